@@ -1,0 +1,79 @@
+// Package call describes one tool call in terms that are the same for every agent.
+package call
+
+// Call is what an agent is about to do, and where.
+type Call struct {
+	Agent   string // as the audit log names it
+	Tool    string
+	Session string
+	ID      string // the agent's id for this call, if it has one
+
+	Dir   string // where the call runs
+	Root  string // the project that the agent declares, if any
+	Start string // where the session started; Dir when empty
+
+	// Unattended is set when the agent cannot ask, or says that nobody is there.
+	Unattended bool
+	// WorkFolders lists the agent's own folders outside the project (plans,
+	// memory, added directories), as paths or patterns with "*". It may be
+	// slow, and is called only for a write that would otherwise ask.
+	WorkFolders func() []string
+
+	Scripts []Script
+	Files   []File
+	// Opaque marks a tool that may change files in ways that are not listed.
+	Opaque bool
+}
+
+// Script is code that the call runs.
+type Script struct {
+	Dialect Dialect
+	Text    string
+}
+
+// Dialect is the language of a script.
+type Dialect uint8
+
+// The dialects.
+const (
+	Shell Dialect = iota
+	PowerShell
+	Cmd
+	SQL
+)
+
+// File is one operation of a file tool.
+type File struct {
+	Action Action
+	Path   string // absolute, or relative to the call's folder
+	To     string // for Move
+	Glob   string // for Search and List: the files below Path that it covers
+	Old    string // for Edit: the text that is replaced
+	New    string // for Edit and Write: the text that is written
+}
+
+// Action is what a file tool does.
+type Action uint8
+
+// The actions.
+const (
+	Read       Action = iota
+	List              // shows names only
+	Search            // shows matching lines
+	Write             // replaces the whole file
+	Edit              // replaces part of it
+	Delete            // removes a file
+	DeleteTree        // removes a folder and all in it
+	Move
+)
+
+// Summary is the call in a line: its first script, or else its first path.
+func (c *Call) Summary() string {
+	switch {
+	case len(c.Scripts) > 0:
+		return c.Scripts[0].Text
+	case len(c.Files) > 0:
+		return c.Files[0].Path
+	}
+	return ""
+}

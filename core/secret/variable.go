@@ -1,0 +1,41 @@
+package secret
+
+import (
+	"strings"
+
+	"safety-net/core/word"
+)
+
+// Variable reports whether an environment variable holds a credential: it has a
+// secret's name, or its value is an address with a password.
+func Variable(name, value string) bool {
+	if _, rest, isURL := strings.Cut(value, "://"); isURL {
+		authority, _, _ := strings.Cut(rest, "/")
+		if account, _, ok := strings.Cut(authority, "@"); ok && strings.Contains(account, ":") {
+			return true
+		}
+	}
+	return value != "" && !word.In(value, "0 1 true false") && VariableName(name)
+}
+
+// VariableName reports whether name is what people call a credential. It goes
+// by whole words, so MAX_TOKENS and KEYBOARD are not.
+func VariableName(name string) bool {
+	words := strings.Split(strings.ToUpper(name), "_")
+	last := words[len(words)-1]
+	if word.In(last, "FILE PATH DIR HOME URL URI ID NAME SOCK TTL LIMIT COUNT TYPE HELPER STORE") || name == "GOOGLE_APPLICATION_CREDENTIALS" {
+		return false
+	}
+	for _, part := range words {
+		if word.In(part, "PUBLIC PUBLISHABLE") {
+			return false
+		}
+	}
+	for _, part := range words {
+		if word.In(part, "SECRET SECRETS PASSWD PASSPHRASE CREDENTIAL CREDENTIALS APIKEY") ||
+			strings.HasSuffix(part, "TOKEN") || strings.HasSuffix(part, "PASSWORD") {
+			return true
+		}
+	}
+	return len(words) > 1 && word.In(last, "KEY PASS PAT PWD AUTH") || word.In(last, "SSHPASS")
+}

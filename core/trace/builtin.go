@@ -1,0 +1,305 @@
+package trace
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/disk"
+	"safety-net/core/option"
+	"safety-net/core/secret"
+	"safety-net/core/word"
+)
+
+// builtin runs the commands that change the shell itself. Those that only
+// print, such as echo, are modelled as programs.
+func (x *expander) builtin(command []string) (flow, bool) {
+	name, args := command[0], command[1:]
+	switch name {
+	case "cd", "chdir", "pushd", "popd":
+		return x.changeFolder(name, args), true
+	case ":", "true", "false":
+		return x.constant(name != "false"), true
+	case "test", "[":
+		return x.testCommand(command), true
+	case "command", "builtin", "exec", "noglob", "nocorrect":
+		return x.prefixed(command), true
+	case "eval":
+		return x.evalCommand(command), true
+	case "source", ".":
+		return x.sourceCommand(command), true
+	case "exit", "return", "break", "continue":
+		return x.jump(name, args), true
+	case "trap":
+		return x.trap(option.Parse(args, "", option.Leading).Operands), true
+	case "read", "mapfile", "readarray":
+		return x.readCommand(name, args), true
+	case "getopts":
+		return x.getopts(args), true
+	case "export", "declare", "typeset", "local", "readonly":
+		return x.declareCommand(name, args), true
+	case "set":
+		x.setCommand(args)
+	case "shopt", "setopt":
+		parsed := option.Parse(args, "", 0)
+		for _, setting := range parsed.Operands {
+			if parsed.Has("-s -u") || name == "setopt" {
+				x.setOption(setting, !parsed.Has("-u"))
+			}
+		}
+	case "unset":
+		x.unsetCommand(option.Parse(args, "", 0))
+	case "shift":
+		return x.shift(args), true
+	case "alias":
+		for _, definition := range args {
+			if alias, code, ok := strings.Cut(definition, "="); ok {
+				x.set(aliasPrefix+alias, scalar(code))
+			}
+		}
+	case "printf":
+		if len(args) < 3 || args[0] != "-v" {
+			return flow{}, false
+		}
+		x.set(args[1], scalar(x.process().Capture(func(p Process) { p.Run(append([]string{name}, args[2:]...)...) })))
+	default:
+		return flow{}, false
+	}
+	return succeeded(x.st), true
+}
+
+// constant is the outcome of true or false. In the call itself both outcomes
+// are followed, since code that is switched off so is still worth judging.
+func (x *expander) constant(ok bool) flow {
+	switch {
+	case ok:
+		return succeeded(x.st)
+	case x.InScript():
+		return flow{failed: x.st}
+	}
+	return either(x.st)
+}
+
+func (x *expander) prefixed(command []string) flow {
+	parsed := option.Parse(command[1:], "-a=", option.Leading)
+	switch {
+	case len(parsed.Operands) == 0:
+		return succeeded(x.st)
+	case command[0] == "command" && parsed.Has("-v -V"):
+		return x.builtinOrProgram(append([]string{"which"}, parsed.Operands...))
+	}
+	x.t.enter()
+	defer x.t.leave()
+	end := x.builtinOrProgram(parsed.Operands)
+	if command[0] == "exec" {
+		x.leave(end)
+		return flow{}
+	}
+	return end
+}
+
+func (x *expander) changeFolder(name string, args []string) flow {
+	p := x.record(append([]string{name}, args...)...)
+	parsed := option.Parse(args, "", option.Leading)
+	before, target, stack := x.st, parsed.Operand(0), x.setting(dirStackSlot).items
+	switch {
+	case name == "popd" && len(stack) == 0:
+		return flow{failed: before}
+	case name == "popd":
+		x.set(dirStackSlot, value{set, stack[2:]})
+		x.set(dirSlot, value{set, stack[:2]})
+		return succeeded(x.st)
+	case len(parsed.Operands) == 0:
+		target = x.variable("HOME").text()
+	case target == "-":
+		target = x.variable("OLDPWD").text()
+	}
+	if name == "pushd" {
+		x.set(dirStackSlot, value{set, append([]string{p.dir.path, p.dir.ifEmpty}, stack...)})
+	}
+	next := p.In(target)
+	if parsed.Has("-P") {
+		next = p.In(p.Resolve(target))
+	}
+	x.set("OLDPWD", scalar(p.dir.path))
+	x.set(dirSlot, value{set, []string{next.dir.path, next.dir.ifEmpty}})
+	// A folder that cannot be looked at is taken to be there.
+	if p.Remote() || !word.Known(next.dir.path) || next.Kind(".") == disk.Folder {
+		return succeeded(x.st)
+	}
+	return flow{ok: x.st, failed: before}
+}
+
+func (x *expander) evalCommand(command []string) flow {
+	code := strings.Join(command[1:], " ")
+	sh := x.shell
+	p := x.record(command...)
+	if sh.step = p.step; !p.Unseen(code) {
+		p.step.Inert = false
+		return either(x.st)
+	}
+	return sh.eval(strings.TrimPrefix(code, "-- "), x.st)
+}
+
+func (x *expander) sourceCommand(command []string) flow {
+	p := x.record(command...)
+	operands := option.Parse(command[1:], "-p=", option.Leading).Operands
+	if len(operands) == 0 {
+		return either(x.st)
+	}
+	name, args := operands[0], operands[1:]
+	if len(args) == 0 {
+		args = nil // the file shares its caller's arguments
+	}
+	if found, view := p.locate(name, true); x.t.Secret(found.Path) {
+		p.Use(name)
+		text, _ := view.Text(found.Path) // a missing file sets nothing
+		x.loadSecretFile(text)
+		return either(x.st)
+	}
+	end := either(x.st)
+	p.step.Inert = false
+	p.Script(name, func(inner Process, code string) {
+		if !inner.Unseen(code) {
+			return
+		}
+		sh := x.shell
+		sh.step, sh.script, p.step.Inert = inner.step, inner.script, true
+		end = sh.inFrame(x.st, args, func(sh shell, st *state) flow {
+			sh.call.shadowed["BASH_SOURCE"] = sh.t.get(st, "BASH_SOURCE")
+			return sh.eval(code, sh.t.assign(st, "BASH_SOURCE", scalar(name)))
+		})
+	})
+	return end
+}
+
+// loadSecretFile sets the variables that a file such as .env assigns, without
+// letting their values into the trace.
+func (x *expander) loadSecretFile(text string) {
+	for line := range strings.Lines(text) {
+		name, contents, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		if !syntax.ValidName(name) {
+			continue
+		}
+		x.set(name, scalar(word.Given))
+		if secret.Variable(name, strings.Trim(contents, `"'`)) {
+			x.set(name, scalar(word.Credential))
+		}
+	}
+}
+
+func (x *expander) jump(name string, args []string) flow {
+	count, known := 1, false
+	if len(args) > 0 {
+		number, err := strconv.Atoi(args[0])
+		count, known = number, err == nil
+	}
+	status := either(x.st)
+	if known && count == 0 {
+		status = succeeded(x.st)
+	} else if known {
+		status = flow{failed: x.st}
+	}
+	target := x.loop
+	for ; target != nil && target.outer != nil && count > 1; count-- {
+		target = target.outer
+	}
+	switch {
+	case name == "exit":
+		x.leave(status)
+	case name == "return" && x.call != nil:
+		x.call.returned = x.call.returned.or(status)
+	case name == "return" || target == nil:
+		return either(x.st) // an error that the shell reports and passes over
+	case name == "break":
+		target.broken = join(target.broken, x.st)
+	default:
+		target.continued = join(target.continued, x.st)
+	}
+	return flow{}
+}
+
+// trap keeps the code for later, when variables have their final values.
+func (x *expander) trap(operands []string) flow {
+	if len(operands) < 2 {
+		return succeeded(x.st)
+	}
+	code := operands[0]
+	if code == "-" || !x.record(append([]string{"trap"}, operands...)...).Unseen(code) {
+		code = ""
+	}
+	for _, signal := range operands[1:] {
+		if strings.EqualFold(signal, "EXIT") || signal == "0" {
+			x.set(exitTrapSlot, scalar(code))
+		} else if others := x.setting(signalTrapSlot).items; len(others) == 0 || others[0] != code {
+			x.set(signalTrapSlot, value{set, append([]string{code}, others...)})
+		}
+	}
+	return succeeded(x.st)
+}
+
+func (x *expander) setCommand(args []string) {
+	if len(args) == 0 {
+		x.withProcess(func(p Process) { p.Run("env") })
+	}
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg == "--" || arg == "" || arg[0] != '-' && arg[0] != '+' {
+			if arg == "--" {
+				i++
+			}
+			x.set(argumentsSlot, value{set, args[i:]})
+			return
+		}
+		for _, letter := range arg[1:] {
+			switch {
+			case letter == 'o' && i+1 < len(args):
+				i++
+				x.setOption(args[i], arg[0] == '-')
+			case letter == 'e':
+				x.setOption("errexit", arg[0] == '-')
+			case letter == 'u':
+				x.setOption("nounset", arg[0] == '-')
+			case letter == 'f':
+				x.setOption("noglob", arg[0] == '-')
+			case letter == 'a':
+				x.setOption("allexport", arg[0] == '-')
+			}
+		}
+	}
+}
+
+func (x *expander) setOption(name string, on bool) {
+	if on {
+		x.set(optionPrefix+name, scalar(""))
+	} else {
+		x.st = x.t.bind(x.st, optionPrefix+name, nil)
+	}
+}
+
+func (x *expander) unsetCommand(parsed option.Args) {
+	for _, name := range parsed.Operands {
+		if !parsed.Has("-v") {
+			x.st = x.t.bind(x.st, functionPrefix+name, nil)
+		}
+		if !parsed.Has("-f") && syntax.ValidName(name) {
+			x.set(name, value{kind: unset})
+		}
+	}
+}
+
+func (x *expander) shift(args []string) flow {
+	items, count := x.variable(argumentsSlot).items, 1
+	if len(args) > 0 {
+		var err error
+		if count, err = strconv.Atoi(args[0]); err != nil { // as in shift $((OPTIND-1))
+			count = len(items) - len(option.Parse(items, "", option.Leading).Operands)
+		}
+	}
+	if count < 0 || count > len(items) {
+		return either(x.st)
+	}
+	x.set(argumentsSlot, value{set, items[count:]})
+	return succeeded(x.st)
+}

@@ -1,0 +1,172 @@
+package trace
+
+import (
+	"strconv"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/word"
+)
+
+// function is a definition, with the code that it was written in.
+type function struct {
+	body           *syntax.Stmt
+	source, script string
+}
+
+// frame is one running function or sourced file.
+type frame struct {
+	returned flow
+	shadowed map[string]*binding // what its local variables hide
+}
+
+func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
+	args := x.fields(cmd.Args...)
+	if len(args) == 0 {
+		for _, assignment := range cmd.Assigns {
+			x.assignment(assignment)
+		}
+		if x.mayFail {
+			return either(x.st)
+		}
+		return succeeded(x.st)
+	}
+	var shadowed map[string]*binding
+	for _, assignment := range cmd.Assigns {
+		name := assignment.Name.Value
+		shadowed = x.shadow(shadowed, name)
+		x.assignment(assignment)
+		x.export(name)
+	}
+	if x.aborted {
+		x.leave(flow{failed: x.st})
+		return flow{}
+	}
+	end := x.dispatch(args)
+	if len(cmd.Args) >= 3 {
+		end = x.narrowAfterTest(args[0], cmd.Args[1:], end)
+	}
+	return x.t.restore(end, shadowed)
+}
+
+func (x *expander) shadow(shadowed map[string]*binding, name string) map[string]*binding {
+	if shadowed == nil {
+		shadowed = map[string]*binding{}
+	}
+	if _, saved := shadowed[name]; !saved {
+		shadowed[name] = x.t.get(x.st, name)
+	}
+	return shadowed
+}
+
+func (t *tracer) restore(f flow, shadowed map[string]*binding) flow {
+	if len(shadowed) == 0 {
+		return f
+	}
+	return f.each(func(st *state) *state {
+		for name, b := range shadowed {
+			st = t.bind(st, name, b)
+		}
+		return st
+	})
+}
+
+// dispatch runs an alias, a function, a builtin or a program, in that order.
+func (x *expander) dispatch(args []string) flow {
+	if alias := x.setting(aliasPrefix + args[0]); alias.kind == set {
+		// Whether aliases are expanded depends on the shell, so both are traced.
+		x.t.unlessRecursive(aliasPrefix+args[0], func() { x.eval(alias.text()+" "+word.Quote(args[1:]...), x.st) })
+	}
+	if defined := x.setting(functionPrefix + args[0]); defined.kind == set {
+		index, _ := strconv.Atoi(defined.text())
+		return x.callFunction(x.t.functions[index], args)
+	}
+	return x.builtinOrProgram(args)
+}
+
+func (x *expander) builtinOrProgram(args []string) flow {
+	if end, ok := x.builtin(args); ok {
+		return end
+	}
+	var succeeds bool
+	x.withProcess(func(p Process) { succeeds = p.run(args) })
+	if succeeds {
+		return succeeded(x.st)
+	}
+	return either(x.st)
+}
+
+// withProcess gives f the process that the shell would start now.
+func (x *expander) withProcess(f func(Process)) {
+	p := x.process()
+	if p.out != nil {
+		f(p)
+		return
+	}
+	x.st = x.st.print(p.Capture(f))
+}
+
+func (x *expander) process() Process {
+	p, dir := x.Process, x.setting(dirSlot)
+	p.dir = folder{dir.items[0], dir.items[1]}
+	p.env = &environment{parent: p.env, shell: x.st}
+	return p
+}
+
+// record notes a step that the shell performs by itself.
+func (x *expander) record(args ...string) Process {
+	p := x.process().Begin(x.Process.text, args...)
+	p.Inert()
+	return p
+}
+
+func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
+	names := declaration.Names
+	if declaration.Name != nil {
+		names = []*syntax.Lit{declaration.Name}
+	}
+	if len(names) == 0 { // zsh runs a function that has no name
+		return sh.statement(declaration.Body, st)
+	}
+	index := scalar(strconv.Itoa(len(sh.t.functions)))
+	sh.t.functions = append(sh.t.functions, function{declaration.Body, sh.source, sh.script})
+	for _, name := range names {
+		st = sh.t.assign(st, functionPrefix+name.Value, index)
+	}
+	return succeeded(st)
+}
+
+func (x *expander) callFunction(f function, args []string) flow {
+	name := functionPrefix + args[0]
+	if x.t.running[name] > 0 && x.forked && callsOnlyItself(f.body, args[0]) {
+		x.record(args...).Do("system.fork-bomb")
+	}
+	body := x.shell
+	body.source, body.script = f.source, f.script
+	end := either(x.st)
+	x.t.unlessRecursive(name, func() {
+		end = body.inFrame(x.st, args[1:], func(sh shell, st *state) flow { return sh.statement(f.body, st) })
+	})
+	return end
+}
+
+// callsOnlyItself tells a fork bomb from recursion that can end.
+func callsOnlyItself(body *syntax.Stmt, name string) bool {
+	for node := range syntax.Preorder(body) {
+		if cmd, ok := node.(*syntax.CallExpr); ok && (len(cmd.Args) == 0 || cmd.Args[0].Lit() != name) {
+			return false
+		}
+	}
+	return true
+}
+
+// inFrame runs body as a function, with its own arguments unless they are nil.
+func (sh shell) inFrame(st *state, args []string, body func(shell, *state) flow) flow {
+	sh.call, sh.loop = &frame{shadowed: map[string]*binding{}}, nil
+	if args != nil {
+		sh.call.shadowed[argumentsSlot] = sh.t.get(st, argumentsSlot)
+		st = sh.t.assign(st, argumentsSlot, value{set, args})
+	}
+	end := body(sh, st)
+	return sh.t.restore(end.or(sh.call.returned), sh.call.shadowed)
+}

@@ -1,0 +1,273 @@
+package trace
+
+import (
+	"strings"
+
+	"safety-net/core/disk"
+	"safety-net/core/effect"
+	"safety-net/core/paths"
+	"safety-net/core/word"
+)
+
+// folder is a working folder, and what it is if its unknown parts are empty.
+type folder struct{ path, ifEmpty string }
+
+// In changes the working folder.
+func (p Process) In(name string) Process {
+	next := folder{p.absolute(p.dir.path, name), p.dir.ifEmpty}
+	if emptied := word.Emptied(name); emptied != "" {
+		next.ifEmpty = p.absolute(p.dir.ifEmpty, emptied)
+	}
+	p.dir = folder{clean(next.path), clean(next.ifEmpty)}
+	return p
+}
+
+func (p Process) absolute(dir, name string) string {
+	if word.StartsUnknown(name) {
+		return name
+	}
+	return paths.Abs(dir, p.t.Host.Path(name))
+}
+
+// clean is paths.Clean, except that ".." cannot cancel an unknown start.
+func clean(path string) string {
+	path = paths.Clean(path)
+	if !paths.IsAbs(path) && !word.StartsUnknown(path) {
+		return word.Output + "/" + strings.TrimLeft(path, "./")
+	}
+	return path
+}
+
+// locate finds the file that name refers to, and the disk that holds it.
+func (p Process) locate(name string, follow bool) (effect.Effect, *disk.View) {
+	return p.locateAbsolute(p.absolute(p.dir.path, name), follow)
+}
+
+func (p Process) locateAbsolute(path string, follow bool) (effect.Effect, *disk.View) {
+	view := p.t.Disk
+	if p.machine != nil {
+		view = p.machine.disk
+		if mount, rest := p.machine.mountOf(clean(path)); mount != nil && mount.Local != "" {
+			view, path = p.t.Disk, strings.TrimSuffix(paths.Child(mount.Local, rest), "/")
+		}
+	}
+	found := effect.Effect{Named: clean(path), Path: clean(view.Real(path, follow)), Remote: view != p.t.Disk}
+	found.Exists = view.Kind(found.Path) != disk.Missing
+	return found, view
+}
+
+func (m *Machine) mountOf(path string) (nearest *Mount, rest string) {
+	for i, mount := range m.Mounts {
+		if below, ok := paths.Rel(mount.Inside, path); ok && (nearest == nil || len(below) < len(rest)) {
+			nearest, rest = &m.Mounts[i], below
+		}
+	}
+	return nearest, rest
+}
+
+// Resolve is the real path of the file that name refers to.
+func (p Process) Resolve(name string) string {
+	found, _ := p.locate(name, true)
+	return found.Path
+}
+
+// Kind tells what name refers to, following links.
+func (p Process) Kind(name string) disk.Kind {
+	found, view := p.locate(name, true)
+	return view.Kind(found.Path)
+}
+
+// List names what a folder holds.
+func (p Process) List(name string) []string {
+	found, view := p.locate(name, true)
+	names := view.List(found.Path)
+	if p.t.globEntries += len(names) + 1; p.t.globEntries > maxGlobEntries {
+		panic(errTooWide)
+	}
+	return names
+}
+
+// Touch reports an effect on the file that name refers to. The caller gives the
+// kind and any details; the path fields are filled in.
+func (p Process) Touch(name string, e effect.Effect) {
+	if name == "" {
+		return
+	}
+	follow := e.Kind != effect.Delete && e.Kind != effect.Move
+	found, _ := p.locate(name, follow)
+	e.Path, e.Named, e.Exists, e.Remote = found.Path, found.Named, found.Exists, found.Remote
+	emptied := word.Emptied(name)
+	if e.Kind >= effect.Chmod && emptied != "" && (emptied != name || p.dir.ifEmpty != p.dir.path) {
+		other, _ := p.locateAbsolute(p.absolute(p.dir.ifEmpty, emptied), follow)
+		e.IfEmpty = other.Path
+	}
+	if !e.Remote {
+		p.Emit(e)
+		return
+	}
+	if mount, _ := p.machine.mountOf(e.Path); mount != nil || !p.machine.Disposable {
+		p.Emit(e)
+	}
+	for _, mount := range p.machine.Mounts {
+		if e.Recursive && paths.Below(strings.TrimSuffix(e.Path, "*"), mount.Inside) {
+			p.Touch(paths.Child(mount.Inside, word.Every), e)
+		}
+	}
+}
+
+// Use reports that a file is named, or read without passing it on.
+func (p Process) Use(names ...string) {
+	for _, name := range names {
+		p.Touch(name, effect.Effect{Kind: effect.Use})
+	}
+}
+
+// Read reports that a file's contents are passed on, and returns a hole for them.
+func (p Process) Read(name string) string { return p.read(name, false) }
+
+// ReadTree is [Process.Read] for a program that descends into folders.
+func (p Process) ReadTree(name string) string { return p.read(name, true) }
+
+func (p Process) read(name string, recursive bool) string {
+	found, view := p.locate(name, true)
+	if name == "-" || isStandardInput(found.Path) {
+		return p.Input()
+	}
+	found.Recursive = recursive
+	p.Touch(name, effect.Effect{Kind: effect.Read, Recursive: recursive})
+	return p.t.holeFor(found, view)
+}
+
+func (t *tracer) holeFor(found effect.Effect, view *disk.View) string {
+	key := found.Path
+	if found.Remote {
+		key = "remote " + key
+	}
+	if hole, ok := t.fileHoles[key]; ok {
+		return hole
+	}
+	isSecret := t.Secret(found.Path) || found.Named != found.Path && t.Secret(found.Named)
+	// The last numbers are kept for secrets, which must not be lost from sight.
+	if len(t.files) == word.MaxFiles || !isSecret && len(t.files) > word.MaxFiles/2 {
+		return word.Output
+	}
+	t.fileHoles[key] = word.File(len(t.files))
+	t.files = append(t.files, file{found, func() (string, error) { return view.Text(found.Path) }, isSecret})
+	return t.fileHoles[key]
+}
+
+func isStandardInput(path string) bool { return word.In(path, "/dev/stdin /dev/fd/0 /proc/self/fd/0") }
+
+// Contents is the text of a file that is not a secret, for a model's own use.
+func (p Process) Contents(name string) (string, bool) {
+	found, view := p.locate(name, true)
+	if isStandardInput(found.Path) {
+		return p.Reveal(p.Input()), true
+	}
+	if !found.Exists || p.t.Secret(found.Path) {
+		return "", false
+	}
+	text, err := view.Text(found.Path)
+	return p.Reveal(text), err == nil
+}
+
+// Write reports that a file is replaced by text.
+func (p Process) Write(name, text string) { p.open(name, effect.Overwrite)(p, text) }
+
+// Append reports that text is added to a file.
+func (p Process) Append(name, text string) { p.open(name, effect.Write)(p, text) }
+
+// Edit reports that a file is changed in place.
+func (p Process) Edit(name string) { p.Touch(name, effect.Effect{Kind: effect.Overwrite}) }
+
+// open reports a write, and returns where the text for it goes.
+func (p Process) open(name string, kind effect.Kind) sink {
+	found, view := p.locate(name, true)
+	switch {
+	case found.Path == "/dev/null" || strings.EqualFold(name, "nul"):
+		return discard
+	case word.In(found.Path, "/dev/stdout /dev/fd/1 /proc/self/fd/1"):
+		return p.out
+	case word.In(found.Path, "/dev/stderr /dev/fd/2 /proc/self/fd/2 /dev/tty"):
+		return Process.show
+	case paths.Below("/dev/tcp", found.Path) || paths.Below("/dev/udp", found.Path):
+		return Process.show
+	}
+	p.Touch(name, effect.Effect{Kind: kind})
+	if view.Kind(found.Path) == disk.Folder {
+		return discard
+	}
+	if kind == effect.Overwrite {
+		view.Write(found.Path, "")
+	}
+	return func(from Process, text string) {
+		view.Append(found.Path, text)
+		if !from.InScript() && strings.Contains(text, word.Credential) && !from.t.Secret(found.Path) {
+			from.Do("credentials.print")
+		}
+	}
+}
+
+// Plan notes that the call leaves text in a file, and reports nothing.
+func (p Process) Plan(name, text string) {
+	if found, view := p.locate(name, true); view.Kind(found.Path) != disk.Folder {
+		view.Write(found.Path, text)
+	}
+}
+
+// Refer is a hole for a file's contents, and reports nothing.
+func (p Process) Refer(name string) string { return p.t.holeFor(p.locate(name, true)) }
+
+// Delete reports that a file, or a whole tree, is removed.
+func (p Process) Delete(name string, recursive bool) {
+	p.Touch(name, effect.Effect{Kind: effect.Delete, Recursive: recursive})
+}
+
+// MakeFolder notes a new folder, so that a later cd is known to succeed.
+func (p Process) MakeFolder(name string) {
+	found, view := p.locate(name, true)
+	view.MakeFolder(found.Path)
+}
+
+// MakeLink reports a new symbolic link, which later paths then follow.
+func (p Process) MakeLink(name, target string) {
+	found, view := p.locate(name, false)
+	if !found.Remote || !p.machine.Disposable {
+		found.Kind = effect.Overwrite
+		p.Emit(found)
+	}
+	if !word.StartsUnknown(target) {
+		view.MakeLink(found.Path, p.t.Host.Path(target))
+	}
+}
+
+// Disk is the file system of the process's machine.
+func (p Process) Disk() *disk.View {
+	if p.machine != nil {
+		return p.machine.disk
+	}
+	return p.t.Disk
+}
+
+// Head is the start of a file that may be a script. It spares reading a large
+// program only to find that it is not.
+func (p Process) Head(name string) (string, bool) {
+	const (
+		headSize        = 512
+		largestProbable = 1 << 20
+	)
+	found, view := p.locate(name, true)
+	if !view.Planned(found.Path) && view.Size(found.Path) > largestProbable && !strings.HasSuffix(name, ".sh") {
+		return "", false
+	}
+	text, ok := p.Contents(name)
+	return text[:min(len(text), headSize)], ok
+}
+
+// ReadByName is [Process.Read] for a program that takes a link as a link. It
+// looks at nothing on disk, so that a list of thousands of files is quick.
+func (p Process) ReadByName(name string) {
+	if path := clean(p.absolute(p.dir.path, name)); p.t.Secret(path) {
+		p.Touch(name, effect.Effect{Kind: effect.Read})
+	}
+}

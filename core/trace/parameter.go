@@ -1,0 +1,349 @@
+package trace
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/word"
+)
+
+// variable is the value of a variable or special parameter.
+func (x *expander) variable(name string) value {
+	switch name {
+	case "@", "*":
+		return value{set, x.setting(argumentsSlot).items}
+	case "#":
+		return scalar(strconv.Itoa(len(x.setting(argumentsSlot).items)))
+	case "PWD":
+		if x.t.get(x.st, name) == nil {
+			return scalar(x.setting(dirSlot).text())
+		}
+	}
+	if index, err := strconv.Atoi(name); err == nil && index > 0 {
+		if arguments := x.setting(argumentsSlot).items; index <= len(arguments) {
+			return scalar(arguments[index-1])
+		}
+		return value{kind: unset}
+	}
+	b := x.t.get(x.st, name)
+	var v value
+	switch {
+	case b == nil:
+		v = x.pick(name, x.t.inherit(x.env, name))
+	case len(b.choices) == 1 && b.choices[0].kind != absent:
+		v = b.choices[0]
+	default:
+		v = x.pick(name, b.over(x.t.inherit(x.env, name)))
+	}
+	if v.kind == absent {
+		return x.setByShell(name)
+	}
+	return v
+}
+
+// setByShell is the value of a variable that shells provide themselves.
+func (x *expander) setByShell(name string) value {
+	switch {
+	case name == "0" || name == "SHELL" || name == "BASH":
+		return scalar("bash")
+	case name == "BASH_SOURCE":
+		return x.variable("0")
+	case name == "IFS":
+		return scalar(" \t\n")
+	case name == "USERPROFILE":
+		return scalar(x.ownHome())
+	case word.In(name, "? $ ! - RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID EPOCHSECONDS OPTIND HOSTNAME OSTYPE USER BASH_VERSION PIPESTATUS"):
+		return scalar(word.Name)
+	case word.In(name, "_ BASH_REMATCH FUNCNAME"):
+		return scalar(word.Given)
+	}
+	return value{}
+}
+
+func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKind) []piece {
+	if exp.Param == nil || exp.Flags != nil || exp.Names != 0 || len(exp.Modifiers) > 0 || exp.IsSet {
+		x.scanOperands(exp)
+		return append(pieces, piece{word.Output, kind})
+	}
+	name := exp.Param.Value
+	v, spread := x.subscript(x.variable(name), exp)
+	if exp.Excl && exp.Index == nil {
+		if v = scalar(v.text()); word.Known(v.text()) && v.text() != "" {
+			v = x.variable(v.text())
+		}
+	} else if exp.Excl {
+		v = scalar(word.Name)
+	}
+	if exp.Exp != nil && exp.Exp.Op <= syntax.AssignUnsetOrNull {
+		var replaced bool
+		if v, replaced = x.conditional(name, v, exp.Exp); replaced {
+			return x.operand(pieces, exp.Exp.Word, kind)
+		}
+	} else if v.kind == absent && x.option(x.st, "nounset") {
+		v = scalar(word.Given)
+	} else if v.kind == unset && spread == "" && x.option(x.st, "nounset") {
+		x.aborted = true
+	}
+	items := []string{v.text()}
+	if spread != "" && v.kind != absent {
+		items = v.items
+	}
+	items = x.transform(items, exp, spread != "")
+	if spread == "*" && kind == quoted {
+		_, size := utf8.DecodeRuneInString(x.separators())
+		items = []string{strings.Join(items, x.separators()[:size])}
+	}
+	for i, item := range items {
+		if i > 0 {
+			pieces = append(pieces, piece{kind: boundary})
+		}
+		pieces = append(pieces, piece{item, kind})
+	}
+	return pieces
+}
+
+func (x *expander) scanOperands(exp *syntax.ParamExp) {
+	if exp.NestedParam != nil {
+		x.part(nil, exp.NestedParam, true)
+	}
+	if exp.Exp != nil {
+		x.text(exp.Exp.Word)
+	}
+}
+
+// subscript selects from an array. Spread is "@" or "*" when all of it is meant.
+func (x *expander) subscript(v value, exp *syntax.ParamExp) (selected value, spread string) {
+	index := exp.Param.Value
+	if w, ok := exp.Index.(*syntax.Word); ok {
+		index = w.Lit()
+	}
+	if index == "@" || index == "*" {
+		return v, index
+	}
+	if exp.Index == nil || len(v.items) == 0 {
+		x.scan(exp.Index)
+		return v, ""
+	}
+	at, known := x.number(exp.Index)
+	if at < 0 {
+		at += len(v.items)
+	}
+	switch {
+	case !known:
+		return scalar(v.items[x.choose(len(v.items))]), ""
+	case at >= 0 && at < len(v.items):
+		return scalar(v.items[at]), ""
+	case !word.Known(v.items[len(v.items)-1]):
+		return scalar(word.Output), ""
+	}
+	return value{kind: unset}, ""
+}
+
+// conditional handles ${x:-w} and its kind. It reports whether w is the result.
+func (x *expander) conditional(name string, v value, exp *syntax.Expansion) (value, bool) {
+	orNull := strings.HasPrefix(exp.Op.String(), ":")
+	missing := v.kind != set || len(v.items) == 0 || orNull && len(v.items) == 1 && v.text() == ""
+	if orNull && !missing && len(v.items) == 1 && word.Emptied(v.text()) == "" {
+		missing, v = x.choose(2) == 1, scalar(nonEmpty(v.text()))
+	}
+	switch exp.Op {
+	case syntax.AlternateUnset, syntax.AlternateUnsetOrNull:
+		return scalar(""), !missing
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull:
+		return v, missing
+	case syntax.AssignUnset, syntax.AssignUnsetOrNull:
+		if missing {
+			v = scalar(x.text(exp.Word))
+		}
+	default:
+		if missing && v.kind != absent {
+			x.aborted = true
+		}
+		if missing {
+			v = scalar(word.Given)
+		}
+	}
+	if syntax.ValidName(name) && len(v.items) == 1 {
+		x.set(name, v)
+	}
+	return v, false
+}
+
+// nonEmpty is text, which may be empty, where it has been found not to be.
+func nonEmpty(text string) string {
+	if word.Emptied(text) != "" {
+		return text
+	}
+	return strings.NewReplacer(word.Unset, "", word.Output, "").Replace(text) + word.Given
+}
+
+// operand expands the w of ${x:-w} in place of the parameter.
+func (x *expander) operand(pieces []piece, w *syntax.Word, kind pieceKind) []piece {
+	if w == nil {
+		return append(pieces, piece{"", kind})
+	}
+	if kind == quoted {
+		pieces = append(pieces, piece{"", quoted})
+		x.Nested(func() { pieces = x.part(pieces, &syntax.DblQuoted{Parts: w.Parts}, true) })
+		return pieces
+	}
+	for _, p := range x.pieces(w, false) {
+		if p.kind == bare {
+			p.kind = expanded
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces
+}
+
+// transform applies the operators that compute a value from another.
+func (x *expander) transform(items []string, exp *syntax.ParamExp, spread bool) []string {
+	var change func(string) string
+	switch {
+	case exp.Length && !word.Known(strings.Join(items, "")):
+		return []string{word.Name}
+	case exp.Length && spread:
+		return []string{strconv.Itoa(len(items))}
+	case exp.Length:
+		return []string{strconv.Itoa(utf8.RuneCountInString(items[0]))}
+	case exp.Slice != nil && spread:
+		if exp.Index == nil { // ${@:1} starts at the first argument
+			items = append([]string{x.variable("0").text()}, items...)
+		}
+		if from, to, ok := x.bounds(exp.Slice, len(items)); ok {
+			return items[from:to]
+		}
+		return items
+	case exp.Slice != nil:
+		letters := []rune(items[0])
+		if from, to, ok := x.bounds(exp.Slice, len(letters)); ok && word.Known(items[0]) {
+			return []string{string(letters[from:to])}
+		}
+		return []string{x.Derive(items[0])}
+	case exp.Repl != nil:
+		change = x.replacer(exp.Repl)
+	case exp.Exp != nil && exp.Exp.Op > syntax.AssignUnsetOrNull:
+		change = x.operator(exp.Exp)
+	default:
+		return items
+	}
+	changed := slices.Clone(items)
+	for i, item := range items {
+		x.t.spend(1 + len(item)/8)
+		changed[i] = change(item)
+	}
+	return changed
+}
+
+func (x *expander) bounds(slice *syntax.Slice, size int) (from, to int, ok bool) {
+	from, ok = x.number(slice.Offset)
+	if from < 0 {
+		from += size
+	}
+	if from < 0 || from > size {
+		from = size
+	}
+	if slice.Length == nil {
+		return from, size, ok
+	}
+	length, known := x.number(slice.Length)
+	if to = from + min(length, size); length < 0 {
+		to = size + length
+	}
+	return from, max(from, min(to, size)), ok && known
+}
+
+func (x *expander) replacer(r *syntax.Replace) func(string) string {
+	glob, with := x.pattern(r.Orig), x.text(r.With)
+	before, after := "", ""
+	if rest, ok := strings.CutPrefix(glob, "#"); ok && !r.All {
+		glob, before = rest, "^"
+	} else if rest, ok := strings.CutPrefix(glob, "%"); ok && !r.All {
+		glob, after = rest, "$"
+	} else if glob == "" {
+		return func(text string) string { return text }
+	}
+	expression := x.t.compile(before, glob, after, longest)
+	return func(text string) string {
+		if expression == nil {
+			return x.Derive(text)
+		}
+		if r.All {
+			x.t.spend(len(text) * len(with) / (bytesPerWork * max(len(glob), 1)))
+			return expression.ReplaceAllLiteralString(text, with)
+		}
+		if at := expression.FindStringIndex(text); at != nil {
+			return text[:at[0]] + with + text[at[1]:]
+		}
+		return text
+	}
+}
+
+func (x *expander) operator(exp *syntax.Expansion) func(string) string {
+	glob := x.pattern(exp.Word)
+	before, after, greed := "^", "", longest
+	switch exp.Op {
+	case syntax.UpperAll:
+		return strings.ToUpper
+	case syntax.LowerAll:
+		return strings.ToLower
+	case syntax.RemLargePrefix:
+	case syntax.RemSmallPrefix:
+		greed = shortest
+	case syntax.RemLargeSuffix:
+		before, after = "", "$"
+	case syntax.RemSmallSuffix:
+		before, after, greed = "^.*", "$", shortest
+	default:
+		return x.Derive
+	}
+	expression := x.t.compile(before, glob, after, greed)
+	return func(text string) string {
+		if expression == nil {
+			return x.Derive(text)
+		}
+		if at := expression.FindStringSubmatchIndex(text); at != nil {
+			return text[:at[2]] + text[at[3]:]
+		}
+		return text
+	}
+}
+
+// number evaluates the simple arithmetic that indexes and slices use.
+func (x *expander) number(expr syntax.ArithmExpr) (int, bool) {
+	x.t.enter()
+	defer x.t.leave()
+	switch expr := expr.(type) {
+	case nil:
+		return 0, true
+	case *syntax.Word:
+		text := x.text(expr)
+		if syntax.ValidName(text) {
+			text = x.variable(text).text()
+		}
+		n, err := strconv.Atoi(text)
+		return n, err == nil
+	case *syntax.ParenArithm:
+		return x.number(expr.X)
+	case *syntax.UnaryArithm:
+		if expr.Op == syntax.Minus {
+			n, ok := x.number(expr.X)
+			return -n, ok
+		}
+	}
+	x.scan(expr)
+	return 0, false
+}
+
+func isComparison(op string) bool { return word.In(op, "== != <= >=") }
+
+// setNumber makes the variable that arithmetic assigns to an unknown number.
+func (x *expander) setNumber(target syntax.ArithmExpr) {
+	if w, ok := target.(*syntax.Word); ok && syntax.ValidName(w.Lit()) {
+		x.set(w.Lit(), scalar(word.Name))
+	}
+}

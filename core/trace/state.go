@@ -1,0 +1,296 @@
+package trace
+
+import (
+	"slices"
+
+	"safety-net/core/word"
+)
+
+// maxChoices bounds how many values a variable keeps after branches join.
+const maxChoices = 16
+
+// Besides variables, a state holds the shell's other settings, under names that
+// no variable can have.
+const (
+	argumentsSlot  = "@"
+	dirSlot        = ".dir"
+	dirStackSlot   = ".dirs"
+	exitTrapSlot   = ".exit"
+	signalTrapSlot = ".signals"
+	optionPrefix   = "-"
+	functionPrefix = "()"
+	aliasPrefix    = "="
+)
+
+type valueKind uint8
+
+const (
+	absent valueKind = iota // never set here; at the top, not in the hook's environment
+	unset                   // known to have no value
+	set
+)
+
+// value is an array, or a scalar as an array of one.
+type value struct {
+	kind  valueKind
+	items []string
+}
+
+var absentOnly = []value{{kind: absent}}
+
+func scalar(text string) value { return value{set, []string{text}} }
+
+func (v value) text() string {
+	switch {
+	case v.kind == absent:
+		return word.Unset
+	case len(v.items) == 0:
+		return ""
+	}
+	return v.items[0]
+}
+
+func (v value) equal(other value) bool {
+	return v.kind == other.kind && slices.Equal(v.items, other.items)
+}
+
+// binding is every value that a variable may have.
+type binding struct {
+	choices  []value
+	exported bool
+}
+
+// over replaces "never set here" by what the environment holds.
+func (b *binding) over(inherited []value) []value {
+	var values []value
+	for _, choice := range b.choices {
+		if choice.kind == absent {
+			values = append(values, inherited...)
+		} else {
+			values = append(values, choice)
+		}
+	}
+	return values
+}
+
+// state is a shell's variables and captured output at one point. It never
+// changes, so that a branch or a subshell costs nothing. A nil state is a point
+// that cannot be reached.
+type state struct {
+	variables *node
+	printed   []*chunk // each thing that may have been printed
+}
+
+// chunk is text printed after other text.
+type chunk struct {
+	before *chunk
+	text   string
+	size   int
+}
+
+// node is a persistent array of bindings: a tree of fixed height.
+type node struct {
+	children [1 << nodeBits]*node
+	binding  *binding
+}
+
+const (
+	nodeBits   = 3
+	treeHeight = 6
+)
+
+func (t *tracer) get(st *state, name string) *binding {
+	slot, ok := t.slots[name]
+	if !ok {
+		return nil
+	}
+	at := st.variables
+	for level := 0; level < treeHeight && at != nil; level++ {
+		at, slot = at.children[slot%len(at.children)], slot>>nodeBits
+	}
+	if at == nil {
+		return nil
+	}
+	return at.binding
+}
+
+func (t *tracer) bind(st *state, name string, b *binding) *state {
+	if st == nil {
+		return nil
+	}
+	if old := t.get(st, name); old == b || old != nil && b != nil &&
+		old.exported == b.exported && slices.EqualFunc(old.choices, b.choices, value.equal) {
+		return st
+	}
+	slot, ok := t.slots[name]
+	if !ok {
+		slot = len(t.slots)
+		t.slots[name] = slot
+	}
+	if slot >= 1<<(nodeBits*treeHeight) {
+		panic(errTooLong)
+	}
+	t.spend(1)
+	return &state{st.variables.with(slot, treeHeight, b), st.printed}
+}
+
+// assign gives a variable one value, and leaves it exported if it was.
+func (t *tracer) assign(st *state, name string, v value) *state {
+	if st == nil {
+		return nil
+	}
+	old := t.get(st, name)
+	return t.bind(st, name, &binding{[]value{v}, old != nil && old.exported})
+}
+
+func (n *node) with(slot, height int, b *binding) *node {
+	var copied node
+	if n != nil {
+		copied = *n
+	}
+	if height == 0 {
+		copied.binding = b
+	} else {
+		child := &copied.children[slot%len(copied.children)]
+		*child = (*child).with(slot>>nodeBits, height-1, b)
+	}
+	return &copied
+}
+
+// join is the state after either of two paths.
+func join(a, b *state) *state {
+	if a == nil || a == b {
+		return b
+	}
+	if b == nil {
+		return a
+	}
+	variables, printed := joinNodes(a.variables, b.variables), joinPrinted(a.printed, b.printed)
+	if variables == a.variables && slices.Equal(printed, a.printed) {
+		return a
+	}
+	return &state{variables, printed}
+}
+
+func joinNodes(a, b *node) *node {
+	if a == b {
+		return a
+	}
+	var left, right, joined node
+	if a != nil {
+		left = *a
+	}
+	if b != nil {
+		right = *b
+	}
+	joined.binding = joinBindings(left.binding, right.binding)
+	for i := range joined.children {
+		joined.children[i] = joinNodes(left.children[i], right.children[i])
+	}
+	if joined == left {
+		return a
+	}
+	result := joined
+	return &result
+}
+
+func joinBindings(a, b *binding) *binding {
+	if a == b {
+		return a
+	}
+	left, right := a, b
+	if left == nil {
+		left = &binding{choices: absentOnly}
+	}
+	if right == nil {
+		right = &binding{choices: absentOnly}
+	}
+	choices := slices.Clip(left.choices)
+	for _, choice := range right.choices {
+		if !slices.ContainsFunc(choices, choice.equal) {
+			choices = append(choices, choice)
+		}
+	}
+	if len(choices) == len(left.choices) && (left.exported || !right.exported) {
+		return a
+	}
+	if len(choices) > maxChoices {
+		choices = append([]value{scalar(word.Output)}, choices[len(choices)-maxChoices+1:]...)
+	}
+	return &binding{choices, left.exported || right.exported}
+}
+
+// joinPrinted keeps the longest few outputs: a loop that may print each of many
+// lines is best described by all of them.
+func joinPrinted(a, b []*chunk) []*chunk {
+	const maxOutputs = 4
+	if slices.Equal(a, b) {
+		return a
+	}
+	all := slices.Clone(orSilence(a))
+	for _, last := range orSilence(b) {
+		if !slices.Contains(all, last) {
+			all = append(all, last)
+		}
+	}
+	slices.SortStableFunc(all, func(x, y *chunk) int { return y.length() - x.length() })
+	return all[:min(len(all), maxOutputs)]
+}
+
+func orSilence(printed []*chunk) []*chunk {
+	if len(printed) == 0 {
+		return []*chunk{nil}
+	}
+	return printed
+}
+
+func (c *chunk) length() int {
+	if c == nil {
+		return 0
+	}
+	return c.size
+}
+
+func (c *chunk) String() string {
+	text := make([]byte, c.length())
+	for ; c != nil; c = c.before {
+		copy(text[c.size-len(c.text):], c.text)
+	}
+	return string(text)
+}
+
+func (st *state) print(text string) *state {
+	if text == "" {
+		return st
+	}
+	var printed []*chunk
+	for _, last := range orSilence(st.printed) {
+		printed = append(printed, &chunk{last, text, last.length() + len(text)})
+	}
+	return &state{st.variables, printed}
+}
+
+// outputs lists the distinct texts that may have been printed.
+func (st *state) outputs() []string {
+	if st == nil {
+		return []string{word.Output}
+	}
+	var texts []string
+	for _, last := range orSilence(st.printed) {
+		if text := last.String(); !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// withOutputOf is st after a subshell that ended in inner.
+func (st *state) withOutputOf(inner *state) *state {
+	switch {
+	case inner == nil:
+		return nil
+	case slices.Equal(st.printed, inner.printed):
+		return st
+	}
+	return &state{st.variables, inner.printed}
+}

@@ -1,0 +1,150 @@
+// Package word represents text that is only partly known.
+//
+// A word is an ordinary string in which each unknown stretch is one reserved
+// rune, a hole. Holes therefore survive concatenation, quoting and a second
+// parse: the unknown value in `sh -c "rm -rf $X/*"` is still unknown when the
+// inner script is traced. The runes are Unicode noncharacters and the last
+// private-use plane; [Literal] removes them from outside text.
+package word
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// The holes. Those up to Download may turn out to be empty.
+const (
+	Unset      = "\uFDD0" // a variable that the hook's environment lacks
+	Output     = "\uFDD1" // what some program prints
+	Download   = "\uFDD2" // what came from the network
+	Given      = "\uFDD3" // any text but the empty one
+	Input      = "\uFDD4" // an item that xargs or parallel reads
+	Credential = "\uFDD5" // a token or password
+	Name       = "\uFDD6" // a number or part of one file name, as from date or mktemp
+	Some       = "\uFDD7" // some of the paths below the folder before it
+	Every      = "\uFDD8" // all of the paths below the folder before it
+)
+
+const (
+	firstHole    = '\uFDD0'
+	lastMayEmpty = '\uFDD2'
+	lastHole     = '\uFDD8'
+	firstFile    = '\U00100000'
+
+	// MaxFiles is how many files' contents can be told apart.
+	MaxFiles = 0xFFFE
+)
+
+// File is the hole for the contents of the file with the given number.
+func File(number int) string { return string(rune(firstFile + number)) }
+
+// FileNumber is the inverse of [File].
+func FileNumber(r rune) (int, bool) { return int(r - firstFile), r >= firstFile }
+
+// IsHole reports whether r stands for unknown text.
+func IsHole(r rune) bool { return r >= firstHole && (r <= lastHole || r >= firstFile) }
+
+// Known reports whether s has no hole.
+func Known(s string) bool {
+	// Every hole starts with one of two bytes, which most text lacks.
+	if strings.IndexByte(s, 0xEF) < 0 && strings.IndexByte(s, 0xF4) < 0 {
+		return true
+	}
+	return !strings.ContainsFunc(s, IsHole)
+}
+
+// Verifiable reports whether s is known but for file names in a known folder.
+func Verifiable(s string) bool {
+	return !StartsUnknown(s) && !strings.ContainsFunc(Holes(s), func(r rune) bool {
+		return !strings.ContainsRune(Name+Some+Every, r)
+	})
+}
+
+// StartsUnknown reports whether s begins with a hole.
+func StartsUnknown(s string) bool {
+	first, _ := utf8.DecodeRuneInString(s)
+	return IsHole(first)
+}
+
+// Literal makes text from outside safe to use as a word.
+func Literal(s string) string { return Fill(s, string(utf8.RuneError)) }
+
+// Show renders s for a person.
+func Show(s string) string { return Fill(s, "‹?›") }
+
+// Fill replaces every hole.
+func Fill(s, with string) string { return Replace(s, func(rune) string { return with }) }
+
+// Emptied is s if all that can be empty is.
+func Emptied(s string) string {
+	return Replace(s, func(hole rune) string {
+		if hole <= lastMayEmpty || hole >= firstFile {
+			return ""
+		}
+		return string(hole)
+	})
+}
+
+// Replace rewrites each hole and keeps the known text.
+func Replace(s string, with func(hole rune) string) string {
+	if Known(s) {
+		return s
+	}
+	var out strings.Builder
+	for _, r := range s {
+		if IsHole(r) {
+			out.WriteString(with(r))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// Holes lists the distinct holes of s.
+func Holes(s string) string {
+	if Known(s) {
+		return ""
+	}
+	var holes []rune
+	seen := map[rune]bool{}
+	for _, r := range s {
+		if IsHole(r) && !seen[r] {
+			seen[r] = true
+			holes = append(holes, r)
+		}
+	}
+	return string(holes)
+}
+
+// Quote writes words as shell source that expands to exactly those words.
+// Unlike syntax.Quote it leaves holes as they are.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, w := range words {
+		quoted[i] = w
+		if w == "" || strings.ContainsAny(w, " \t\r\n'\"\\$`;&|<>()*?[]{}~#!") {
+			quoted[i] = "'" + strings.ReplaceAll(w, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// In reports whether s is one of the space-separated entries of list. Tables
+// use such lists because, unlike maps, they cost nothing at start-up.
+func In(s, list string) bool {
+	if s == "" || strings.Contains(s, " ") {
+		return false
+	}
+	for from := 0; ; {
+		at := strings.Index(list[from:], s)
+		if at < 0 {
+			return false
+		}
+		start, end := from+at, from+at+len(s)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = start + 1
+	}
+}
