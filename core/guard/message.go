@@ -1,0 +1,86 @@
+package guard
+
+import (
+	"strings"
+
+	"safety-net/core/effect"
+	"safety-net/core/redact"
+	"safety-net/core/rule"
+	"safety-net/core/word"
+)
+
+// shownLength is how much of a command a refusal repeats.
+const shownLength = 200
+
+// Reason says what is at stake and what to do instead. It is empty for an allowed call.
+func (d *Decision) Reason() string {
+	if d.Finding == nil {
+		return ""
+	}
+	return strings.TrimSpace(redact.Text(d.Finding.Rule.Reason) + " " + d.Finding.Rule.Safer)
+}
+
+// Segment is the part of the call that was stopped, as written and redacted.
+func (d *Decision) Segment() string {
+	if d.Finding == nil {
+		return ""
+	}
+	return redact.Text(word.Show(d.Finding.Effect.Step.Text))
+}
+
+// Message is what the agent and the user read about a stopped call. Notes are
+// paragraphs to add before the closing advice.
+func (d *Decision) Message(notes ...string) string {
+	if d.Finding == nil {
+		return ""
+	}
+	heading := "BLOCKED by safety-net"
+	if d.Verdict == rule.Ask {
+		heading = "safety-net asks for approval"
+	}
+	paragraphs := []string{heading, "Reason: " + redact.Printable(d.Reason()), "Rule: " + d.Finding.Rule.ID}
+	add := func(label, text string) {
+		if text != "" {
+			paragraphs = append(paragraphs, label+": "+redact.Excerpt(word.Show(text), shownLength))
+		}
+	}
+	e, whole := d.Finding.Effect, d.Call.Summary()
+	if len(d.Call.Scripts) == 0 {
+		add("Tool", d.Call.Tool)
+	} else {
+		add("Command", whole)
+		if e.Step.Text != strings.TrimSpace(whole) {
+			add("Segment", e.Step.Text)
+		}
+	}
+	add("In script", e.Step.Script)
+	add("On", e.Step.Remote)
+	if e.Kind != effect.Operation {
+		add("Path", e.Path)
+	}
+	if e.Path != "" && e.Path == e.IfEmpty {
+		paragraphs = append(paragraphs, "That is the path when the variables in it are empty, and they are not known to be set.")
+	}
+	return strings.Join(append(append(paragraphs, notes...), d.advice()), "\n\n")
+}
+
+func (d *Decision) advice() string {
+	const noDetours = " Do not reach the same result another way, such as a script, another tool or different spelling."
+	switch {
+	case d.Verdict == rule.Ask:
+		return "If this is declined, use the safer way above or go on with other work." + noDetours
+	case d.Finding.Verdict == rule.Ask:
+		return "A person has to approve this, and none can be asked here. Tell the user what you need, so that they can allow it or run it themselves." + noDetours
+	}
+	switch d.Finding.Rule.Intent {
+	case rule.HardStop:
+		return "Drop this step, tell the user that it was stopped, and go on with other work." + noDetours
+	case rule.UseAlternative:
+		return "Go on with the safer way named above." + noDetours
+	case rule.ScopeDown:
+		return "Name a narrower target, or ask the user if the wide one is really needed." + noDetours
+	case rule.StopAndExplain:
+		return "Simplify the command, or tell the user what you were trying to do." + noDetours
+	}
+	return "If this is really needed, ask the user to run it themselves." + noDetours
+}

@@ -1,0 +1,63 @@
+package guard
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/call"
+	"safety-net/core/effect"
+	"safety-net/core/program"
+	"safety-net/core/trace"
+	"safety-net/core/word"
+)
+
+// perform traces a call's scripts and file operations.
+func perform(p trace.Process, c call.Call) {
+	for _, script := range c.Scripts {
+		code := p.Admit(script.Text)
+		p = p.WrittenAs(code)
+		switch script.Dialect {
+		case call.Shell:
+			p.Shell(code)
+		case call.PowerShell:
+			program.PowerShell(p, code)
+		case call.Cmd:
+			program.Cmd(p, code)
+		case call.SQL:
+			program.SQL(p.Begin(code), code)
+		}
+	}
+	for _, file := range c.Files {
+		name := p.Host().ExpandHome(strings.TrimPrefix(p.Admit(file.Path), "file://"))
+		step := p.Begin(name)
+		step.Inert()
+		fileOperation(step, name, file)
+	}
+}
+
+func fileOperation(p trace.Process, name string, file call.File) {
+	switch file.Action {
+	case call.Read:
+		p.Read(name)
+	case call.List:
+		p.Use(name, patternIn(name, file.Glob))
+	case call.Search:
+		p.ReadTree(name)
+		program.ReadMatching(p, name, word.Literal(file.Glob))
+	case call.Write, call.Edit:
+		change := &effect.Change{Old: file.Old, New: file.New, Whole: file.Action == call.Write}
+		p.Touch(name, effect.Effect{Kind: effect.Overwrite, Change: change})
+	case call.Delete, call.DeleteTree:
+		p.Delete(name, file.Action == call.DeleteTree)
+	case call.Move:
+		p.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+		p.Edit(p.Host().ExpandHome(word.Literal(file.To)))
+	}
+}
+
+func patternIn(folder, glob string) string {
+	if glob == "" || path.IsAbs(glob) {
+		return glob
+	}
+	return folder + "/" + word.Literal(glob)
+}

@@ -1,0 +1,215 @@
+// Package place answers one question about a resolved path: where does it lie,
+// as far as safety goes?
+package place
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/disk"
+	"safety-net/core/host"
+	"safety-net/core/paths"
+	"safety-net/core/word"
+)
+
+// Place is a kind of location.
+type Place uint8
+
+// The places.
+const (
+	Unknown    Place = iota // the path starts with an unknown value
+	RootOrHome              // a root, a home folder, or a folder above home
+	Project                 // the project's own folder
+	Inside                  // below the project
+	Git                     // the project's git metadata
+	Temporary               // below a temporary folder
+	Harmless                // a device that keeps nothing, such as /dev/null
+	Device
+	Outside
+)
+
+func (p Place) String() string {
+	return [...]string{
+		"unknown", "root or home", "the project", "in the project", "git metadata",
+		"temporary", "harmless device", "device", "outside the project",
+	}[p]
+}
+
+// Map locates paths for one call.
+type Map struct {
+	Host *host.Host
+	Disk *disk.View
+	// Home and Project have their links resolved. Either may be empty.
+	Home, Project string
+
+	temporary []string
+	git       *Repository
+}
+
+// New maps the machine for a call. The project is the declared one, or else the
+// git top level of the folder that the session started in, or else that folder;
+// but never a root or a home.
+func New(h *host.Host, view *disk.View, declared, start string) *Map {
+	m := &Map{Host: h, Disk: view}
+	if h.Home != "" {
+		m.Home = view.Real(h.Home, true)
+	}
+	if declared != "" && m.adopt(view.Real(declared, true)) {
+		return m
+	}
+	start = view.Real(start, true)
+	if !m.adopt(m.RepositoryOf(start).Top) {
+		m.adopt(start)
+	}
+	return m
+}
+
+func (m *Map) adopt(project string) bool {
+	if paths.IsAbs(project) && !m.isRootOrHome(m.Host.Key(project)) {
+		m.Project = project
+	}
+	return m.Project != ""
+}
+
+// Within reports whether p is dir or below it, as this machine compares names.
+func (m *Map) Within(dir, p string) bool { return paths.Within(m.Host.Key(dir), m.Host.Key(p)) }
+
+// InProject is the part of p below the project's folder.
+func (m *Map) InProject(p string) (string, bool) {
+	if !m.Within(m.Project, p) || len(p) < len(m.Project) {
+		return "", false
+	}
+	return strings.TrimPrefix(p[len(m.Project):], "/"), true
+}
+
+// Of locates a path on this machine.
+func (m *Map) Of(p string) Place {
+	key, project := m.Host.Key(p), m.Host.Key(m.Project)
+	switch {
+	case word.StartsUnknown(p):
+		return Unknown
+	case key == project:
+		return Project
+	case m.inGitFolder(p):
+		return Git
+	case paths.Within(project, key):
+		return Inside
+	case m.isRootOrHome(key):
+		return RootOrHome
+	case m.isTemporary(key):
+		return Temporary
+	}
+	return systemPlace(key)
+}
+
+// OfRemote locates a path on a machine of which only the conventions are known.
+func OfRemote(p string) Place {
+	switch {
+	case word.StartsUnknown(p):
+		return Unknown
+	case paths.IsRoot(p) || isAHome(p):
+		return RootOrHome
+	case usualTemporary(p) != "":
+		return Temporary
+	}
+	return systemPlace(p)
+}
+
+func systemPlace(key string) Place {
+	name, isDevice := strings.CutPrefix(key, "/dev/")
+	first, _, _ := strings.Cut(name, "/")
+	switch {
+	case strings.HasPrefix(strings.ToLower(key), "//./physicaldrive"):
+		return Device
+	case !isDevice:
+		return Outside
+	case word.In(first, "null zero full random urandom stdin stdout stderr fd pts tcp udp console kmsg") || strings.HasPrefix(first, "tty"):
+		return Harmless
+	}
+	return Device
+}
+
+func (m *Map) isRootOrHome(key string) bool {
+	drive := paths.FromGitBash(strings.TrimPrefix(key, "/mnt"))
+	return paths.IsRoot(key) || paths.HasDrive(drive) && paths.IsRoot(drive) ||
+		m.Home != "" && paths.Within(key, m.Host.Key(m.Home))
+}
+
+func isAHome(p string) bool {
+	return word.In(strings.ToLower(p), "/home /users /root") || word.In(strings.ToLower(paths.Dir(p)), "/home /users")
+}
+
+// isTemporary leaves out a project or home that lies in a temporary folder, and
+// the folders that hold one.
+func (m *Map) isTemporary(key string) bool {
+	home, root := m.Host.Key(m.Home), usualTemporary(key)
+	for _, folder := range m.temporaryFolders() {
+		if paths.Below(folder, key) && len(folder) > len(root) {
+			root = folder
+		}
+	}
+	if root == "" || paths.Within(key, m.Host.Key(m.Project)) {
+		return false
+	}
+	return !paths.Within(home, key) || paths.Below(home, root)
+}
+
+// usualTemporary is the conventional temporary folder that p lies strictly below.
+func usualTemporary(p string) string {
+	for _, root := range []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm"} {
+		if paths.Below(root, p) {
+			return root
+		}
+	}
+	lower := strings.ToLower(p)
+	if at := strings.Index(lower, "/appdata/local/temp/"); at >= 0 && strings.Contains(lower[:at], "/users/") {
+		return lower[:at] + "/appdata/local/temp"
+	}
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(lower, "/private"), "/var/folders/"); ok {
+		if parts := strings.SplitN(rest, "/", 4); len(parts) == 4 && parts[2] == "t" {
+			return lower[:len(lower)-len(parts[3])-1]
+		}
+	}
+	return ""
+}
+
+// temporaryFolders are those that the hook's environment names. One counts only
+// if it is called like one, since a repository can set that environment.
+func (m *Map) temporaryFolders() []string {
+	if m.temporary != nil {
+		return m.temporary
+	}
+	m.temporary = []string{}
+	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
+		folder := m.Host.Path(m.Host.Getenv(name))
+		if base := strings.ToLower(path.Base(folder)); paths.IsAbs(folder) && (strings.Contains(base, "tmp") || word.In(base, "temp scratch")) {
+			m.temporary = append(m.temporary, m.Host.Key(m.Disk.Real(folder, true)))
+		}
+	}
+	return m.temporary
+}
+
+// InAny reports whether p lies in one of the folders, which may hold a "*" for
+// one name.
+func (m *Map) InAny(folders []string, p string) bool {
+	for _, folder := range folders {
+		before, after, wild := strings.Cut(folder, "/*/")
+		if before = m.Disk.Real(before, true); wild && m.Within(before, p) && len(p) > len(before) {
+			name, _, _ := strings.Cut(p[len(before)+1:], "/")
+			before += "/" + name + "/" + after
+		}
+		if !m.isRootOrHome(m.Host.Key(before)) && m.Within(before, p) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsBuildFolder reports whether a folder of this name holds only what a build or
+// a package manager can make again.
+func IsBuildFolder(name string) bool {
+	return word.In(name, "node_modules bower_components build dist out target obj coverage htmlcov __pycache__ "+
+		".venv venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .cache .parcel-cache .turbo .next .nuxt "+
+		".svelte-kit .astro .angular .vite .gradle .dart_tool .terraform .nyc_output _build DerivedData Pods") ||
+		strings.HasSuffix(name, ".egg-info")
+}

@@ -1,0 +1,206 @@
+package program
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/disk"
+	"safety-net/core/effect"
+	"safety-net/core/option"
+	"safety-net/core/secret"
+	"safety-net/core/word"
+)
+
+const (
+	gnu         = option.Abbreviated
+	copyOptions = "-t|--target-directory= -T|--no-target-directory -S|--suffix= -n|--no-clobber "
+)
+
+// fileTools create, change and delete files.
+var fileTools = []model{
+	{"rm grm", "-r|-R|--recursive -f|--force --no-preserve-root --help --version", gnu, rm},
+	{"unlink", "", 0, rm},
+	{"rimraf del-cli premove", "", 0, removeTrees},
+	{"trash trash-put", "", 0, trash},
+	{"shred gshred srm wipe", "-n|--iterations= -s|--size= -u|--remove?", 0, shred},
+	{"cp gcp", copyOptions + "-r|-R|-a|--recursive|--archive -s|--symbolic-link", gnu, cp},
+	{"install ginstall ditto", copyOptions + "-m|--mode= -o|--owner= -g|--group= -d|--directory", gnu, cp},
+	{"mv gmv", copyOptions, gnu, mv},
+	{"ln gln", copyOptions + "-s|--symbolic -f|--force", gnu, ln},
+	{"mkdir", "-m|--mode=", 0, mkdir},
+	{"rmdir", "", 0, func(command) {}}, // it removes only what is empty
+	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
+	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
+	{"vi vim nvim nano emacs ed ex dos2unix unix2dos", "-c= -u= -S=", 0, editEach},
+	{"patch", "-i|--input= -o|--output= -p|--strip= -d|--directory=", 0, func(c command) { c.Edit(c.Operand(0)) }},
+	{"chmod chown chgrp", "-R|--recursive --reference=", gnu, chmod},
+	{"dd gdd", "", 0, dd},
+}
+
+func rm(c command) {
+	if c.Has("--help --version") && len(c.Operands) == 0 {
+		return
+	}
+	c.Inert()
+	if c.Has("--no-preserve-root") {
+		c.Delete("/", true)
+	}
+	for i, name := range c.Operands {
+		if !c.Has("-r") && strings.HasPrefix(name, word.Output) && (c.Dashes < 0 || i < c.Dashes) {
+			c.Do("shell.dynamic-structure") // it may be -rf
+		}
+		c.Delete(name, c.Has("-r"))
+	}
+}
+
+// removeTrees is for programs that expand patterns themselves and always recurse.
+func removeTrees(c command) {
+	for _, pattern := range c.Operands {
+		folder, below, anyDepth := strings.Cut(pattern, "**/")
+		names := c.Glob(pattern, false)
+		if anyDepth && strings.Trim(below, "*/") != "" {
+			names = matchesBelow(c.Process, path.Clean(folder), path.Base(below))
+		}
+		for _, name := range names {
+			c.Delete(name, true)
+		}
+	}
+}
+
+func trash(c command) {
+	for _, name := range c.Operands {
+		c.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+	}
+}
+
+func shred(c command) {
+	for _, name := range c.Operands {
+		c.Edit(name)
+		c.Emit(effect.Effect{Kind: effect.Operation, Rule: "shred.target", Path: c.Resolve(name), Remote: c.Remote()})
+	}
+}
+
+// transfers calls f with each source of cp, mv or ln, and where it ends up.
+func (c command) transfers(f func(from, to string)) {
+	sources, target := c.Operands, c.Value("-t")
+	if !c.Has("-t") {
+		if len(sources) < 2 {
+			return
+		}
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	into := c.Has("-t") || len(sources) > 1 || strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder
+	for _, source := range sources {
+		if into && !c.Has("-T") {
+			f(source, strings.TrimSuffix(target, "/")+"/"+path.Base(source))
+		} else {
+			f(source, target)
+		}
+	}
+}
+
+// place reports that a file with the given contents lands at name.
+func (c command) place(from, to, contents string) {
+	if c.Has("-n") && exists(c.Process, to) {
+		return
+	}
+	c.Touch(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: c.Kind(from) == disk.Folder})
+	switch {
+	case c.Kind(from) == disk.Folder:
+		c.MakeFolder(to)
+	case word.In(to, "/dev/stdout /dev/stderr /dev/tty"):
+		c.Write(to, contents)
+	default:
+		c.Plan(to, contents)
+	}
+}
+
+func cp(c command) {
+	if c.Has("--directory") {
+		mkdir(c)
+		return
+	}
+	c.Inert()
+	c.transfers(func(from, to string) {
+		if c.Has("-r") {
+			c.place(from, to, c.ReadTree(from))
+		} else {
+			c.place(from, to, c.Read(from))
+		}
+	})
+}
+
+func mv(c command) {
+	c.Inert()
+	c.transfers(func(from, to string) {
+		if to == "/dev/null" || path.Dir(to) == "/dev/null" {
+			c.Do("system.move-to-null")
+		}
+		c.Touch(strings.TrimRight(from, "/"), effect.Effect{Kind: effect.Move, Recursive: true})
+		c.place(from, to, c.Refer(from))
+	})
+}
+
+func ln(c command) {
+	if len(c.Operands) == 1 {
+		c.Operands = append(c.Operands, ".")
+	}
+	if c.Has("-n") && c.Disk().Kind(c.Disk().Real(path.Join(c.Dir(), c.Operands[len(c.Operands)-1]), false)) == disk.Link {
+		c.Options = append(c.Options, option.Option{Name: "-T"}) // for ln, -n means the link itself
+	}
+	c.transfers(func(from, to string) {
+		if c.Has("-s") {
+			c.Use(from)
+			c.MakeLink(to, from)
+		} else {
+			c.Write(to, c.Read(from))
+		}
+	})
+}
+
+func mkdir(c command) {
+	c.Inert()
+	for _, name := range c.Operands {
+		c.MakeFolder(name)
+	}
+}
+
+func editEach(c command) {
+	for _, name := range c.Operands {
+		if !strings.HasPrefix(name, "+") {
+			c.Edit(name)
+		}
+	}
+}
+
+func chmod(c command) {
+	// A mode such as -x reads as an option, and then every operand is a file.
+	mode, names := c.Operand(0), c.From(1)
+	if c.Has("--reference") || c.Name == "chmod" && c.Has("-x -w -r") {
+		mode, names = "", c.Operands
+	}
+	open := c.Name == "chmod" && (strings.HasSuffix(mode, "777") || word.In(mode, "a+rwx a=rwx ugo+rwx ugo=rwx"))
+	for _, name := range names {
+		c.Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: c.Has("-R")})
+		if open && c.Has("-R") {
+			c.Emit(effect.Effect{Kind: effect.Operation, Rule: "permissions.world-writable", Path: c.Resolve(name), Remote: c.Remote()})
+		}
+	}
+}
+
+func dd(c command) {
+	c.Inert()
+	text, output := c.Input(), ""
+	for _, operand := range c.Operands {
+		if name, ok := strings.CutPrefix(operand, "if="); ok {
+			text = c.Read(name)
+		} else if name, ok := strings.CutPrefix(operand, "of="); ok {
+			output = name
+		}
+	}
+	if output == "" {
+		c.Print(text)
+		return
+	}
+	c.Write(output, c.Derive(text))
+}

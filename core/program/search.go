@@ -1,0 +1,136 @@
+package program
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/trace"
+	"safety-net/core/word"
+)
+
+const grepOptions = "-e|--regexp= -f|--file= -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= " +
+	"-d|--directories= -D|--devices= --include= --exclude= --exclude-dir= --exclude-from= --label= --color|--colour? " +
+	"-q|--quiet|--silent -l|--files-with-matches -c|--count -v|--invert-match -i|--ignore-case -o|--only-matching "
+
+var searchTools = []model{
+	{"grep egrep fgrep ggrep zgrep ugrep", grepOptions + "-L|--files-without-match -r|-R|--recursive|--dereference-recursive", 0, grep},
+	{"rg ag ack", grepOptions + "-g|--glob|--iglob= -t|--type= -T|--type-not= -j|--threads= -M|--max-columns= -r|--replace= " +
+		"-E|--encoding= --max-depth= --max-filesize= --type-add= --sort= --sortr= --pre= --ignore-file= --engine=", 0, grep},
+	{"find gfind bfs", "", leading, findFiles},
+	{"fd fdfind", "", leading, fd},
+}
+
+// inspectors name files without passing on what is in them.
+var inspectors = []model{
+	{"ls exa eza lsd", "-I|--ignore= --hide= -w= -T=", 0, ls},
+	{"wc stat du df file tree test [ cmp cksum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum lsattr getfacl " +
+		"namei lsof ldd otool nm tokei cloc", "-I= --exclude=", 0, inspect},
+	{"type whereis man whatis apropos tldr ps pgrep top free uptime groups tty locale cal bc expr jobs history " +
+		"lsblk blkid netstat ss ping dig nslookup host sw_vers getconf tput", "", 0, func(c command) {
+		c.Inert()
+		printUnknown(c.Invocation)
+	}},
+}
+
+func inspect(c command) {
+	c.Inert()
+	c.Use(c.Operands...)
+	c.Print(word.Output + "\n")
+}
+
+func ls(c command) {
+	c.Inert()
+	c.Use(c.Operands...)
+	switch {
+	case c.Has("-l -R -s -i -I"):
+		c.Print(word.Output + "\n")
+	case len(c.Operands) == 0 || len(c.Operands) == 1 && path.Clean(c.Operand(0)) == ".":
+		c.Print("./" + word.Every + "\n")
+	case c.Has("-d"):
+		for _, name := range c.Operands {
+			c.Print(strings.ReplaceAll(name, "*", word.Some) + "\n")
+		}
+	default:
+		c.Print(word.Output + "\n")
+	}
+}
+
+func grep(c command) {
+	c.Inert()
+	patterns, files := c.Values("-e"), c.Operands
+	if !c.Has("-e -f --files") && len(files) > 0 {
+		patterns, files = files[:1], files[1:]
+	}
+	for _, name := range c.Values("-f") {
+		c.Read(name)
+	}
+	recursive := word.In(c.Name, "rg ag ack") && (len(files) > 0 || !c.HasInput()) || c.Has("-R")
+	if recursive && len(files) == 0 {
+		files = []string{"."}
+	}
+	if c.Has("-q -l -c --files --files-without-match") {
+		c.Use(files...)
+		c.Print(word.Output + "\n")
+		return
+	}
+	text := c.Input()
+	if len(files) > 0 {
+		text = searchFiles(c, files, recursive)
+	}
+	if strings.Contains(text, word.Credential) && len(patterns) > 0 {
+		text = matchingLines(text, patterns, c.Has("-i"), c.Has("-v"))
+	}
+	switch {
+	case c.Has("-o") && strings.Contains(strings.Join(patterns, ""), "[^=]"):
+		c.printValuesDropped(text)
+	case c.Has("-v") && listsPaths(text):
+		c.Print(text)
+	case c.Has("-o -n") || word.Known(text):
+		c.Print(c.Derive(text) + "\n")
+	default:
+		c.printSome(text)
+	}
+}
+
+func searchFiles(c command, files []string, recursive bool) string {
+	if !recursive {
+		return c.readAll(files)
+	}
+	var text strings.Builder
+	for _, name := range files {
+		text.WriteString(c.ReadTree(name))
+		for _, glob := range c.Values("--include -g") {
+			text.WriteString(ReadMatching(c.Process, name, glob))
+		}
+	}
+	return text.String()
+}
+
+// ReadMatching reports that the files below folder that match a search tool's
+// glob are read, and returns a hole for their contents.
+func ReadMatching(p trace.Process, folder, glob string) string {
+	if glob == "" || glob[0] == '!' {
+		return ""
+	}
+	var text strings.Builder
+	for _, name := range matchesBelow(p, folder, path.Base(glob)) {
+		text.WriteString(p.Read(name))
+	}
+	return text.String()
+}
+
+// matchesBelow stands for the files below folder whose names match a pattern.
+// Beside the pattern itself it names the precious ones that it would find.
+func matchesBelow(p trace.Process, folder, pattern string) []string {
+	folder = strings.TrimSuffix(folder, "/")
+	found := []string{folder + "/" + word.Some + "/" + strings.NewReplacer("*", word.Name, "?", word.Name).Replace(pattern)}
+	if strings.Trim(pattern, "*") == "" {
+		return found
+	}
+	for _, name := range []string{".git", ".env", ".env.local", ".ssh/id_rsa", ".ssh/id_ed25519"} {
+		if p.Matches(pattern, path.Base(name)) && exists(p, folder+"/"+name) {
+			found = append(found, folder+"/"+name)
+		}
+	}
+	return found
+}

@@ -1,0 +1,270 @@
+package program
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"regexp"
+	"slices"
+	"strings"
+
+	"safety-net/core/option"
+	"safety-net/core/word"
+)
+
+// textTools print their files or their input, in some form.
+var textTools = []model{
+	{"cat gcat", "", 0, cat},
+	{"head tail", "-n|--lines= -c|--bytes= --pid= -s|--sleep-interval=", 0, selectLines},
+	{"sort", "-k|--key= -t|--field-separator= -o|--output= -S|--buffer-size= -T|--temporary-directory=", 0, reorderLines},
+	{"uniq tac shuf", "-f= -s= -w= -n= -o|--output=", 0, reorderLines},
+	{"cut", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=", 0, cut},
+	{"sed gsed", "-e|--expression= -f|--file= -i|--in-place? -l|--line-length=", 0, sed},
+	{"tr", "", leading, tr},
+	{"rev", "", 0, rev},
+	{"tee", "-a|--append", 0, tee},
+	{"sponge", "-a", 0, tee},
+	{"base64 base32 basenc", "-d|-D|--decode -w|--wrap= -i|--input? -o|--output= -b=", 0, base64Tool},
+	{"xxd", "-l= -s= -c= -g=", 0, xxd},
+	{"jq gojq jaq yq", "-f|--from-file= --indent= -L= -i|--inplace -o|--output-format= -p|--input-format=", 0, jq},
+	{"less more most bat batcat nl od hexdump hd strings paste join comm column fold fmt pr expand unexpand " +
+		"zcat zless bzcat xzcat zstdcat diff sdiff colordiff delta diff3 iconv look envsubst pv view glow",
+		"-I= -x|--exclude= -L|--label= -l|--language= -U= -W=", 0, transform},
+	{"split csplit", "-l= -b= -n= -a=", 0, func(c command) { c.Read(c.Operand(0)) }},
+}
+
+// readAll reports the files as read, and returns their contents or else the input.
+func (c command) readAll(names []string) string {
+	if len(names) == 0 {
+		return c.Input()
+	}
+	var text strings.Builder
+	for _, name := range names {
+		text.WriteString(c.Read(name))
+	}
+	return text.String()
+}
+
+func cat(c command) {
+	c.Inert()
+	if c.Has("-n -b -A -E -v") {
+		transform(c)
+		return
+	}
+	c.Print(c.readAll(c.Operands))
+}
+
+func transform(c command) {
+	c.Inert()
+	c.Print(c.Derive(c.readAll(c.Operands)) + "\n")
+}
+
+func listsPaths(text string) bool { return strings.ContainsAny(text, word.Some+word.Every) }
+
+// printSome prints some of the lines of text. Paths that a search found stay
+// paths below the same folder.
+func (c command) printSome(text string) {
+	switch {
+	case listsPaths(text):
+		c.Print(strings.ReplaceAll(text, word.Every, word.Some))
+	case word.Known(text) && strings.Count(strings.TrimSuffix(text, "\n"), "\n") == 0:
+		c.Print(text)
+	default:
+		c.Print(c.Derive(text) + "\n")
+	}
+}
+
+func selectLines(c command) {
+	c.Inert()
+	names := slices.DeleteFunc(c.Operands, func(name string) bool { return strings.HasPrefix(name, "+") })
+	if text := c.readAll(names); c.Has("-c") {
+		c.Print(c.Derive(text))
+	} else {
+		c.printSome(text)
+	}
+}
+
+func reorderLines(c command) {
+	c.Inert()
+	if text := c.readAll(c.Operands); c.Has("-o") {
+		c.Write(c.Value("-o"), text)
+	} else if c.Has("-c") {
+		c.Print(c.Derive(text) + "\n")
+	} else {
+		c.Print(text)
+	}
+}
+
+// printValuesDropped prints NAME=value lines without their values.
+func (c command) printValuesDropped(text string) {
+	c.Print(strings.ReplaceAll(c.Derive(text), word.Credential, "") + "\n")
+}
+
+func cut(c command) {
+	c.Inert()
+	if text := c.readAll(c.Operands); c.Value("-d") == "=" && c.Value("-f") == "1" {
+		c.printValuesDropped(text)
+	} else {
+		c.Print(c.Derive(text) + "\n")
+	}
+}
+
+func sed(c command) {
+	c.Inert()
+	files, scripts := c.Operands, c.Values("-e")
+	if c.Has("-i") && len(files) > 1 && (files[0] == "" || word.In(files[0], ".bak .orig")) {
+		files = files[1:] // BSD takes the backup suffix as a word of its own
+	}
+	if !c.Has("-e -f") && len(files) > 0 {
+		scripts, files = files[:1], files[1:]
+	}
+	program := strings.Join(scripts, "\n")
+	for statement := range strings.FieldsFuncSeq(program, func(r rune) bool { return r == '\n' || r == ';' }) {
+		switch letter, argument, _ := strings.Cut(strings.TrimLeft(statement, " 0123456789,$"), " "); letter {
+		case "e":
+			c.Shell(argument)
+		case "w":
+			c.Write(argument, word.Output)
+		case "r":
+			c.Print(c.Read(argument))
+		}
+	}
+	switch {
+	case c.Has("-i"):
+		for _, name := range files {
+			c.Edit(name)
+		}
+	case strings.Contains(program, "=.*") && !strings.ContainsAny(program, `&\`):
+		c.printValuesDropped(c.readAll(files))
+	case c.Has("-n") && strings.Trim(program, "0123456789,$p; ") == "":
+		c.printSome(c.readAll(files))
+	default:
+		c.Print(c.Derive(c.readAll(files)) + "\n")
+	}
+}
+
+func tr(c command) {
+	c.Inert()
+	from, to := strings.NewReplacer(`\n`, "\n", `\0`, "\x00").Replace(c.Operand(0)), c.Operand(1)
+	to = strings.NewReplacer(`\n`, "\n", `\0`, "\x00").Replace(to)
+	if len(from) == 1 && !c.Has("-c -s") && len(to) <= 1 {
+		c.Print(strings.ReplaceAll(c.Input(), from, to))
+		return
+	}
+	c.Print(c.Derive(c.Input()) + "\n")
+}
+
+func rev(c command) {
+	c.Inert()
+	for line := range strings.Lines(c.readAll(c.Operands)) {
+		if !word.Known(line) {
+			c.Print(c.Derive(line) + "\n")
+			continue
+		}
+		letters := []rune(strings.TrimSuffix(line, "\n"))
+		slices.Reverse(letters)
+		c.Print(string(letters) + "\n")
+	}
+}
+
+func tee(c command) {
+	c.Inert()
+	for _, name := range c.Operands {
+		if c.Has("-a") {
+			c.Append(name, c.Input())
+		} else {
+			c.Write(name, c.Input())
+		}
+	}
+	if c.Name == "tee" {
+		c.Print(c.Input())
+	}
+}
+
+func base64Tool(c command) {
+	c.Inert()
+	if name := c.Value("-i"); name != "" {
+		c.Operands = append(c.Operands, name)
+	}
+	text := c.readAll(c.Operands)
+	result := c.Derive(text)
+	if c.Has("-d") && c.Name == "base64" {
+		encoded := strings.TrimRight(strings.Join(strings.Fields(c.Reveal(text)), ""), "=")
+		if decoded, err := base64.RawStdEncoding.DecodeString(encoded); err == nil {
+			result = word.Literal(string(decoded))
+		}
+	} else if c.Name == "base64" && word.Known(text) {
+		result = base64.StdEncoding.EncodeToString([]byte(text)) + "\n"
+	}
+	if c.Has("-o") {
+		c.Write(c.Value("-o"), result)
+		return
+	}
+	c.Print(result)
+}
+
+func xxd(c command) {
+	c.Inert()
+	text := c.readAll(c.Operands[:min(len(c.Operands), 1)])
+	result := c.Derive(text)
+	if decoded, err := hex.DecodeString(strings.Join(strings.Fields(text), "")); err == nil && c.Has("-r") {
+		result = word.Literal(string(decoded))
+	}
+	if len(c.Operands) > 1 {
+		c.Write(c.Operand(1), result)
+		return
+	}
+	c.Print(result)
+}
+
+func jq(c command) {
+	var args, extra []string
+	for i := 0; i < len(c.Args); i++ {
+		switch {
+		case i+2 < len(c.Args) && word.In(c.Args[i], "--rawfile --slurpfile"):
+			extra = append(extra, c.Args[i+2])
+			i += 2
+		case word.In(c.Args[i], "--arg --argjson"):
+			i += 2
+		default:
+			args = append(args, c.Args[i])
+		}
+	}
+	c.parsed = option.Parse(args, "-f|--from-file= --indent= -L= -i|--inplace -o|--output-format= -p|--input-format=", 0)
+	if word.In(c.Operand(0), "eval e eval-all") && c.Name == "yq" {
+		c.Operands = c.From(1)
+	}
+	if word.In(c.Operand(0), "env $ENV") {
+		c.Run("env")
+	}
+	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !exists(c.Process, c.Operand(0))) {
+		c.Operands = c.From(1)
+	}
+	if c.Has("-i") {
+		for _, name := range c.Operands {
+			c.Edit(name)
+		}
+		c.Operands = nil
+	}
+	c.Operands = append(c.Operands, extra...)
+	transform(c)
+}
+
+// matchingLines is the lines of text that a search would print. It is for
+// telling `env | grep PATH` from `env | grep TOKEN`, and keeps a line when in doubt.
+func matchingLines(text string, patterns []string, ignoreCase, invert bool) string {
+	source := strings.ReplaceAll(strings.Join(patterns, "|"), `\|`, "|")
+	if ignoreCase {
+		source = "(?i)" + source
+	}
+	expression, err := regexp.Compile(source)
+	if err != nil || !word.Known(source) {
+		return text
+	}
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		if expression.MatchString(line) != invert {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}

@@ -1,0 +1,224 @@
+// Package redact makes commands safe to store and to show: credentials are
+// replaced, and control characters cannot reach a terminal.
+//
+// It scans by hand, in one pass, because every logged call goes through it and
+// compiling patterns would cost more than the rest of the hook.
+package redact
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"safety-net/core/word"
+)
+
+// Mask is what stands in for a credential.
+const Mask = "<redacted>"
+
+// Text replaces the credentials in a command.
+func Text(text string) string {
+	s := scan(text)
+	if s.copied == 0 {
+		return text
+	}
+	return s.out.String() + text[s.copied:]
+}
+
+// Values lists the credentials that [Text] replaces.
+func Values(text string) []string { return scan(text).hidden }
+
+func scan(text string) *scanner {
+	s := &scanner{text: text}
+	for s.at < len(text) {
+		start := s.at
+		for s.at < len(text) && isNameByte(text[s.at]) {
+			s.at++
+		}
+		if s.at > start {
+			s.name(start)
+			continue
+		}
+		if strings.IndexByte(";|&\n", text[s.at]) >= 0 {
+			s.passwordFlags = ""
+		}
+		s.at++
+	}
+	return s
+}
+
+// Cut redacts text and shortens it to limit bytes.
+func Cut(text string, limit int) (result string, shortened bool) {
+	const margin = 4096 // so that a credential which spans the cut is still recognised
+	result = Text(text[:min(len(text), limit+margin)])
+	if len(result) <= limit {
+		return result, len(text) > limit+margin
+	}
+	for limit > 0 && !utf8.RuneStart(result[limit]) {
+		limit--
+	}
+	return result[:limit], true
+}
+
+// Excerpt is text on one line, redacted and shortened, for a person to read.
+func Excerpt(text string, limit int) string {
+	result, shortened := Cut(text, limit)
+	if shortened {
+		result += "..."
+	}
+	return Printable(result)
+}
+
+// Printable spells out the characters that would move a cursor, recolour a
+// terminal or reorder text.
+func Printable(text string) string {
+	unsafe := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	text = strings.ToValidUTF8(text, string(utf8.RuneError))
+	if !strings.ContainsFunc(text, unsafe) {
+		return text
+	}
+	var out strings.Builder
+	for _, r := range text {
+		if unsafe(r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+type scanner struct {
+	text          string
+	at, copied    int
+	out           strings.Builder
+	hidden        []string
+	previous      string
+	passwordFlags string // of the program being read
+}
+
+func isNameByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '-' || c == '.'
+}
+
+func (s *scanner) hide(from, to int) {
+	if to > from {
+		s.out.WriteString(s.text[s.copied:from])
+		s.out.WriteString(Mask)
+		s.hidden = append(s.hidden, s.text[from:to])
+		s.copied, s.at = to, to
+	}
+}
+
+// hideValue hides the shell word or quoted string that starts at from.
+func (s *scanner) hideValue(from int) {
+	end := from
+	for end < len(s.text) && !strings.ContainsRune(" \t\r\n;&|)", rune(s.text[end])) {
+		quote := s.text[end]
+		if end++; quote == '\\' {
+			end++
+		} else if quote == '"' || quote == '\'' {
+			length := strings.IndexByte(s.text[end:], quote)
+			if length < 0 && end-1 > from { // it closes a string that began earlier
+				end--
+				break
+			}
+			if end += length + 1; length < 0 {
+				end = len(s.text)
+			}
+		}
+	}
+	s.hide(from, min(end, len(s.text)))
+}
+
+func (s *scanner) hideUntil(from int, stops string) {
+	length := strings.IndexAny(s.text[from:], stops)
+	if length < 0 {
+		length = len(s.text) - from
+	}
+	s.hide(from, from+length)
+}
+
+// name looks at the run of letters that ends at s.at, and at what follows it.
+func (s *scanner) name(start int) {
+	name, rest, previous := s.text[start:s.at], s.text[s.at:], s.previous
+	s.previous = name
+	argument := len(s.text) - len(strings.TrimLeft(rest, " \t"))
+	hasArgument := argument > s.at && argument < len(s.text) && s.text[argument] != '-'
+	switch {
+	case isToken(name):
+		s.hide(start, s.at)
+	case strings.HasSuffix(name, "-----BEGIN") && strings.Contains(rest[:min(len(rest), 40)], "PRIVATE KEY"):
+		s.hidePrivateKey(s.at - len("-----BEGIN"))
+	case strings.HasPrefix(rest, "://"):
+		s.hideAccount(s.at + len("://"))
+	case strings.HasPrefix(rest, "=") && (isSensitive(name) || word.In(name, s.passwordFlags) || name == "--user" && strings.Contains(firstWord(rest), ":")):
+		s.hideValue(s.at + 1)
+	case s.hideField(name, rest):
+	case len(name) >= 2 && name[0] == '-' && name[1] != '-' && word.In(name[:2], s.passwordFlags) && (len(name) > 2 || argument == s.at):
+		s.hideValue(start + 2)
+	case !hasArgument:
+	case word.In(name, s.passwordFlags) && !strings.Contains(s.passwordFlags, attachedOnly), takesSecret(name, previous),
+		word.In(name, "-u --user --proxy-user") && isAccount(firstWord(s.text[argument:])):
+		s.hideValue(argument)
+	case word.In(strings.ToUpper(name), "PASSWORD BY") && s.text[argument] == '\'' && (len(name) > 2 || strings.EqualFold(previous, "identified")):
+		s.hideValue(argument)
+	default:
+		if flags := passwordFlags(name, previous); flags != "" {
+			s.passwordFlags = flags
+		}
+	}
+}
+
+func firstWord(text string) string {
+	text = text[:min(len(text), 256)]
+	first, _, _ := strings.Cut(text, " ")
+	return first
+}
+
+// isAccount tells user:password from the uid:gid that containers take.
+func isAccount(text string) bool {
+	return strings.Contains(text, ":") && strings.Trim(text, `0123456789:"'`) != "" && !strings.Contains(text, "://")
+}
+
+func (s *scanner) hidePrivateKey(from int) {
+	end := len(s.text)
+	if _, after, ok := strings.Cut(s.text[from:], "-----END"); ok {
+		_, after, _ = strings.Cut(after, "-----")
+		end -= len(after)
+	}
+	s.hide(max(from, s.copied), end)
+}
+
+func (s *scanner) hideAccount(from int) {
+	authority := s.text[from:min(len(s.text), from+1024)]
+	if end := strings.IndexAny(authority, "/ \t\r\n\"'"); end >= 0 {
+		authority = authority[:end]
+	}
+	if at := strings.LastIndexByte(authority, '@'); at > 0 && authority[:at] != "git" {
+		s.hide(from, from+at)
+	}
+}
+
+// hideField hides the value of a header, or of a key in JSON or YAML.
+func (s *scanner) hideField(name, rest string) bool {
+	value, isField := strings.CutPrefix(strings.TrimLeft(rest, `\"'`), ":")
+	if !isField {
+		return false
+	}
+	spaced := strings.TrimLeft(value, " ")
+	bare := strings.TrimLeft(spaced, `\"'`)
+	from := len(s.text) - len(bare)
+	switch lower := strings.ToLower(name); {
+	case word.In(lower, "authorization proxy-authorization cookie set-cookie") || strings.Contains(lower, "-") && lower[0] != '-' && isSensitive(name):
+		s.hideUntil(from, "\"'\\\r\n")
+	case !isSensitive(name) || spaced == value && bare == spaced:
+		return false
+	case bare != spaced:
+		s.hideUntil(from, spaced[len(spaced)-len(bare)-1:len(spaced)-len(bare)]+"\n")
+	default:
+		s.hideUntil(from, " ,}\"'\r\n")
+	}
+	return true
+}
