@@ -1,0 +1,23 @@
+module safety-net/agents/all
+
+go 1.26.0
+
+replace safety-net/agents/claudecode => ../../agents/claudecode
+
+replace safety-net/agents/internal => ../../agents/internal
+
+replace safety-net/core => ../../core
+
+require (
+	safety-net/agents/claudecode v0.0.0-00010101000000-000000000000
+	safety-net/core v0.0.0-00010101000000-000000000000
+)
+
+require (
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+	github.com/tidwall/gjson v1.22.1 // indirect
+	github.com/tidwall/match v1.2.2 // indirect
+	github.com/tidwall/pretty v1.3.2 // indirect
+	golang.org/x/text v0.45.0 // indirect
+	safety-net/agents/internal v0.0.0-00010101000000-000000000000 // indirect
+)

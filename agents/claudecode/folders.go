@@ -1,0 +1,52 @@
+package claudecode
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/host"
+	"safety-net/core/jsonfile"
+	"safety-net/core/paths"
+)
+
+const (
+	maxSettings   = 4 << 20
+	maxTranscript = 256 << 20
+)
+
+func configFolder(h *host.Host) string { return h.Folder("CLAUDE_CONFIG_DIR", ".claude") }
+
+// workFolders lists where Claude Code has the model write outside the project.
+func workFolders(h *host.Host, payload gjson.Result) []string {
+	config, project := configFolder(h), h.Path(h.Getenv("CLAUDE_PROJECT_DIR"))
+	folders := []string{config + "/plans", config + "/projects/*/memory", config + "/agent-memory"}
+	add := func(folder, below string) {
+		if folder = h.Abs(project, folder); paths.IsAbs(folder) && folder != project {
+			folders = append(folders, folder+below)
+		}
+	}
+	add(h.Getenv("CLAUDE_JOB_DIR"), "/tmp")
+	add(h.Getenv("CLAUDE_CODE_TMPDIR"), "")
+	add(payload.Get("scratchpad_dir").Str, "")
+	for _, file := range []string{config + "/settings.json", project + "/.claude/settings.json", project + "/.claude/settings.local.json"} {
+		data, _ := h.FS.ReadFile(file, maxSettings) // settings that cannot be read add no folder
+		if document, err := jsonfile.Parse(data); err == nil {
+			settings := gjson.ParseBytes(document.Standard())
+			add(settings.Get("autoMemoryDirectory").Str, "")
+			for _, folder := range settings.Get("permissions.additionalDirectories").Array() {
+				add(folder.Str, "")
+			}
+		}
+	}
+	// Folders from --add-dir appear only in the transcript.
+	transcript, _ := h.FS.ReadFile(h.Path(payload.Get("transcript_path").Str), maxTranscript)
+	for line := range strings.Lines(string(transcript)) {
+		if strings.Contains(line, `"additionalWorkingDirectories"`) && gjson.Get(line, "attachment.type").Str == "environment" {
+			for _, folder := range gjson.Get(line, "attachment.snapshot.additionalWorkingDirectories").Array() {
+				add(folder.Str, "")
+			}
+		}
+	}
+	return folders
+}

@@ -1,0 +1,36 @@
+module safety-net/cli
+
+go 1.26.0
+
+require (
+	github.com/spf13/cobra v1.10.2
+	github.com/spf13/pflag v1.0.9
+	safety-net/agents/all v0.0.0-00010101000000-000000000000
+	safety-net/core v0.0.0-00010101000000-000000000000
+)
+
+require (
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
+)
+
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/rogpeppe/go-internal v1.16.0
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+	github.com/tidwall/gjson v1.22.1 // indirect
+	github.com/tidwall/match v1.2.2 // indirect
+	github.com/tidwall/pretty v1.3.2 // indirect
+	golang.org/x/text v0.45.0 // indirect
+	mvdan.cc/sh/v3 v3.15.0 // indirect
+	safety-net/agents/claudecode v0.0.0-00010101000000-000000000000 // indirect
+	safety-net/agents/internal v0.0.0-00010101000000-000000000000 // indirect
+)
+
+replace safety-net/agents/all => ../agents/all
+
+replace safety-net/agents/claudecode => ../agents/claudecode
+
+replace safety-net/agents/internal => ../agents/internal
+
+replace safety-net/core => ../core

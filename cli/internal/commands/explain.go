@@ -1,0 +1,111 @@
+package commands
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"safety-net/core/call"
+	"safety-net/core/explain"
+	"safety-net/core/guard"
+	"safety-net/core/host"
+	"safety-net/core/redact"
+	"safety-net/core/rule"
+	"safety-net/core/word"
+)
+
+func init() { register(explainCommand) }
+
+func explainCommand() *cobra.Command {
+	var asJSON, powerShell bool
+	var dir string
+	cmd := &cobra.Command{
+		Use:         "explain [--json] [--cwd <path>] <command>",
+		Short:       "Show what a command would do, and the verdict on it",
+		Long:        "Trace a command without running it, and show each step, its effects and the verdict.\nNothing is logged.",
+		Example:     "  safety-net explain 'git reset --hard'\n  safety-net explain --cwd src -- rm -rf ../dist",
+		GroupID:     groupInspect,
+		Annotations: map[string]string{"hint": "Pass -- before a command that starts with dashes."},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			script := call.Script{Text: word.Quote(args...)}
+			if len(args) == 1 {
+				script.Text = args[0]
+			}
+			if powerShell {
+				script.Dialect = call.PowerShell
+			}
+			if strings.TrimSpace(script.Text) == "" {
+				return usageError(cmd, errors.New("Error: No command provided"))
+			}
+			h := host.Current()
+			c, err := callIn(h, dir)
+			if err != nil {
+				return err
+			}
+			c.Scripts = []call.Script{script}
+			d := guard.Check(h, c)
+			return printExplanation(cmd.OutOrStdout(), &d, asJSON)
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "Print the result as JSON")
+	cmd.Flags().BoolVar(&powerShell, "powershell", false, "Read the command as PowerShell")
+	cmd.Flags().StringVar(&dir, "cwd", "", "Judge the command as if run in this folder")
+	return cmd
+}
+
+func printExplanation(out io.Writer, d *guard.Decision, asJSON bool) error {
+	if d.Failure != nil && d.Finding.Rule.ID == rule.Failure(d.Failure, d.Verdict).ID {
+		if !asJSON {
+			return errors.New(d.Finding.Rule.Reason)
+		}
+		return cmp.Or[error](printJSON(out, map[string]string{"error": d.Finding.Rule.Reason, "verdict": d.Verdict.String()}), exitStatus(1))
+	}
+	result := explain.Of(d)
+	if asJSON {
+		return printJSON(out, result)
+	}
+	var text strings.Builder
+	line := func(depth int, format string, values ...any) {
+		text.WriteString(strings.Repeat("  ", depth) + redact.Printable(fmt.Sprintf(format, values...)) + "\n")
+	}
+	line(0, "Project  %s", result.Project)
+	line(0, "Level    %s", result.EffectiveLevel)
+	line(0, "")
+	for _, step := range result.Trace.Steps {
+		line(step.Depth, "$ %s%s", step.Command, setting(step))
+		for _, e := range step.Effects {
+			line(step.Depth+1, "%s", e)
+		}
+	}
+	if result.Trace.Omitted > 0 {
+		line(0, "and %d more steps", result.Trace.Omitted)
+	}
+	line(0, "")
+	line(0, "Verdict  %s", strings.ToUpper(result.Verdict))
+	if result.RuleID != "" {
+		line(0, "Rule     %s", result.RuleID)
+		line(0, "Segment  %s", redact.Excerpt(result.Segment, 200))
+		line(0, "Reason   %s", result.Reason)
+	}
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+// setting says where a step runs, when that is not simply here.
+func setting(step explain.Step) string {
+	var notes []string
+	for _, note := range [][2]string{{"on ", step.Remote}, {"in ", step.Dir}, {"from ", step.Script}} {
+		if note[1] != "" {
+			notes = append(notes, note[0]+note[1])
+		}
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return "   (" + strings.Join(notes, ", ") + ")"
+}
