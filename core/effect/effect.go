@@ -42,6 +42,7 @@ type Effect struct {
 	Exists    bool
 	Recursive bool
 	Globbed   bool // the command's arguments came from a pattern
+	Climbs    bool // it was named by an absolute path with ".." in it
 	Remote    bool // Path is on another machine
 	Template  bool // a copy of an example file
 

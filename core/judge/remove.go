@@ -118,6 +118,9 @@ func (j *Judge) losesGitMetadata(target effect.Effect, where place.Place, withHi
 
 func (j *Judge) removeFrom(where place.Place, e effect.Effect) {
 	tree := e.Recursive && e.Kind == effect.Delete
+	if where == place.Temporary && tree && e.Climbs && !j.lenient(e) {
+		where = place.Outside // "$TMPDIR/.." is temporary on some machines and not on others
+	}
 	switch where {
 	case place.Temporary, place.Harmless, place.Unknown:
 		if tree && !word.Verifiable(e.Path) && (where == place.Unknown || !strings.Contains(e.Path, word.Input)) {

@@ -153,7 +153,8 @@ func (f *finder) action(token string, current selection) selection {
 		for _, name := range f.paths(current) {
 			f.Via(effect.ViaFindExec).Run(substitute(template, strings.NewReplacer("{}", name))...)
 		}
-		current.narrowed = true // what follows applies only where the command succeeds
+		// What follows applies only where the command succeeds.
+		current.narrowed = current.narrowed || len(template) > 0 && word.In(template[0], "grep rg test [ cmp")
 	case "-print":
 		f.print(current, "\n")
 	case "-print0":

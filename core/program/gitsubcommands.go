@@ -23,8 +23,8 @@ var gitSubcommands = []struct {
 	{"commit", "-m|--message= -F|--file= -C= -c= --author= --date= -t|--template= --trailer= --fixup= --squash=", gitCommit},
 	{"rev-parse", "", gitRevParse},
 	{"ls-files", "-z", gitListFiles},
-	{"checkout", "-b= -B= --orphan= -f|--force -t|--track? -d|--detach -p|--patch --conflict= --pathspec-from-file= --recurse-submodules? -2|-3|--ours|--theirs", gitCheckout},
-	{"switch", "-c|--create= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t|--track? --conflict= --recurse-submodules?", gitSwitch},
+	{"checkout", "-b= -B= --orphan= -f|--force -t --track? -d|--detach -p|--patch --conflict= --pathspec-from-file= --recurse-submodules? -2|-3|--ours|--theirs", gitCheckout},
+	{"switch", "-c|--create= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t --track? --conflict= --recurse-submodules?", gitSwitch},
 	{"restore", "-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= --recurse-submodules?", gitRestore},
 	{"reset", "--hard --mixed --merge --soft --keep --pathspec-from-file= --recurse-submodules?", gitReset},
 	{"clean", "-f|--force -n|--dry-run -e|--exclude= -i|--interactive", gitClean},
@@ -130,7 +130,7 @@ func gitCheckout(g gitCommand) bool {
 		g.discards("git.checkout-double-dash")
 	case len(g.Operands) > 1:
 		g.discards("git.checkout-ambiguous")
-	case len(g.Operands) == 1 && g.Dashes < 0 && !g.Has("-d -t") && (g.Has("--ours") || g.isPathspec(g.Operand(0))):
+	case len(g.Operands) == 1 && g.Dashes < 0 && !g.Has("-d -t --track") && (g.Has("--ours") || g.isPathspec(g.Operand(0))):
 		g.discards("git.checkout-double-dash")
 	}
 	return false

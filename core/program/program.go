@@ -101,7 +101,7 @@ func unknownName(inv *trace.Invocation) {
 // a wrapper, such as `rtk git reset --hard`.
 func guessCommand(inv *trace.Invocation) {
 	const telling = "git rm find sh bash zsh dash ksh fish dd shred sudo xargs rsync python node perl ruby psql mysql " +
-		"redis-cli mongosh dropdb docker kubectl terraform aws gcloud az gh npx pwsh powershell"
+		"redis-cli mongosh dropdb docker kubectl terraform aws gcloud az gh npx pwsh powershell safety-net"
 	declared := inv.IsWrapper(inv.Name)
 	for i, arg := range inv.Args {
 		name := withoutVersion(trace.ProgramName(arg))

@@ -106,7 +106,7 @@ var services = []Rule{
 		Harmful: "psql -c 'DELETE FROM users'", Harmless: "psql -c 'DELETE FROM users WHERE id = 7'",
 	},
 	{
-		ID: "container.volume-remove", Verdict: Ask, Intent: ManualOnly, Traits: Irreversible,
+		ID: "container.volume-remove", Verdict: Ask, Intent: ManualOnly,
 		Reason:  "This deletes container volumes, which is where databases keep their data.",
 		Safer:   "Stop the containers and keep the volumes, as `docker compose down` does.",
 		Harmful: "docker compose down -v", Harmless: "docker compose down",

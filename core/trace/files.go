@@ -96,20 +96,22 @@ func (p Process) Touch(name string, e effect.Effect) {
 	follow := e.Kind != effect.Delete && e.Kind != effect.Move
 	found, _ := p.locate(name, follow)
 	e.Path, e.Named, e.Exists, e.Remote = found.Path, found.Named, found.Exists, found.Remote
+	e.Climbs = paths.IsAbs(name) && strings.Contains(name+"/", "/../")
 	emptied := word.Emptied(name)
 	if e.Kind >= effect.Chmod && emptied != "" && (emptied != name || p.dir.ifEmpty != p.dir.path) {
 		other, _ := p.locateAbsolute(p.absolute(p.dir.ifEmpty, emptied), follow)
 		e.IfEmpty = other.Path
 	}
-	if !e.Remote {
+	if p.machine == nil {
 		p.Emit(e)
 		return
 	}
-	if mount, _ := p.machine.mountOf(e.Path); mount != nil || !p.machine.Disposable {
+	inside := clean(p.absolute(p.dir.path, name))
+	if mount, _ := p.machine.mountOf(inside); mount == nil && !p.machine.Disposable || mount != nil && (!mount.ReadOnly || !e.Kind.Changes()) {
 		p.Emit(e)
 	}
 	for _, mount := range p.machine.Mounts {
-		if e.Recursive && paths.Below(strings.TrimSuffix(e.Path, "*"), mount.Inside) {
+		if e.Recursive && e.Kind.Changes() && paths.Below(strings.TrimSuffix(inside, "*"), mount.Inside) {
 			p.Touch(paths.Child(mount.Inside, word.Every), e)
 		}
 	}

@@ -53,8 +53,9 @@ type Machine struct {
 
 // Mount makes a path in a container stand for storage outside it.
 type Mount struct {
-	Inside string
-	Local  string // absolute; empty for a named volume
+	Inside   string
+	Local    string // absolute; empty for a named volume
+	ReadOnly bool
 }
 
 // RemoteHome stands for the home folder on another machine.
@@ -205,6 +206,11 @@ func (p Process) Script(name string, interpret func(p Process, code string)) {
 		}
 		p.FromFile(target.Path, len(code), func(p Process) { interpret(p, code) })
 	})
+}
+
+// Recipe is [Process.FromFile] for a named part of a file that may name itself again.
+func (p Process) Recipe(path, name string, size int, f func(Process)) {
+	p.t.unlessRecursive("recipe "+path+" "+name, func() { p.FromFile(path, size, f) })
 }
 
 // FromFile marks what f does as coming from a file of the given size. Files

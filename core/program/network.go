@@ -1,0 +1,257 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/disk"
+	"safety-net/core/effect"
+	"safety-net/core/option"
+	"safety-net/core/paths"
+	"safety-net/core/trace"
+	"safety-net/core/word"
+)
+
+const sshOptions = "-b= -B= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w="
+
+var networkTools = []model{
+	{"curl", "-o|--output= -O|--remote-name --output-dir= -d|--data|--data-ascii|--data-binary|--json= --data-raw= --data-urlencode= " +
+		"-F|--form= -T|--upload-file= -X|--request= -H|--header= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie= -c|--cookie-jar= " +
+		"-D|--dump-header= -K|--config= -E|--cert= --key= --cacert= --capath= --netrc-file= -m|--max-time= --connect-timeout= " +
+		"--retry= -w|--write-out= -x|--proxy= --proto= --resolve= --unix-socket= --url= -r|--range= -C=", 0, curl},
+	{"wget", "-O|--output-document= -o= -P|--directory-prefix= --post-file|--body-file= --post-data|--body-data= --method= --header= " +
+		"-i|--input-file= -t= -T= -U= --ca-certificate= --certificate= --private-key=", 0, wget},
+	{"http https xh xhs", "-a|--auth= -o|--output= --cert= --cert-key= --verify=", 0, httpie},
+	{"nc ncat netcat socat telnet mail mailx sendmail pbcopy xclip xsel wl-copy clip", "", 0, sendInput},
+	{"ssh autossh", sshOptions + " -M=", leading, ssh},
+	{"scp sftp", "-c= -F= -i= -J= -l= -o= -P= -S= -b=", 0, scp},
+	{"rsync", "-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --include-from= --files-from= --rsync-path= --chmod= --chown= " +
+		"--link-dest= --backup-dir= --password-file= --log-file= --bwlimit= --timeout= --port= -T= -n|--dry-run", 0, rsync},
+}
+
+// request is an HTTP request, whichever program makes it.
+type request struct {
+	method string
+	urls   []string
+	body   string
+}
+
+// send reports what a request would do, and returns the response.
+func (c command) send(r request) string {
+	c.Send(r.body + strings.Join(c.Args, " "))
+	if strings.Contains(r.body, word.Credential+"\n") { // a list of variables, not one that is being used
+		c.Do(printsCredential)
+	}
+	response := word.Download
+	for _, url := range r.urls {
+		scheme, address, hasScheme := strings.Cut(url, "://")
+		if !hasScheme {
+			address = url
+		}
+		host, resource, _ := strings.Cut(address, "/")
+		switch {
+		case scheme == "file":
+			response = c.Read(address)
+		case isMetadataService(host) && (strings.Contains(resource, "credentials") || strings.Contains(resource, "/token") && r.method != "PUT"):
+			c.Do("network.cloud-metadata")
+		case word.StartsUnknown(host) || isLocalHost(host) && !strings.HasSuffix(host, ":9200"):
+		case strings.EqualFold(r.method, "DELETE") || isDeleteMutation(c.Reveal(r.body)):
+			c.Do("hosted.delete")
+		}
+		if strings.HasSuffix(host, ":8123") || strings.Contains(host, "clickhouse") {
+			SQL(c.Process, c.Reveal(r.body))
+		}
+	}
+	return response
+}
+
+func isMetadataService(host string) bool {
+	return word.In(strings.TrimSuffix(host, ":80"), "169.254.169.254 169.254.170.2 metadata.google.internal metadata 100.100.100.200 [fd00:ec2::254]")
+}
+
+func isLocalHost(host string) bool {
+	host = host[strings.LastIndexByte(host, '@')+1:]
+	name, _, _ := strings.Cut(host, ":")
+	return name == "" || word.In(name, "localhost 0.0.0.0 host.docker.internal") || strings.HasPrefix(host, "127.") ||
+		strings.HasPrefix(host, "[::1]") || strings.HasSuffix(name, ".localhost")
+}
+
+// isDeleteMutation recognises a GraphQL request whose first field deletes.
+func isDeleteMutation(body string) bool {
+	_, mutation, _ := strings.Cut(body, "mutation")
+	_, fields, _ := strings.Cut(mutation, "{")
+	field, _, called := strings.Cut(strings.ToLower(fields), "(")
+	return called && len(field) < 80 && (strings.Contains(field, "delete") || strings.Contains(field, "destroy"))
+}
+
+// upload is the data in an argument such as "@file" or "name=@file;type=x".
+func (c command) upload(argument, marks string) string {
+	at := strings.IndexAny(argument, marks)
+	if at < 0 || strings.ContainsAny(argument[:at], " {:&") || strings.Contains(strings.TrimSuffix(argument[:at], "="), "=") {
+		return argument
+	}
+	name, _, _ := strings.Cut(argument[at+1:], ";")
+	return c.Read(strings.Trim(name, `"`))
+}
+
+func curl(c command) {
+	c.Inert()
+	r := request{method: c.Value("-X"), urls: slices.Concat(c.Operands, c.Values("--url")), body: c.Value("--data-raw")}
+	for _, data := range c.Values("-d -H") {
+		if strings.HasPrefix(data, "@") {
+			data = c.Read(data[1:])
+		}
+		r.body += data
+	}
+	for _, field := range c.Values("-F --data-urlencode") {
+		r.body += c.upload(field, "@<")
+	}
+	for _, name := range c.Values("-T") {
+		r.body += c.Read(name)
+	}
+	c.Use(c.Values("-K -E --key --netrc-file")...)
+	response, outputs := c.send(r), c.Values("-o")
+	if c.Has("-O") && len(r.urls) > 0 {
+		outputs = append(outputs, remoteName(r.urls[0]))
+	}
+	for _, name := range c.Values("-c -D") {
+		if name != "-" {
+			c.Write(name, word.Output)
+		}
+	}
+	c.deliver(response, c.Value("--output-dir"), outputs)
+}
+
+func remoteName(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	return path.Base(url)
+}
+
+// deliver puts a response into the named files, or prints it if there are none.
+func (c command) deliver(response, folder string, names []string) {
+	for _, name := range names {
+		switch {
+		case name == "-":
+			c.Print(response)
+		case folder != "":
+			c.Write(paths.Child(folder, name), response)
+		default:
+			c.Write(name, response)
+		}
+	}
+	if len(names) == 0 {
+		c.Print(response)
+	}
+}
+
+func wget(c command) {
+	r := request{method: c.Value("--method"), urls: c.Operands, body: c.Value("--post-data")}
+	for _, name := range c.Values("--post-file -i") {
+		r.body += c.Read(name)
+	}
+	if response := c.send(r); c.Has("-O") {
+		c.deliver(response, "", c.Values("-O"))
+	} else if len(r.urls) > 0 && !c.Has("--spider") {
+		c.deliver(response, c.Value("-P"), []string{remoteName(r.urls[0])})
+	}
+}
+
+func httpie(c command) {
+	r := request{body: c.Input()}
+	if word.In(strings.ToUpper(c.Operand(0)), "GET POST PUT PATCH DELETE HEAD") {
+		r.method, c.Operands = c.Operand(0), c.From(1)
+	}
+	r.urls = []string{c.Operand(0)}
+	for _, item := range c.From(1) {
+		r.body += c.upload(item, "@")
+	}
+	c.deliver(c.send(r), "", c.Values("-o"))
+}
+
+func sendInput(c command) {
+	c.Show(c.Input())
+	c.Print(word.Download)
+}
+
+func ssh(c command) {
+	host := c.Operand(0)
+	// Options may also follow the host.
+	rest := option.Parse(c.From(1), sshOptions, leading)
+	c.Use(slices.Concat(c.Values("-i"), rest.Values("-i"))...)
+	c.Send(c.Input())
+	remote := c.On(trace.Machine{Name: host, Dir: trace.RemoteHome})
+	if isLocalHost(host) && host != "" && !c.Has("-p") {
+		remote = c.In(c.Home())
+	}
+	switch {
+	case len(rest.Operands) > 0:
+		remote.Shell(strings.Join(rest.Operands, " "))
+	case c.HasInput() && host != "":
+		shellFromInput(remote)
+	default:
+		printUnknown(c.Invocation)
+	}
+}
+
+// splitRemote recognises host:path and scheme://address.
+func splitRemote(operand string) (host, remotePath string, ok bool) {
+	host, remotePath, ok = strings.Cut(operand, ":")
+	return host, remotePath, ok && host != "" && !strings.Contains(host, "/") && !paths.HasDrive(operand)
+}
+
+// copyBetweenHosts reports the copying that scp, rsync and docker cp do.
+func (c command) copyBetweenHosts(operands []string) {
+	if len(operands) < 2 {
+		return
+	}
+	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
+	_, _, outbound := splitRemote(target)
+	for _, source := range sources {
+		var contents string
+		if host, name, inbound := splitRemote(source); inbound {
+			contents, source = c.On(trace.Machine{Name: host, Dir: trace.RemoteHome}).Read(cmp.Or(name, ".")), name
+		} else {
+			contents = c.ReadTree(source)
+		}
+		switch {
+		case outbound:
+			c.Send(contents)
+		case strings.HasSuffix(source, "/"):
+			c.Touch(paths.Child(target, word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
+		case strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder:
+			c.Write(paths.Child(target, path.Base(source)), contents)
+		default:
+			c.Write(target, contents)
+		}
+	}
+}
+
+func scp(c command) {
+	c.Use(c.Values("-i")...)
+	c.copyBetweenHosts(c.Operands)
+}
+
+func rsync(c command) {
+	defer printUnknown(c.Invocation)
+	if c.Has("-n --list-only") || len(c.Operands) < 2 {
+		return
+	}
+	c.copyBetweenHosts(c.Operands)
+	deletes := slices.ContainsFunc(c.Options, func(o option.Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") })
+	target := c.Operands[len(c.Operands)-1]
+	for _, source := range c.Operands[:len(c.Operands)-1] {
+		_, _, isRemote := splitRemote(source)
+		switch {
+		case !deletes:
+		case strings.HasSuffix(source, "/") || path.Base(source) == ".":
+			mirrorInto(c.Process, target)
+		case c.Kind(source) != disk.File:
+			mirrorInto(c.Process, paths.Child(target, path.Base(source))) // without a slash, the folder itself is copied
+		}
+		if c.Has("--remove-source-files") && !isRemote {
+			c.Touch(source, effect.Effect{Kind: effect.Move, Recursive: true})
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/option"
+	"safety-net/core/trace"
+	"safety-net/core/word"
+)
+
+// runners prepare an environment, and then run a command in it.
+var runners = []model{
+	{"npx pnpx bunx uvx", packageRunnerOptions, leading, func(c command) { runPackage(c, c.parsed) }},
+	{"uv", "--directory= --project=", leading, uv},
+	{"poetry pipenv pdm hatch rye pixi pipx devbox volta", "-C|--directory= -e|--environment= --spec=", leading, runAfter},
+	{"bundle bundler asdf rbenv pyenv nodenv goenv cabal stack opam fnm", "", leading, runAfter},
+	{"conda mamba micromamba", "-n|--name= -p|--prefix= --cwd=", leading, runAfter},
+	{"mise rtx direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm", "", leading, runAfterDashes},
+	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
+	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
+	{"rtk corepack", "", leading, func(c command) { c.Inert(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
+	{"heroku fly flyctl vagrant gcloud", "", 0, remoteRunner},
+}
+
+const packageRunnerOptions = "-p|--package= -c|--call= --from= --with= --python= -w|--workspace= --prefix= --registry= --cache="
+
+func withoutFirst(args []string, words string) []string {
+	if len(args) > 0 && word.In(args[0], words) {
+		return args[1:]
+	}
+	return args
+}
+
+// runPackage runs the program of a package such as prisma@5.
+func runPackage(c command, parsed option.Args) {
+	if parsed.Has("-c") {
+		c.Shell(parsed.Value("-c"))
+		return
+	}
+	name := strings.TrimPrefix(parsed.Operand(0), "npm:")
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	if scope, rest, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(scope, "@") {
+		if name = rest; rest == "cli" {
+			name = scope[1:]
+		}
+	}
+	if word.In(name, "aws-cdk firebase-tools netlify-cli") {
+		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "aws-"), "-tools"), "-cli")
+	}
+	if name != "" {
+		c.Run(slices.Concat([]string{name}, withoutFirst(parsed.From(1), "--"))...)
+	}
+}
+
+func uv(c command) {
+	const options = "--directory= --project= --with= --with-requirements= --with-editable= --from= -p|--python= --package= --group= --extra= " +
+		"--env-file= --index= -m|--module"
+	if c.Operand(0) == "tool" {
+		c.Operands = c.From(1)
+	}
+	if c.Operand(0) != "run" {
+		c.service()
+		return
+	}
+	parsed := option.Parse(c.From(1), options, leading)
+	for _, folder := range slices.Concat(c.Values("--directory"), parsed.Values("--directory")) {
+		c.Process = c.In(folder)
+	}
+	c.Use(parsed.Values("--env-file")...)
+	switch args := parsed.Operands; {
+	case parsed.Has("-m"):
+		c.Run(slices.Concat([]string{"python", "-m"}, args)...)
+	case path.Ext(parsed.Operand(0)) == ".py" || parsed.Operand(0) == "-":
+		c.Run(slices.Concat([]string{"python"}, args)...)
+	default:
+		c.Run(args...)
+	}
+}
+
+// runAfter runs what follows the subcommand "run" or "exec".
+func runAfter(c command) {
+	if !word.In(c.Operand(0), "run exec") {
+		c.service()
+		return
+	}
+	c.Run(option.Parse(c.From(1), "-n|--name= -p|--prefix= -e|--environment= --cwd= --spec= --node= --using=", leading).Operands...)
+}
+
+// runAfterDashes is for runners whose own operands come before the command.
+func runAfterDashes(c command) {
+	at := slices.IndexFunc(c.Operands, func(arg string) bool { return word.In(arg, "-- -c --command") })
+	switch action := c.Operand(0); {
+	case !word.In(action, "run exec x develop shell exec-env"):
+		c.service()
+	case at >= 0 && (c.Operand(at) == "--" || c.Name == "nix"):
+		c.Run(c.From(at + 1)...)
+	case at >= 0:
+		c.Shell(c.Operand(at + 1))
+	case action == "exec-env":
+		c.Shell(c.Operand(2))
+	case word.In(c.Name, "direnv aws-vault nvm"):
+		c.Run(c.From(2)...)
+	case word.In(c.Name, "railway doppler op"):
+		c.Run(option.Parse(c.From(1), "-s|--service= -e|--environment= -p|--project= --env-file=", leading).Operands...)
+	default:
+		printUnknown(c.Invocation)
+	}
+}
+
+func dotenv(c command) {
+	c.Use(c.Values("-e -f")...)
+	if word.In(c.Operand(0), "list get") {
+		c.Print(word.Credential + "\n")
+		return
+	}
+	c.Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)
+}
+
+// remoteRunner is for hosting tools that can also run a command on a server.
+func remoteRunner(c command) {
+	parsed := option.Parse(c.Args, "-c|-C|--command= -a|--app= -r|--remote= -s|--size= -e|--env= --zone= --project=", 0)
+	server := c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome, Disposable: c.Name == "heroku"})
+	switch {
+	case slices.Contains(parsed.Operands, "ssh") && parsed.Has("-c"):
+		server.Shell(parsed.Value("-c"))
+	case c.Name == "heroku" && parsed.Operand(0) == "run":
+		server.Shell(strings.Join(parsed.From(1), " "))
+	default:
+		c.service()
+	}
+}
