@@ -7,9 +7,13 @@ require (
 	github.com/spf13/pflag v1.0.9
 	safety-net/agents/all v0.0.0-00010101000000-000000000000
 	safety-net/core v0.0.0-00010101000000-000000000000
+	safety-net/instructions v0.0.0-00010101000000-000000000000
 )
 
 require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9 // indirect
+	github.com/yuin/goldmark v1.4.13 // indirect
+	go.yaml.in/yaml/v3 v3.0.4 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 )
@@ -34,3 +38,5 @@ replace safety-net/agents/claudecode => ../agents/claudecode
 replace safety-net/agents/internal => ../agents/internal
 
 replace safety-net/core => ../core
+
+replace safety-net/instructions => ../instructions

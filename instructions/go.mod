@@ -1,0 +1,19 @@
+module safety-net/instructions
+
+go 1.26.0
+
+replace safety-net/core => ../core
+
+require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9
+	github.com/tidwall/gjson v1.22.1
+	github.com/yuin/goldmark v1.8.8
+	go.yaml.in/yaml/v3 v3.0.6
+	safety-net/core v0.0.0-00010101000000-000000000000
+)
+
+require (
+	github.com/tidwall/match v1.2.2 // indirect
+	github.com/tidwall/pretty v1.3.2 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
