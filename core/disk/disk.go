@@ -35,6 +35,7 @@ const (
 type entry struct {
 	kind    Kind
 	size    int64
+	stored  bool     // there before the call
 	planned bool     // made by the call
 	extends bool     // text follows what is on disk
 	text    []string // a planned file's contents, or a link's target
@@ -74,6 +75,7 @@ func (v *View) lookup(p string) entry {
 			}
 		}
 	}
+	found.stored = found.kind != Missing
 	v.entries[p] = found
 	return found
 }
@@ -83,6 +85,9 @@ func (v *View) Kind(p string) Kind { return v.lookup(p).kind }
 
 // Size is the length of the stored file at p.
 func (v *View) Size(p string) int64 { return v.lookup(p).size }
+
+// Stored reports whether p was there before the call.
+func (v *View) Stored(p string) bool { return v.lookup(p).stored }
 
 // Planned reports whether the call itself writes p.
 func (v *View) Planned(p string) bool { return v.entries[p].planned }
@@ -128,16 +133,16 @@ func (v *View) Real(p string, followLast bool) string {
 func (v *View) Text(p string) (string, error) {
 	found := v.entries[p]
 	if !found.planned || found.kind != File {
-		return v.stored(p)
+		return v.read(p)
 	}
 	var before string
 	if found.extends {
-		before, _ = v.stored(p) // appending creates a missing file
+		before, _ = v.read(p) // appending creates a missing file
 	}
 	return before + strings.Join(found.text, ""), nil
 }
 
-func (v *View) stored(p string) (string, error) {
+func (v *View) read(p string) (string, error) {
 	if !v.visible(p) {
 		return "", fs.ErrNotExist
 	}
@@ -166,7 +171,8 @@ func (v *View) Append(p, text string) {
 	found := v.entries[p]
 	if !found.planned {
 		v.Write(p, "")
-		found = entry{kind: File, planned: true, extends: true}
+		found = v.entries[p]
+		found.extends = true
 	}
 	found.text = append(found.text, text)
 	v.entries[p] = found
@@ -186,5 +192,5 @@ func (v *View) plan(p string, kind Kind, text string) {
 	if !v.entries[p].planned {
 		v.planned[paths.Dir(p)] = append(v.planned[paths.Dir(p)], path.Base(p))
 	}
-	v.entries[p] = entry{kind: kind, planned: true, text: []string{text}}
+	v.entries[p] = entry{kind: kind, stored: v.lookup(p).stored, planned: true, text: []string{text}}
 }

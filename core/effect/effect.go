@@ -39,7 +39,7 @@ type Effect struct {
 	// IfEmpty is what Path becomes if its unknown values are empty.
 	IfEmpty string
 
-	Exists    bool
+	Exists    bool // before the call
 	Recursive bool
 	Globbed   bool // the command's arguments came from a pattern
 	Climbs    bool // it was named by an absolute path with ".." in it

@@ -4,6 +4,7 @@ package judge
 import (
 	"strings"
 
+	"safety-net/core/disk"
 	"safety-net/core/effect"
 	"safety-net/core/place"
 	"safety-net/core/policy"
@@ -39,6 +40,7 @@ type Finding struct {
 // Findings judges a trace.
 func (j *Judge) Findings(traced trace.Result) []Finding {
 	j.findings = nil
+	j.removesEverything(traced.Effects)
 	for _, e := range traced.Effects {
 		switch e.Kind {
 		case effect.Operation:
@@ -53,7 +55,6 @@ func (j *Judge) Findings(traced trace.Result) []Finding {
 			j.remove(e)
 		}
 	}
-	j.removesEverything(traced.Effects)
 	j.commands(traced.Steps)
 	return j.findings
 }
@@ -151,6 +152,8 @@ func (j *Judge) operation(e effect.Effect) {
 	switch {
 	case j.placeOf(e) == place.Temporary && (!repository.Linked() || local || r.ID == "git.worktree-remove-force"):
 		j.report(r, e, "it happens in a temporary folder")
+	case j.lenient(e) && strings.HasPrefix(r.ID, "git.") && !e.Remote && (j.Places.Disk.Planned(e.Path) || j.Places.Disk.Kind(e.Path) != disk.Folder):
+		j.report(r, e, "the script works in a repository of its own")
 	case j.Policy.WorktreeMode && local && word.Known(strings.Join(e.Step.Args, "")) && repository.Verified(j.Places.Disk):
 		j.report(r, e, "worktree mode allows it in a linked work tree")
 	default:

@@ -91,6 +91,9 @@ func (j *Judge) removeAt(e effect.Effect) {
 		target.Path = folder
 	}
 	where := j.placeOf(target)
+	if contents && where == place.Outside && j.placeOf(e) == place.Temporary && (e.Remote || !j.Places.Within(folder, j.Places.Project)) {
+		where = place.Temporary // all that is in /tmp, but not /tmp itself
+	}
 	switch {
 	case where == place.RootOrHome && (e.Recursive || e.Via == effect.ViaPowerShell):
 		j.lose(rootOrHome, e)

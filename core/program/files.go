@@ -28,7 +28,7 @@ var fileTools = []model{
 	{"mv gmv", copyOptions, gnu, mv},
 	{"ln gln", copyOptions + "-s|--symbolic -f|--force", gnu, ln},
 	{"mkdir", "-m|--mode=", 0, mkdir},
-	{"rmdir", "", 0, func(command) {}}, // it removes only what is empty
+	{"rmdir", "", 0, func(c command) { c.Inert() }}, // it removes only what is empty
 	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
 	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
 	{"vi vim nvim nano emacs ed ex dos2unix unix2dos", "-c= -u= -S=", 0, editEach},

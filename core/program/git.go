@@ -48,7 +48,7 @@ func git(c command) {
 	if !word.Known(g.subcommand) {
 		g.Do("shell.dynamic-structure")
 	}
-	if word.In(g.subcommand, gitLeavesFiles) {
+	if word.In(g.subcommand, gitLeavesFiles) && !hasOption(g.Args, "--output") {
 		g.Inert()
 	}
 	g.checkTransport()
@@ -67,10 +67,10 @@ func git(c command) {
 const gitLeavesFiles = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list cat-file " +
 	"describe shortlog show-ref show-branch for-each-ref merge-base merge-tree name-rev check-ignore check-attr cherry " +
 	"count-objects diff-tree diff-files diff-index range-diff whatchanged verify-commit verify-tag version help var " +
-	"symbolic-ref reflog branch tag remote config fetch add fsck notes"
+	"symbolic-ref reflog branch tag remote config fetch push add fsck notes"
 
 // gitBuiltIn are further subcommands, which no alias can replace.
-const gitBuiltIn = "am apply archive bisect checkout cherry-pick clean clone commit format-patch gc init merge mv pull push " +
+const gitBuiltIn = "am apply archive bisect checkout cherry-pick clean clone commit format-patch gc init merge mv pull " +
 	"rebase reset restore revert rm stash submodule switch worktree update-ref update-index prune filter-branch"
 
 func gitSettings(c command) map[string]string {

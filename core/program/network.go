@@ -238,7 +238,7 @@ func rsync(c command) {
 	if c.Has("-n --list-only") || len(c.Operands) < 2 {
 		return
 	}
-	c.copyBetweenHosts(c.Operands)
+	defer c.copyBetweenHosts(c.Operands) // after the deletes, which matter more
 	deletes := slices.ContainsFunc(c.Options, func(o option.Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") })
 	target := c.Operands[len(c.Operands)-1]
 	for _, source := range c.Operands[:len(c.Operands)-1] {

@@ -28,14 +28,18 @@ type operations struct {
 	forms    string
 }
 
-// Two rules need more than a report.
+// Some rows need more than a report.
 const (
+	leavesFiles      = "" // no rule: the command changes no local file, so it needs no checkpoint
 	printsCredential = "credentials.print"
 	mirrors          = "rsync.delete"
 )
 
 func operationTables() [][]operations {
-	return [][]operations{ormOperations, containerOperations, cloudOperations, hostedOperations, backupOperations, systemOperations, credentialOperations}
+	return [][]operations{
+		ormOperations, containerOperations, cloudOperations, hostedOperations, backupOperations,
+		systemOperations, credentialOperations, inertOperations,
+	}
 }
 
 func hasOperations(name string) bool {
@@ -57,6 +61,8 @@ func matchOperations(inv *trace.Invocation, name string) (known bool) {
 				continue
 			}
 			switch row.rule {
+			case leavesFiles:
+				inv.Inert()
 			case printsCredential:
 				inv.Print(word.Credential)
 			case mirrors:

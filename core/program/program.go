@@ -193,5 +193,5 @@ func asksForHelp(args []string) bool {
 			return true
 		}
 	}
-	return len(args) > 0 && (args[0] == "help" || args[len(args)-1] == "-h")
+	return len(args) > 0 && (args[0] == "help" || args[len(args)-1] == "-h" || len(args) == 3 && args[2] == "help")
 }

@@ -112,6 +112,15 @@ var credentialOperations = []operations{
 	{"rclone", printsCredential, "config show|dump"},
 }
 
+var inertOperations = []operations{
+	{"gh", leavesFiles, "api|search|status|issue|label|workflow !develop; * view|list|status|checks|diff|watch|comment|review|edit|ready|rerun"},
+	{"gofmt gofumpt goimports", leavesFiles, "!-w"},
+	{"pip", leavesFiles, "list|show|freeze|check"},
+	{"aws", leavesFiles, "* describe-*|list-*|ls|get-caller-identity"},
+	{"gcloud az helm", leavesFiles, "** list|describe|show|status"},
+	{"systemctl", leavesFiles, "status|show|is-active|list-*"},
+}
+
 var ormOperations = []operations{
 	{"rails rake hanami", "database.orm-reset", "** db:drop*|db:reset*|db:purge*|db:migrate:reset|db:truncate_all|db:schema:load|db:structure:load|db:seed:replant; db drop"},
 	{"prisma", "database.orm-reset", "migrate reset; db push +--force-reset|--accept-data-loss"},

@@ -121,7 +121,7 @@ func sudo(c command) {
 		for _, name := range args {
 			c.Edit(name)
 		}
-	case isShell && c.HasInput():
+	case isShell && c.HasInput() && c.Input() != "":
 		shellFromInput(p)
 	case isShell:
 		c.Do("system.root-shell")

@@ -35,9 +35,12 @@ func xargs(c command) {
 		placeholder = cmp.Or(c.Value("-i"), "{}")
 	}
 	separators := " \t\n"
-	if c.Has("-0 -d") || placeholder != "" {
+	switch {
+	case c.Has("-0") && word.Known(input):
+		separators = "\x00"
+	case c.Has("-0 -d") || placeholder != "": // models end unknown output with a line break
 		separators = "\x00\n" + strings.TrimPrefix(c.Value("-d"), `\n`)
-	} else {
+	default:
 		input = strings.NewReplacer(`"`, "", "'", "").Replace(input)
 	}
 	p, template, all := c.Via(effect.ViaXargs).WithInput(""), c.Operands, items(c.Process, input, separators)

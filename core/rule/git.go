@@ -177,7 +177,7 @@ var git = []Rule{
 	{
 		ID: "git.push-force", Verdict: Deny, Intent: UseAlternative, Traits: Irreversible,
 		Reason:  "This overwrites the remote branch, other people's commits included.",
-		Safer:   "On a branch of your own, use `git push --force-with-lease`.",
+		Safer:   "On a branch of your own, use `git push --force-with-lease origin BRANCH`.",
 		Harmful: "git push --force origin topic", Harmless: "git push --force-with-lease origin topic",
 	},
 	{

@@ -30,7 +30,7 @@ func (x *expander) assignment(a *syntax.Assign) {
 	case a.Array != nil:
 		for _, element := range a.Array.Elems {
 			if element.Value != nil {
-				items = append(items, x.fields(element.Value)...)
+				items = append(items, x.fieldsWith(atStart, []*syntax.Word{element.Value})...)
 			}
 		}
 	case a.Index != nil:

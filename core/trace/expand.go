@@ -27,8 +27,19 @@ const (
 	boundary           // between the elements of "$@"
 )
 
+// tildes says where in a word "~" means the home folder.
+type tildes uint8
+
+const (
+	atStart        tildes = iota
+	afterName             // also in an argument such as of=~/x
+	afterEachColon        // in the value of an assignment
+)
+
 // fields expands words into arguments.
-func (x *expander) fields(words ...*syntax.Word) []string {
+func (x *expander) fields(words ...*syntax.Word) []string { return x.fieldsWith(afterName, words) }
+
+func (x *expander) fieldsWith(where tildes, words []*syntax.Word) []string {
 	fields := make([]string, 0, len(words))
 	for _, w := range words {
 		if text := w.Lit(); len(w.Parts) == 1 && text != "" && !strings.ContainsAny(text, `\*?[{~`) {
@@ -37,7 +48,11 @@ func (x *expander) fields(words ...*syntax.Word) []string {
 			continue
 		}
 		for _, alternative := range x.braces(w) {
-			fields = x.split(x.pieces(alternative, false), fields)
+			if alternative == w {
+				fields = x.split(x.pieces(w, where), fields)
+			} else {
+				fields = x.split(x.pieces(alternative, atStart), fields)
+			}
 		}
 	}
 	return fields
@@ -64,19 +79,21 @@ func (x *expander) braces(w *syntax.Word) []*syntax.Word {
 		if err != nil {
 			panic(errTooLong)
 		}
-		x.t.spend(1)
+		x.t.spend(len(alternative.Parts))
 		words = append(words, alternative)
 	}
 	return words
 }
 
 // text expands a word where the shell neither splits nor matches it.
-func (x *expander) text(w *syntax.Word) string { return x.joined(x.pieces(w, false), false) }
+func (x *expander) text(w *syntax.Word) string { return x.joined(x.pieces(w, atStart), false) }
 
-func (x *expander) assignedText(w *syntax.Word) string { return x.joined(x.pieces(w, true), false) }
+func (x *expander) assignedText(w *syntax.Word) string {
+	return x.joined(x.pieces(w, afterEachColon), false)
+}
 
 // pattern expands a word into a pattern in which quoted text is literal.
-func (x *expander) pattern(w *syntax.Word) string { return x.joined(x.pieces(w, false), true) }
+func (x *expander) pattern(w *syntax.Word) string { return x.joined(x.pieces(w, atStart), true) }
 
 func (x *expander) joined(pieces []piece, asPattern bool) string {
 	var text strings.Builder
@@ -94,7 +111,7 @@ func (x *expander) joined(pieces []piece, asPattern bool) string {
 	return text.String()
 }
 
-func (x *expander) pieces(w *syntax.Word, assigned bool) []piece {
+func (x *expander) pieces(w *syntax.Word, where tildes) []piece {
 	if w == nil {
 		return nil
 	}
@@ -105,7 +122,7 @@ func (x *expander) pieces(w *syntax.Word, assigned bool) []piece {
 	var pieces []piece
 	for i, part := range parts {
 		if literal, ok := part.(*syntax.Lit); ok {
-			pieces = x.literal(pieces, literal.Value, i == 0, i == len(parts)-1, assigned)
+			pieces = x.literal(pieces, literal.Value, i == 0, i == len(parts)-1, where)
 		} else {
 			pieces = x.part(pieces, part, false)
 		}
@@ -132,11 +149,11 @@ func mergeLiterals(parts []syntax.WordPart) []syntax.WordPart {
 }
 
 // literal adds unquoted source text, with its backslashes and tildes resolved.
-func (x *expander) literal(pieces []piece, text string, first, last, assigned bool) []piece {
-	tildeAt := -1
+func (x *expander) literal(pieces []piece, text string, first, last bool, where tildes) []piece {
+	tildeAt, assigned := -1, where == afterEachColon
 	if first {
 		tildeAt = 0
-		if name, _, ok := strings.Cut(text, "="); ok && !assigned && syntax.ValidName(name) {
+		if name, _, ok := strings.Cut(text, "="); ok && where == afterName && syntax.ValidName(name) {
 			tildeAt, assigned = len(name)+1, true
 		}
 	}

@@ -52,7 +52,7 @@ func (p Process) locateAbsolute(path string, follow bool) (effect.Effect, *disk.
 		}
 	}
 	found := effect.Effect{Named: clean(path), Path: clean(view.Real(path, follow)), Remote: view != p.t.Disk}
-	found.Exists = view.Kind(found.Path) != disk.Missing
+	found.Exists = view.Stored(found.Path)
 	return found, view
 }
 
@@ -166,7 +166,7 @@ func (p Process) Contents(name string) (string, bool) {
 	if isStandardInput(found.Path) {
 		return p.Reveal(p.Input()), true
 	}
-	if !found.Exists || p.t.Secret(found.Path) {
+	if view.Kind(found.Path) != disk.File || p.t.Secret(found.Path) {
 		return "", false
 	}
 	text, err := view.Text(found.Path)

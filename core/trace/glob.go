@@ -80,7 +80,11 @@ func (t *tracer) match(glob, text string) answer {
 // Matches reports whether text certainly matches a shell pattern.
 func (p Process) Matches(glob, text string) bool { return p.t.match(glob, text) == yes }
 
-func isPattern(glob string) bool { return pattern.HasMeta(glob, pattern.ExtendedOperators) }
+func isPattern(glob string) bool {
+	at := strings.IndexByte(glob, '(')
+	extended := at > 0 && strings.IndexByte("!@+", glob[at-1]) >= 0 && (at == 1 || glob[at-2] != '\\')
+	return extended || pattern.HasMeta(glob, 0)
+}
 
 func unquotePattern(glob string) string { return unescape(glob, `*?[]\()|+@!`) }
 
@@ -133,8 +137,8 @@ func (p Process) glob(glob string, options globbing) []string {
 }
 
 func (p Process) exists(name string) bool {
-	found, _ := p.locate(name, false)
-	return found.Exists
+	found, view := p.locate(name, false)
+	return view.Kind(found.Path) != disk.Missing
 }
 
 func (p Process) matchNames(found []string, prefix, part string, last bool, options globbing) []string {

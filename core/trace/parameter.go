@@ -83,7 +83,7 @@ func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKin
 		if v, replaced = x.conditional(name, v, exp.Exp); replaced {
 			return x.operand(pieces, exp.Exp.Word, kind)
 		}
-	} else if v.kind == absent && x.option(x.st, "nounset") {
+	} else if v.kind == absent && !x.InScript() && x.option(x.st, "nounset") {
 		v = scalar(word.Given)
 	} else if v.kind == unset && spread == "" && x.option(x.st, "nounset") {
 		x.aborted = true
@@ -191,7 +191,7 @@ func (x *expander) operand(pieces []piece, w *syntax.Word, kind pieceKind) []pie
 		x.Nested(func() { pieces = x.part(pieces, &syntax.DblQuoted{Parts: w.Parts}, true) })
 		return pieces
 	}
-	for _, p := range x.pieces(w, false) {
+	for _, p := range x.pieces(w, atStart) {
 		if p.kind == bare {
 			p.kind = expanded
 		}

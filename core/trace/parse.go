@@ -41,7 +41,7 @@ func parse(code string) (list []*syntax.Stmt, source string, err error) {
 		return list, code, nil
 	}
 	if strings.Contains(err.Error(), "nesting is deeper") {
-		panic(errTooDeep)
+		panic(errTooChained)
 	}
 	// Bash takes "((" for two subshells when what follows is not arithmetic.
 	if strings.Contains(code, "((") {

@@ -55,10 +55,11 @@ const (
 	workPerMatch   = 32 // granted for each file that a pattern finds
 	bytesPerWork   = 64
 
-	errTooLarge = LimitError("the command is larger than 8 MiB")
-	errTooDeep  = LimitError("the command nests more than 400 levels deep")
-	errTooLong  = LimitError("the command expands to more work than can be checked")
-	errTooWide  = LimitError("the command's patterns cover more than 500,000 files")
+	errTooLarge   = LimitError("the command is larger than 8 MiB")
+	errTooDeep    = LimitError("the command nests more than 400 levels deep")
+	errTooChained = LimitError("the command nests or chains more than 10,000 parts")
+	errTooLong    = LimitError("the command expands to more work than can be checked")
+	errTooWide    = LimitError("the command's patterns cover more than 500,000 files")
 )
 
 type tracer struct {

@@ -1,0 +1,172 @@
+package guard_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"safety-net/core/call"
+	"safety-net/core/guard"
+	"safety-net/core/host/hosttest"
+	"safety-net/core/rule"
+	"safety-net/core/trace"
+)
+
+func numbered(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
+// largeCommands are big, but ordinary.
+func largeCommands(scale int) map[string]string {
+	return map[string]string{
+		"here-document": "cat > notes.txt <<EOF\n" + numbered(scale*2000, "line %d of the notes, with $HOME and some more text\n") + "EOF\n",
+		"arguments":     "git add " + numbered(scale*2000, "src/part/file%d.go "),
+		"deletes":       "rm -rf " + numbered(scale*2000, "build/part/file%d.o "),
+		"statements":    numbered(scale*1000, "v%d=1; echo $v1 > /dev/null\n"),
+		"and-list":      numbered(scale*500, "echo %d && ") + "true",
+		"pipeline":      numbered(scale*200, "sed s/a/%d/ | ") + "cat",
+		"branches":      numbered(scale*500, "if check; then v=%d; fi\n") + "echo $v",
+		"loop":          "for f in " + numbered(scale*1000, "f%d ") + "; do wc -l $f; done",
+	}
+}
+
+func TestLargeCommandsAreJudgedToTheEnd(t *testing.T) {
+	for name, command := range largeCommands(10) {
+		if d := guard.Check(hosttest.Linux(nil), guard.Command(command, hosttest.Project)); d.Verdict != rule.Allow {
+			t.Errorf("%s: %s", name, d.Reason())
+		}
+		if d := guard.Check(hosttest.Linux(nil), guard.Command(command+"\ngit reset --hard", hosttest.Project)); ruleOf(&d) != "git.reset-hard" {
+			t.Errorf("%s: what follows it gets %q", name, ruleOf(&d))
+		}
+	}
+}
+
+// blowUps would take without bound if they were followed.
+func blowUps() map[string]string {
+	return map[string]string{
+		"size":          strings.Repeat("echo hi\n", 2<<20),
+		"substitutions": strings.Repeat("$(", 1_000_000),
+		"blocks":        strings.Repeat("{ ", 2000) + "ls" + strings.Repeat("; }", 2000),
+		"braces":        "echo " + strings.Repeat("{a,b}", 40),
+		"doubling":      "x=ab;" + strings.Repeat(" x=$x$x;", 60),
+		"loops":         strings.Repeat("for i in {1..99}; do ", 6) + "ls" + strings.Repeat("; done", 6),
+		"functions":     "f0() { ls; }\n" + functionTower(40),
+		"eval":          `x='eval "$x"'; eval "$x"`,
+		"replacing":     "x=aaaaaaaa; " + strings.Repeat("x=${x//a/$x}; ", 5),
+	}
+}
+
+func functionTower(height int) string {
+	var text strings.Builder
+	for i := range height {
+		fmt.Fprintf(&text, "f%d() { f%d; f%d; }\n", i+1, i, i)
+	}
+	return text.String() + fmt.Sprint("f", height)
+}
+
+func TestPastALimitTheGuardAsks(t *testing.T) {
+	for name, command := range blowUps() {
+		d := guard.Check(hosttest.Linux(nil), guard.Command(command, hosttest.Project))
+		if !errors.As(d.Failure, new(trace.LimitError)) || d.Verdict != rule.Ask {
+			t.Errorf("%s: got %s, %v", name, d.Verdict, d.Failure)
+		}
+	}
+}
+
+func TestAFailureIsDeniedAtStrictAndWithNobodyThere(t *testing.T) {
+	c := guard.Command(blowUps()["braces"], hosttest.Project)
+	if d := guard.Check(hosttest.Linux(nil, "CC_SAFETY_NET_LEVEL=strict"), c); d.Verdict != rule.Deny {
+		t.Errorf("at strict: %s", d.Verdict)
+	}
+	c.Unattended = true
+	if d := guard.Check(hosttest.Linux(nil), c); d.Verdict != rule.Deny {
+		t.Errorf("unattended: %s", d.Verdict)
+	}
+}
+
+func TestWhatCameBeforeALimitStillCounts(t *testing.T) {
+	d := guard.Check(hosttest.Linux(nil), guard.Command("rm -rf ~; "+blowUps()["braces"], hosttest.Project))
+	if ruleOf(&d) != "rm.recursive-force-root-or-home" {
+		t.Errorf("got %s", ruleOf(&d))
+	}
+}
+
+func TestAnInvolvedScriptHidesNothingAfterIt(t *testing.T) {
+	h := hosttest.Linux(hosttest.Files{"configure": blowUps()["loops"]})
+	if d := guard.Check(h, guard.Command("sh configure", hosttest.Project)); d.Verdict != rule.Allow {
+		t.Errorf("alone: %s", d.Reason())
+	}
+	if d := guard.Check(h, guard.Command("sh configure; git reset --hard", hosttest.Project)); ruleOf(&d) != "git.reset-hard" {
+		t.Errorf("followed: %s", ruleOf(&d))
+	}
+}
+
+func TestALinkLoopEnds(t *testing.T) {
+	h := hosttest.Linux(hosttest.Files{"a": "-> b", "b": "-> a"})
+	if d := guard.Check(h, guard.Command("echo x > a; rm -f a", hosttest.Project)); d.Verdict != rule.Allow {
+		t.Error(d.Reason())
+	}
+}
+
+func BenchmarkLarge(b *testing.B) {
+	h := hosttest.Linux(nil)
+	for _, scale := range []int{1, 10} {
+		for name, command := range largeCommands(scale) {
+			b.Run(fmt.Sprintf("%s/x%d", name, scale), func(b *testing.B) {
+				for b.Loop() {
+					guard.Check(h, guard.Command(command, hosttest.Project))
+				}
+			})
+		}
+	}
+}
+
+func BenchmarkRefusal(b *testing.B) {
+	h := hosttest.Linux(nil)
+	for name, command := range blowUps() {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				guard.Check(h, guard.Command(command, hosttest.Project))
+			}
+		})
+	}
+}
+
+// FuzzShell and FuzzSQL look for text that makes the guard fail by its own fault.
+func FuzzShell(f *testing.F) {
+	fuzz(f, call.Shell, "shell", "files", "git", "scripts", "services", "secrets")
+}
+
+func FuzzSQL(f *testing.F) { fuzz(f, call.SQL, "services") }
+
+func fuzz(f *testing.F, dialect call.Dialect, seeds ...string) {
+	files := hosttest.Files{}
+	for _, name := range seeds {
+		for _, entry := range entriesOf(f, "testdata/verdicts/"+name+".txt") {
+			first, text, _ := strings.Cut(entry.text, " ")
+			if first == "file" {
+				name, contents := fileEntry(text)
+				files[name] = contents
+			}
+			if parts := strings.Split(text, "'"); dialect == call.SQL && len(parts) > 2 {
+				text = parts[1]
+			}
+			f.Add(text)
+		}
+	}
+	h := hosttest.Linux(files)
+	f.Fuzz(func(t *testing.T, text string) {
+		d := guard.Check(h, call.Call{Dir: hosttest.Project, Scripts: []call.Script{{Dialect: dialect, Text: text}}})
+		if d.Failure != nil && !errors.As(d.Failure, new(trace.LimitError)) {
+			t.Fatal(d.Failure)
+		}
+		if stopped := d.Verdict != rule.Allow; stopped != (d.Message() != "") {
+			t.Fatalf("verdict %s with the message %q", d.Verdict, d.Message())
+		}
+	})
+}

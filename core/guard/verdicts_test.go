@@ -1,0 +1,77 @@
+package guard_test
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"safety-net/core/guard"
+	"safety-net/core/host/hosttest"
+)
+
+// TestVerdicts runs the files in testdata/verdicts. Each line is one of:
+//
+//	# heading          starts afresh, on the usual machine
+//	file PATH TEXT     adds a file
+//	env NAME=value     sets a variable
+//	WANT COMMAND       WANT is allow, ask, deny or the id of the deciding rule
+//	| more             continues the line above, after a line break
+func TestVerdicts(t *testing.T) {
+	names, err := filepath.Glob("testdata/verdicts/*.txt")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("no verdict files: %v", err)
+	}
+	for _, name := range names {
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			files, env := hosttest.Files{}, []string(nil)
+			for _, entry := range entriesOf(t, name) {
+				switch first, rest, _ := strings.Cut(entry.text, " "); first {
+				case "#":
+					files, env = hosttest.Files{}, nil
+				case "file":
+					name, text := fileEntry(rest)
+					files[name] = text
+				case "env":
+					env = append(env, rest)
+				default:
+					d := guard.Check(hosttest.Linux(files, env...), guard.Command(strings.TrimLeft(rest, " "), hosttest.Project))
+					if first != d.Verdict.String() && first != ruleOf(&d) || d.Failure != nil {
+						t.Errorf("line %s: want %s, got %s %s %v\n\t%s", entry.line, first, d.Verdict, ruleOf(&d), d.Failure, rest)
+					}
+				}
+			}
+		})
+	}
+}
+
+func ruleOf(d *guard.Decision) string {
+	if d.Finding == nil {
+		return ""
+	}
+	return d.Finding.Rule.ID
+}
+
+type entry struct{ line, text string }
+
+func fileEntry(entry string) (name, text string) {
+	end := strings.IndexAny(entry+" ", " \n")
+	return entry[:end], entry[min(end+1, len(entry)):]
+}
+
+func entriesOf(t testing.TB, name string) []entry {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var entries []entry
+	for i, line := range strings.Split(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n") {
+		if more, continues := strings.CutPrefix(line, "|"); continues {
+			entries[len(entries)-1].text += "\n" + strings.TrimPrefix(more, " ")
+		} else if line != "" {
+			entries = append(entries, entry{strconv.Itoa(i + 1), line})
+		}
+	}
+	return entries
+}
