@@ -18,6 +18,7 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/judge"
 	"safety-net/core/paths"
+	"safety-net/core/permit"
 	"safety-net/core/place"
 	"safety-net/core/policy"
 	"safety-net/core/program"
@@ -40,6 +41,12 @@ type Decision struct {
 	// Policy and Places are nil only if the guard failed before it had them.
 	Policy *policy.Policy
 	Places *place.Map
+
+	// Fingerprint identifies a stopped call that the user may allow, and Permit
+	// is set when they have.
+	Fingerprint string
+	Permit      *permit.Permit
+	unpermitted *Decision
 }
 
 // Command is the call that runs a shell command in the folder dir.
@@ -58,6 +65,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 			d.Failure = fmt.Errorf("internal error: %v", cause)
 		}
 		d.conclude()
+		d.applyPermit()
 	}()
 	dir := paths.Clean(h.Path(c.Dir))
 	if !paths.IsAbs(dir) {

@@ -1,11 +1,14 @@
 package guard
 
 import (
+	"fmt"
 	"strings"
 
 	"safety-net/core/effect"
+	"safety-net/core/policy"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
+	"safety-net/core/self"
 	"safety-net/core/word"
 )
 
@@ -17,7 +20,48 @@ func (d *Decision) Reason() string {
 	if d.Finding == nil {
 		return ""
 	}
-	return strings.TrimSpace(redact.Text(d.Finding.Rule.Reason) + " " + d.Finding.Rule.Safer)
+	return strings.TrimSpace(redact.Text(d.Finding.Rule.Reason) + " " + d.Spell(d.Finding.Rule.Safer))
+}
+
+// Spell rewrites the `safety-net …` commands in text so that they work here.
+func (d *Decision) Spell(text string) string {
+	if d.Places == nil {
+		return text
+	}
+	return self.Spell(d.Places.Host, text)
+}
+
+// Notes tell what the configuration has to do with the verdict: that trusting
+// the project would have let the call through, or that a file is at fault.
+func (d *Decision) Notes() []string {
+	var notes []string
+	if d.trustWouldHelp() {
+		notes = append(notes, d.Spell("The project's settings would allow this, but the user has not trusted them. "+
+			"The user can review them by running `safety-net policy trust` in a terminal."))
+	}
+	if warning := d.ConfigWarning(); warning != "" {
+		notes = append(notes, warning)
+	}
+	return notes
+}
+
+func (d *Decision) trustWouldHelp() bool {
+	if d.Finding == nil || d.Failure != nil || d.Finding.Rule.Is(rule.Catastrophic) || len(d.Policy.Pending()) == 0 {
+		return false
+	}
+	return CheckWith(d.Places.Host, d.Call, policy.Options{Trusting: true}.Load).Verdict == rule.Allow
+}
+
+// ConfigWarning names the first fault in the configuration, or is empty.
+func (d *Decision) ConfigWarning() string {
+	if d.Policy == nil || !d.Policy.Degraded() {
+		return ""
+	}
+	warning := "Config warning: " + redact.Excerpt(d.Policy.Problems[0].String(), 3*shownLength)
+	if more := len(d.Policy.Problems) - 1; more > 0 {
+		warning += d.Spell(fmt.Sprintf(" (and %d more; see `safety-net status`)", more))
+	}
+	return warning
 }
 
 // Segment is the part of the call that was stopped, as written and redacted.

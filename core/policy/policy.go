@@ -1,11 +1,25 @@
 // Package policy compiles the user's and the project's settings into one value.
+//
+// [Load] reads policy.json, guardrails.json and the rulebooks of both scopes,
+// and the environment. A broken file never fails it: what is valid applies, and
+// the rest is listed in [Policy.Problems]. A project tightens at once, and
+// loosens only what the user has trusted.
 package policy
 
 import (
+	"slices"
 	"strings"
 
-	"safety-net/core/place"
+	"safety-net/core/configfile"
+	"safety-net/core/glob"
 	"safety-net/core/rule"
+	"safety-net/core/rulebook"
+)
+
+// The scopes.
+const (
+	User    = rulebook.User
+	Project = rulebook.Project
 )
 
 // Policy is what is enforced. It does not change once loaded.
@@ -14,11 +28,53 @@ type Policy struct {
 	ParanoidRm           bool
 	ParanoidInterpreters bool
 	WorktreeMode         bool
+	FeatureForcePush     bool
+	SecretReads          bool
+	DestructiveOff       bool
+	SecretsOff           bool
 
 	// LogAllowed is set when allowed commands are logged as well as stopped ones.
-	LogAllowed  bool
-	Checkpoints Checkpoints
+	LogAllowed    bool
+	RetentionDays int
+	// RetentionUnsure is set when a fault in the user's file may hide a longer
+	// retention. Nothing is pruned then.
+	RetentionUnsure bool
+	Checkpoints     Checkpoints
+
+	// The lists of policy.json, and those of guardrails.json.
+	DeleteAllowed, Denied, SecretsAllowed   PathList
+	Protected, Asked, SecretGlobs, Exempted PathList
+	AllowCommands, BlockCommands            []*glob.Glob
+
+	// Scopes hold the custom rules: the user's, then the project's.
+	Scopes []*rulebook.Scope
+
+	// Files are where the settings come from, and Settings those in force.
+	Files    Files
+	Settings Settings
+	// Loosenings are what the project's files relax, whether in force or not.
+	Loosenings []Loosening
+	// TightenOnly is set when the environment rules out all loosenings.
+	TightenOnly bool
+	Problems    configfile.Problems
+
+	overrides    map[string]string
+	capabilities [3]Capability
 }
+
+// Files names the configuration of one project. A path is empty where there is
+// no home or no project.
+type Files struct {
+	UserFolder string
+	// Root is the folder that holds the project's files.
+	Root                      string
+	UserPolicy, ProjectPolicy string
+	// Read lists the policy.json and guardrails.json files that exist.
+	Read []string
+}
+
+// Exists reports whether one of the files was there to be read.
+func (f Files) Exists(path string) bool { return slices.Contains(f.Read, path) }
 
 // Checkpoints are the settings of the checkpoint store.
 type Checkpoints struct {
@@ -26,28 +82,6 @@ type Checkpoints struct {
 	// The limits are in bytes: for one file, for the known targets of one call,
 	// for one project's store and for all stores together.
 	MaxFile, MaxTargets, MaxProject, MaxTotal int64
-}
-
-// Load reads the settings that apply to a project.
-func Load(places *place.Map) *Policy {
-	h := places.Host
-	on := func(name string) bool {
-		value, ok := h.LookupEnv("CC_SAFETY_NET_" + name)
-		if !ok {
-			value = h.Getenv("SAFETY_NET_" + name)
-		}
-		return value == "1" || strings.EqualFold(value, "true")
-	}
-	level, scope := h.Getenv("CC_SAFETY_NET_LEVEL"), h.Getenv("CC_SAFETY_NET_AUDIT_SCOPE")
-	paranoid := level == "paranoid" || on("PARANOID")
-	return &Policy{
-		FailClosed:           level == "strict" || level == "paranoid" || on("STRICT"),
-		ParanoidRm:           paranoid || on("PARANOID_RM"),
-		ParanoidInterpreters: paranoid || on("PARANOID_INTERPRETERS"),
-		WorktreeMode:         on("WORKTREE"),
-		LogAllowed:           scope == "" || scope == "all",
-		Checkpoints:          Checkpoints{true, 32 << 20, 256 << 20, 1 << 30, 4 << 30},
-	}
 }
 
 // Level names the capabilities that are on.
@@ -71,14 +105,89 @@ func (p *Policy) Has(gate rule.Gate) bool {
 
 // Verdict is what a rule gives when it matches.
 func (p *Policy) Verdict(r *rule.Rule) rule.Verdict {
+	switch state := p.overrides[r.ID]; {
+	case r.Is(rule.Catastrophic):
+		return r.Verdict
+	case p.switchedOff(r):
+		return rule.Allow
+	case state != "":
+		return verdictOf(state)
+	}
+	return p.inherited(r)
+}
+
+// inherited is the verdict that the level alone gives a rule.
+func (p *Policy) inherited(r *rule.Rule) rule.Verdict {
 	if !p.Has(r.Gate) {
 		return rule.Allow
 	}
 	return r.Verdict
 }
 
-// IsWrapper reports whether the user has declared a program to be a wrapper.
-func (p *Policy) IsWrapper(string) bool { return false }
+func verdictOf(state string) rule.Verdict {
+	return rule.Verdict(slices.Index([]string{"off", "ask", "on"}, state))
+}
 
-// Enforces reports whether path is an active rulebook or its folder.
-func (p *Policy) Enforces(string) bool { return false }
+// DenyPath is the id of a stop by deny_paths.
+const DenyPath = "secret.deny-path"
+
+// switchedOff reports whether a master switch covers r. None covers the user's
+// own rules, or those that protect the guard and git's metadata.
+func (p *Policy) switchedOff(r *rule.Rule) bool {
+	family, _, _ := strings.Cut(r.ID, ".")
+	switch family {
+	case "custom", "guardrails", "guard", "git-metadata-protection":
+		return false
+	case "secret", "credentials":
+		return p.SecretsOff && r.ID != DenyPath
+	}
+	return p.DestructiveOff
+}
+
+// IsWrapper reports whether the user has declared a program to be a wrapper.
+func (p *Policy) IsWrapper(name string) bool {
+	for _, scope := range p.Scopes {
+		if slices.ContainsFunc(scope.Wrappers, func(wrapper string) bool { return strings.EqualFold(wrapper, name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Enforces reports whether path is a listed rulebook or its folder.
+func (p *Policy) Enforces(path string) bool {
+	for _, scope := range p.Scopes {
+		for _, source := range scope.Sources {
+			folder := strings.ToLower(scope.Rules() + "/" + source.Name)
+			if rest, ok := strings.CutPrefix(strings.ToLower(path), folder); ok && (rest == "" || rest[0] == '/') {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Books lists the rulebooks in force, in the order that they are tried.
+func (p *Policy) Books() []*rulebook.Book {
+	var books []*rulebook.Book
+	for _, scope := range p.Scopes {
+		books = append(books, scope.Books...)
+	}
+	return books
+}
+
+// CustomRules visits the custom rules in force, in order.
+func (p *Policy) CustomRules(yield func(*rulebook.Rule) bool) {
+	for _, scope := range p.Scopes {
+		for _, book := range scope.Books {
+			for i := range book.Rules {
+				if !book.Rules[i].Off && !yield(&book.Rules[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Degraded reports whether some of the configuration is at fault.
+func (p *Policy) Degraded() bool { return len(p.Problems) > 0 }

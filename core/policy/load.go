@@ -1,0 +1,170 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+
+	"safety-net/core/configfile"
+	"safety-net/core/glob"
+	"safety-net/core/host"
+	"safety-net/core/place"
+	"safety-net/core/rulebook"
+	"safety-net/core/self"
+)
+
+// Options load a policy that is not the one in force, to see what it would do.
+type Options struct {
+	// Draft stands in for the policy.json of DraftScope. A project's draft
+	// counts as trusted, since saving it trusts it.
+	Draft      *configfile.File
+	DraftScope string
+	// Trusting takes the project's loosenings as trusted.
+	Trusting bool
+}
+
+// Load reads the settings that apply to a project.
+func Load(places *place.Map) *Policy { return Options{}.Load(places) }
+
+// Load reads the settings that would apply to a project.
+func (o Options) Load(places *place.Map) *Policy {
+	h := places.Host
+	p := &Policy{Files: Files{UserFolder: places.UserFolder(), Root: Root(places)}}
+	l := loader{Options: o, Policy: p, places: places}
+	if p.Files.UserFolder != "" {
+		p.Files.UserPolicy = p.Files.UserFolder + "/policy.json"
+		at := rulebook.UserLocation(places.Disk.Real(p.Files.UserFolder, true))
+		p.Settings = l.read(at, p.Files.UserPolicy, h.Home, p.Files.Root)
+	}
+	p.compile(h)
+	if root := p.Files.Root; root != "" {
+		at := rulebook.ProjectLocation(root)
+		p.Files.ProjectPolicy = at.Folder + "/policy.json"
+		l.merge(l.read(at, p.Files.ProjectPolicy, root, root), true)
+	}
+	// An agent may declare a folder below the repository's top as the project.
+	if inner := places.Project; inner != p.Files.Root {
+		at := rulebook.ProjectLocation(inner)
+		l.merge(l.read(at, at.Folder+"/policy.json", inner, inner), false)
+	}
+	p.compileLists(places)
+	p.Problems = append(p.Problems, environmentProblems(h)...)
+	for i := range p.Problems {
+		p.Problems[i].Cause = self.Spell(h, p.Problems[i].Cause)
+	}
+	return p
+}
+
+// Root is the folder that holds a project's files: the top of its repository,
+// or else its own folder. It is empty when there is no project.
+func Root(places *place.Map) string {
+	if top := places.Repository().Top; top != "" && places.Of(top) != place.RootOrHome {
+		return top
+	}
+	return places.Project
+}
+
+type loader struct {
+	Options
+	*Policy
+	places *place.Map
+}
+
+// read loads one scope's custom rules, and returns its settings. Its
+// guardrails.json lies below the folder above, and relative paths start at root.
+func (l *loader) read(at rulebook.Location, path, above, root string) Settings {
+	h := l.places.Host
+	file, guardrails := configfile.Read(h, path), &configfile.File{}
+	if l.Draft != nil && l.DraftScope == at.Name && (at.Name == User || path == l.Files.ProjectPolicy) {
+		draft := *l.Draft
+		draft.Path, draft.Problems = path, slices.Clone(draft.Problems)
+		file = &draft
+	}
+	if above != "" {
+		guardrails = configfile.Read(h, above+"/.claude/guardrails.json")
+	}
+	settings := append(ReadSettings(h, file, at.Name), readGuardrails(h, guardrails, at.Name)...)
+	for i := range settings {
+		settings[i].root = root
+	}
+	if at.Name == User {
+		l.RetentionUnsure = len(file.Problems) > 0 && (settings.Find(Retention) == nil ||
+			slices.ContainsFunc(file.Problems, func(p configfile.Problem) bool { return p.Field == Retention }))
+	}
+	for _, f := range []*configfile.File{file, guardrails} {
+		if l.Problems = append(l.Problems, f.Problems...); f.Exists {
+			l.Files.Read = append(l.Files.Read, f.Path)
+		}
+	}
+	scope := rulebook.Load(h, at, l.Books())
+	l.Scopes, l.Problems = append(l.Scopes, scope), append(l.Problems, scope.Problems...)
+	return settings
+}
+
+// merge adds a project's settings, but for the loosenings that are not trusted.
+func (l *loader) merge(settings Settings, mayLoosen bool) {
+	if len(settings) == 0 {
+		return
+	}
+	var trusted func(Setting, string) bool
+	var accepted Settings
+	slices.SortStableFunc(settings, func(a, b Setting) int { return cmp.Compare(order(a), order(b)) })
+	for _, s := range settings {
+		text := l.loosening(s)
+		if text == "" {
+			accepted = append(accepted, s)
+			continue
+		}
+		if trusted == nil {
+			trusted = l.consent()
+		}
+		loosening := Loosening{Text: text, File: s.File, Trusted: mayLoosen && trusted(s, text), Trustable: mayLoosen && !l.TightenOnly}
+		if l.Loosenings = append(l.Loosenings, loosening); loosening.Trusted {
+			accepted = append(accepted, s)
+		}
+	}
+	l.Settings = append(l.Settings, accepted...)
+	l.compile(l.places.Host)
+}
+
+func order(s Setting) int {
+	if at := slices.IndexFunc(Fields, func(f Field) bool { return f.Name == s.Field }); at >= 0 {
+		return at
+	}
+	return len(Fields)
+}
+
+// compile derives the scalars from the settings and the environment.
+func (p *Policy) compile(h *host.Host) {
+	s := p.Settings
+	on := func(field string) bool { return s.Value(field) == "true" }
+	p.capabilities = capabilities(h, s)
+	p.FailClosed, p.ParanoidRm, p.ParanoidInterpreters = p.capabilities[0].Enabled, p.capabilities[1].Enabled, p.capabilities[2].Enabled
+	p.WorktreeMode = on(WorktreeMode) || variableOn(h, "WORKTREE") != ""
+	p.FeatureForcePush, p.SecretReads = on(FeatureForcePush), on(SecretReads)
+	p.DestructiveOff, p.SecretsOff = !on(DestructiveEnabled), !on(SecretsEnabled)
+	p.TightenOnly = variableOn(h, "PROJECT_TIGHTEN_ONLY") != ""
+	scope := h.Getenv(prefix + "AUDIT_SCOPE")
+	p.LogAllowed, p.RetentionDays = scope == "" || scope == "all", int(s.number(Retention))
+	megabytes := func(name string) int64 { return s.number("checkpoints.max_"+name+"_mb") << 20 }
+	p.Checkpoints = Checkpoints{on(CheckpointsEnabled), megabytes("file"), megabytes("targets"), megabytes("project"), megabytes("total")}
+	p.overrides = map[string]string{}
+	for _, setting := range s {
+		if setting.Rule != "" {
+			p.overrides[setting.Rule] = setting.Value
+		}
+	}
+}
+
+func (p *Policy) compileLists(places *place.Map) {
+	p.DeleteAllowed, p.Denied, p.SecretsAllowed = p.pathList(places, DestructiveAllow), p.pathList(places, SecretDeny), p.pathList(places, SecretAllow)
+	p.Protected, p.Asked = p.pathList(places, ProtectedPaths), p.pathList(places, AskPaths)
+	p.SecretGlobs, p.Exempted = p.pathList(places, SecretGlobs), p.pathList(places, AllowPaths)
+	for _, s := range p.Settings {
+		switch s.Field {
+		case AllowCommands:
+			p.AllowCommands = append(p.AllowCommands, glob.Command(s.Value))
+		case BlockCommands:
+			p.BlockCommands = append(p.BlockCommands, glob.Command(s.Value))
+		}
+	}
+}

@@ -1,0 +1,274 @@
+package policy
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/configfile"
+	"safety-net/core/host"
+	"safety-net/core/rule"
+	"safety-net/core/secret"
+	"safety-net/core/word"
+)
+
+// The names of the settings: their dotted place in policy.json, or their key in
+// guardrails.json.
+const (
+	Level                = "safety.level"
+	CapabilityOverrides  = "safety.overrides."
+	WorktreeMode         = "workflow.worktree_mode"
+	FeatureForcePush     = "workflow.allow_feature_force_push"
+	DestructiveEnabled   = "destructive_command_protection.enabled"
+	DestructiveOverrides = "destructive_command_protection.overrides"
+	DestructiveAllow     = "destructive_command_protection.allow_paths"
+	SecretsEnabled       = "secret_protection.enabled"
+	SecretOverrides      = "secret_protection.overrides"
+	SecretDeny           = "secret_protection.deny_paths"
+	SecretAllow          = "secret_protection.allow_paths"
+	SecretReads          = "secret_protection.allow_reads"
+	Retention            = "audit.retention_days"
+	CheckpointsEnabled   = "checkpoints.enabled"
+	TrustedFolders       = "trusted_folders"
+
+	AllowCommands  = "allow_commands"
+	BlockCommands  = "block_commands"
+	ProtectedPaths = "protected_paths"
+	AskPaths       = "ask_paths"
+	SecretGlobs    = "secrets_globs"
+	AllowPaths     = "allow_paths"
+)
+
+// Kind is the type of a setting's value.
+type Kind uint8
+
+// The kinds.
+const (
+	Choice Kind = iota // a level
+	Switch
+	Number
+	List
+	Overrides // rule ids, each with "on", "ask" or "off"
+)
+
+// Field describes one setting.
+type Field struct {
+	Name    string
+	Kind    Kind
+	Default string
+	// Inherited marks a field that cc-safety-net knows too.
+	Inherited bool
+
+	max      int
+	userOnly bool
+	// loosening words a change that needs consent: a switch set to loose, or
+	// an addition to a list.
+	loose, loosening string
+}
+
+// Fields lists the settings of policy.json.
+var Fields = []Field{
+	{Name: Level, Kind: Choice, Default: "standard", Inherited: true},
+	{Name: CapabilityOverrides + "fail_closed", Kind: Switch, Inherited: true, loose: "false", loosening: "disables fail_closed"},
+	{Name: CapabilityOverrides + "paranoid_rm", Kind: Switch, Inherited: true, loose: "false", loosening: "disables paranoid_rm"},
+	{Name: CapabilityOverrides + "paranoid_interpreters", Kind: Switch, Inherited: true, loose: "false", loosening: "disables paranoid_interpreters"},
+	{Name: WorktreeMode, Kind: Switch, Default: "false", Inherited: true, loose: "true", loosening: "enables worktree mode relaxations"},
+	{Name: FeatureForcePush, Kind: Switch, Default: "false", loose: "true", loosening: "allows force pushes to feature branches"},
+	{Name: DestructiveEnabled, Kind: Switch, Default: "true", Inherited: true, loose: "false", loosening: "disables destructive command protection"},
+	{Name: SecretsEnabled, Kind: Switch, Default: "true", Inherited: true, loose: "false", loosening: "disables secret protection"},
+	{Name: SecretReads, Kind: Switch, Default: "false", loose: "true", loosening: "allows reading secrets"},
+	{Name: DestructiveOverrides, Kind: Overrides, Inherited: true},
+	{Name: SecretOverrides, Kind: Overrides, Inherited: true},
+	{Name: DestructiveAllow, Kind: List, Inherited: true, loosening: "adds destructive allow path: "},
+	{Name: SecretDeny, Kind: List, Inherited: true},
+	{Name: SecretAllow, Kind: List, Inherited: true, loosening: "adds secret allow path: "},
+	{Name: Retention, Kind: Number, Default: "30", Inherited: true, max: 365, userOnly: true},
+	{Name: CheckpointsEnabled, Kind: Switch, Default: "true", loose: "false", loosening: "disables checkpoints"},
+	{Name: "checkpoints.max_file_mb", Kind: Number, Default: "32", max: 1 << 20},
+	{Name: "checkpoints.max_targets_mb", Kind: Number, Default: "256", max: 1 << 20},
+	{Name: "checkpoints.max_project_mb", Kind: Number, Default: "1024", max: 1 << 20},
+	{Name: "checkpoints.max_total_mb", Kind: Number, Default: "4096", max: 1 << 20},
+	{Name: TrustedFolders, Kind: List, userOnly: true},
+}
+
+// GuardrailsFields lists the settings of guardrails.json.
+var GuardrailsFields = []Field{
+	{Name: AllowCommands, Kind: List, loosening: "adds allowed command: "},
+	{Name: BlockCommands, Kind: List},
+	{Name: ProtectedPaths, Kind: List},
+	{Name: AskPaths, Kind: List},
+	{Name: SecretGlobs, Kind: List},
+	{Name: AllowPaths, Kind: List, loosening: "adds allowed path: "},
+}
+
+func fieldNamed(fields []Field, name string) *Field {
+	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name }); i >= 0 {
+		return &fields[i]
+	}
+	return nil
+}
+
+// Setting is one value that a file sets: a scalar, an override or a list item.
+type Setting struct {
+	Field string `json:"field"`
+	Rule  string `json:"rule,omitempty"` // of an override
+	Value string `json:"value"`
+	Scope string `json:"scope"` // "user" or "project"
+	File  string `json:"file"`
+
+	root string // what a relative path starts from
+}
+
+// Settings are in the order of their files. Of two for one scalar, the later counts.
+type Settings []Setting
+
+// Find is the setting in force for a scalar field, or nil.
+func (s Settings) Find(field string) *Setting {
+	for i := len(s) - 1; i >= 0; i-- {
+		if s[i].Field == field {
+			return &s[i]
+		}
+	}
+	return nil
+}
+
+// Value is a scalar field's value, or its default.
+func (s Settings) Value(field string) string {
+	if found := s.Find(field); found != nil {
+		return found.Value
+	}
+	return fieldNamed(Fields, field).Default
+}
+
+func (s Settings) number(field string) int64 {
+	n, _ := strconv.ParseInt(s.Value(field), 10, 64) // checked when it was read
+	return n
+}
+
+// List is the distinct items of a list field.
+func (s Settings) List(field string) []string {
+	items, seen := []string{}, map[string]bool{}
+	for _, setting := range s {
+		if setting.Field == field && !seen[setting.Value] {
+			items, seen[setting.Value] = append(items, setting.Value), true
+		}
+	}
+	return items
+}
+
+// Overrides maps rule ids to "on", "ask" or "off".
+func (s Settings) Overrides(field string) map[string]string {
+	overrides := map[string]string{}
+	for _, setting := range s {
+		if setting.Field == field {
+			overrides[setting.Rule] = setting.Value
+		}
+	}
+	return overrides
+}
+
+// reader takes the valid settings from one file.
+type reader struct {
+	*configfile.File
+	host      *host.Host
+	scope     string
+	settings  Settings
+	secretIDs []secret.Pattern
+}
+
+// ReadSettings reads a policy.json of the given scope, and notes its problems in f.
+func ReadSettings(h *host.Host, f *configfile.File, scope string) Settings {
+	r := reader{File: f, host: h, scope: scope}
+	f.RequireVersion()
+	r.section(Fields, f.Root, "")
+	return r.settings
+}
+
+func readGuardrails(h *host.Host, f *configfile.File, scope string) Settings {
+	r := reader{File: f, host: h, scope: scope}
+	r.section(GuardrailsFields, f.Root, "")
+	return r.settings
+}
+
+func (r *reader) section(fields []Field, object gjson.Result, prefix string) {
+	r.Members(object, strings.TrimSuffix(prefix, "."), func(key string, value gjson.Result) {
+		name := prefix + key
+		field := fieldNamed(fields, name)
+		switch {
+		case name == "version" || name == "$schema":
+		case strings.Contains(key, "."):
+			r.Reject(value, name, "unknown field; write it as nested objects")
+		case name == "audit" && r.scope != User:
+			r.Reject(value, "", "audit settings are user scope only; remove the audit section from a project proposal")
+		case field != nil && field.userOnly && r.scope != User:
+			r.Reject(value, name, "only the user's own policy can set this")
+		case field != nil:
+			r.field(field, value)
+		case slices.ContainsFunc(fields, func(f Field) bool { return strings.HasPrefix(f.Name, name+".") }):
+			r.section(fields, value, name+".")
+		default:
+			r.Reject(value, name, "unknown field")
+		}
+	})
+}
+
+func (r *reader) set(field *Field, id, value string) {
+	r.settings = append(r.settings, Setting{Field: field.Name, Rule: id, Value: value, Scope: r.scope, File: r.Path})
+}
+
+func (r *reader) field(field *Field, value gjson.Result) {
+	switch field.Kind {
+	case Choice:
+		if rank(value.Str) < 0 {
+			r.Reject(value, field.Name, "must be standard, strict or paranoid")
+			return
+		}
+		r.set(field, "", value.Str)
+	case Switch:
+		if !value.IsBool() {
+			r.Reject(value, field.Name, "must be true or false")
+			return
+		}
+		r.set(field, "", value.Raw)
+	case Number:
+		whole, clamped := value.Type == gjson.Number && value.Num == math.Trunc(value.Num), min(max(value.Num, 1), float64(field.max))
+		if !whole || clamped != value.Num {
+			r.Reject(value, field.Name, "must be a whole number from 1 to "+strconv.Itoa(field.max))
+		}
+		if whole && (clamped == value.Num || field.Name == Retention) {
+			r.set(field, "", strconv.Itoa(int(clamped)))
+		}
+	case List:
+		for _, item := range r.Strings(value, field.Name, func(item string) string { return pathFault(r.host, field.Name, item) }) {
+			r.set(field, "", strings.TrimSpace(item))
+		}
+	case Overrides:
+		r.Members(value, field.Name, func(id string, state gjson.Result) { r.override(field, id, state) })
+	}
+}
+
+func (r *reader) override(field *Field, id string, state gjson.Result) {
+	var known bool
+	if field.Name == SecretOverrides {
+		if r.secretIDs == nil {
+			r.secretIDs = secret.Patterns()
+		}
+		known = slices.ContainsFunc(r.secretIDs, func(p secret.Pattern) bool { return p.ID == id })
+	} else {
+		known = !strings.HasPrefix(id, "secret.") && rule.Find(id) != nil
+	}
+	switch {
+	case !known:
+		r.Reject(state, field.Name+"."+id, "unknown rule id")
+	case !word.In(state.Str, "on ask off"):
+		r.Reject(state, field.Name+"."+id, `must be "on", "ask" or "off"`)
+	default:
+		r.set(field, id, state.Str)
+	}
+}
+
+// rank orders the levels. It is negative for anything else.
+func rank(level string) int { return slices.Index([]string{"standard", "strict", "paranoid"}, level) }
