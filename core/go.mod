@@ -3,11 +3,14 @@ module safety-net/core
 go 1.26.0
 
 require (
+	github.com/gofrs/flock v0.13.2
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	github.com/tidwall/gjson v1.22.1
 	golang.org/x/text v0.45.0
 	mvdan.cc/sh/v3 v3.15.0
 )
+
+require golang.org/x/sys v0.50.0 // indirect
 
 require (
 	github.com/tidwall/match v1.2.2 // indirect

@@ -3,22 +3,21 @@
 package audit
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"safety-net/core/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/paths"
 	"safety-net/core/place"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
+	"safety-net/core/trace"
 	"safety-net/core/version"
 	"safety-net/core/word"
 )
@@ -35,6 +34,7 @@ type Record struct {
 	Decision  string `json:"decision"` // "allow" or "deny"; an ask is a deny
 	Agent     string `json:"agent"`
 	Level     string `json:"level,omitempty"`
+	Degraded  bool   `json:"configFallback,omitempty"`
 	Tool      string `json:"toolName,omitempty"`
 	Command   string `json:"command"`
 	Segment   string `json:"segment"`
@@ -43,11 +43,51 @@ type Record struct {
 	Rule      string `json:"ruleId,omitempty"`
 	Intent    string `json:"intent,omitempty"`
 	Stage     string `json:"failureStage,omitempty"`
+	ErrorCode string `json:"errorCode,omitempty"`
 	Dir       string `json:"cwd"`
 
 	Format  int    `json:"format"`
-	Verdict string `json:"verdict"` // "allow", "ask" or "deny"
+	Verdict string `json:"verdict"`        // "allow", "ask" or "deny"
+	Kind    string `json:"kind,omitempty"` // the dialect of Command, or what a file tool did to it
+	Project string `json:"project,omitempty"`
 	CallID  string `json:"callId,omitempty"`
+	// Fingerprint is set when the user may allow the call, and AllowedBy, the
+	// id of an earlier refusal, when they have.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	AllowedBy   string `json:"allowedBy,omitempty"`
+
+	// Line is the record as it was read, with any fields that are not listed here.
+	Line string `json:"-"`
+}
+
+// The names of the dialects and the file actions, by their numbers.
+var (
+	dialects = []string{call.Shell: "shell", call.PowerShell: "powershell", call.Cmd: "cmd", call.SQL: "sql"}
+	actions  = []string{
+		call.Read: "read", call.List: "list", call.Search: "search", call.Write: "write", call.Edit: "edit",
+		call.Delete: "delete", call.DeleteTree: "delete-tree", call.Move: "move",
+	}
+)
+
+// Call is the call that the record is about, as far as the log keeps it. It is
+// false when too little is kept.
+func (r *Record) Call() (call.Call, bool) {
+	c := call.Call{Agent: r.Agent, Tool: r.Tool, Dir: r.Dir, Root: r.Project}
+	kind := r.Kind
+	if tool := strings.ToLower(r.Tool); r.Format == 0 { // cc-safety-net names only the tool
+		switch {
+		case tool == "powershell" || tool == "read" || tool == "write" || tool == "edit":
+			kind = tool
+		case tool == "" || word.In(tool, "bash exec terminal") || strings.Contains(tool, "shell") || strings.Contains(tool, "command"):
+			kind = "shell"
+		}
+	}
+	if dialect := slices.Index(dialects, kind); dialect >= 0 {
+		c.Scripts = []call.Script{{Dialect: call.Dialect(dialect), Text: strings.ReplaceAll(r.Command, redact.Mask, "redacted")}}
+	} else if action := slices.Index(actions, kind); action >= 0 && call.Action(action) != call.Move {
+		c.Files = []call.File{{Action: call.Action(action), Path: r.Command}}
+	}
+	return c, c.Summary() != "" && r.Dir != "" && !r.Truncated
 }
 
 // Folder is where the log lies. It is empty when logging is switched off.
@@ -65,7 +105,7 @@ func Folder(h *host.Host) string {
 // Wanted reports whether a decision is logged: every stop, every allowed
 // command, and every other call that a rule matched but let pass.
 func Wanted(d *guard.Decision) bool {
-	if d.Verdict != rule.Allow {
+	if d.Verdict != rule.Allow || d.Permit != nil {
 		return true
 	}
 	for _, finding := range d.Findings {
@@ -79,7 +119,7 @@ func Wanted(d *guard.Decision) bool {
 // New describes a decision.
 func New(d *guard.Decision, now time.Time) Record {
 	r := Record{
-		Time:    now.UTC().Format("2006-01-02T15:04:05.000Z"),
+		Time:    stamp(now),
 		ID:      fmt.Sprintf("%016x", rand.Uint64()),
 		Version: version.Number, Session: sessionName(d.Call.Session), Agent: d.Call.Agent,
 		Decision: "allow", Reason: "allowed", Format: format, Verdict: d.Verdict.String(),
@@ -93,20 +133,37 @@ func New(d *guard.Decision, now time.Time) Record {
 	r.Command = cut(d.Call.Summary(), 10_000)
 	r.Segment = r.Command
 	if d.Policy != nil {
-		r.Level = d.Policy.Level()
+		r.Level, r.Degraded = d.Policy.Level(), d.Policy.Degraded()
+	}
+	if d.Places != nil {
+		r.Project = d.Places.Project
+	}
+	if len(d.Call.Scripts) > 0 {
+		r.Kind = dialects[d.Call.Scripts[0].Dialect]
+	} else if len(d.Call.Files) > 0 {
+		r.Kind = actions[d.Call.Files[0].Action]
+	}
+	if d.Permit != nil {
+		r.AllowedBy = d.Permit.LogID
 	}
 	if d.Finding != nil {
 		r.Decision, r.Reason, r.Rule, r.Intent = "deny", d.Reason(), d.Finding.Rule.ID, string(d.Finding.Rule.Intent)
-		r.Segment = word.Show(d.Finding.Effect.Step.Text)
+		r.Segment, r.Fingerprint = word.Show(d.Finding.Effect.Step.Text), d.Fingerprint
 	}
 	if d.Finding != nil || len(r.Segment) > 2000 {
 		r.Segment = cut(r.Segment, 2000)
 	}
-	if d.Failure != nil {
-		r.Stage = "command-analysis"
+	if d.Failure != nil && d.Finding != nil {
+		r.Stage, r.ErrorCode = "command-analysis", "unexpected-error"
+		if errors.As(d.Failure, new(trace.LimitError)) {
+			r.ErrorCode = "structural-shell-syntax-limit"
+		}
 	}
 	return r
 }
+
+// stamp writes a time so that later ones sort after it.
+func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func isAlphanumeric(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9' }
 
@@ -131,23 +188,3 @@ func projectName(dir string) string {
 	return name[:min(len(name), 180)]
 }
 
-// Append adds a record to the log in folder. It writes once, in append mode, so
-// that hooks which run together need no lock.
-func Append(folder string, r Record) error {
-	line, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	name := filepath.Join(folder, projectName(r.Dir), r.Time[:len("2006-01")], r.Time[:len("2006-01-02")]+"-"+r.Session+".jsonl")
-	file, err := os.OpenFile(name, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(name), 0o700); err == nil {
-			file, err = os.OpenFile(name, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append(line, '\n'))
-	return errors.Join(err, file.Close())
-}

@@ -7,15 +7,39 @@ import (
 	"safety-net/core/audit"
 	"safety-net/core/guard"
 	"safety-net/core/host"
+	"safety-net/core/policy"
+	"safety-net/core/redact"
+	"safety-net/core/rule"
 )
 
 // record logs a decision and words the reply to it.
 func record(h *host.Host, d *guard.Decision) agent.Reply {
-	reply := agent.Reply{Verdict: d.Verdict, Message: d.Message()}
+	d.SpendPermit()
+	reply := agent.Reply{Verdict: d.Verdict}
+	var logged audit.Appended
 	if folder := audit.Folder(h); folder != "" && audit.Wanted(d) {
-		if err := audit.Append(folder, audit.New(d, time.Now())); err != nil {
-			reply.Notice = "safety-net could not write its log: " + err.Error()
+		var err error
+		now := time.Now()
+		if logged, err = audit.Append(folder, audit.New(d, now)); err != nil {
+			logged, reply.Notice = audit.Appended{}, "safety-net could not write its log: "+redact.Printable(err.Error())
+		} else if logged.First {
+			_ = audit.Prune(folder, d.Policy, now) // `logs` tries again, and reports it
 		}
 	}
+	if d.Finding == nil {
+		// A broken file may be all that let the call pass, so each session hears of it.
+		if warning := d.ConfigWarning(); warning != "" && logged.First {
+			reply.Notice = "safety-net: " + warning
+		}
+		return reply
+	}
+	notes := d.Notes()
+	if d.Verdict == rule.Deny && d.Fingerprint != "" && logged.ID != "" {
+		notes = append(notes, d.Spell("If this stop is mistaken, the user can let the same call through once by running `safety-net allow "+logged.ID+"` in a terminal."))
+	}
+	if d.Failure != nil && policy.Debugging(h) {
+		reply.Notice += "\nsafety-net debug: " + redact.Excerpt(d.Failure.Error(), 2000)
+	}
+	reply.Message = d.Message(notes...)
 	return reply
 }

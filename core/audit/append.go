@@ -1,0 +1,122 @@
+package audit
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// tailSize is how far back a second delivery of a call is looked for.
+	tailSize = 32 << 10
+	// redelivery is how long that may take. Some agents use an id again later.
+	redelivery = 30 * time.Second
+	lockWait   = 200 * time.Millisecond
+)
+
+// Appended says what became of a record.
+type Appended struct {
+	// ID is the record's, or that of the same call's earlier one.
+	ID string
+	// First is set for a session's first record of the day.
+	First bool
+}
+
+// Append adds a record to the log in folder, unless that call is there already.
+// It writes once, in append mode, so no record is lost when hooks run together.
+func Append(folder string, r Record) (Appended, error) {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(r); err != nil {
+		return Appended{}, err
+	}
+	name := filepath.Join(folder, projectName(r.Dir), r.Time[:len("2006-01")], r.Time[:len(time.DateOnly)]+"-"+r.Session+".jsonl")
+	file, err := openForAppend(name)
+	if err != nil {
+		return Appended{}, err
+	}
+	defer file.Close()
+	if r.CallID != "" {
+		defer lock(folder)()
+	}
+	tail, err := tailOf(file, r.CallID != "")
+	if err != nil {
+		return Appended{}, err
+	}
+	if id := earlierDelivery(tail, r); id != "" {
+		return Appended{ID: id}, nil
+	}
+	data := line.Bytes()
+	if len(tail) > 0 && tail[len(tail)-1] != '\n' { // a torn line must not swallow this one
+		data = append([]byte{'\n'}, data...)
+	}
+	_, err = file.Write(data)
+	return Appended{r.ID, len(tail) == 0}, err
+}
+
+func openForAppend(name string) (*os.File, error) {
+	const flags = os.O_RDWR | os.O_APPEND | os.O_CREATE | syscall.O_NONBLOCK
+	file, err := os.OpenFile(name, flags, 0o600)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(name, flags, 0o600)
+}
+
+// lock keeps two deliveries of one call apart. Without it the worst is a
+// repeated line, so it gives up quickly.
+func lock(folder string) (unlock func()) {
+	guard := flock.New(filepath.Join(folder, ".lock"))
+	for start := time.Now(); time.Since(start) < lockWait; time.Sleep(time.Millisecond) {
+		if held, err := guard.TryLock(); held || err != nil {
+			break
+		}
+	}
+	return func() { _ = guard.Close() } // ending the process releases it too
+}
+
+// tailOf reads the file's last byte, or with whole its last lines.
+func tailOf(file *os.File, whole bool) ([]byte, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a regular file", file.Name())
+	}
+	size := min(info.Size(), 1)
+	if whole {
+		size = min(info.Size(), tailSize)
+	}
+	tail := make([]byte, size)
+	_, err = file.ReadAt(tail, info.Size()-size)
+	return tail, err
+}
+
+func earlierDelivery(tail []byte, r Record) string {
+	if r.CallID == "" {
+		return ""
+	}
+	now, _ := time.Parse(time.RFC3339, r.Time) // written by New
+	for line := range bytes.Lines(tail) {
+		if !bytes.Contains(line, []byte(r.CallID)) {
+			continue
+		}
+		old, ok := decode(bytes.TrimSpace(line))
+		if ok && old.CallID == r.CallID && old.Command == r.Command && old.Decision == r.Decision && old.Time >= stamp(now.Add(-redelivery)) {
+			return old.ID
+		}
+	}
+	return ""
+}

@@ -1,0 +1,174 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"hash/maphash"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"safety-net/core/paths"
+	"safety-net/core/trace"
+)
+
+// Query selects records. Its zero value selects every stop.
+type Query struct {
+	// All includes the calls that were allowed.
+	All   bool
+	Since time.Time
+	// ID, Agent, Rule and Session must be equal, where they are set.
+	ID, Agent, Rule, Session string
+	// Project is a folder that the call ran in or below.
+	Project string
+	// Suspect keeps the stops that may be false: the guard's own failures, and
+	// commands that one session tried again.
+	Suspect bool
+	// Keep, if set, is a further test.
+	Keep func(*Record) bool
+	// Limit is the most that Search returns, or zero for all.
+	Limit int
+}
+
+// Search finds the newest records that match, newest first. Unreadable counts
+// the files and lines that it had to pass over.
+func Search(folder string, q Query) (records []Record, unreadable int) {
+	s := newScan(folder, q)
+	trim := func() {
+		slices.SortStableFunc(records, func(a, b Record) int { return cmp.Compare(b.Time, a.Time) })
+		if q.Limit > 0 && len(records) >= q.Limit {
+			records = records[:q.Limit]
+			s.floor, s.floorTaken = records[q.Limit-1].Time, true
+		}
+	}
+	s.run(func(r *Record) {
+		if records = append(records, *r); q.Limit > 0 && (len(records) == q.Limit || len(records)-q.Limit == q.Limit) {
+			trim()
+		}
+	})
+	trim()
+	return records, s.unreadable
+}
+
+// Each visits every record that matches, in no fixed order and without keeping
+// them. It returns the count of what it could not read.
+func Each(folder string, q Query, visit func(*Record)) (unreadable int) {
+	s := newScan(folder, q)
+	s.run(visit)
+	return s.unreadable
+}
+
+type scan struct {
+	Query
+	files      []logFile
+	unreadable int
+	// floor is the time that a record must reach, or pass once floorTaken is set.
+	floor      string
+	floorTaken bool
+	// needles are what a line must hold to be worth decoding.
+	needles [][]byte
+	seed    maphash.Seed
+	tries   map[uint64]uint8
+}
+
+func newScan(folder string, q Query) *scan {
+	s := &scan{Query: q, floor: stamp(q.Since), seed: maphash.MakeSeed()}
+	s.files, s.unreadable = listFiles(folder)
+	for _, text := range []string{q.ID, q.Agent, q.Rule, filepath.Base("/" + q.Project)} {
+		// JSON may spell other characters in more than one way.
+		if len(text) > 1 && !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-_./", r) }) {
+			s.needles = append(s.needles, []byte(text))
+		}
+	}
+	if q.Suspect {
+		tries, counting := map[uint64]uint8{}, *s
+		counting.Suspect, counting.All, counting.Keep = false, false, nil
+		counting.run(func(r *Record) {
+			key := s.signature(r)
+			tries[key] = min(tries[key]+1, 2)
+		})
+		s.tries = tries
+	}
+	return s
+}
+
+// signature stands for a session, a program and its subcommand.
+func (s *scan) signature(r *Record) uint64 {
+	key := [3]string{r.Session}
+	for w := range strings.FieldsSeq(cmp.Or(r.Segment, r.Command)) {
+		if key[1] != "" {
+			if w[0] >= 'a' && w[0] <= 'z' && strings.Trim(w, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" {
+				key[2] = w
+			}
+			break
+		} else if !strings.Contains(w, "=") {
+			key[1] = trace.ProgramName(w)
+		}
+	}
+	return maphash.Comparable(s.seed, key)
+}
+
+func (s *scan) run(visit func(*Record)) {
+	var reader backwardReader
+	var r Record
+	for _, f := range s.files {
+		if f.day != "" && f.day < s.floor[:len(f.day)] {
+			return
+		}
+		needles, session := s.needles, ""
+		if f.legacy {
+			session = strings.TrimSuffix(filepath.Base(f.path), ".jsonl")
+		}
+		if s.Session != "" && s.Session != session {
+			needles = append(slices.Clip(needles), []byte(sessionName(s.Session)))
+		}
+		err := reader.lines(f.path, func(line []byte) {
+			if s.passesOver(line, needles) {
+				return
+			}
+			var ok bool
+			if r, ok = decode(line); !ok {
+				// cc-safety-net appends to a torn line, so its end may be a whole record.
+				s.unreadable++
+				r, ok = decode(line[max(bytes.LastIndex(line, []byte(opening)), 0):])
+			}
+			if r.Session = cmp.Or(r.Session, session); ok && s.matches(&r) {
+				visit(&r)
+			}
+		})
+		if err != nil {
+			s.unreadable++
+		}
+	}
+}
+
+// passesOver rules out most lines without decoding them.
+func (s *scan) passesOver(line []byte, needles [][]byte) bool {
+	when := quickTime(line)
+	if when == nil {
+		return false
+	}
+	if string(when) < s.floor || s.floorTaken && string(when) == s.floor {
+		return true
+	}
+	return slices.ContainsFunc(needles, func(needle []byte) bool { return !bytes.Contains(line, needle) }) ||
+		!s.All && bytes.Contains(line, []byte(`decision":"allow"`))
+}
+
+func (s *scan) matches(r *Record) bool {
+	equal := func(wanted, got string) bool { return wanted == "" || wanted == got }
+	switch {
+	case r.Time < s.floor, r.Decision == "allow" && (!s.All || s.Suspect):
+		return false
+	case !equal(s.ID, r.ID) || !equal(s.Agent, r.Agent) || !equal(s.Rule, r.Rule):
+		return false
+	case s.Session != "" && s.Session != r.Session && sessionName(s.Session) != r.Session:
+		return false
+	case s.Project != "" && !paths.Within(s.Project, filepath.ToSlash(r.Dir)) && s.Project != r.Project:
+		return false
+	case s.Suspect && r.Stage == "" && s.tries[s.signature(r)] < 2:
+		return false
+	}
+	return s.Keep == nil || s.Keep(r)
+}
