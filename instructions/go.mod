@@ -9,6 +9,7 @@ require (
 	github.com/tidwall/gjson v1.22.1
 	github.com/yuin/goldmark v1.8.8
 	go.yaml.in/yaml/v3 v3.0.6
+	golang.org/x/tools v0.53.0
 	safety-net/core v0.0.0-00010101000000-000000000000
 )
 

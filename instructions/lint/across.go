@@ -53,7 +53,8 @@ func duplicates(s *loading.Session, files []*loading.File) []Finding {
 	originals := map[string][]statement{}
 	eachProse(files, func(this statement) {
 		list := words(this.text)
-		if len(list) < minWords || this.block.Kind == markdown.Row || this.block.Number > 0 || strings.HasSuffix(this.text, ":") {
+		isStep := this.block.Number > 0 && !hasAny(list, directives)
+		if len(list) < minWords || this.block.Kind == markdown.Row || isStep || strings.HasSuffix(this.text, ":") {
 			return
 		}
 		key := strings.Join(list, " ")
@@ -122,11 +123,13 @@ func (a statement) meets(b statement) bool {
 
 // clauses cuts "Always use pnpm, never use npm" in two, unless it has a condition.
 func clauses(sentence string) []string {
-	if lower := strings.ToLower(sentence); !strings.Contains(lower, "always") && !strings.Contains(lower, "never") &&
-		!strings.Contains(lower, "must") && !strings.Contains(lower, "do") {
+	if !containsAny(strings.ToLower(sentence), "always", "never", "must", "don", "do not") {
 		return nil
 	}
-	parts := split(strings.NewReplacer(" — ", ", ", " - ", ", ", " (", ", (").Replace(sentence), ",")
+	for _, aside := range []string{" — ", " - ", " ("} {
+		sentence = strings.ReplaceAll(sentence, aside, ", ")
+	}
+	parts := split(sentence, ",")
 	if first, _ := stance(words(parts[0])); first == nil || hasAny(words(sentence), "unless except if when until") {
 		return nil
 	}

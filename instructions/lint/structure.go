@@ -38,12 +38,14 @@ func procedures(f *loading.File) []Finding {
 			if next := at + end; next < len(s.blocks) && s.blocks[next].Kind == markdown.Code {
 				p.last = s.blocks[next].Last
 			}
+			intro := ""
 			if at > 0 && s.blocks[at-1].Depth == 0 && s.blocks[at-1].Kind == markdown.Paragraph && strings.HasSuffix(s.blocks[at-1].Text, ":") {
-				if p.first = s.blocks[at-1].First; s.title == "" || at > 1 && len(s.blocks[at-1].Text) < 60 {
-					p.title = strings.TrimSuffix(s.blocks[at-1].Text, ":")
+				p.first, intro = s.blocks[at-1].First, strings.TrimSuffix(s.blocks[at-1].Text, ":")
+				if s.title == "" || at > 1 && len(intro) < 60 {
+					p.title = intro
 				}
 			}
-			if isProcedure(p.title, items) {
+			if isProcedure(s.title+" "+intro, items) {
 				found(p, len(items))
 			}
 			at += end - 1
@@ -71,7 +73,7 @@ func numberedRun(blocks []markdown.Block) (items []markdown.Block, end int) {
 
 // isProcedure tells steps from numbered rules, and from an account of how the program works.
 func isProcedure(title string, items []markdown.Block) bool {
-	const notForOneTask = "rules principles guidelines conventions constraints priorities architecture flow pipeline lifecycle works every always"
+	const notForOneTask = "rules principles guidelines conventions constraints priorities architecture flow pipeline lifecycle works algorithm every always task"
 	acts, rules := 0, 0
 	for _, item := range items {
 		_, afterLabel, _ := strings.Cut(item.Text, ": ")

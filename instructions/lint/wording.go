@@ -32,8 +32,7 @@ func emphasis(f *loading.File) []Finding {
 	}
 	for _, n := range textLines(f.Document) {
 		line := f.Document.Lines[n-1]
-		if !strings.Contains(line, "IMPORTANT") && !strings.Contains(line, "ALWAYS") && !strings.Contains(line, "NEVER") && !strings.Contains(line, "CRITICAL") ||
-			strings.Contains(line, "[!IMPORTANT]") {
+		if !containsAny(line, "IMPORTANT", "ALWAYS", "NEVER", "CRITICAL") || strings.Contains(line, "[!IMPORTANT]") {
 			continue
 		}
 		if calmed := outsideCode(line, calm); calmed != line {

@@ -34,6 +34,10 @@ func hasAny(list []string, wanted string) bool {
 	return slices.ContainsFunc(list, func(w string) bool { return word.In(w, wanted) })
 }
 
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 func startsWithAction(text string) bool {
 	list := words(text)
 	if len(list) > 1 && word.In(list[0], "first then next finally now optionally") {

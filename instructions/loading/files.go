@@ -110,7 +110,7 @@ func (s *scanner) add(name string, f File) {
 func (s *scanner) accept(f *File) {
 	s.Files = append(s.Files, f)
 	if f.Document.Err != nil {
-		f.Problems = append(f.Problems, Problem{LoadProblem, 1, "not checked: " + f.Document.Err.Error()})
+		f.Problems = append(f.Problems, Problem{LoadProblem, 1, f.Document.Err.Error()})
 	}
 	if _, rest, _ := cutConfigFolder(f.Path); f.Role == Rule || strings.HasPrefix(rest, "rules/") && f.Importer == nil {
 		limit(f)

@@ -3,6 +3,7 @@ package loading
 import (
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"safety-net/core/word"
 )
 
-// searchTime bounds the wait on a slow disk. A local tree of 50,000 files takes a twentieth of it.
+// searchTime bounds the wait on a slow disk.
 const searchTime = time.Second
 
 // subfolders lists the folders below the session's that hold anything for Claude
@@ -66,14 +67,14 @@ func (s *scanner) listOne(dir string) listing {
 	result := listing{done: true}
 	entries, _ := s.Host.FS.ReadDir(dir) // what we cannot list, Claude cannot read
 	for _, entry := range entries {
-		switch name := entry.Name(); name {
-		case "CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude":
+		name := entry.Name()
+		isNamed := func(wanted string) bool { return name == wanted || s.Host.FoldCase && strings.EqualFold(name, wanted) }
+		switch {
+		case slices.ContainsFunc([]string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude"}, isNamed):
 			result.relevant = true
-		default:
-			// Other people's code has instructions that the user can do nothing about.
-			if entry.IsDir() && !place.IsBuildFolder(name) && !word.In(name, ".git .hg .svn .jj vendor site-packages") {
-				result.folders = append(result.folders, paths.Child(dir, name))
-			}
+		// Other people's code has instructions that the user can do nothing about.
+		case entry.IsDir() && !place.IsBuildFolder(name) && !word.In(name, ".git .hg .svn .jj vendor site-packages"):
+			result.folders = append(result.folders, paths.Child(dir, name))
 		}
 	}
 	return result

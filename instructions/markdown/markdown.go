@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ type Document struct {
 	Blocks  []Block // in order, without comments and other HTML
 	Imports []Import
 	Blank   bool  // there is nothing but front matter and comments
-	Err     error // why Blocks and Imports are missing, if they are
+	Err     error // why Blocks and Imports are incomplete, if they are
 }
 
 // Kind is the type of a block.
@@ -54,20 +55,29 @@ type Block struct {
 // IsProse reports whether the block can state a rule.
 func (b Block) IsProse() bool { return b.Kind != Code && b.Kind != Heading }
 
+// The parser needs hundreds of times the memory of its input, so it gets only the start of a huge file.
+const (
+	maxParsedLines = 10_000
+	maxParsedBytes = 1 << 20
+)
+
 // Parse reads Markdown. Any text is a document.
 func Parse(source string) *Document {
 	d := &Document{Lines: slices.Collect(strings.Lines(source))}
 	d.Front = parseFront(d.Lines)
-	r := reader{document: d, source: []byte(strings.Join(d.Lines[d.Front.Lines:], ""))}
-	offset := 0
-	for _, line := range d.Lines[d.Front.Lines:] {
-		r.starts = append(r.starts, offset)
-		offset += len(line)
+	r := reader{document: d}
+	for i, line := range d.Lines[d.Front.Lines:] {
+		if i == maxParsedLines || len(r.source)+len(line) > maxParsedBytes {
+			d.Err = fmt.Errorf("too large to check from line %d on", d.Front.Lines+i+1)
+			break
+		}
+		r.starts, r.source = append(r.starts, len(r.source)), append(r.source, line...)
 	}
-	if d.Err = checkShape(d.Lines); d.Err != nil {
+	if isTangled(d.Lines[d.Front.Lines:][:len(r.starts)]) {
+		d.Err = errors.New("not checked: it has too much nested or unclosed markup")
 		return d
 	}
-	d.Blank = true
+	d.Blank = d.Err == nil
 	r.children(newParser().Parse(text.NewReader(r.source)), 0)
 	return d
 }
@@ -81,12 +91,9 @@ func newParser() parser.Parser {
 	)
 }
 
-// ErrTangled is the error of a text that no person wrote as Markdown.
-var ErrTangled = errors.New("it has too much nested or unclosed markup to be read as Markdown")
-
-// checkShape refuses the shapes on which the parser's time grows quadratically.
-func checkShape(lines []string) error {
-	const maxIndent, maxWork = 400, 20_000_000
+// isTangled recognises the shapes on which the parser's time or depth has no bound.
+func isTangled(lines []string) bool {
+	const maxIndent, maxColumns, maxWork = 400, 100, 20_000_000
 	work, marks := 0, 0
 	for _, line := range lines {
 		rest := strings.TrimLeft(line, " \t>-+*0123456789.)")
@@ -99,11 +106,12 @@ func checkShape(lines []string) error {
 				work += marks
 			}
 		}
-		if len(line)-len(rest) > maxIndent && strings.TrimSpace(rest) != "" || work > maxWork {
-			return ErrTangled
+		isWideTable := strings.Count(line, "|") > maxColumns && strings.Trim(rest, "|-: \t\r\n") == ""
+		if len(line)-len(rest) > maxIndent || isWideTable || work > maxWork {
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 type reader struct {
