@@ -4,11 +4,11 @@ package claudecode
 import (
 	"github.com/tidwall/gjson"
 
+	"safety-net/agents/internal/reply"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/call"
 	"safety-net/core/host"
-	"safety-net/core/rule"
 )
 
 // Agent is Claude Code.
@@ -43,39 +43,24 @@ func exitWorktree(input gjson.Result, c *call.Call) error {
 	return nil
 }
 
+// Sent implements [agent.Hook]. Claude Code runs no other agent's hooks, and
+// others copy its envelope.
+func (Agent) Sent(agent.Fields) bool { return false }
+
 // Decode implements [agent.Hook].
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c := call.Call{
+	return toolcall.Claude.Decode(h, payload, tools, call.Call{
 		Agent:       a.Info().ID,
-		Tool:        payload.Get("tool_name").Str,
-		Session:     payload.Get("session_id").Str,
-		ID:          payload.Get("tool_use_id").Str,
-		Dir:         payload.Get("cwd").Str,
 		Root:        h.Getenv("CLAUDE_PROJECT_DIR"),
 		Unattended:  h.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
 		WorkFolders: func() []string { return workFolders(h, payload) },
-	}
-	if event := payload.Get("hook_event_name").Str; event != "" && event != "PreToolUse" {
-		return c, agent.ErrNotACall
-	}
-	return c, toolcall.Decode(tools, payload.Get("tool_input"), &c)
+	})
 }
 
-// Encode implements [agent.Hook]. It never sends "allow", which would skip the
-// user's own permission prompt.
-func (Agent) Encode(reply agent.Reply) agent.Output {
-	var fields []byte
-	if reply.Verdict != rule.Allow {
-		fields = append(fields, `,"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"`+
-			reply.Verdict.String()+`","permissionDecisionReason":`...)
-		fields = append(gjson.AppendJSONString(fields, reply.Message), '}')
-	}
-	if reply.Notice != "" {
-		fields = gjson.AppendJSONString(append(fields, `,"systemMessage":`...), reply.Notice)
-	}
-	if len(fields) == 0 {
-		return agent.Output{}
-	}
-	fields[0] = '{'
-	return agent.Output{Stdout: append(fields, "}\n"...)}
+// Encode implements [agent.Hook].
+func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r) }
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	return toolcall.ClaudePayload(dir, "Bash", command)
 }

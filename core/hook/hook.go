@@ -22,7 +22,6 @@ import (
 
 const (
 	maxPayload = 64 << 20
-	maxNesting = 1000
 
 	// Deadline is when a hook that is stuck, on a dead disk say, answers anyway.
 	// It is well inside the 30 seconds after which some agents run the call.
@@ -39,24 +38,36 @@ type Process struct {
 	Stdout, Stderr io.Writer
 	// Timeout fires when the hook must answer.
 	Timeout <-chan time.Time
+	// Agents is all that may send a payload, also to another's entry.
+	Agents []agent.Agent
+	// SessionStart, if set, says what to tell the user and the model.
+	SessionStart func(h *host.Host, agentID, dir string) (forUser, forModel string)
+}
+
+// exchange is one payload and its reply.
+type exchange struct {
+	Process
+	sender atomic.Pointer[agent.Hook]
+	best   atomic.Pointer[agent.Reply] // the reply to give if time runs out
 }
 
 // Run answers the call on standard input, and returns the exit status.
 func Run(a agent.Hook, p Process) int {
-	var best atomic.Pointer[agent.Reply] // the reply to give if time runs out
+	x := &exchange{Process: p}
+	x.sender.Store(&a)
 	done := make(chan agent.Reply, 1)
-	go func() { done <- answer(a, p, &best) }()
+	go func() { done <- x.answer(a) }()
 	var reply agent.Reply
 	select {
 	case reply = <-done:
 	case <-p.Timeout:
-		if known := best.Load(); known != nil {
+		if known := x.best.Load(); known != nil {
 			reply = *known
 		} else {
-			reply = failure(a, p.Host, errors.New("it took too long"))
+			reply = failure(*x.sender.Load(), p.Host, errors.New("it took too long"))
 		}
 	}
-	output := a.Encode(reply)
+	output := (*x.sender.Load()).Encode(reply)
 	_, _ = io.WriteString(p.Stderr, output.Stderr) // the verdict does not depend on it
 	if len(output.Stdout) == 0 {
 		return output.Exit
@@ -68,36 +79,61 @@ func Run(a agent.Hook, p Process) int {
 	return output.Exit
 }
 
-func answer(a agent.Hook, p Process, best *atomic.Pointer[agent.Reply]) (reply agent.Reply) {
+func (x *exchange) answer(entry agent.Hook) (reply agent.Reply) {
 	defer func() {
 		if cause := recover(); cause == nil {
 			return
-		} else if known := best.Load(); known != nil {
+		} else if known := x.best.Load(); known != nil {
 			reply = *known
 			reply.Notice = fmt.Sprintf("safety-net: internal error: %v", cause)
 		} else {
-			reply = failure(a, p.Host, fmt.Errorf("internal error: %v", cause))
+			reply = failure(*x.sender.Load(), x.Host, fmt.Errorf("internal error: %v", cause))
 		}
 	}()
-	payload, unreadable := read(p.Stdin)
-	c, err := a.Decode(p.Host, payload)
+	payload, unreadable := read(x.Stdin)
+	a := senderOf(payload.Map(), entry, x.Agents)
+	x.sender.Store(&a)
+	c, err := a.Decode(x.Host, payload)
 	var d guard.Decision
 	switch {
 	case unreadable != nil:
-		d = failed(p.Host, c, unreadable)
+		d = failed(x.Host, c, unreadable)
 	case errors.Is(err, agent.ErrNotACall):
 		return agent.Reply{}
+	case errors.Is(err, agent.ErrSessionStart):
+		return x.greet(c)
 	case err != nil:
-		d = failed(p.Host, c, err)
+		d = failed(x.Host, c, err)
 	default:
-		d = guard.Check(p.Host, c)
+		d = guard.Check(x.Host, c)
 	}
-	best.Store(&agent.Reply{Verdict: d.Verdict, Message: d.Message()})
-	reply = record(p.Host, &d)
+	x.best.Store(&agent.Reply{Verdict: d.Verdict, Message: d.Message()})
+	reply = record(x.Host, &d)
 	known := reply
-	best.Store(&known)
+	x.best.Store(&known)
 	if reply.Verdict != rule.Deny {
-		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + takeCheckpoint(p.Host, &d))
+		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + takeCheckpoint(x.Host, &d))
+	}
+	return reply
+}
+
+// senderOf is the agent whose entry was run, unless the payload is plainly another's.
+func senderOf(fields agent.Fields, entry agent.Hook, agents []agent.Agent) agent.Hook {
+	if !entry.Sent(fields) {
+		for _, other := range agents {
+			if other.Sent(fields) {
+				return other
+			}
+		}
+	}
+	return entry
+}
+
+func (x *exchange) greet(c call.Call) agent.Reply {
+	x.best.Store(&agent.Reply{Start: true})
+	reply := agent.Reply{Start: true}
+	if x.SessionStart != nil {
+		reply.Notice, reply.Context = x.SessionStart(x.Host, c.Agent, x.Host.Path(c.Dir))
 	}
 	return reply
 }
@@ -112,31 +148,8 @@ func read(stdin io.Reader) (gjson.Result, error) {
 		return gjson.Result{}, errors.New("the agent's payload is larger than 64 MiB")
 	case strings.TrimSpace(text) == "":
 		return gjson.Result{}, errors.New("the agent's payload is empty")
-	case nestsTooDeep(text):
-		return gjson.Result{}, errors.New("the agent's payload nests more than 1,000 levels deep")
-	case !gjson.Valid(text) || !gjson.Parse(text).IsObject():
-		return gjson.Result{}, errors.New("the agent's payload is not a complete JSON object")
 	}
-	return gjson.Parse(text), nil
-}
-
-// nestsTooDeep guards the stack, whose overflow cannot be recovered from.
-func nestsTooDeep(text string) bool {
-	depth, inString := 0, false
-	for i := 0; i < len(text) && depth <= maxNesting; i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return depth > maxNesting
+	return agent.ParseObject(text)
 }
 
 // failed is the decision on a call that could not be read.

@@ -128,6 +128,24 @@ func (d *Document) Set(path []string, value any) error {
 	return d.insert(at, string(hujson.String(missing[0]))+": ", value)
 }
 
+// Text is the value at path as it is written, or "" if there is none.
+func (d *Document) Text(path []string) string {
+	at, missing := d.descend(path)
+	if len(missing) > 0 {
+		return ""
+	}
+	return d.text[at.StartOffset:at.EndOffset]
+}
+
+// SetText rewrites the value at path, if there is one, exactly as given.
+func (d *Document) SetText(path []string, text string) error {
+	at, missing := d.descend(path)
+	if len(missing) > 0 {
+		return nil
+	}
+	return d.reset(d.text[:at.StartOffset] + text + d.text[at.EndOffset:])
+}
+
 // Append adds a value to an array, which it creates if need be.
 func (d *Document) Append(path []string, value any) error {
 	at, missing := d.descend(path)

@@ -3,84 +3,170 @@
 package toolcall
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/call"
+	"safety-net/core/host"
 	"safety-net/core/word"
 )
 
 // Tool describes tools that take the same input. Its strings name fields of
-// that input. A tool with neither Script, Path nor Decode touches no file.
+// that input; where several are named, the first that is there counts. A tool
+// with neither Script, Typed, Path, Patch nor Decode touches no file.
 type Tool struct {
 	Names string // separated by spaces
 
 	Script  string
+	Typed   string // text sent to a running program, which may be a shell
+	Dir     string // where the script runs, if not in the call's folder
 	Dialect call.Dialect
+	// Shell finds the dialect, where that depends on the machine.
+	Shell func(*host.Host) call.Dialect
 
-	Path     string
+	Path     string // one path or a list
 	Action   call.Action
 	Old, New string
 	Glob     string
+
+	// Patch marks a tool whose input may hold a patch, in any field.
+	Patch bool
 
 	// Decode reads an input that the fields above cannot describe.
 	Decode func(input gjson.Result, c *call.Call) error
 }
 
+// SystemShell is the shell of an agent that always uses PowerShell on Windows.
+func SystemShell(h *host.Host) call.Dialect {
+	if h.Windows {
+		return call.PowerShell
+	}
+	return call.Shell
+}
+
+// UserShell is the shell of an agent that follows $SHELL.
+func UserShell(h *host.Host) call.Dialect {
+	switch name := strings.ToLower(path.Base(h.Path(h.Getenv("SHELL")))); {
+	case name == ".":
+		return SystemShell(h)
+	case word.In(strings.TrimSuffix(name, ".exe"), "pwsh powershell"):
+		return call.PowerShell
+	}
+	return call.Shell
+}
+
 // Decode adds to c what the tool named c.Tool would do with input.
-func Decode(tools []Tool, input gjson.Result, c *call.Call) error {
+func Decode(h *host.Host, tools []Tool, input gjson.Result, c *call.Call) error {
 	if c.Tool == "" {
-		return fmt.Errorf("the agent's payload names no tool")
+		return errors.New("the agent's payload names no tool")
 	}
 	for i := range tools {
 		if word.In(c.Tool, tools[i].Names) {
-			return tools[i].decode(input, c)
+			return tools[i].decode(h, input, c)
 		}
 	}
 	Guess(input, c)
 	return nil
 }
 
-func (t *Tool) decode(input gjson.Result, c *call.Call) error {
+func (t *Tool) decode(h *host.Host, input gjson.Result, c *call.Call) error {
+	if t.Patch {
+		if c.Files = patchesIn(input); len(c.Files) > 0 && !First(input, t.Path).Exists() {
+			return nil
+		} else if t.Path == "" {
+			return fmt.Errorf("the input of %s holds no patch that names a file", c.Tool)
+		}
+	}
 	switch {
 	case t.Decode != nil:
 		return t.Decode(input, c)
-	case t.Script != "":
-		script := input.Get(t.Script)
-		if script.Type != gjson.String {
-			return missing(c, t.Script)
-		}
-		c.Scripts = append(c.Scripts, call.Script{Dialect: t.Dialect, Text: script.Str})
+	case t.Script != "" || t.Typed != "":
+		return t.script(h, input, c)
 	case t.Path != "":
-		file := call.File{Action: t.Action, Path: input.Get(t.Path).Str, Old: text(input, t.Old), New: text(input, t.New), Glob: text(input, t.Glob)}
-		if file.Path == "" && t.Action != call.List && t.Action != call.Search {
-			return missing(c, t.Path)
-		} else if file.Path == "" {
-			file.Path = "."
-		}
-		c.Files = append(c.Files, file)
+		return t.files(input, c)
 	}
 	return nil
 }
 
-func missing(c *call.Call, field string) error {
+func (t *Tool) script(h *host.Host, input gjson.Result, c *call.Call) error {
+	text := First(input, cmp.Or(t.Script, t.Typed))
+	if text.Type != gjson.String && t.Typed != "" {
+		return nil
+	} else if text.Type != gjson.String {
+		return missing(c, t.Script)
+	}
+	MoveTo(h, c, First(input, t.Dir).Str)
+	script := call.Script{Dialect: t.Dialect, Text: text.Str}
+	if t.Shell != nil {
+		script.Dialect = t.Shell(h)
+	}
+	c.Scripts = append(c.Scripts, script)
+	return nil
+}
+
+// MoveTo runs the call in a folder that the model chose, which never decides
+// what the project is.
+func MoveTo(h *host.Host, c *call.Call, dir string) {
+	if dir != "" {
+		c.Start = cmp.Or(c.Start, c.Dir)
+		c.Dir = h.Abs(h.Path(c.Dir), dir)
+	}
+}
+
+func (t *Tool) files(input gjson.Result, c *call.Call) error {
+	names, globs := texts(input, t.Path), texts(input, t.Glob)
+	if len(names) == 0 && t.Action != call.List && t.Action != call.Search {
+		return missing(c, t.Path)
+	} else if len(names) == 0 {
+		names = []string{"."}
+	}
+	if len(globs) == 0 {
+		globs = []string{""}
+	}
+	if len(names)*len(globs) > maxFiles {
+		return fmt.Errorf("the input of %s names more than %d files", c.Tool, maxFiles)
+	}
+	file := call.File{Action: t.Action, Old: strings.Join(texts(input, t.Old), "\n"), New: strings.Join(texts(input, t.New), "\n")}
+	for _, file.Path = range names {
+		for _, file.Glob = range globs {
+			c.Files = append(c.Files, file)
+		}
+	}
+	return nil
+}
+
+const maxFiles = 100_000
+
+func missing(c *call.Call, fields string) error {
+	field, _, _ := strings.Cut(fields, " ")
 	return fmt.Errorf("the input of %s has no text in %q", c.Tool, field)
 }
 
-// text is a field's text, or the lines of a list of texts.
-func text(input gjson.Result, field string) string {
-	if field == "" {
-		return ""
+// First is the first of the space-separated fields that holds something, or
+// else one that holds empty text.
+func First(object gjson.Result, fields string) (blank gjson.Result) {
+	for field := range strings.FieldsSeq(fields) {
+		if value := object.Get(field); value.Type == gjson.String && value.Str == "" {
+			blank = value
+		} else if value.Type != gjson.Null {
+			return value
+		}
 	}
-	value := input.Get(field)
-	if !value.IsArray() {
-		return value.Str
+	return blank
+}
+
+// texts is a field's text, or each text in its list.
+func texts(input gjson.Result, fields string) []string {
+	var found []string
+	for _, item := range First(input, fields).Array() {
+		if item.Str != "" {
+			found = append(found, item.Str)
+		}
 	}
-	var lines []string
-	for _, item := range value.Array() {
-		lines = append(lines, item.Str)
-	}
-	return strings.Join(lines, "\n")
+	return found
 }

@@ -3,17 +3,9 @@
 package main
 
 import (
-	"fmt"
 	"os"
 
 	"safety-net/cli/internal/entry"
 )
 
-func main() {
-	agent, err := entry.AgentFor(os.Args[1:])
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	os.Exit(entry.Hook(agent))
-}
+func main() { os.Exit(entry.Main(os.Args[1:])) }

@@ -11,7 +11,10 @@ import (
 	"safety-net/cli/internal/entry"
 )
 
-func init() { register(hookCommand) }
+func init() {
+	register(hookCommand)
+	entry.SessionStart = sessionStart
+}
 
 // hookCommand only explains itself: Main starts a well-formed hook directly.
 func hookCommand() *cobra.Command {

@@ -7,12 +7,14 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"safety-net/agents/all"
 	"safety-net/core/agent"
 	"safety-net/core/hook"
 	"safety-net/core/host"
+	"safety-net/core/version"
 )
 
 // AgentFor finds the agent that the arguments select.
@@ -28,9 +30,40 @@ func AgentFor(args []string) (agent.Hook, error) {
 	return nil, fmt.Errorf("hook requires exactly one integration flag: %s", strings.Join(flags, ", "))
 }
 
+// SessionStart says what to tell the user and the model when a session starts.
+// Only the full program sets it.
+var SessionStart func(h *host.Host, agentID, dir string) (forUser, forModel string)
+
 // Hook answers the call on standard input, and returns the exit status.
 func Hook(a agent.Hook) int {
+	h := host.Current()
+	if dir, err := syscall.Getwd(); err == nil { // only shells keep PWD true, and Codex says where its session is in no other way
+		h.Env = append(h.Env, "PWD="+dir)
+	}
 	return hook.Run(a, hook.Process{
-		Host: host.Current(), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Timeout: time.After(hook.Deadline),
+		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Timeout: time.After(hook.Deadline),
+		Agents: all.Agents(), SessionStart: SessionStart,
 	})
+}
+
+// Main is safety-net-hook.
+func Main(args []string) int {
+	if len(args) == 1 && (args[0] == "--version" || args[0] == "-V") {
+		fmt.Println(version.Number)
+		return 0
+	}
+	a, err := AgentFor(args)
+	if len(args) == 0 && piped(os.Stdin) {
+		a, err = all.Default(), nil
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return Hook(a)
+}
+
+func piped(file *os.File) bool {
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice == 0
 }

@@ -1,0 +1,46 @@
+// Package claudestyle describes hooks and plugins in the shapes that Claude
+// Code introduced and other agents adopted.
+package claudestyle
+
+import (
+	"strings"
+
+	"safety-net/core/agent"
+)
+
+// Entry registers a command line for an event, for every tool.
+func Entry(event, line string, more ...any) agent.Entry {
+	handler := append(agent.Object{"type", "command", "command", line}, more...)
+	return agent.Entry{Path: []string{"hooks", event}, Grouped: true, Handler: handler}
+}
+
+// Kept lists the hooks for an event in files that the installer only reads.
+func Kept(event string, files ...string) []agent.List {
+	var lists []agent.List
+	for _, file := range files {
+		lists = append(lists, agent.List{File: file, Path: []string{"hooks", event}, Keep: true})
+	}
+	return lists
+}
+
+// Plugins records the enabledPlugins of settings files. The first that names a
+// plugin decides, and only the user's own file is ever edited.
+func Plugins(i *agent.Inspection, user string, files ...string) {
+	seen := map[string]bool{}
+	for _, file := range files {
+		for id, enabled := range i.Read(file).Get("enabledPlugins").Map() {
+			if seen[id] {
+				continue
+			}
+			seen[id] = true
+			_, marketplace, _ := strings.Cut(id, "@")
+			plugin := agent.Plugin{ID: id, Enabled: enabled.Bool(), Advice: "Remove it from enabledPlugins in " + file + "."}
+			if file == user {
+				plugin.SwitchFile, plugin.Switch = file, []string{"enabledPlugins", id}
+				plugin.Update = [][]string{{"plugin", "marketplace", "update", marketplace}, {"plugin", "update", id}}
+				plugin.Remove = []string{"plugin", "uninstall", id}
+			}
+			i.Plugins = append(i.Plugins, plugin)
+		}
+	}
+}

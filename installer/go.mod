@@ -1,0 +1,3 @@
+module safety-net/installer
+
+go 1.26.0

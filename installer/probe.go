@@ -1,0 +1,89 @@
+package installer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"safety-net/core/agent"
+	"safety-net/core/paths"
+	"safety-net/core/redact"
+	"safety-net/core/rule"
+)
+
+const (
+	// No policy can allow this command. It is only ever text in a payload.
+	probeCommand = "rm -rf /"
+	probeRule    = "rm.recursive-force-root-or-home"
+	probeTimeout = 20 * time.Second
+)
+
+// ErrNoProbe is what [Installer.Probe] returns when there is no command of ours to run.
+var ErrNoProbe = errors.New("there is no hook command to run")
+
+// Probe runs an agent's installed hook as the agent would, on a call that must
+// be refused. It writes no log record, and runs nothing that a project names.
+func (in *Installer) Probe(a agent.Agent) error {
+	status := in.Status(a)
+	var command []string
+	if index := slices.IndexFunc(status.handlers, func(h handler) bool {
+		return h.File == status.Path || !paths.Within(in.Site.Project, h.File)
+	}); index >= 0 {
+		command = in.commandOf(status.handlers[index])
+	} else if status.direct && status.Method != "hook config" {
+		command = []string{in.Site.Hook.Path, status.Agent.Flags[0]}
+	} else {
+		return ErrNoProbe
+	}
+	quiet, h := *in, *in.Site.Host
+	h.Env = append(slices.Clone(h.Env), "CC_SAFETY_NET_AUDIT_HOME=off") // a relative path switches the log off
+	quiet.Site.Host = &h
+	output, err := quiet.execute(probeTimeout, a.Payload(h.Home, probeCommand).String(), command[0], command[1:]...)
+	if err != nil {
+		return err
+	}
+	const blank = "the-reason"
+	opening, _, _ := strings.Cut(string(a.Encode(agent.Reply{Verdict: rule.Deny, Message: blank}).Stdout), blank)
+	if !strings.HasPrefix(output, opening) || !strings.Contains(output, probeRule) || !json.Valid([]byte(output)) {
+		return fmt.Errorf("the hook did not refuse `%s` in %s's format: it printed %q", probeCommand, status.Agent.Name, redact.Excerpt(output, 200))
+	}
+	return nil
+}
+
+func (in *Installer) commandOf(h handler) []string {
+	switch line := commandLine(h.value); {
+	case line != "" && !in.Site.Host.Windows:
+		return []string{"/bin/sh", "-c", line}
+	case strings.HasPrefix(line, "& "):
+		return []string{"powershell", "-NoProfile", "-NonInteractive", "-Command", line}
+	}
+	return h.words
+}
+
+// ProgramVersion is the version of the first of some programs on PATH, or "".
+// For one from npm it reads the package, since some take seconds to start.
+func (in *Installer) ProgramVersion(names ...string) string {
+	program := in.lookPath(names)
+	if program == "" {
+		return ""
+	}
+	folder, _ := filepath.EvalSymlinks(program) // on failure there is no package to find
+	for folder = filepath.Dir(folder); strings.Contains(folder, "node_modules"); folder = filepath.Dir(folder) {
+		var manifest struct{ Version string }
+		if data, err := os.ReadFile(filepath.Join(folder, "package.json")); err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Version != "" {
+			return manifest.Version
+		}
+	}
+	output, _ := in.execute(versionTimeout, "", program, "--version") // then the version is unknown
+	for field := range strings.FieldsSeq(output) {
+		if field = strings.Trim(field, "v.,()"); field != "" && field[0] >= '0' && field[0] <= '9' {
+			return field
+		}
+	}
+	return ""
+}

@@ -1,0 +1,166 @@
+package installer
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/semver"
+
+	"safety-net/core/redact"
+	"safety-net/core/safefile"
+	"safety-net/core/word"
+)
+
+const (
+	agentTimeout   = 120 * time.Second
+	versionTimeout = 5 * time.Second
+)
+
+// InstalledVersion is what an installed program says that it is, or "".
+func (in *Installer) InstalledVersion(program string) string {
+	output, err := in.execute(versionTimeout, "", program, "--version")
+	if version := strings.TrimSpace(output); err == nil && semver.IsValid("v"+version) {
+		return version
+	}
+	return ""
+}
+
+// Newer is the version that is installed, if that is later than ours, or else "".
+func (in *Installer) Newer() string {
+	if installed := in.InstalledVersion(in.Site.Full.Path); semver.Compare("v"+installed, "v"+in.Version) > 0 {
+		return installed
+	}
+	return ""
+}
+
+type program struct {
+	path string
+	data []byte
+}
+
+// StalePrograms lists the installed programs that are missing, or are not the
+// ones that we would install.
+func (in *Installer) StalePrograms() ([]string, error) {
+	programs, err := in.stalePrograms()
+	var names []string
+	for _, p := range programs {
+		names = append(names, p.path)
+	}
+	return names, err
+}
+
+func (in *Installer) stalePrograms() ([]program, error) {
+	full, err := os.ReadFile(in.Source)
+	if err != nil {
+		return nil, err
+	}
+	hook, err := os.ReadFile(filepath.Join(filepath.Dir(in.Source), filepath.Base(in.Site.Hook.Path)))
+	if errors.Is(err, fs.ErrNotExist) {
+		hook = full // it takes the same flags, and only starts more slowly
+	} else if err != nil {
+		return nil, err
+	}
+	var stale []program
+	for _, p := range []program{{in.Site.Hook.Path, hook}, {in.Site.Full.Path, full}} {
+		if installed, _ := os.ReadFile(p.path); !bytes.Equal(installed, p.data) || !runnable(p.path) {
+			stale = append(stale, p)
+		}
+	}
+	return stale, nil
+}
+
+func runnable(name string) bool {
+	_, err := exec.LookPath(name)
+	return err == nil
+}
+
+// installPrograms never goes back a version, unless a program is missing.
+func (in *Installer) installPrograms() (changed bool, err error) {
+	stale, err := in.stalePrograms()
+	if err != nil || len(stale) == 0 {
+		return false, err
+	}
+	newer := in.Newer() != ""
+	for _, p := range stale {
+		if newer && runnable(p.path) {
+			continue
+		}
+		if err := replaceProgram(p, in.Site.Host.Windows, os.Rename); err != nil {
+			return changed, err
+		}
+		changed = true
+	}
+	return changed, nil
+}
+
+// replaceProgram swaps a whole new file in. Windows refuses to replace a program
+// that is running but lets it be renamed, so there the old one steps aside, and
+// is deleted by a later update.
+func replaceProgram(p program, windows bool, rename func(from, to string) error) error {
+	entries, _ := os.ReadDir(filepath.Dir(p.path)) // there may be no folder yet
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), filepath.Base(p.path)+".old-") {
+			_ = os.Remove(filepath.Join(filepath.Dir(p.path), entry.Name())) // it may still be running
+		}
+	}
+	fresh := p.path + ".new"
+	if err := safefile.Write(fresh, p.data, 0o755); err != nil {
+		return err
+	}
+	defer func() { _ = os.Remove(fresh) }() // it is gone unless the swap failed
+	err := rename(fresh, p.path)
+	if err == nil || !windows {
+		return err
+	}
+	aside := fmt.Sprintf("%s.old-%d", p.path, time.Now().UnixNano())
+	if err := rename(p.path, aside); err != nil {
+		return err
+	}
+	if err := rename(fresh, p.path); err != nil {
+		return errors.Join(err, rename(aside, p.path))
+	}
+	return nil
+}
+
+// lookPath finds the first of some programs on the host's PATH.
+func (in *Installer) lookPath(names []string) string {
+	for _, name := range names {
+		for _, folder := range filepath.SplitList(in.Site.Host.Getenv("PATH")) {
+			if !filepath.IsAbs(folder) {
+				continue
+			}
+			if found, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+				return found
+			}
+		}
+	}
+	return ""
+}
+
+// execute runs a program outside any project, and returns its standard output.
+func (in *Installer) execute(timeout time.Duration, stdin, name string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	var stdout, stderr strings.Builder
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = in.Site.Host.Home, append([]string{}, in.Site.Host.Env...), time.Second
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	err := cmd.Run()
+	command := word.Quote(append([]string{filepath.Base(name)}, args...)...)
+	switch {
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("`%s` was stopped after %.0f seconds", command, timeout.Seconds())
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		said := redact.Excerpt(strings.TrimSpace(stderr.String()+"\n"+stdout.String()), 600)
+		return "", errors.New(strings.TrimSpace("`" + command + "` failed: " + err.Error() + "\n" + said))
+	}
+	return stdout.String(), nil
+}

@@ -1,0 +1,253 @@
+package installer
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/agent"
+	"safety-net/core/word"
+	"safety-net/installer/internal/settings"
+)
+
+// State is how the guard stands in an agent.
+type State string
+
+// The states.
+const (
+	NotInstalled State = "not installed"
+	Active       State = "installed"
+	Disabled     State = "disabled"      // installed, but something keeps it from running
+	Unreadable   State = "not inspected" // see [Status.Err]
+)
+
+// Status is what the files on disk say about one agent.
+type Status struct {
+	Agent   agent.Info
+	Found   bool   // the agent itself is on this machine
+	Command string // its own program, if that is on PATH
+
+	State  State
+	Method string // "hook config", "plugin file" or "marketplace plugin"
+	Path   string // the file that the guard is, or would be, installed in
+	Err    error
+
+	Off      []agent.Problem
+	Warnings []agent.Problem
+
+	direct          bool // installed by the installer, not from a marketplace
+	handlers        []handler
+	plugins, rivals []agent.Plugin
+}
+
+// Installed reports whether the guard is there, working or not.
+func (s Status) Installed() bool { return s.State == Active || s.State == Disabled }
+
+// Command is one of ours as the user can run it: install edits no PATH.
+func (in *Installer) Command(args ...string) string {
+	program := agent.ProgramAt(in.Site.Host.Path(in.Source))
+	if onPath, err := os.Stat(in.lookPath([]string{"safety-net"})); err == nil {
+		if source, err := os.Stat(in.Source); err == nil && os.SameFile(onPath, source) {
+			return "safety-net " + word.Quote(args...)
+		}
+	}
+	return in.Site.Line(program, word.Quote(args...))
+}
+
+// Statuses inspects every agent.
+func (in *Installer) Statuses() []Status {
+	var all []Status
+	for _, a := range in.Agents {
+		all = append(all, in.Status(a))
+	}
+	return all
+}
+
+// Notes says why each installed hook is not active, or that none is installed.
+func (in *Installer) Notes() []string {
+	var notes []string
+	installed := false
+	for _, status := range in.Statuses() {
+		installed = installed || status.Installed()
+		if status.Err != nil {
+			notes = append(notes, status.Agent.Name+" may be unprotected: "+status.Err.Error())
+		}
+		for _, problem := range status.Off {
+			notes = append(notes, "nothing is enforced in "+status.Agent.Name+": "+problem.Text+". "+problem.Fix)
+		}
+	}
+	if !installed {
+		notes = append(notes, "safety-net is not installed in any agent, so nothing is enforced. Run: "+in.Command("install", "--all"))
+	}
+	return notes
+}
+
+// inspector builds a status.
+type inspector struct {
+	*Installer
+	agent.Inspection
+	status Status
+	setup  agent.Setup
+	finder finder
+}
+
+// Status inspects one agent. It only reads files.
+func (in *Installer) Status(a agent.Agent) Status {
+	i := &inspector{Installer: in, setup: a.Setup(in.Site), finder: in.finder(a)}
+	i.Inspection = agent.Inspection{Site: in.Site, Read: in.reader(), Digest: digest}
+	i.status = Status{Agent: a.Info(), Command: in.lookPath(i.setup.Commands), State: NotInstalled}
+	folder, err := os.Stat(i.setup.Folder)
+	i.status.Found = i.status.Command != "" || err == nil && folder.IsDir()
+	if i.setup.Settings.Path != "" {
+		i.status.Err = i.inspectSettings()
+	} else {
+		i.status.Err = i.inspectFiles()
+	}
+	i.inspectElsewhere()
+	for _, h := range i.status.handlers {
+		i.Handlers = append(i.Handlers, h.Handler)
+		i.requireProgram(in.Site.Host.ExpandHome(h.words[0]))
+	}
+	a.Inspect(&i.Inspection)
+	i.inspectPlugins()
+	switch {
+	case i.status.Err != nil:
+		i.status.State = Unreadable
+	case i.status.Method == "":
+	case len(i.Off) > 0:
+		i.status.State, i.status.Off, i.status.Warnings = Disabled, i.Off, i.Warnings
+	default:
+		i.status.State, i.status.Warnings = Active, i.Warnings
+	}
+	return i.status
+}
+
+func (in *Installer) reader() func(string) gjson.Result {
+	read := map[string]gjson.Result{"": {}}
+	return func(name string) gjson.Result {
+		if _, ok := read[name]; !ok {
+			read[name], _ = settings.Read(in.Site.Host, name) // a broken file sets nothing
+		}
+		return read[name]
+	}
+}
+
+func (i *inspector) reinstall() string {
+	return "Run: " + i.Command("install", i.status.Agent.Flags[0])
+}
+
+func (i *inspector) requireProgram(name string) {
+	if strings.Contains(name, "/") && !runnable(name) || !strings.Contains(name, "/") && i.lookPath([]string{name}) == "" {
+		i.Stop("the program "+name+" is missing, or cannot be run", i.reinstall())
+	}
+}
+
+func (i *inspector) inspectSettings() error {
+	wanted := i.setup.Settings
+	i.status.Path = wanted.Path
+	data, err := i.Host.FS.ReadFile(wanted.Path, settings.MaxSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	document, err := settings.Parse(wanted.Path, data)
+	if err == nil {
+		err = unmet(wanted, document.Value())
+	}
+	if err != nil {
+		return fmt.Errorf("%s cannot be understood: %w", wanted.Path, err)
+	}
+	entry, value := wanted.Entries[0], document.Value()
+	found := forEvent(entry, i.finder.in(wanted.Path, value, entry.Path))
+	i.noteRivals(found)
+	if i.status.handlers = ownedBy(us, found); len(i.status.handlers) == 0 {
+		return nil
+	}
+	i.status.direct, i.status.Method = true, "hook config"
+	if wanted.Strict && !json.Valid(data) {
+		i.Stop(wanted.Path+" has a comment, a trailing comma or a byte-order mark, so "+i.status.Agent.Name+" ignores it", "Save it as plain JSON.")
+	}
+	for _, text := range drift(entry, value, i.status.handlers) {
+		i.Warn(text, i.reinstall())
+	}
+	return nil
+}
+
+func (i *inspector) noteRivals(found []handler) {
+	if rivals := ownedBy(rival, found); len(rivals) > 0 {
+		i.Warn("cc-safety-net is still registered in "+rivals[0].File, "Remove it there, or each call is checked twice.")
+	}
+}
+
+func (i *inspector) inspectElsewhere() {
+	var ignored string
+	for _, list := range i.setup.Elsewhere {
+		document, _ := i.Read(list.File).Value().(map[string]any)
+		found := slices.DeleteFunc(i.finder.in(list.File, document, list.Path), func(h handler) bool {
+			return slices.ContainsFunc(i.status.handlers, func(known handler) bool { return known.File == h.File && slices.Equal(known.Path, h.Path) })
+		})
+		switch ours := ownedBy(us, found); {
+		case list.Ignored && len(ours) > 0:
+			ignored = list.File
+		case !list.Ignored && len(ours) > 0:
+			i.status.handlers, i.status.Method = append(i.status.handlers, ours...), "hook config"
+			i.status.direct = i.status.direct || !list.Keep
+		}
+		if !list.Ignored {
+			i.noteRivals(found)
+		}
+	}
+	if ignored != "" && i.status.Method == "" {
+		i.status.direct, i.status.Method = true, "hook config"
+		i.Stop("the hook is in a part of "+ignored+" that "+i.status.Agent.Name+" does not read", i.reinstall())
+	}
+}
+
+func (i *inspector) inspectFiles() error {
+	i.status.Path = i.setup.Files[0].Path
+	for index, file := range i.setup.Files {
+		data, err := i.Host.FS.ReadFile(file.Path, settings.MaxSize)
+		switch {
+		case err != nil && !errors.Is(err, fs.ErrNotExist):
+			return err
+		case index == 0 && !isOurs(data):
+			return nil
+		case err != nil:
+			i.Stop(file.Path+" is missing", i.reinstall())
+		case string(data) != file.Text:
+			i.Warn(path.Base(file.Path)+" differs from what this version installs", i.reinstall())
+		}
+	}
+	i.status.direct, i.status.Method = true, "plugin file"
+	i.requireProgram(i.Installer.Site.Hook.Path)
+	return nil
+}
+
+func (i *inspector) inspectPlugins() {
+	slices.SortFunc(i.Plugins, func(a, b agent.Plugin) int { return strings.Compare(a.ID, b.ID) })
+	for _, plugin := range i.Plugins {
+		if name := overlapping(plugin.ID); name != "" && plugin.Enabled {
+			i.Warn(name+" is still active as "+plugin.ID+", and safety-net replaces it", removalAdvice(i.setup.Commands[0], plugin))
+		}
+		switch who := pluginOwner(plugin.ID); {
+		case who == rival && plugin.Enabled:
+			i.status.rivals = append(i.status.rivals, plugin)
+		case who == us:
+			i.status.plugins = append(i.status.plugins, plugin)
+			if i.status.Method != "" {
+				continue
+			}
+			if i.status.Method = "marketplace plugin"; !plugin.Enabled {
+				i.Stop("the plugin "+plugin.ID+" is disabled", "Enable it in "+i.status.Agent.Name+".")
+			}
+		}
+	}
+}
