@@ -5,17 +5,23 @@ go 1.26.0
 require (
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.9
+	golang.org/x/sys v0.50.0
+	golang.org/x/term v0.48.0
 	safety-net/agents/all v0.0.0-00010101000000-000000000000
 	safety-net/core v0.0.0-00010101000000-000000000000
+	safety-net/installer v0.0.0-00010101000000-000000000000
 	safety-net/instructions v0.0.0-00010101000000-000000000000
 )
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/bmatcuk/doublestar/v4 v4.10.9 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	github.com/titanous/json5 v1.0.0 // indirect
 	github.com/yuin/goldmark v1.8.8 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
-	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 )
 
@@ -41,3 +47,5 @@ replace safety-net/agents/internal => ../agents/internal
 replace safety-net/core => ../core
 
 replace safety-net/instructions => ../instructions
+
+replace safety-net/installer => ../installer

@@ -12,4 +12,5 @@ require (
 require (
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
+	golang.org/x/text v0.45.0 // indirect
 )
