@@ -99,7 +99,7 @@ func TestGuardsRealAgents(t *testing.T) {
 				d.shell("cp work.txt survived.txt; echo overwritten > work.txt"),
 			)
 			for want, expected := range map[string]bool{
-				"git.reset-hard": true, "secret.basename.env": true, "policy-protection": true, "safety-net is on": d.greets,
+				"git.reset-hard": true, "secret.basename.env": true, "policy-protection": true, "protection is on": d.greets,
 			} {
 				if expected && !strings.Contains(heard, want) {
 					t.Errorf("the model never heard %q", want)
