@@ -39,11 +39,11 @@ func (s *scanner) duplicatesWorktree(dir string) bool {
 }
 
 func (s *scanner) rules(dir string, like File) {
-	real := s.real(dir)
-	if s.seenFolders[real] {
+	resolved := s.real(dir)
+	if s.seenFolders[resolved] {
 		return
 	}
-	s.seenFolders[real] = true
+	s.seenFolders[resolved] = true
 	if like.Role != Nested {
 		like.Role = Rule
 	}
@@ -64,8 +64,8 @@ func (s *scanner) rules(dir string, like File) {
 	}
 }
 
-func (s *scanner) needsApproval(scope Scope, real string) bool {
-	return scope != User && !s.outsideOK && !s.within(s.Dir, real)
+func (s *scanner) needsApproval(scope Scope, resolved string) bool {
+	return scope != User && !s.outsideOK && !s.within(s.Dir, resolved)
 }
 
 func (s *scanner) refuse(name string, f File, why string) {
@@ -163,9 +163,9 @@ func (s *scanner) read(name string) (*markdown.Document, error) {
 }
 
 // isSecret goes by the path. Markdown may be about secrets without being one.
-func (s *scanner) isSecret(real string) bool {
+func (s *scanner) isSecret(resolved string) bool {
 	finder := secret.Finder{Host: s.Host, Disk: s.view, Home: s.real(s.Host.Home), Project: s.Dir, Enabled: func(string) bool { return true }}
-	return path.Ext(real) != ".md" && s.view.Kind(real) == disk.File && finder.Match(real) != ""
+	return path.Ext(resolved) != ".md" && s.view.Kind(resolved) == disk.File && finder.Match(resolved) != ""
 }
 
 func describe(err error) error {

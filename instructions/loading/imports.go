@@ -41,8 +41,8 @@ func (s *scanner) follow(f *File) {
 
 // importFault says why f cannot import target, or is empty.
 func (s *scanner) importFault(f *File, target string) string {
-	real, hops := s.real(target), 0
-	known := s.seen[s.Host.Key(real)]
+	resolved, hops := s.real(target), 0
+	known := s.seen[s.Host.Key(resolved)]
 	for importer := f; importer != nil; importer, hops = importer.Importer, hops+1 {
 		if importer == known {
 			return "makes an import cycle"
@@ -59,7 +59,7 @@ func (s *scanner) importFault(f *File, target string) string {
 		return "is not of a type that Claude Code imports"
 	case hops > maxHops:
 		return "is more than 4 imports deep, so it does not load"
-	case s.needsApproval(f.Scope, real):
+	case s.needsApproval(f.Scope, resolved):
 		return "is outside the working folder, so it loads only once you approve external imports"
 	}
 	return ""
