@@ -13,7 +13,7 @@ import (
 	"safety-net/core/disk"
 	"safety-net/core/host"
 	"safety-net/core/paths"
-	"safety-net/core/secret"
+	"safety-net/core/word"
 	"safety-net/instructions/markdown"
 )
 
@@ -147,7 +147,7 @@ func (s *scanner) excluded(scope Scope, name string) bool {
 	})
 }
 
-var errSecret = errors.New("holds secrets, which the model gets to see")
+var errSecret = errors.New("is a secret, but Claude Code shows an instruction file to the model")
 
 // read parses a file. Its errors are for people. It leaves a secret unread,
 // since findings quote lines and the linter makes copies.
@@ -162,10 +162,13 @@ func (s *scanner) read(name string) (*markdown.Document, error) {
 	return markdown.Parse(text), nil
 }
 
-// isSecret goes by the path. Markdown may be about secrets without being one.
+// isSecret reports whether the guard would keep the file from an agent. What
+// is written for the model is none, even in a folder called secrets.
 func (s *scanner) isSecret(resolved string) bool {
-	finder := secret.Finder{Host: s.Host, Disk: s.view, Home: s.real(s.Host.Home), Project: s.Dir, Enabled: func(string) bool { return true }}
-	return path.Ext(resolved) != ".md" && s.view.Kind(resolved) == disk.File && finder.Match(resolved) != ""
+	if word.In(path.Base(resolved), "CLAUDE.md CLAUDE.local.md AGENTS.md SKILL.md") || strings.Contains(resolved, "/.claude/") && path.Ext(resolved) == ".md" {
+		return false
+	}
+	return s.view.Kind(resolved) == disk.File && (s.judge.Secret(resolved) || s.judge.Policy.Denied.Covering(resolved) != "")
 }
 
 func describe(err error) error {

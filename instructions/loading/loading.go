@@ -10,9 +10,12 @@ import (
 	"slices"
 
 	"safety-net/core/disk"
+	"safety-net/core/guard"
 	"safety-net/core/host"
+	"safety-net/core/judge"
 	"safety-net/core/paths"
 	"safety-net/core/place"
+	"safety-net/core/policy"
 	"safety-net/instructions/markdown"
 )
 
@@ -90,6 +93,7 @@ type Session struct {
 type scanner struct {
 	*Session
 	view        *disk.View
+	judge       *judge.Judge
 	repository  place.Repository
 	config      string // ~/.claude
 	excludes    []string
@@ -102,6 +106,8 @@ func newScanner(h *host.Host, dir string) *scanner {
 	view := disk.New(h)
 	s := &scanner{Session: &Session{Host: h, Dir: view.Real(dir, true)}, view: view, seen: map[string]*File{}, seenFolders: map[string]bool{}}
 	s.repository, s.config = place.FindRepository(view, s.Dir), h.Folder("CLAUDE_CONFIG_DIR", ".claude")
+	places := place.New(h, view, "", s.Dir)
+	s.judge = guard.NewJudge(places, policy.Load(places))
 	return s
 }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"safety-net/core/paths"
+	"safety-net/core/self"
 	"safety-net/instructions/lint"
 	"safety-net/instructions/loading"
 )
@@ -30,8 +31,8 @@ const (
 type Report struct {
 	Dir      string    `json:"cwd"`
 	Sections []Section `json:"sections"`
-	// Program is how the user's shell spells safety-net.
-	Program string `json:"-"`
+
+	program string // how the user's shell spells safety-net
 }
 
 // Section is one kind of item.
@@ -41,8 +42,8 @@ type Section struct {
 	Rows  []Row  `json:"rows"`
 }
 
-// OwnSection is the id of the section on safety-net's own configuration.
-const OwnSection = "safety-net"
+// ownSection is the id of the section on safety-net's own configuration.
+const ownSection = "safety-net"
 
 // Row is one item.
 type Row struct {
@@ -60,20 +61,20 @@ func (r *Row) warn(warnings ...string) {
 	}
 }
 
-// Of reports on a session. own are the rows on safety-net's configuration.
-func Of(s *loading.Session, program string, own []Row) *Report {
+// Of reports on a session. own are the rows of [Protection].
+func Of(s *loading.Session, own []Row) *Report {
 	files := fileRows(s)
 	if s.Unsearched != "" {
 		files[loading.Nested] = append(files[loading.Nested], Row{Status: Skipped, Name: "subfolders:", Detail: s.Unsearched})
 	}
-	return &Report{Dir: s.Dir, Program: program, Sections: []Section{
+	return &Report{Dir: s.Dir, program: self.Command(s.Host), Sections: []Section{
 		{"instructions", "Instruction files (load at launch)", files[loading.Main]},
 		{"rules", "Rules (.claude/rules)", files[loading.Rule]},
 		{"nested", "Nested instruction files (load when Claude reads files there)", files[loading.Nested]},
 		{"skills", "Skills", skillRows(s)},
 		{"hooks", "Hooks", hookRows(s)},
 		{"plugins", "Plugins", pluginRows(s)},
-		{OwnSection, "safety-net", own},
+		{ownSection, "safety-net", own},
 	}}
 }
 

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"safety-net/core/call"
+	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/host/hosttest"
 	"safety-net/instructions/loading"
@@ -17,7 +19,7 @@ import (
 type files = hosttest.Files
 
 func reportOn(h *host.Host, own ...report.Row) *report.Report {
-	return report.Of(loading.Scan(h, hosttest.Project), "safety-net", own)
+	return report.Of(loading.Scan(h, hosttest.Project), own)
 }
 
 func warnings(r *report.Report) []string {
@@ -65,7 +67,9 @@ func TestEachWarningAndItsLookAlike(t *testing.T) {
 		{"is a folder", files{"CLAUDE.md": "@./docs"}, files{"CLAUDE.md": "Ask @docs."}},
 		{"not of a type", files{"CLAUDE.md": "@a.prisma", "a.prisma": "a"}, files{"CLAUDE.md": "@a.sql", "a.sql": "a"}},
 		{"outside the working folder", files{"CLAUDE.md": "@~/a.md", "~/a.md": "a"}, files{"~/.claude/CLAUDE.md": "@~/a.md", "~/a.md": "a"}},
-		{"holds secrets", files{"CLAUDE.md": "@.env"}, files{"CLAUDE.md": "@docs/credentials.md", "docs/credentials.md": "Ask."}},
+		{"is a secret", files{"CLAUDE.md": "@.env"}, files{"CLAUDE.md": "@docs/credentials.md", "docs/credentials.md": "Ask."}},
+		{"is a secret", files{"CLAUDE.md": "@docs/guide.md", "~/.cc-safety-net/policy.json": `{"version": 1, "secret_protection": {"deny_paths": ["docs"]}}`},
+			files{".claude/rules/secrets.md": "Ask.", "secrets/CLAUDE.md": "Ask."}},
 		{"contradicts", files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use tabs."}, files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use spaces."}},
 		{"4 times", files{"CLAUDE.md": "NEVER a. NEVER b. ALWAYS c. IMPORTANT d."}, files{"CLAUDE.md": "NEVER a. Never b. ALWAYS c. IMPORTANT d."}},
 		{"not read, because there is CLAUDE.md", files{"CLAUDE.md": "a", "AGENTS.md": "b"}, files{"CLAUDE.md": "a", "AGENTS.md": "a"}},
@@ -113,7 +117,7 @@ func TestALargeReportFitsAndKeepsItsWarnings(t *testing.T) {
 	}
 	r := reportOn(hosttest.Linux(many), report.Row{Status: report.Warn, Name: "policy.json", Warnings: []string{"is broken"}})
 	text := r.Within(10_000)
-	for _, want := range []string{"@gone.md is missing", "is broken", "Summary: 400 OK, 402 WARN, 3 SKIPPED.", " more: ", "safety-net report\n"} {
+	for _, want := range []string{"@gone.md is missing", "is broken", "Summary: 400 OK, 402 WARN, 3 SKIPPED.", " more: ", " report\n"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in:\n%s", want, text)
 		}
@@ -137,13 +141,22 @@ func TestNamesCannotDriveTheTerminal(t *testing.T) {
 }
 
 func TestNotice(t *testing.T) {
-	on := report.Row{Status: report.OK, Name: "protection is on"}
-	if user, _ := report.Notice([]report.Row{on, {Status: report.OK, Name: "config"}}); user != "safety-net: protection is on." {
-		t.Error(user)
+	notice := func(f files) (string, string) {
+		return report.Notice(report.Protection(guard.Locate(hosttest.Linux(f), call.Call{Dir: hosttest.Project})))
 	}
-	user, model := report.Notice([]report.Row{on, {Status: report.Warn, Name: "rule.json", Warnings: []string{"is broken"}}})
-	if !strings.HasSuffix(user, "\nWARN rule.json - is broken") || !strings.HasSuffix(model, "\nWARN rule.json: is broken") {
+	const file = ".cc-safety-net/policy.json"
+	if user, model := notice(files{file: `{"version": 1, "safety": {"level": "strict"}}`}); user != "safety-net is on (level strict)." || strings.Contains(model, "WARN") {
 		t.Error(user, model)
+	}
+	for want, f := range map[string]files{
+		"line 2":            {file: "{\n,}"},
+		"policy trust":      {file: `{"version": 1, "secret_protection": {"enabled": false}}`},
+		"secret protection": {"~/" + file: `{"version": 1, "secret_protection": {"enabled": false}}`},
+		"guardrails.json:1": {".claude/guardrails.json": `{"alow_commands": []}`},
+	} {
+		if user, model := notice(f); !strings.Contains(user, want) || strings.Count(model, "\nWARN ") != 1 {
+			t.Errorf("want %q in:\n%s\n%s", want, user, model)
+		}
 	}
 }
 
@@ -170,7 +183,7 @@ func BenchmarkReport(b *testing.B) {
 	h.Home, h.Env = h.Path(b.TempDir()), nil
 	b.Run("report", func(b *testing.B) {
 		for b.Loop() {
-			report.Of(loading.Scan(h, h.Path(root)), "safety-net", nil).Within(10_000)
+			report.Of(loading.Scan(h, h.Path(root)), nil).Within(10_000)
 		}
 	})
 	b.Run("walk", func(b *testing.B) {

@@ -56,10 +56,10 @@ func (r *Report) text(maxRows, width int) string {
 	}
 	fmt.Fprintf(&out, "\nSummary: %s.", tally(r.rows()))
 	if slices.ContainsFunc(r.Sections[:3], func(s Section) bool { return slices.ContainsFunc(s.Rows, Row.warns) }) {
-		fmt.Fprintf(&out, " For help with the instruction files, run: %s lint", clip(r.Program, width))
+		fmt.Fprintf(&out, " For help with the instruction files, run: %s lint", clip(r.program, width))
 	}
 	if cut {
-		fmt.Fprintf(&out, "\nFor every row, run: %s report", clip(r.Program, width))
+		fmt.Fprintf(&out, "\nFor every row, run: %s report", clip(r.program, width))
 	}
 	return out.String() + "\n"
 }
@@ -102,7 +102,7 @@ func choose(rows []Row, limit int) (shown, hidden []Row) {
 func (r *Report) rows() []Row {
 	var rows []Row
 	for _, section := range r.Sections {
-		if section.ID == OwnSection {
+		if section.ID == ownSection {
 			rows = slices.Concat(section.Rows, rows)
 		} else {
 			rows = append(rows, section.Rows...)
@@ -131,11 +131,11 @@ func (r *Report) ForModel() string {
 	return conduct + "\nThe user has been shown a start-up report: " + tally(rows) + "." + briefWarnings(rows)
 }
 
-// Notice is what other agents get in place of a report: the first of safety-net's
-// own rows, and those that warn.
+// Notice is what other agents get in place of a report: the first of the rows of
+// [Protection], and those that warn.
 func Notice(own []Row) (forUser, forModel string) {
 	const most, width = 5, 400
-	forUser = "safety-net: " + clip(own[0].line(), width) + "."
+	forUser = "safety-net is on (" + own[0].line() + ")."
 	warnings := slices.DeleteFunc(slices.Clone(own[1:]), func(row Row) bool { return !row.warns() })
 	for _, row := range warnings[:min(len(warnings), most)] {
 		forUser += "\nWARN " + clip(row.line(), width)
@@ -147,7 +147,7 @@ func Notice(own []Row) (forUser, forModel string) {
 }
 
 // conduct tells a model how to take a refusal.
-const conduct = "safety-net checks each tool call. If it stops one, tell the user why, and do not look for another way to the same effect."
+const conduct = "safety-net is on, and checks each tool call. If it stops one, tell the user why, and do not look for another way to the same effect."
 
 // briefWarnings is a line for each of the first four rows that warn. At two bytes a
 // token, which is less than even odd paths come to, they take 220 tokens.

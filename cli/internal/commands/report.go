@@ -5,10 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/disk"
+	"safety-net/core/call"
+	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/place"
-	"safety-net/core/policy"
 	"safety-net/instructions/loading"
 	"safety-net/instructions/report"
 )
@@ -52,15 +51,9 @@ func sessionStart(h *host.Host, agentID, dir string) (forUser, forModel string) 
 		r := startReport(h, dir)
 		return r.Within(maxStartMessage), r.ForModel()
 	}
-	return report.Notice(protectionRows(h, dir))
+	return report.Notice(report.Protection(guard.Locate(h, call.Call{Dir: dir})))
 }
 
 func startReport(h *host.Host, dir string) *report.Report {
-	return report.Of(loading.Scan(h, dir), "safety-net", protectionRows(h, dir))
-}
-
-// protectionRows say how safety-net itself stands in dir. The first is the gist.
-func protectionRows(h *host.Host, dir string) []report.Row {
-	p := policy.Load(place.New(h, disk.New(h), "", dir))
-	return []report.Row{{Status: report.OK, Name: "protection is on,", Detail: "at level " + p.Level()}}
+	return report.Of(loading.Scan(h, dir), report.Protection(guard.Locate(h, call.Call{Dir: dir})))
 }

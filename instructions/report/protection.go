@@ -1,0 +1,65 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"safety-net/core/place"
+	"safety-net/core/policy"
+	"safety-net/core/self"
+	"safety-net/instructions/loading"
+)
+
+// Protection says how safety-net itself stands in a project. The first row is the level.
+func Protection(places *place.Map) []Row {
+	p := policy.Load(places)
+	show := (&loading.Session{Host: places.Host, Dir: places.Project}).Show
+	rows := []Row{{Status: OK, Name: "level", Detail: p.Level()}}
+	warn := func(name, warning string) {
+		rows = append(rows, Row{Status: Warn, Name: name, Warnings: []string{warning}})
+	}
+	if p.DestructiveOff {
+		warn("destructive command protection", "switched off")
+	}
+	if p.SecretsOff {
+		warn("secret protection", "switched off")
+	}
+	faulty := map[string]bool{}
+	for _, problem := range p.Problems {
+		faulty[problem.File], problem.File = true, show(problem.File)
+		warn("config", self.Spell(places.Host, problem.String()))
+	}
+	if pending := p.Pending(); len(pending) > 0 {
+		warn("project settings", Count(len(pending), "loosening")+self.Spell(places.Host, " not in force; review with `safety-net policy trust`"))
+	}
+	for _, file := range p.Files.Read {
+		if !faulty[file] {
+			rows = append(rows, Row{Status: OK, Name: "config: " + show(file), Detail: settingsFrom(p, file), Path: file})
+		}
+	}
+	for _, book := range p.Books() {
+		rows = append(rows, Row{Status: OK, Name: fmt.Sprintf("[%s] rulebook %s", book.Scope, book.Name), Detail: "(" + Count(len(book.Rules), "rule") + ")"})
+	}
+	return rows
+}
+
+// settingsFrom counts the values in force that one file gives, by key.
+func settingsFrom(p *policy.Policy, file string) string {
+	var fields []string
+	counts := map[string]int{}
+	for _, setting := range p.Settings {
+		if setting.File == file {
+			if counts[setting.Field]++; !slices.Contains(fields, setting.Field) {
+				fields = append(fields, setting.Field)
+			}
+		}
+	}
+	if len(fields) == 0 {
+		return "(nothing in force)"
+	}
+	for i, field := range fields {
+		fields[i] = fmt.Sprint(field, " ", counts[field])
+	}
+	return "(" + strings.Join(fields, ", ") + ")"
+}
