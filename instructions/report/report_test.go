@@ -145,7 +145,7 @@ func TestNotice(t *testing.T) {
 		return report.Notice(report.Protection(guard.Locate(hosttest.Linux(f), call.Call{Dir: hosttest.Project})))
 	}
 	const file = ".cc-safety-net/policy.json"
-	if user, model := notice(files{file: `{"version": 1, "safety": {"level": "strict"}}`}); user != "safety-net is on (level strict)." || strings.Contains(model, "WARN") {
+	if user, model := notice(files{file: `{"version": 1, "safety": {"level": "strict"}}`}); user != "safety-net: protection is on (level strict)." || strings.Contains(model, "WARN") {
 		t.Error(user, model)
 	}
 	for want, f := range map[string]files{

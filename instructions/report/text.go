@@ -135,7 +135,7 @@ func (r *Report) ForModel() string {
 // [Protection], and those that warn.
 func Notice(own []Row) (forUser, forModel string) {
 	const most, width = 5, 400
-	forUser = "safety-net is on (" + own[0].line() + ")."
+	forUser = "safety-net: protection is on (" + own[0].line() + ")."
 	warnings := slices.DeleteFunc(slices.Clone(own[1:]), func(row Row) bool { return !row.warns() })
 	for _, row := range warnings[:min(len(warnings), most)] {
 		forUser += "\nWARN " + clip(row.line(), width)
@@ -147,7 +147,7 @@ func Notice(own []Row) (forUser, forModel string) {
 }
 
 // conduct tells a model how to take a refusal.
-const conduct = "safety-net is on, and checks each tool call. If it stops one, tell the user why, and do not look for another way to the same effect."
+const conduct = "safety-net: protection is on. If it stops a tool call, tell the user why, and do not look for another way to the same effect."
 
 // briefWarnings is a line for each of the first four rows that warn. At two bytes a
 // token, which is less than even odd paths come to, they take 220 tokens.
