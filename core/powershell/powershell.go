@@ -1,0 +1,153 @@
+// Package powershell traces PowerShell code, and runs nothing.
+//
+// Code is parsed into a small tree and evaluated over values that may be partly
+// unknown (package word). Cmdlets and .NET methods are rows of tables, and report
+// the same effects as a shell's commands do; any other program goes to its model
+// through [trace.Process.Run].
+//
+// Where control flow joins, a variable keeps each value that it may have, and a
+// statement that reads it is traced once for each.
+package powershell
+
+import (
+	"strings"
+
+	"safety-net/core/effect"
+	"safety-net/core/trace"
+	"safety-net/core/windows"
+	"safety-net/core/word"
+)
+
+// session is one PowerShell process.
+type session struct {
+	base      trace.Process // as it started, or as the running script's file has it
+	source    string        // the statement being traced
+	variables map[string]value
+	changes   []change
+	exported  []string // the environment variables that the code has set
+	decisions []decision
+	running   map[*node]int
+	loops     int
+	ended     bool // by return, exit and the like
+	chained   bool // what follows runs only if this command succeeds
+	stayedIn  value
+	// unread is the process to report on while unparsable text is searched.
+	unread *trace.Process
+}
+
+func start(p trace.Process) *session {
+	s := &session{base: p.Via(effect.ViaPowerShell), variables: map[string]value{}, running: map[*node]int{}}
+	s.set(folderSlot, text(p.Dir()))
+	if p.HasInput() {
+		s.set("input", lines(p.Input()))
+	}
+	return s
+}
+
+// Trace follows code, as given to -Command.
+func Trace(p trace.Process, code string) {
+	s := start(p)
+	s.source = code
+	s.eval(code, nil, s.print)
+}
+
+// TraceFile follows a script and its arguments, as given to -File.
+func TraceFile(p trace.Process, name string, args []string) {
+	s := start(p)
+	s.source = name
+	s.print(s.script(name, commandLine(args)))
+}
+
+// TraceCommand follows a command whose arguments another shell has expanded.
+func TraceCommand(p trace.Process, name string, args []string) {
+	s := start(p)
+	s.source = windows.Quote(append([]string{name}, args...)...)
+	s.print(s.dispatch(name, commandLine(args), s.variables["input"], p.HasInput()))
+}
+
+// process is the setting of a command that starts now.
+func (s *session) process() trace.Process {
+	p := s.base.WrittenAs(s.source)
+	if dir := s.get(folderSlot).String(); dir != p.Dir() {
+		p = p.In(dir)
+	}
+	return p
+}
+
+// step records something that PowerShell does by itself.
+func (s *session) step(args ...string) trace.Process {
+	p := s.process().Begin(s.source, args...)
+	p.Inert()
+	return p
+}
+
+func (s *session) print(v value) {
+	if len(v) > 0 {
+		p := s.base.Begin(s.source)
+		p.Inert()
+		p.Print(v.lines())
+	}
+}
+
+// eval traces code in the current scope.
+func (s *session) eval(code string, args []argument, emit func(value)) {
+	if !word.Known(code) && !s.step().Unseen(code) {
+		return
+	}
+	s.base.Spend(len(code) / 16)
+	// PowerShell takes typographic quotes and dashes for plain ones.
+	code = strings.NewReplacer("\r\n", "\n", "\r", "\n", "‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`,
+		" –", " -", " —", " -", "\u00a0", " ", "\ufeff", "").Replace(code)
+	script, unread := parse(code, s.base.Nested)
+	s.base.Nested(func() {
+		s.bindParameters(script.kids[0], args)
+		s.statements(script.kids[1].kids, emit)
+	})
+	if s.ended = false; unread != "" {
+		s.salvage(unread, emit)
+	}
+}
+
+// salvage searches text that did not parse. PowerShell would run none of it, but
+// the error may be this parser's.
+func (s *session) salvage(code string, emit func(value)) {
+	noted, base := s.base.Begin(code), s.base
+	noted.Do("shell.unparsable")
+	s.base, s.unread = base.Guessing(effect.Unparsed), &noted
+	defer func() { s.base, s.unread = base, nil }()
+	unquote := strings.NewReplacer(`"`, "", "'", "")
+	for piece := range strings.FieldsFuncSeq(code, func(r rune) bool { return strings.ContainsRune("\n;{}()", r) }) {
+		s.base.Spend(1)
+		script, _ := parse(unquote.Replace(piece), s.base.Nested)
+		s.statements(script.kids[1].kids, emit)
+		s.ended = false
+	}
+}
+
+// script traces a file in the current scope.
+func (s *session) script(name string, args []argument) (out value) {
+	p, traced := s.step(), false
+	name = s.path(p, name)
+	p.Use(name)
+	p.Script(name, func(inner trace.Process, code string) {
+		outer, root, source, depth := s.base, s.stored("psscriptroot"), s.source, s.loops
+		defer func() { s.base, s.source, s.loops = outer, source, depth; s.set("psscriptroot", root) }()
+		location := p.Resolve(name)
+		s.base, traced = inner, true
+		s.set("psscriptroot", text(parent(location)))
+		s.set("pscommandpath", text(location))
+		command := object(map[string]value{"path": text(location), "definition": text(location)})
+		s.set("myinvocation", value{object(map[string]value{"mycommand": {command}})})
+		s.eval(code, args, func(v value) {
+			if out = append(out, v...); inner.InScript() {
+				s.print(v) // so that what it shows counts as the script's doing
+				out = unknown()
+			}
+		})
+	})
+	if !traced {
+		p.Begin(name) // a step that is not inert
+		return unknown()
+	}
+	return out
+}
