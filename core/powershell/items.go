@@ -104,7 +104,9 @@ func removeItem(c *call) value {
 		c.unread.Do("powershell.nested-recursive-delete-unread")
 	}
 	// A stray argument is an error, but shows what the command was meant to delete.
-	if c.has("path") {
+	if len(c.rest) > 0 && c.rest[0].block != nil {
+		c.named["path"] = text(c.text("path") + "{" + c.rest[0].text + "}")
+	} else if c.has("path") {
 		c.named["path"] = slices.Concat(c.value("path"), c.rest)
 	}
 	for _, name := range c.targets() {
