@@ -126,7 +126,7 @@ func TestALargeReportFitsAndKeepsItsWarnings(t *testing.T) {
 		t.Errorf("the fitted report has %d bytes, and the whole one %d", len(text), len(r.Text()))
 	}
 	// The 200 bytes of fixed prose are some 60 tokens.
-	if brief := r.ForModel(); len(brief) > 200+440 || strings.Count(brief, "\nWARN ") != 4 || !strings.Contains(brief, "WARN policy.json: is broken") {
+	if brief := r.ForModel(); len(brief) > 200+390 || strings.Count(brief, "\nWARN ") != 4 || !strings.Contains(brief, "WARN policy.json: is broken") {
 		t.Errorf("the model gets %d bytes:\n%s", len(brief), brief)
 	}
 }
@@ -149,10 +149,10 @@ func TestNotice(t *testing.T) {
 		t.Error(user, model)
 	}
 	for want, f := range map[string]files{
-		"line 2":            {file: "{\n,}"},
-		"policy trust":      {file: `{"version": 1, "secret_protection": {"enabled": false}}`},
-		"secret protection": {"~/" + file: `{"version": 1, "secret_protection": {"enabled": false}}`},
-		"guardrails.json:1": {".claude/guardrails.json": `{"alow_commands": []}`},
+		"invalid JSON: line 2": {file: "{\n,}"},
+		"policy trust":         {file: `{"version": 1, "secret_protection": {"enabled": false}}`},
+		"secret protection":    {"~/" + file: `{"version": 1, "secret_protection": {"enabled": false}}`},
+		"guardrails.json:1":    {".claude/guardrails.json": `{"alow_commands": []}`},
 	} {
 		if user, model := notice(f); !strings.Contains(user, want) || strings.Count(model, "\nWARN ") != 1 {
 			t.Errorf("want %q in:\n%s\n%s", want, user, model)

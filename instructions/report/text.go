@@ -149,10 +149,10 @@ func Notice(own []Row) (forUser, forModel string) {
 // conduct tells a model how to take a refusal.
 const conduct = "safety-net: protection is on. If it stops a tool call, tell the user why, and do not look for another way to the same effect."
 
-// briefWarnings is a line for each of the first four rows that warn. At two bytes a
-// token, which is less than even odd paths come to, they take 220 tokens.
+// briefWarnings is a line for each of the first four rows that warn, short enough
+// to keep within 300 tokens even when paths are random hex or Chinese.
 func briefWarnings(rows []Row) string {
-	const most, width, nameWidth = 4, 100, 45
+	const most, width, nameWidth = 4, 88, 42
 	var out strings.Builder
 	shown := 0
 	for _, row := range rows {
