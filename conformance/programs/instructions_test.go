@@ -4,7 +4,6 @@ package programs_test
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,33 +18,62 @@ func startClaudeCode(t *testing.T) *session {
 	return start(t, drivers[slices.IndexFunc(drivers, func(d driver) bool { return d.name == "claude-code" })])
 }
 
-func TestReportListsWhatClaudeCodeLoads(t *testing.T) {
+// loadedFiles has the model make calls, and lists what Claude Code has loaded by then.
+func (s *session) loadedFiles(calls ...toolCall) []string {
+	events := s.T.TempDir()
+	record := object{"type", "command", "command", "cat > " + word.Quote(events) + "/$$"}
+	settings := object{"hooks", object{"InstructionsLoaded", []object{{"hooks", []object{record}}}}}
+	// Claude Code does not wait for these hooks, so it is kept busy meanwhile.
+	s.play(append([]string{"--settings", settings.String()}, s.permit...), append(calls, s.shell("sleep 1"))...)
+	entries, err := os.ReadDir(events)
+	s.Must(err)
+	var loaded []string
+	for _, entry := range entries {
+		loaded = append(loaded, strings.TrimPrefix(gjson.Get(s.Read(events+"/"+entry.Name()), "file_path").Str, s.Dir+"/"))
+	}
+	slices.Sort(loaded)
+	return loaded
+}
+
+// reportedFiles lists the instruction files that the report says load at one of the given times.
+func (s *session) reportedFiles(times ...string) []string {
+	var reported []string
+	for _, row := range gjson.Get(s.guard("report", "--json"), `sections.#(id!="skills")#.rows|@flatten`).Array() {
+		if slices.Contains(times, row.Get("loads").Str) {
+			reported = append(reported, strings.TrimPrefix(row.Get("path").Str, s.Dir+"/"))
+		}
+	}
+	slices.Sort(reported)
+	return reported
+}
+
+func TestReportListsWhatClaudeCodeLoadsAtLaunch(t *testing.T) {
 	for _, fixture := range loadingtest.Fixtures(t) {
 		t.Run(fixture.Name, func(t *testing.T) {
 			s := startClaudeCode(t)
 			fixture.Write(t, s.Dir)
 			s.Project = s.Path(fixture.Dir)
-			events := t.TempDir()
-			record := object{"type", "command", "command", "cat > " + word.Quote(events) + "/$$"}
-			settings := object{"hooks", object{"InstructionsLoaded", []object{{"hooks", []object{record}}}}}
-			// Claude Code does not wait for these hooks, so it is kept busy meanwhile.
-			s.play(append([]string{"--settings", settings.String()}, s.permit...), s.shell("sleep 1"))
-
-			var loaded, reported []string
-			names, err := filepath.Glob(events + "/*")
-			s.Must(err)
-			for _, name := range names {
-				event, err := os.ReadFile(name)
-				s.Must(err)
-				loaded = append(loaded, strings.TrimPrefix(gjson.GetBytes(event, "file_path").Str, s.Dir+"/"))
-			}
-			for _, path := range gjson.Get(s.guard("report", "--json"), `sections.#(id!="skills")#.rows|@flatten|#(loads=="launch")#.path`).Array() {
-				reported = append(reported, strings.TrimPrefix(path.Str, s.Dir+"/"))
-			}
-			slices.Sort(loaded)
-			slices.Sort(reported)
+			loaded, reported := s.loadedFiles(), s.reportedFiles("launch")
 			if !slices.Equal(loaded, reported) || !slices.Equal(loaded, fixture.Loads) {
 				t.Errorf("\nloaded   %q\nreported %q\nexpected %q", loaded, reported, fixture.Loads)
+			}
+		})
+	}
+}
+
+func TestReportListsWhatClaudeCodeLoadsOnDemand(t *testing.T) {
+	for _, top := range []string{"CLAUDE.md", "AGENTS.md"} {
+		t.Run(top, func(t *testing.T) {
+			s := startClaudeCode(t)
+			for _, name := range strings.Fields(top + ` a/CLAUDE.local.md a/.claude/CLAUDE.md a/.claude/rules/r.md a/imported.md
+				a/AGENTS.md a/deep/AGENTS.md b/AGENTS.md b/.claude/AGENTS.md a/deep/code.go b/code.go`) {
+				s.Write("app/"+name, "Text of "+name)
+			}
+			s.Write("app/a/CLAUDE.md", "@imported.md")
+			s.Write("app/.claude/rules/go.md", "---\npaths: '**/*.go'\n---\nText.")
+			loaded := s.loadedFiles(s.read(s.Project+"/a/deep/code.go"), s.read(s.Project+"/b/code.go"))
+			if reported := s.reportedFiles("launch", "on demand"); !slices.Equal(loaded, reported) {
+				t.Errorf("\nloaded   %q\nreported %q", loaded, reported)
 			}
 		})
 	}

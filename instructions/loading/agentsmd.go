@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"safety-net/core/paths"
+	"safety-net/core/word"
 )
 
 // The values of the setting that says which instruction files are read. By
@@ -15,7 +16,7 @@ const (
 	both        = "claude-md-and-agents-md"
 )
 
-func (s *scanner) agentsMode() string {
+func (s *Session) agentsMode() string {
 	mode := ""
 	for _, settings := range s.Settings {
 		if value := settings.values.Get(modeSetting); value.Exists() && (settings.Scope == User || settings.Scope == Managed) {
@@ -25,18 +26,28 @@ func (s *scanner) agentsMode() string {
 	return mode
 }
 
-// rivalOfAgentsFiles is the project's innermost CLAUDE.md that loads at launch, or nil.
-func (s *scanner) rivalOfAgentsFiles() *File {
+func (f *File) isProjectClaudeFile() bool {
+	return f.Covers != "" && f.Importer == nil && word.In(path.Base(f.Path), "CLAUDE.md CLAUDE.local.md")
+}
+
+// StandsIn reports whether f is an AGENTS.md that would no longer load if a CLAUDE.md appeared.
+func (s *Session) StandsIn(f *File) bool {
+	return f.Role == Main && f.When == AtLaunch && f.Importer == nil && path.Base(f.Path) == "AGENTS.md" && s.agentsMode() != both
+}
+
+// rivalOfAgentsFiles is the CLAUDE.md that hides those in dir, or nil: any of
+// the project's that loads at launch, or one in dir itself.
+func (s *scanner) rivalOfAgentsFiles(dir string) *File {
 	for _, f := range slices.Backward(s.Files) {
-		if f.Role == Main && f.Importer == nil && f.When == AtLaunch && f.Covers != "" {
+		if f.isProjectClaudeFile() && (f.When == AtLaunch || f.When == OnDemand && f.Covers == dir) {
 			return f
 		}
 	}
 	return nil
 }
 
-func (s *scanner) agentsFiles(dir string, like File, rival *File) {
-	mode := s.agentsMode()
+func (s *scanner) agentsFiles(dir string, like File) {
+	mode, rival := s.agentsMode(), s.rivalOfAgentsFiles(dir)
 	for _, name := range []string{dir + "/AGENTS.md", dir + "/.claude/AGENTS.md"} {
 		switch {
 		case !s.exists(name) || s.seen[s.Host.Key(s.real(name))] != nil || s.duplicatesWorktree(dir):

@@ -125,14 +125,13 @@ func Scan(h *host.Host, dir string) *Session {
 	for _, folder := range above {
 		s.folder(folder, File{Scope: Project, When: AtLaunch, Covers: folder})
 	}
-	rival := s.rivalOfAgentsFiles()
 	for _, folder := range above {
-		s.agentsFiles(folder, File{Scope: Project, When: AtLaunch, Covers: folder}, rival)
+		s.agentsFiles(folder, File{Scope: Project, When: AtLaunch, Covers: folder})
 	}
 	for _, folder := range below {
 		nested := File{Scope: Project, Role: Nested, When: OnDemand, Covers: folder}
 		s.folder(folder, nested)
-		s.agentsFiles(folder, nested, rival)
+		s.agentsFiles(folder, nested)
 	}
 	s.readSkills(below)
 	return s.Session

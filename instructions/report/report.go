@@ -93,26 +93,15 @@ func fileRows(s *loading.Session) [3][]Row {
 			row.Status = Skipped
 		}
 		row.warn(warnings[f]...)
-		if f.Importer == nil && f.When != loading.Never {
-			if f.Scope == loading.Local && gitWouldAdd(s, f.Path) {
-				row.warn("git does not ignore it, so it may be committed; add it to .gitignore")
-			}
-			if path.Base(f.Path) == "AGENTS.md" && f.When == loading.AtLaunch && !hasProjectClaudeFile(s) {
-				row.warn("read only until a CLAUDE.md or CLAUDE.local.md appears here or above; a CLAUDE.md with @AGENTS.md keeps it")
-			}
+		if f.Scope == loading.Local && f.Importer == nil && f.When != loading.Never && gitWouldAdd(s, f.Path) {
+			row.warn("git does not ignore it, so it may be committed; add it to .gitignore")
+		}
+		if s.StandsIn(f) {
+			row.warn("read only until a CLAUDE.md or CLAUDE.local.md appears here or above; a CLAUDE.md with @AGENTS.md keeps it")
 		}
 		rows[f.Role] = append(rows[f.Role], row)
 	}
 	return rows
-}
-
-func hasProjectClaudeFile(s *loading.Session) bool {
-	for _, f := range s.Files {
-		if f.Covers != "" && f.When == loading.AtLaunch && strings.HasPrefix(path.Base(f.Path), "CLAUDE.") {
-			return true
-		}
-	}
-	return false
 }
 
 func fileDetail(s *loading.Session, f *loading.File) string {

@@ -73,6 +73,7 @@ func TestEachWarningAndItsLookAlike(t *testing.T) {
 		{"contradicts", files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use tabs."}, files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use spaces."}},
 		{"4 times", files{"CLAUDE.md": "NEVER a. NEVER b. ALWAYS c. IMPORTANT d."}, files{"CLAUDE.md": "NEVER a. Never b. ALWAYS c. IMPORTANT d."}},
 		{"not read, because there is CLAUDE.md", files{"CLAUDE.md": "a", "AGENTS.md": "b"}, files{"CLAUDE.md": "a", "AGENTS.md": "a"}},
+		{"not read, because there is web/CLAUDE.md", files{"web/CLAUDE.md": "a", "web/AGENTS.md": "b"}, files{"web/CLAUDE.md": "a", "web/ui/AGENTS.md": "b"}},
 		{"read only until", files{"AGENTS.md": "b"}, files{"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "b"}},
 		{"no paths limit this rule", files{".claude/rules/a.md": "---\npaths:\n  - **/*.ts\n---\na"}, files{".claude/rules/a.md": "---\npaths: **/*.ts\n---\na"}},
 		{"ignores globs:", files{".claude/rules/a.md": "---\nglobs: a/**\n---\na"}, files{".claude/rules/a.md": "---\nglobs: a/**\npaths: a/**\n---\na"}},
