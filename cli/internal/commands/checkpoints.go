@@ -1,0 +1,176 @@
+package commands
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"safety-net/core/checkpoint/history"
+	"safety-net/core/host"
+	"safety-net/core/policy"
+	"safety-net/core/redact"
+)
+
+func init() { register(checkpointListCommand, keepCommand, checkpointExportCommand) }
+
+// checkpointRow is what status says of a project's checkpoints.
+func checkpointRow(h *host.Host, project string, p *policy.Policy) (text string, details any, problems []string) {
+	status := history.Of(h, project, p).Status()
+	switch {
+	case status.Latest != nil:
+		text = fmt.Sprintf("%d, the latest is %s", status.Count, checkpointName(status.Latest))
+	case status.Enabled:
+		text = "none yet"
+	default:
+		return "off", status, nil
+	}
+	if !status.Enabled {
+		text = "off; " + text
+	} else if !status.Scanned {
+		text += "; only the files that calls name are saved here"
+	}
+	return text, status, status.Problems
+}
+
+func checkpointName(c *history.Checkpoint) string {
+	return fmt.Sprintf("#%d (%s, %s)", c.Number, c.ID, c.Time.Local().Format(time.DateTime))
+}
+
+// checkpointFlags are the flags that all checkpoint commands take.
+type checkpointFlags struct {
+	asJSON bool
+	dir    string
+}
+
+// checkpointCommand completes cmd with those flags, and runs it on the project's history.
+func checkpointCommand(cmd *cobra.Command, run func(out io.Writer, past *history.History, asJSON bool, args []string) error) *cobra.Command {
+	var flags checkpointFlags
+	cmd.GroupID = groupUndo
+	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "Print the result as JSON")
+	cmd.Flags().StringVar(&flags.dir, "cwd", "", "Use the project that this folder is in")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		h := host.Current()
+		c, err := callIn(h, flags.dir)
+		if err != nil {
+			return err
+		}
+		var branch *history.BranchError
+		var status exitStatus
+		switch err := run(cmd.OutOrStdout(), history.Find(h, c.Dir), flags.asJSON, args); {
+		case err == nil || errors.As(err, &status):
+			return err
+		case flags.asJSON:
+			return errors.Join(exitStatus(1), printJSON(cmd.OutOrStdout(), map[string]string{"error": err.Error()}))
+		case errors.As(err, &branch):
+			return fmt.Errorf("Error: %w.\nSwitch back first, or pass --force to put its files on this branch.", err)
+		case errors.Is(err, history.ErrUnknown):
+			return fmt.Errorf("Error: %w.\nRun 'safety-net list' to see them.", err)
+		default:
+			return fmt.Errorf("Error: %w.", err)
+		}
+	}
+	return cmd
+}
+
+// printCheckpointLine prints a line that holds users' text.
+func printCheckpointLine(out io.Writer, format string, values ...any) {
+	fmt.Fprintln(out, redact.Printable(fmt.Sprintf(format, values...)))
+}
+
+func checkpointListCommand() *cobra.Command {
+	return checkpointCommand(&cobra.Command{
+		Use:   "list [--json]",
+		Short: "List this project's checkpoints, oldest first",
+		Args:  noArguments,
+	}, func(out io.Writer, past *history.History, asJSON bool, _ []string) error {
+		list, err := past.List()
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			return printJSON(out, map[string]any{"root": past.Root(), "checkpoints": list})
+		case len(list) == 0:
+			printCheckpointLine(out, "There are no checkpoints of %s yet.", past.Root())
+			return nil
+		}
+		printCheckpointLine(out, "Checkpoints of %s", past.Root())
+		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "#\tTIME\tID\tBRANCH\tAGENT\tTAKEN BEFORE")
+		for _, c := range list {
+			before := c.Tool + ": " + redact.Excerpt(strings.Join(strings.Fields(c.Summary), " "), 70)
+			if c.Incomplete {
+				before += " (incomplete)"
+			}
+			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", c.Number, c.Time.Local().Format(time.DateTime), c.ID,
+				redact.Printable(c.Branch), redact.Printable(c.Agent), redact.Printable(before))
+		}
+		return table.Flush()
+	})
+}
+
+func keepCommand() *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use:   "keep [--all]",
+		Short: "Keep the files as they are, and delete this project's checkpoints",
+		Long:  "Delete this project's checkpoints. No file of the project changes.\nAn agent's next call starts a new series.",
+		Args:  noArguments,
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "Delete the checkpoints of every project")
+	return checkpointCommand(cmd, func(out io.Writer, past *history.History, asJSON bool, _ []string) error {
+		count, err := past.Clear()
+		if err == nil && all {
+			err = past.ClearAll()
+		}
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			return printJSON(out, map[string]any{"root": past.Root(), "deleted": count, "all": all})
+		case all:
+			fmt.Fprintln(out, "Deleted the checkpoints of every project.")
+		default:
+			printCheckpointLine(out, "Deleted %s of %s. Its files are as they were.", checkpointCount(count, "checkpoint"), past.Root())
+		}
+		return nil
+	})
+}
+
+func checkpointCount(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(count, " ", noun)
+}
+
+func checkpointExportCommand() *cobra.Command {
+	return checkpointCommand(&cobra.Command{
+		Use:   "export N",
+		Short: "Make a git commit of a checkpoint's tracked files",
+		Long:  "Make a commit of a checkpoint's tracked files, for use with git. No branch moves, and no push sends it.",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usageError(cmd, errors.New("Error: export needs the number of a checkpoint"))
+			}
+			return noArguments(cmd, args[1:])
+		},
+	}, func(out io.Writer, past *history.History, asJSON bool, args []string) error {
+		exported, err := past.Export(args[0])
+		if err != nil {
+			return err
+		} else if asJSON {
+			return printJSON(out, exported)
+		}
+		fmt.Fprintf(out, "Checkpoint %s is commit %s\n", checkpointName(&exported.Checkpoint), exported.Commit)
+		for _, name := range exported.Unsaved {
+			printCheckpointLine(out, "  %s was not saved, and is as git has it now", name)
+		}
+		fmt.Fprintf(out, "To take a file from it: git checkout %s -- <file>\n", exported.Commit)
+		return nil
+	})
+}

@@ -1,0 +1,166 @@
+package commands
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"safety-net/core/checkpoint/history"
+	"safety-net/core/redact"
+)
+
+func init() { register(undoCommand, checkpointDiffCommand) }
+
+const pathsHint = "Put -- before paths."
+
+// checkpointThenPaths is the Args of a command that takes [N] [-- PATH...].
+func checkpointThenPaths(cmd *cobra.Command, args []string) error {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args = args[:dash]
+	}
+	return noArguments(cmd, args[min(len(args), 1):])
+}
+
+func splitAtDash(cmd *cobra.Command, args []string) (which string, paths []string) {
+	if len(args) == 0 || cmd.ArgsLenAtDash() == 0 {
+		return "", args
+	}
+	return args[0], args[1:]
+}
+
+func undoCommand() *cobra.Command {
+	var request history.Undo
+	cmd := &cobra.Command{
+		Use:   "undo [N] [--dry-run] [--force] [-- PATH...]",
+		Short: "Put files back as they were at a checkpoint",
+		Long: "Restore checkpoint N, or else the newest one that would change something.\n" +
+			"The present state is saved first, and new files are never deleted.",
+		Example:     "  safety-net undo\n  safety-net undo 12 --dry-run\n  safety-net undo 12 -- src/app.js docs",
+		Annotations: map[string]string{"hint": pathsHint},
+		Args:        checkpointThenPaths,
+	}
+	cmd.Flags().BoolVarP(&request.DryRun, "dry-run", "n", false, "Say what would be restored, and change nothing")
+	cmd.Flags().BoolVar(&request.Force, "force", false, "Restore a checkpoint that was taken on another branch")
+	return checkpointCommand(cmd, func(out io.Writer, past *history.History, asJSON bool, args []string) error {
+		request.Which, request.Paths = splitAtDash(cmd, args)
+		undone, err := past.Undo(request)
+		switch {
+		case errors.Is(err, history.ErrUnchanged):
+			return printUnchanged(out, asJSON, "Nothing to undo: no checkpoint would change a file.", "restored")
+		case err != nil:
+			return err
+		case asJSON:
+			err = printJSON(out, undone)
+		default:
+			printUndone(out, undone)
+		}
+		if err == nil && len(undone.Failed) > 0 {
+			return exitStatus(1)
+		}
+		return err
+	})
+}
+
+func printUnchanged(out io.Writer, asJSON bool, text, emptyField string) error {
+	if asJSON {
+		return printJSON(out, map[string]any{"checkpoint": nil, emptyField: []string{}})
+	}
+	_, err := fmt.Fprintln(out, text)
+	return err
+}
+
+func printUndone(out io.Writer, undone *history.Undone) {
+	verb := "Restored"
+	if undone.DryRun {
+		verb = "Would restore"
+	}
+	c := &undone.Checkpoint
+	printCheckpointLine(out, "%s %s from checkpoint %s", verb, checkpointCount(len(undone.Restored), "path"), checkpointName(c))
+	printCheckpointLine(out, "It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
+	printPaths(out, undone.Restored, undone.DryRun)
+	if len(undone.New) > 0 {
+		fmt.Fprintln(out, "\nNew since then, and not deleted:")
+		printPaths(out, undone.New, undone.DryRun)
+	}
+	printOmissions(out, "Left as it is:", undone.Left)
+	printOmissions(out, "Could not be restored:", undone.Failed)
+	if undone.Before != nil {
+		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\nTo go back to it: safety-net undo %d\n", checkpointName(undone.Before), undone.Before.Number)
+	}
+}
+
+func printPaths(out io.Writer, names []string, all bool) {
+	const most = 200
+	for i, name := range names {
+		if i == most && !all {
+			fmt.Fprintf(out, "  and %d more\n", len(names)-most)
+			break
+		}
+		printCheckpointLine(out, "  %s", name)
+	}
+}
+
+func printOmissions(out io.Writer, heading string, omissions []history.Omission) {
+	if len(omissions) > 0 {
+		fmt.Fprintln(out, "\n"+heading)
+	}
+	for _, o := range omissions {
+		printCheckpointLine(out, "  %s: %s", o.Path, o.Reason)
+		printCheckpointLine(out, "    %s", o.Remedy)
+	}
+}
+
+func checkpointDiffCommand() *cobra.Command {
+	var namesOnly bool
+	cmd := &cobra.Command{
+		Use:   "diff [N] [--name-status] [-- PATH...]",
+		Short: "Show what has changed since a checkpoint",
+		Long: "Compare checkpoint N, or else the one that undo would restore, with the files as they are.\n" +
+			"The contents of secret files are not shown.",
+		Annotations: map[string]string{"hint": pathsHint},
+		Args:        checkpointThenPaths,
+	}
+	cmd.Flags().BoolVar(&namesOnly, "name-status", false, "List the changed paths without their contents")
+	return checkpointCommand(cmd, func(out io.Writer, past *history.History, asJSON bool, args []string) error {
+		difference, err := past.Diff(splitAtDash(cmd, args))
+		switch {
+		case errors.Is(err, history.ErrUnchanged):
+			return printUnchanged(out, asJSON, "No checkpoint differs from the files as they are.", "files")
+		case err != nil:
+			return err
+		case asJSON:
+			return printJSON(out, difference)
+		}
+		fmt.Fprintf(out, "%s changed since checkpoint %s\n", checkpointCount(len(difference.Files), "path"), checkpointName(&difference.Checkpoint))
+		for _, file := range difference.Files {
+			printChangedFile(out, file, namesOnly)
+		}
+		return nil
+	})
+}
+
+func printChangedFile(out io.Writer, file history.File, namesOnly bool) {
+	var text strings.Builder
+	if file.Note != "" {
+		file.Note = " (" + file.Note + ")"
+	}
+	if namesOnly {
+		file.Patch = ""
+	} else {
+		text.WriteByte('\n')
+	}
+	printCheckpointLine(&text, "%-8s %s%s", file.Status, file.Path, file.Note)
+	for line := range strings.Lines(file.Patch) {
+		// Tabs and line ends are the only control characters that a terminal gets.
+		body := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		cells := strings.Split(body, "\t")
+		for i, cell := range cells {
+			cells[i] = redact.Printable(cell)
+		}
+		text.WriteString(strings.Join(cells, "\t") + line[len(body):])
+	}
+	fmt.Fprint(out, text.String())
+}

@@ -1,0 +1,151 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"safety-net/core/checkpoint/object"
+	"safety-net/core/guard"
+	"safety-net/core/host"
+)
+
+// Difference is what has changed since a checkpoint.
+type Difference struct {
+	Checkpoint Checkpoint `json:"checkpoint"`
+	Files      []File     `json:"files"`
+}
+
+// File is one changed path. A folder ends in a slash.
+type File struct {
+	Path   string `json:"path"`
+	Status string `json:"status"` // "added", "deleted" or "modified"
+	// Patch is a unified diff from then to now. Note says what a patch cannot.
+	Patch  string `json:"patch,omitempty"`
+	Note   string `json:"note,omitempty"`
+	Secret bool   `json:"secret,omitempty"`
+}
+
+// largestPatched is the largest file whose lines are compared.
+const largestPatched = 4 << 20
+
+// Diff compares a checkpoint with the files as they are, and holds nothing of
+// the contents of a secret file.
+func (h *History) Diff(which string, names []string) (result *Difference, err error) {
+	chosen, err := h.selection(names)
+	if err != nil {
+		return nil, err
+	}
+	err = h.open(func(v *view) error {
+		return v.look(func() error {
+			s, changes, err := v.choose(which, chosen, v.undoes(chosen))
+			if errors.Is(err, ErrUnchanged) {
+				s, changes, err = v.choose(which, chosen, func(change) bool { return true })
+			}
+			if err != nil {
+				return err
+			}
+			d := differ{v, chosen, guard.NewJudge(v.places, v.policy).Secret, []File{}}
+			for _, c := range changes {
+				d.add(c)
+			}
+			result = &Difference{describe(s.record), d.files}
+			return nil
+		})
+	})
+	return result, err
+}
+
+type differ struct {
+	*view
+	chosen   selection
+	isSecret func(path string) bool
+	files    []File
+}
+
+func (d *differ) add(c change) {
+	f := File{Path: shown(c.name, c.then), Status: "modified"}
+	then, now := c.then.Kind, c.now.Kind
+	if then == object.Absent {
+		f.Path, f.Status = shown(c.name, c.now), "added"
+	} else if now == object.Absent {
+		f.Status = "deleted"
+	}
+	var notes []string
+	if f.Status == "modified" && then != now {
+		notes = append(notes, fmt.Sprintf("it was %s, and is %s", then, now))
+	} else if f.Status == "modified" && c.then.Mode != c.now.Mode {
+		notes = append(notes, fmt.Sprintf("mode %o became %o", c.then.Mode, c.now.Mode))
+	}
+	switch f.Secret = d.isSecret(d.path(c.name)); {
+	case c.err != nil:
+		notes = append(notes, c.err.Error())
+	case then.Skipped() || now.Skipped():
+		notes = append(notes, "not compared: "+max(then, now).String())
+	case then == object.Folder || now == object.Folder || c.then.ID == c.now.ID && !c.now.ID.IsZero():
+	case f.Secret:
+		notes = append(notes, "it is a secret file, so its contents are not shown")
+	default:
+		var err error
+		if f.Patch, err = d.patch(c); err != nil {
+			notes = append(notes, err.Error())
+		}
+	}
+	f.Note = strings.Join(notes, "; ")
+	if d.files = append(d.files, f); then == object.Absent && now == object.Folder {
+		d.addContents(c)
+	}
+}
+
+func (d *differ) addContents(c change) {
+	folder := c.now
+	if folder.ID.IsZero() && d.now != nil {
+		folder, _ = d.lookUp(d.now.ID, c.name) // then only the folder is named
+	}
+	listing, _ := d.listing(folder.ID)
+	for _, e := range listing {
+		d.add(change{name: c.name + "/" + e.Name, now: e})
+	}
+}
+
+var errNotText = errors.New("it is binary or over 4 MiB, so its contents are not shown")
+
+func (d *differ) patch(c change) (string, error) {
+	var then, now string
+	var err error
+	from, to := "/dev/null", "/dev/null"
+	if c.then.Kind != object.Absent {
+		if _, size, _ := d.holder(c.then.ID); size > largestPatched {
+			return "", errNotText
+		}
+		if then, err = d.read(c.then.ID); err != nil {
+			return "", err
+		}
+		from = "a/" + c.name
+	}
+	if c.now.Kind != object.Absent {
+		if now, err = d.present(c); err != nil {
+			return "", err
+		}
+		to = "b/" + c.name
+	}
+	if strings.Contains(then, "\x00") || strings.Contains(now, "\x00") {
+		return "", errNotText
+	}
+	patch := string(diff.Diff(from, []byte(then), to, []byte(now)))
+	return strings.TrimPrefix(patch, "diff "+from+" "+to+"\n"), nil
+}
+
+func (d *differ) present(c change) (string, error) {
+	if c.now.Kind == object.Link {
+		return os.Readlink(d.path(c.name))
+	}
+	data, err := d.places.Host.FS.ReadFile(d.path(c.name), largestPatched)
+	if errors.Is(err, host.ErrTooLarge) {
+		err = errNotText
+	}
+	return string(data), err
+}

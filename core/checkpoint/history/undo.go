@@ -1,0 +1,237 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"safety-net/core/checkpoint"
+	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/target"
+	"safety-net/core/paths"
+	"safety-net/core/place"
+	"safety-net/core/word"
+)
+
+// Undo says what to restore.
+type Undo struct {
+	Which string
+	// Paths, if any, limit it to these files and folders.
+	Paths  []string
+	DryRun bool
+	// Force restores a checkpoint from another branch.
+	Force bool
+}
+
+// Undone is what an undo did, or would do. Folders end in a slash.
+type Undone struct {
+	Checkpoint Checkpoint `json:"checkpoint"`
+	// Before holds the state that the undo replaced. It is nil if nothing was written.
+	Before   *Checkpoint `json:"before"`
+	DryRun   bool        `json:"dryRun"`
+	Restored []string    `json:"restored"`
+	// New lists what the checkpoint lacks. It is never deleted.
+	New []string `json:"new"`
+	// Left is what undo does not cover, and Failed what it could not restore.
+	Left   []Omission `json:"left"`
+	Failed []Omission `json:"failed"`
+}
+
+// Omission is a path that was not restored.
+type Omission struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Remedy string `json:"remedy"`
+}
+
+// BranchError refuses to put one branch's files on another.
+type BranchError struct {
+	Number    int64
+	Then, Now string
+}
+
+func (e *BranchError) Error() string {
+	return fmt.Sprintf("checkpoint %d was taken on %s, and %s is checked out", e.Number, e.Then, e.Now)
+}
+
+type undoing struct {
+	*view
+	Undone
+	chosen selection
+	writes []change
+}
+
+// Undo puts files back as they were at a checkpoint, after taking one of the
+// present. It deletes nothing, and does not touch git's index or HEAD.
+func (h *History) Undo(request Undo) (*Undone, error) {
+	chosen, err := h.selection(request.Paths)
+	if err != nil {
+		return nil, err
+	}
+	u := &undoing{chosen: chosen}
+	err = h.open(func(v *view) error {
+		u.view = v
+		if err := v.look(func() error { return u.plan(request) }); err != nil {
+			return err
+		}
+		if !request.DryRun && len(u.writes) > 0 {
+			return errors.Join(u.saveFirst(), u.apply())
+		}
+		for _, c := range u.writes {
+			u.Restored = append(u.Restored, shown(c.name, c.then))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &u.Undone, nil
+}
+
+func shown(name string, e object.Entry) string {
+	if e.Kind == object.Folder || e.Kind == object.Generated {
+		return name + "/"
+	}
+	return name
+}
+
+// isGuards reports whether a path configures the guard, and was not asked for by name.
+func (v *view) isGuards(name string, chosen selection) bool {
+	isOwn := func(name string) bool { return v.places.Own(v.path(name)) != place.NotOwn }
+	return isOwn(name) && !slices.ContainsFunc(chosen, func(named string) bool {
+		return (paths.Within(named, name) || paths.Within(name, named)) && isOwn(named)
+	})
+}
+
+// undoes reports whether a change is one that undo is for.
+func (v *view) undoes(chosen selection) func(change) bool {
+	return func(c change) bool {
+		return c.then.Kind != object.Absent && c.then.Kind != object.Generated && c.then.Kind != object.Special && !v.isGuards(c.name, chosen)
+	}
+}
+
+func (u *undoing) plan(request Undo) error {
+	s, changes, err := u.choose(request.Which, u.chosen, u.undoes(u.chosen))
+	if err != nil {
+		return err
+	}
+	if then, now := s.record.Branch, u.store.Branch(); then != now && then != "" && now != "" && !request.Force {
+		return &BranchError{s.record.Number, then, now}
+	}
+	u.writes = nil
+	u.Undone = Undone{Checkpoint: describe(s.record), DryRun: request.DryRun, Restored: []string{}, New: []string{}, Left: []Omission{}, Failed: []Omission{}}
+	for _, c := range changes {
+		u.sort(c)
+	}
+	u.noteUnsaved(s, changes)
+	return nil
+}
+
+func (u *undoing) again(name string) string {
+	if rest, ok := paths.Rel(u.dir, u.path(name)); ok && rest != "" {
+		name = rest
+	} else {
+		name = u.path(name)
+	}
+	return fmt.Sprintf("safety-net undo %d -- %s", u.Checkpoint.Number, word.Quote(name))
+}
+
+const elsewhere = "If git tracks it, try `git restore`; otherwise use a backup."
+
+func (u *undoing) sort(c change) {
+	name, moveAside := shown(c.name, c.then), "Move that aside, then run: "+u.again(c.name)
+	switch then, now := c.then.Kind, c.now.Kind; {
+	case then == object.Absent:
+		u.New = append(u.New, shown(c.name, c.now))
+	case then == object.Generated || then == object.Special:
+		u.Left = append(u.Left, Omission{name, "it is gone, and was not saved: " + then.String(), "Run what made it again."})
+	case then.Skipped():
+		u.fail(name, "it was not saved: "+then.String(), elsewhere)
+	case u.isGuards(c.name, u.chosen):
+		if then != object.Folder {
+			u.Left = append(u.Left, Omission{name, "it configures the guard", "To restore it, run: " + u.again(c.name)})
+		}
+	case c.err != nil:
+		u.fail(name, c.err.Error(), elsewhere)
+	case c.blocker != "":
+		u.fail(name, c.blocker+" is no longer a folder", moveAside)
+	case now == object.Special:
+		u.fail(name, "now "+now.String(), moveAside)
+	case now != object.Absent && (then == object.Folder) != (now == object.Folder):
+		u.fail(name, "it is now "+now.String(), moveAside)
+	case now == object.File && u.isTooLarge(c.name):
+		u.fail(name, cannotSave+object.TooLarge.String(), moveAside)
+	default:
+		if now == object.File && !c.now.ID.IsZero() {
+			_ = u.copy(io.Discard, c.now.ID) // finds damage to the copy while the file is still there
+		}
+		u.writes = append(u.writes, c)
+	}
+}
+
+const cannotSave = "what is there now cannot be saved first: "
+
+func (u *undoing) fail(name, reason, remedy string) {
+	u.Failed = append(u.Failed, Omission{name, reason, remedy})
+}
+
+func (u *undoing) isTooLarge(name string) bool {
+	info, err := os.Lstat(u.path(name))
+	return err == nil && info.Size() > u.policy.Checkpoints.MaxFile
+}
+
+// noteUnsaved reports what the checkpoint has no copy of, if it was asked for or has changed.
+func (u *undoing) noteUnsaved(s *state, changes []change) {
+	for _, name := range u.chosen {
+		_, err := os.Lstat(u.path(name))
+		if name == "" || slices.ContainsFunc(changes, func(c change) bool { return paths.Within(name, c.name) || paths.Within(c.name, name) }) {
+			continue
+		}
+		if then, _ := u.entryAt(s, name); then.Kind.Skipped() {
+			u.fail(name, "it was not saved: "+then.Kind.String(), elsewhere)
+		} else if then.Kind == object.Absent && err != nil {
+			u.fail(name, "the checkpoint has no such path", "Check the spelling, or try another checkpoint.")
+		}
+	}
+	if u.now == nil {
+		return
+	}
+	for _, gap := range u.now.Gaps("") {
+		if gap.Kind == object.Generated || gap.Kind == object.Special || !u.chosen.holds(gap.Name) || slices.Contains(u.chosen, gap.Name) {
+			continue
+		}
+		info, err := os.Lstat(u.path(gap.Name))
+		if then, _ := u.entryAt(s, gap.Name); err == nil && then.Kind.Skipped() && info.ModTime().After(s.record.Time) {
+			u.Left = append(u.Left, Omission{gap.Name, "it has changed, and was not saved in full: " + then.Kind.String(), elsewhere})
+		}
+	}
+}
+
+// saveFirst takes the checkpoint that makes the undo reversible, and drops the
+// writes that it does not cover.
+func (u *undoing) saveFirst() error {
+	var targets []target.Target
+	for _, c := range u.writes {
+		if c.now.Kind != object.Folder {
+			targets = append(targets, target.Target{Root: u.Root(), Path: u.path(c.name), Needed: true})
+		}
+	}
+	before := checkpoint.Call{Agent: "safety-net", Tool: "undo", Summary: fmt.Sprint("safety-net undo ", u.Checkpoint.Number)}
+	record, lost, err := u.session.Save(before, u.now, targets)
+	if err != nil {
+		u.writes = nil
+		return fmt.Errorf("nothing was restored, since the present state cannot be saved first: %w", err)
+	}
+	if saved := describe(record); record.Number > 0 {
+		u.Before = &saved
+	}
+	unsaved := map[string]bool{}
+	for _, e := range lost {
+		unsaved[e.Name] = true
+		u.fail(e.Name, cannotSave+e.Kind.String(), "Move that aside, then run: "+u.again(e.Name))
+	}
+	u.writes = slices.DeleteFunc(u.writes, func(c change) bool { return unsaved[c.name] })
+	return nil
+}

@@ -1,0 +1,101 @@
+package checkpoint
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"safety-net/core/checkpoint/object"
+)
+
+// Call is what a checkpoint preceded.
+type Call struct {
+	Agent   string `json:"agent"`
+	Tool    string `json:"tool"`
+	Summary string `json:"summary"` // redacted
+	ID      string `json:"callId,omitempty"`
+	Session string `json:"sessionId,omitempty"`
+}
+
+// Record is one checkpoint.
+type Record struct {
+	// Number counts from 1, and is not given again until the store is cleared.
+	Number int64     `json:"number"`
+	Time   time.Time `json:"time"`
+	Branch string    `json:"branch,omitempty"`
+	// Tree lists the top folder, if there was a scan. Targets lists, by path, the
+	// call's targets that Tree lacks.
+	Tree       object.ID `json:"tree,omitzero"`
+	Targets    object.ID `json:"targets,omitzero"`
+	Incomplete bool      `json:"incomplete,omitempty"`
+	// Call is the last call that found the project in this state, at Time.
+	Call
+	// Earlier has the others, oldest first.
+	Earlier []Call `json:"-"`
+}
+
+// ID is the same for checkpoints of the same state.
+func (r *Record) ID() string { return r.digest("").String()[:12] }
+
+func (r *Record) digest(salt string) object.ID {
+	return object.Sum(append(append([]byte(salt), r.Tree[:]...), r.Targets[:]...))
+}
+
+// Records lists the checkpoints, oldest first. It needs no lock.
+func (s *Store) Records() ([]Record, error) {
+	records, _, err := s.readLedgers()
+	return records, err
+}
+
+func (s *Store) readLedgers() (records []Record, unreadable int, err error) {
+	if s.Folder == "" {
+		return nil, 0, nil
+	}
+	for _, generation := range []string{previous, current} {
+		data, err := os.ReadFile(s.Folder + "/" + generation + "/" + ledgerFile)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return records, unreadable, err
+		}
+		for line := range bytes.Lines(data) {
+			var r Record
+			switch last := len(records) - 1; {
+			case len(bytes.TrimSpace(line)) == 0:
+			case json.Unmarshal(line, &r) != nil || r.Number < 1:
+				unreadable++
+			case last >= 0 && records[last].Number == r.Number:
+				r.Earlier = append(records[last].Earlier, records[last].Call) //nolint:gocritic // r replaces that record
+				records[last] = r
+			default:
+				records = append(records, r)
+			}
+		}
+	}
+	return records, unreadable, nil
+}
+
+// enter adds a line to the ledger. A state that equals the last one keeps its number.
+func (s *Session) enter(r *Record) error {
+	digest := r.digest(r.Branch)
+	if r.Number = s.state.Last; digest != s.state.LastDigest {
+		r.Number++
+	}
+	line, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	if s.torn {
+		line = append([]byte{'\n'}, line...)
+	}
+	file, err := os.OpenFile(s.file(ledgerFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(line, '\n'))
+	if err = errors.Join(err, file.Close()); err == nil {
+		s.state.Last, s.state.LastDigest, s.torn = r.Number, digest, false
+	}
+	return err
+}

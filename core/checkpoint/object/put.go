@@ -1,0 +1,143 @@
+package object
+
+import (
+	"bytes"
+	"compress/flate"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"syscall"
+)
+
+const (
+	// inMemory is the largest file that is read whole.
+	inMemory = 4 << 20
+	// bulk is how much is written plainly before compressing and borrowing are
+	// worth their set-up, which takes longer than a whole ordinary checkpoint.
+	bulk = 512 << 10
+)
+
+var buffers, compressors sync.Pool
+
+func borrowBuffer() *bytes.Buffer {
+	if buffer, ok := buffers.Get().(*bytes.Buffer); ok {
+		buffer.Reset()
+		return buffer
+	}
+	return new(bytes.Buffer)
+}
+
+// Put saves a listing or a link's target, whatever the limit.
+func (s *Store) Put(data []byte) (ID, error) { return s.put(data, false) }
+
+// PutFile saves the regular file at path, which was last seen with this size.
+// Trouble with that file, as opposed to the store, is [ErrUnreadable].
+func (s *Store) PutFile(path string, size int64) (ID, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a FIFO
+	if err != nil {
+		return ID{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	defer file.Close()
+	if size > inMemory {
+		return s.putLarge(file, size)
+	}
+	buffer := borrowBuffer()
+	defer buffers.Put(buffer)
+	buffer.Grow(int(size))
+	data := buffer.AvailableBuffer()[:size]
+	if _, err := io.ReadFull(file, data); err != nil {
+		return ID{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	return s.put(data, true)
+}
+
+func (s *Store) put(data []byte, isFile bool) (ID, error) {
+	l := location{id: Sum(data), size: int64(len(data))}
+	held, inBulk, err := s.holds(l, isFile)
+	if held || err != nil {
+		return l.id, err
+	}
+	if inBulk && isFile {
+		packed := borrowBuffer()
+		defer buffers.Put(packed)
+		if deflate(packed, data); packed.Len() < len(data) {
+			data, l.form = packed.Bytes(), deflated
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l.offset, l.length = s.end+int64(len(s.buffer)), int64(len(data))
+	if isFile && s.exceeds(l.length) {
+		return ID{}, ErrFull
+	}
+	s.buffer = append(s.buffer, data...)
+	return l.id, s.list(l)
+}
+
+func (s *Store) exceeds(more int64) bool {
+	return s.Limit > 0 && s.end+int64(len(s.buffer))+more > s.Limit
+}
+
+// holds reports whether the store has an object already, or could borrow it.
+func (s *Store) holds(l location, isFile bool) (held, inBulk bool, err error) {
+	s.mu.Lock()
+	if err = s.load(); err == nil {
+		if held = s.find(l.id) >= 0; !held {
+			s.written += l.size
+		}
+	}
+	inBulk = s.written > bulk
+	s.mu.Unlock()
+	if held || err != nil || !inBulk || !isFile || s.Lender == nil || !s.Lender.lend(l.id, s.Folder+"/"+GitFolder) {
+		return held, inBulk, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l.form = borrowed
+	return true, true, s.list(l)
+}
+
+func deflate(into *bytes.Buffer, data []byte) {
+	compressor, ok := compressors.Get().(*flate.Writer)
+	if ok {
+		compressor.Reset(into)
+	} else {
+		compressor, _ = flate.NewWriter(into, flate.BestSpeed) // the level is valid
+	}
+	_, _ = compressor.Write(data) // a buffer takes everything
+	compressor.Close()
+	compressors.Put(compressor)
+}
+
+// putLarge reads a file once to see if it is new, and again to copy it.
+func (s *Store) putLarge(file *os.File, size int64) (ID, error) {
+	hash := NewHash(size)
+	if _, err := io.CopyN(hash, file, size); err != nil {
+		return ID{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	}
+	l := location{id: ID(hash.Sum(nil)), length: size, size: size}
+	if held, _, err := s.holds(l, true); held || err != nil {
+		return l.id, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.exceeds(size) {
+		return ID{}, ErrFull
+	}
+	if err := s.flush(); err != nil {
+		return ID{}, err
+	}
+	hash = NewHash(size) // the file may have changed since
+	copied, err := io.Copy(io.MultiWriter(hash, io.NewOffsetWriter(s.data, s.end)), io.NewSectionReader(file, 0, size))
+	if err != nil {
+		_ = s.data.Truncate(s.end) // gives a full disk its room back
+		return ID{}, err
+	}
+	if copied < size {
+		return ID{}, fmt.Errorf("%w: it shrank while it was read", ErrUnreadable)
+	}
+	l.id, l.offset = ID(hash.Sum(nil)), s.end
+	s.end += size
+	return l.id, s.list(l)
+}

@@ -1,0 +1,102 @@
+package object
+
+import (
+	"compress/flate"
+	"errors"
+	"io"
+)
+
+// locate finds an object, and makes sure that it is on disk.
+func (s *Store) locate(id ID) (location, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.load(); err != nil {
+		return location{}, err
+	}
+	i := s.find(id)
+	if i < 0 {
+		return location{}, ErrDamaged
+	}
+	return parseRow(s.row(i)), s.flush()
+}
+
+// Size is the length of an object's contents.
+func (s *Store) Size(id ID) (int64, error) {
+	l, err := s.locate(id)
+	return l.size, err
+}
+
+// Copy writes an object's contents to w. It returns [ErrDamaged], perhaps after
+// writing, if they are not what was saved, and [ErrBorrowed] if they have to be
+// read from [GitFolder].
+func (s *Store) Copy(w io.Writer, id ID) error {
+	l, err := s.locate(id)
+	if err != nil {
+		return err
+	}
+	return s.copy(w, l)
+}
+
+func (s *Store) copy(w io.Writer, l location) error {
+	var contents io.Reader = io.NewSectionReader(s.data, l.offset, l.length)
+	switch {
+	case l.form == borrowed:
+		return ErrBorrowed
+	case l.offset < 0 || l.length < 0 || l.length > s.end-l.offset:
+		return ErrDamaged
+	case l.form == deflated:
+		contents = flate.NewReader(contents)
+	}
+	return CopyChecked(w, contents, l.id, l.size)
+}
+
+// CopyChecked copies size bytes, and returns [ErrDamaged] unless they have the id.
+func CopyChecked(w io.Writer, contents io.Reader, id ID, size int64) error {
+	hash := NewHash(size)
+	_, err := io.CopyN(io.MultiWriter(hash, w), contents, size)
+	var corrupt flate.CorruptInputError
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &corrupt) || err == nil && ID(hash.Sum(nil)) != id {
+		return ErrDamaged
+	}
+	return err
+}
+
+// Repair reads every object and unlists the damaged ones, so that they are saved
+// again when they are next seen. It asks intact about those that are borrowed; if
+// that is nil, they only have to be there.
+func (s *Store) Repair(intact func(ID) bool) (damaged int, err error) {
+	if intact == nil {
+		git := s.Folder + "/" + GitFolder
+		own := &Lender{Objects: git + "/objects"}
+		defer own.close()
+		intact = func(id ID) bool { return own.lend(id, git) }
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.load(); err != nil {
+		return 0, err
+	}
+	if err := s.flush(); err != nil {
+		return 0, err
+	}
+	var kept []byte
+	for i := range s.count() {
+		l := parseRow(s.row(i))
+		switch err := s.copy(io.Discard, l); {
+		case err == nil || errors.Is(err, ErrBorrowed) && intact(l.id):
+			kept = l.append(kept)
+		case errors.Is(err, ErrDamaged) || errors.Is(err, ErrBorrowed):
+			damaged++
+		default:
+			return 0, err
+		}
+	}
+	if damaged == 0 {
+		return 0, nil
+	}
+	s.rows, s.added, s.flushed, s.byID, s.lookups = kept, nil, 0, nil, 0
+	if _, err := s.index.WriteAt(kept, 0); err != nil {
+		return damaged, err
+	}
+	return damaged, s.index.Truncate(int64(len(kept)))
+}

@@ -1,0 +1,182 @@
+package object
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"os"
+	"sync"
+)
+
+// The files of a store.
+const (
+	DataFile  = "objects"
+	IndexFile = "index"
+	GitFolder = "git" // a bare repository that holds what is borrowed
+)
+
+// Errors of a store.
+var (
+	ErrFull       = errors.New("the checkpoint store is full")
+	ErrUnreadable = errors.New("the file cannot be read")
+	ErrDamaged    = errors.New("its saved copy is missing or damaged")
+	ErrBorrowed   = errors.New("the object is held in git's format")
+)
+
+// form is how an object is held. The values are stored.
+type form uint8
+
+const (
+	plain form = iota
+	deflated
+	borrowed
+)
+
+// location is one row of the index.
+type location struct {
+	id                   ID
+	form                 form
+	offset, length, size int64
+}
+
+const (
+	rowSize    = len(ID{}) + 1 + 3*8
+	bufferSize = 256 << 10
+	// fewLookups is how often the index is searched before a map of it pays.
+	fewLookups = 32
+)
+
+func (l location) append(index []byte) []byte {
+	index = append(append(index, l.id[:]...), byte(l.form))
+	for _, n := range [...]int64{l.offset, l.length, l.size} {
+		index = binary.LittleEndian.AppendUint64(index, uint64(n))
+	}
+	return index
+}
+
+func parseRow(row []byte) location {
+	number := func(i int) int64 { return int64(binary.LittleEndian.Uint64(row[len(ID{})+1+8*i:])) }
+	return location{ID(row), form(row[len(ID{})]), number(0), number(1), number(2)}
+}
+
+// Store is the objects in one folder. Its methods may be called together, but
+// the caller keeps other processes out. It opens nothing until it is used.
+type Store struct {
+	Folder string
+	// Limit, unless zero, is the size past which files are refused with [ErrFull].
+	Limit int64
+	// Lender, unless nil, is asked for files before they are copied.
+	Lender *Lender
+
+	mu          sync.Mutex
+	data, index *os.File
+	rows        []byte // as read
+	added       []byte // rows since; those from flushed on are not yet written
+	flushed     int
+	buffer      []byte // belongs at end
+	end         int64
+	written     int64
+	lookups     int
+	byID        map[ID]int
+}
+
+func (s *Store) load() (err error) {
+	if s.data != nil {
+		return nil
+	}
+	if s.index, err = os.OpenFile(s.Folder+"/"+IndexFile, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+		return err
+	}
+	info, err := s.index.Stat()
+	if err == nil {
+		s.rows = make([]byte, int(info.Size())/rowSize*rowSize) // a torn row is written over
+		_, err = s.index.ReadAt(s.rows, 0)
+	}
+	if err == nil {
+		s.data, err = os.OpenFile(s.Folder+"/"+DataFile, os.O_RDWR|os.O_CREATE, 0o600)
+	}
+	if err != nil {
+		s.index.Close()
+		return err
+	}
+	if info, err = s.data.Stat(); err == nil {
+		s.end = info.Size()
+	}
+	return err
+}
+
+func (s *Store) count() int { return (len(s.rows) + len(s.added)) / rowSize }
+
+func (s *Store) row(i int) []byte {
+	if at := i * rowSize; at < len(s.rows) {
+		return s.rows[at:]
+	}
+	return s.added[i*rowSize-len(s.rows):]
+}
+
+// find is the number of the row for id, or -1.
+func (s *Store) find(id ID) int {
+	if s.lookups++; s.lookups == fewLookups {
+		s.byID = make(map[ID]int, s.count())
+		for i := range s.count() {
+			s.byID[ID(s.row(i))] = i
+		}
+	}
+	if i, ok := s.byID[id]; ok {
+		return i
+	}
+	for i := s.count() - 1; s.byID == nil && i >= 0; i-- {
+		if row := s.row(i); row[0] == id[0] && bytes.HasPrefix(row, id[:]) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *Store) list(l location) error {
+	if s.byID != nil {
+		s.byID[l.id] = s.count()
+	}
+	s.added = l.append(s.added)
+	if len(s.buffer)+len(s.added)-s.flushed < bufferSize {
+		return nil
+	}
+	return s.flush()
+}
+
+// Flush writes what is buffered.
+func (s *Store) Flush() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.flush()
+}
+
+// flush writes the objects before the rows that list them.
+func (s *Store) flush() error {
+	if s.flushed == len(s.added) {
+		return nil
+	}
+	if _, err := s.data.WriteAt(s.buffer, s.end); err != nil {
+		return err
+	}
+	s.end, s.buffer = s.end+int64(len(s.buffer)), s.buffer[:0]
+	if _, err := s.index.WriteAt(s.added[s.flushed:], int64(len(s.rows)+s.flushed)); err != nil {
+		return err
+	}
+	s.flushed = len(s.added)
+	return nil
+}
+
+// Close drops what was not flushed.
+func (s *Store) Close() {
+	if s.data != nil {
+		s.data.Close()
+		s.index.Close()
+	}
+	if s.Lender != nil {
+		s.Lender.close()
+	}
+}
+
+// Used reports whether the store has been opened.
+func (s *Store) Used() bool { return s.data != nil }

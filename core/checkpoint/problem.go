@@ -1,0 +1,90 @@
+package checkpoint
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"safety-net/core/redact"
+)
+
+// problem is what went wrong in the last checkpoint.
+type problem struct {
+	Text string
+	Time time.Time
+}
+
+func (s *Store) problem() *problem {
+	name := s.Folder + "/" + problemFile
+	info, err := os.Lstat(name)
+	if err != nil || s.Folder == "" {
+		return nil
+	}
+	text, _ := os.ReadFile(name)
+	return &problem{string(text), info.ModTime()}
+}
+
+// report keeps trouble, or forgets the last if there is none, and returns a
+// notice unless the user has had one for it.
+func (s *Store) report(told *problem, trouble string) (notice string) {
+	name := s.Folder + "/" + problemFile
+	if trouble == "" {
+		if told != nil {
+			_ = os.Remove(name) // the next call tries again
+		}
+		return ""
+	}
+	if s.Folder != "" {
+		_ = os.WriteFile(name, []byte(trouble), 0o600) // a full disk may leave it empty, which counts too
+	}
+	if told != nil && (told.Text == trouble || told.Text == "" && strings.HasPrefix(trouble, notSaved)) {
+		return ""
+	}
+	return "safety-net: " + redact.Printable(trouble) + ". The call is not stopped."
+}
+
+// Health lists what is wrong with the store. It changes nothing.
+func (s *Store) Health() []string {
+	if s.Folder == "" {
+		return []string{"there is no home folder to keep checkpoints in"}
+	}
+	var problems []string
+	if p := s.problem(); p != nil && p.Text != tooLarge {
+		if p.Text == "" {
+			p.Text = notSaved + "the disk is full"
+		}
+		problems = append(problems, fmt.Sprintf("%s (%s)", p.Text, p.Time.Format(time.DateTime)))
+	}
+	file, err := os.OpenFile(s.Folder+"/"+stateFile, os.O_RDWR, 0)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, "the checkpoint store cannot be used: "+err.Error())
+		}
+		return problems
+	}
+	defer file.Close()
+	if free, _ := tryLock(file); free {
+		found, intact := readState(file)
+		if trouble := s.trouble(found, intact); trouble != "" {
+			problems = append(problems, trouble)
+		}
+		if found.Short {
+			problems = append(problems, tooLarge)
+		}
+	}
+	return problems
+}
+
+// Scanned reports whether checkpoints here hold the whole tree, or only the targets of calls.
+func (s *Store) Scanned() bool {
+	file, err := os.Open(s.Folder + "/" + stateFile)
+	if err != nil {
+		return s.Root != s.places.Home
+	}
+	defer file.Close()
+	found, _ := readState(file)
+	return !found.Wide
+}
