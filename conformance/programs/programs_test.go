@@ -44,7 +44,10 @@ func start(t *testing.T, d driver) *session {
 	}
 	node, err := exec.LookPath("node")
 	s.Must(err)
-	s.Write("bin/"+d.command, "#!/bin/sh\nexec "+word.Quote(entries[0])+" \"$@\"\n")
+	if strings.HasSuffix(entries[0], "js") {
+		entries = []string{node, entries[0]}
+	}
+	s.Write("bin/"+d.command, "#!/bin/sh\nexec "+word.Quote(entries...)+" \"$@\"\n")
 	s.Write("tmp/.keep", "")
 	s.Env = append(s.Env, "PATH="+s.Dir+"/bin:"+filepath.Dir(node)+":/usr/bin:/bin", "TMPDIR="+s.Dir+"/tmp", "SHELL=/bin/bash",
 		"XDG_CACHE_HOME="+agentsFolder+"/cache") // Copilot unpacks itself there once
@@ -99,7 +102,7 @@ func TestGuardsRealAgents(t *testing.T) {
 				d.shell("cp work.txt survived.txt; echo overwritten > work.txt"),
 			)
 			for want, expected := range map[string]bool{
-				"git.reset-hard": true, "secret.basename.env": true, "policy-protection": true, "protection is on": d.greets,
+				"git.reset-hard": true, "secret.basename.env": true, "policy-protection": true, "safety-net checks each tool call": d.greets,
 			} {
 				if expected && !strings.Contains(heard, want) {
 					t.Errorf("the model never heard %q", want)

@@ -3,7 +3,10 @@
 package claudestyle
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
 )
@@ -43,4 +46,9 @@ func Plugins(i *agent.Inspection, user string, files ...string) {
 			i.Plugins = append(i.Plugins, plugin)
 		}
 	}
+}
+
+// Lists reports whether a list in a settings file holds a name.
+func Lists(list gjson.Result, name string) bool {
+	return slices.ContainsFunc(list.Array(), func(item gjson.Result) bool { return item.Str == name })
 }

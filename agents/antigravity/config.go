@@ -1,0 +1,31 @@
+package antigravity
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/claudestyle"
+	"safety-net/core/agent"
+)
+
+// Setup implements [agent.Agent]. The file's top-level keys are names of hooks.
+func (Agent) Setup(s agent.Site) agent.Setup {
+	file, anyName := s.Host.Home+"/.gemini/config/hooks.json", []string{"*", "PreToolUse"}
+	entry := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--agy-cli"), "timeout", agent.TimeoutSeconds)
+	entry.Path, entry.Matcher = []string{"safety-net", "PreToolUse"}, "*"
+	return agent.Setup{
+		Commands: []string{"agy"}, Folder: s.Host.Home + "/.gemini/antigravity-cli",
+		Settings:  agent.Settings{Path: file, Entries: []agent.Entry{entry}, Switch: []string{"safety-net", "enabled"}},
+		Elsewhere: []agent.List{{File: file, Path: anyName}, {File: s.InProject(".agents/hooks.json"), Path: anyName, Keep: true}},
+		Next:      "Restart Antigravity CLI.",
+	}
+}
+
+// Inspect implements [agent.Agent].
+func (Agent) Inspect(i *agent.Inspection) {
+	enabled := func(h agent.Handler) bool { return i.Read(h.File).Map()[h.Path[0]].Get("enabled").Type != gjson.False }
+	if len(i.Handlers) > 0 && !slices.ContainsFunc(i.Handlers, enabled) {
+		i.Stop(`the hook has "enabled": false in `+i.Handlers[0].File, "Remove that setting.")
+	}
+}

@@ -1,0 +1,90 @@
+package codex
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/agent"
+	"safety-net/core/word"
+)
+
+// Inspect implements [agent.Agent].
+func (Agent) Inspect(i *agent.Inspection) {
+	user := configFolder(i.Host) + "/config.toml"
+	config := i.Read(user)
+	if config.Get("projects").Map()[native(i, i.Project)].Get("trust_level").Str == "trusted" {
+		i.Switch("features.hooks", false, i.InProject(".codex/config.toml"), user)
+	} else {
+		i.Switch("features.hooks", false, user)
+	}
+	approvals := config.Get("hooks.state").Map()
+	var problem string
+	for _, handler := range i.Handlers {
+		key := native(i, handler.File) + ":pre_tool_use:" + handler.Path[2] + ":" + handler.Path[len(handler.Path)-1]
+		if problem = unapproved(approvals[key], trustHash(i, handler)); problem == "" {
+			break
+		}
+	}
+	for id, plugin := range config.Get("plugins").Map() {
+		_, marketplace, _ := strings.Cut(id, "@")
+		i.Plugins = append(i.Plugins, agent.Plugin{
+			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
+			Update: [][]string{{"plugin", "marketplace", "upgrade", marketplace}, {"plugin", "add", id}},
+		})
+		if id == agent.PluginID && len(i.Handlers) == 0 {
+			problem = unapproved(pluginApproval(approvals), "")
+		}
+	}
+	if problem != "" {
+		i.Stop(problem, approve)
+	}
+}
+
+// native spells a path as Codex writes it in a key.
+func native(i *agent.Inspection, name string) string {
+	if i.Host.Windows {
+		return strings.ReplaceAll(name, "/", `\`)
+	}
+	return name
+}
+
+func pluginApproval(approvals map[string]gjson.Result) gjson.Result {
+	for key, approval := range approvals {
+		if strings.HasPrefix(key, agent.PluginID+":") && strings.Contains(key, ":pre_tool_use:") {
+			return approval
+		}
+	}
+	return gjson.Result{}
+}
+
+// unapproved says why Codex skips a hook. An empty hash matches any approval.
+func unapproved(approval gjson.Result, hash string) string {
+	switch trusted := approval.Get("trusted_hash").Str; {
+	case approval.Get("enabled").Type == gjson.False:
+		return "the hook is switched off in Codex's /hooks"
+	case trusted == "":
+		return "Codex skips the hook until you approve it"
+	case hash != "" && trusted != hash:
+		return "the hook has changed since you approved it"
+	}
+	return ""
+}
+
+// trustHash is what Codex stores on approval: a digest of the entry, with
+// defaults filled in and keys sorted. It is "" for a shape whose digest is not known.
+func trustHash(i *agent.Inspection, h agent.Handler) string {
+	file := i.Read(h.File)
+	handler := file.Get(strings.Join(h.Path, "."))
+	if file.Get(strings.Join(h.Path[:3], ".") + ".matcher").Exists() {
+		return ""
+	}
+	normal := map[string]any{"async": false, "timeout": 600}
+	for key, value := range handler.Map() {
+		if !word.In(key, "async command onFailure timeout type") {
+			return ""
+		}
+		normal[key] = value.Value()
+	}
+	return "sha256:" + i.Digest(agent.Object{"event_name", "pre_tool_use", "hooks", []any{normal}}.String())
+}

@@ -1,0 +1,78 @@
+// Package copilot connects the guard to GitHub Copilot CLI.
+package copilot
+
+import (
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/reply"
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host"
+	"safety-net/core/rule"
+	"safety-net/core/word"
+)
+
+// Agent is GitHub Copilot CLI.
+type Agent struct{}
+
+// Info implements [agent.Hook].
+func (Agent) Info() agent.Info {
+	return agent.Info{ID: "copilot-cli", Name: "GitHub Copilot CLI", Flags: []string{"--copilot-cli", "-cp"}}
+}
+
+// The spelling of the event in the hook's entry picks one of two dialects.
+var envelope = toolcall.Envelope{
+	Event: "hook_event_name", Calls: "PreToolUse", Starts: "SessionStart",
+	Tool: "toolName tool_name", Input: "toolArgs tool_input", Session: "sessionId session_id", Dir: "cwd",
+}
+
+var tools = []toolcall.Tool{
+	{Names: "bash", Script: "command"},
+	{Names: "Bash", Script: "command", Shell: toolcall.SystemShell},
+	{Names: "powershell", Script: "command", Dialect: call.PowerShell},
+	{Names: "write_bash", Typed: "input"},
+	{Names: "write_powershell", Typed: "input", Dialect: call.PowerShell},
+	{Names: "view Read", Action: call.Read, Path: "path file_path"},
+	{Names: "create Write", Action: call.Write, Path: "path file_path", New: "file_text"},
+	{Names: "edit Edit", Action: call.Edit, Path: "path file_path", Old: "old_str", New: "new_str", Patch: true},
+	{Names: "apply_patch", Patch: true},
+	{Names: "grep rg Grep", Action: call.Search, Path: "paths path", Glob: "glob"},
+	{Names: "glob Glob", Action: call.List, Path: "paths path", Glob: "pattern"},
+	// The sql tool works on the session's own scratch database.
+	{Names: "task skill sql report_intent update_todo ask_user web_fetch read_bash list_bash stop_bash read_agent list_agents"},
+}
+
+// Sent implements [agent.Hook].
+func (Agent) Sent(f agent.Fields) bool {
+	return f.Has("toolArgs") || word.In(f["hook_event_name"].Str, "PreToolUse SessionStart") &&
+		f.Has("timestamp") && !f.Has("transcript_path") && !f.Has("permission_mode") && !f.Has("hookEventName")
+}
+
+// Decode implements [agent.Hook].
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+	c, err := envelope.Decode(h, payload, tools, call.Call{
+		Agent: a.Info().ID, Start: h.Getenv("COPILOT_PROJECT_DIR"), WorkFolders: toolcall.Folders(configFolder(h) + "/session-state"),
+	})
+	if c.Tool == "" && payload.Get("source").Exists() { // the first dialect names no event
+		err = agent.ErrSessionStart
+	}
+	return c, err
+}
+
+// Encode implements [agent.Hook]. It never says "allow", which would skip even the user's --deny-tool.
+func (Agent) Encode(r agent.Reply) agent.Output {
+	if r.Verdict != rule.Allow {
+		return reply.Print(agent.Object{"permissionDecision", r.Verdict.String(), "permissionDecisionReason", reply.Full(r)})
+	}
+	var progress agent.Object
+	if r.Notice != "" {
+		progress = agent.Object{"type", "progress", "message", r.Notice}
+	}
+	return reply.Print(progress, agent.Object{"additionalContext", r.Context})
+}
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	return agent.Object{"sessionId", "probe", "cwd", dir, "toolName", "bash", "toolArgs", agent.Object{"command", command}}
+}

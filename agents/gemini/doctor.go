@@ -1,0 +1,46 @@
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/claudestyle"
+	"safety-net/core/agent"
+)
+
+// Inspect implements [agent.Agent].
+func (Agent) Inspect(i *agent.Inspection) {
+	folder := configFolder(i.Host)
+	files := []string{"/etc/gemini-cli/settings.json", i.InProject(".gemini/settings.json"), folder + "/settings.json"}
+	i.Switch("hooksConfig.enabled", false, files...)
+	for _, file := range files {
+		if claudestyle.Lists(i.Read(file).Get("hooksConfig.disabled"), hookName) {
+			i.Stop("hooksConfig.disabled in "+file+" names the hook", "Remove it from that list.")
+		}
+	}
+	enablement := i.Read(folder + "/extensions/extension-enablement.json").Map()
+	extensions, _ := i.Host.FS.ReadDir(folder + "/extensions") // usually there are none
+	for _, extension := range extensions {
+		if name := i.Read(folder + "/extensions/" + extension.Name() + "/gemini-extension.json").Get("name").Str; name != "" {
+			i.Plugins = append(i.Plugins, agent.Plugin{
+				ID: name, Enabled: enabledIn(cmp.Or(i.Project, i.Host.Home), enablement[name].Get("overrides")),
+				Update: [][]string{{"extensions", "update", name}}, Remove: []string{"extensions", "uninstall", name},
+			})
+		}
+	}
+}
+
+// enabledIn applies rules such as "!/home/user/*". The last that matches decides.
+func enabledIn(folder string, overrides gjson.Result) bool {
+	enabled := true
+	for _, override := range overrides.Array() {
+		scope, disables := strings.CutPrefix(override.Str, "!")
+		scope, below := strings.CutSuffix(scope, "*")
+		if here := "/" + strings.TrimPrefix(folder, "/") + "/"; here == scope || below && strings.HasPrefix(here, scope) {
+			enabled = !disables
+		}
+	}
+	return enabled
+}

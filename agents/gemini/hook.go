@@ -1,0 +1,79 @@
+// Package gemini connects the guard to Gemini CLI.
+package gemini
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/reply"
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host"
+	"safety-net/core/rule"
+)
+
+// Agent is Gemini CLI.
+type Agent struct{}
+
+// Info implements [agent.Hook].
+func (Agent) Info() agent.Info {
+	return agent.Info{ID: "gemini-cli", Name: "Gemini CLI", Flags: []string{"--gemini-cli", "-gc"}}
+}
+
+var envelope = toolcall.Envelope{
+	Event: "hook_event_name", Calls: "BeforeTool", Starts: "SessionStart",
+	Tool: "tool_name", Input: "tool_input", Session: "session_id", Dir: "cwd",
+}
+
+var tools = []toolcall.Tool{
+	{Names: "run_shell_command", Script: "command", Dir: "dir_path directory", Shell: toolcall.SystemShell},
+	{Names: "read_file", Action: call.Read, Path: "file_path absolute_path"},
+	{Names: "read_many_files", Decode: readMany},
+	{Names: "write_file", Action: call.Write, Path: "file_path", New: "content"},
+	{Names: "replace", Action: call.Edit, Path: "file_path", Old: "old_string", New: "new_string"},
+	{Names: "grep_search search_file_content", Action: call.Search, Path: "dir_path path", Glob: "include_pattern include"},
+	{Names: "glob list_directory", Action: call.List, Path: "dir_path path", Glob: "pattern"},
+	{Names: "web_fetch google_web_search write_todos save_memory ask_user activate_skill enter_plan_mode exit_plan_mode"},
+}
+
+// readMany takes both paths and patterns.
+func readMany(input gjson.Result, c *call.Call) error {
+	for _, item := range toolcall.First(input, "include paths").Array() {
+		file := call.File{Action: call.Search, Path: item.Str}
+		if magic := strings.IndexAny(item.Str, "*?[{"); magic >= 0 {
+			folder := item.Str[:strings.LastIndexByte(item.Str[:magic], '/')+1]
+			file.Path, file.Glob = cmp.Or(folder, "."), item.Str[len(folder):]
+		}
+		c.Files = append(c.Files, file)
+	}
+	return nil
+}
+
+// Sent implements [agent.Hook].
+func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "BeforeTool" }
+
+// Decode implements [agent.Hook]. An ask hangs a headless run, and nothing says which runs are.
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+	return envelope.Decode(h, payload, tools, call.Call{
+		Agent: a.Info().ID, Unattended: true, Start: h.Getenv("GEMINI_PROJECT_DIR"),
+		WorkFolders: toolcall.Folders(configFolder(h) + "/tmp"),
+	})
+}
+
+// Encode implements [agent.Hook].
+func (Agent) Encode(r agent.Reply) agent.Output {
+	if r.Verdict == rule.Allow {
+		return reply.Claude(r)
+	}
+	return reply.Print(agent.Object{"decision", "deny", "reason", r.Message, "systemMessage", reply.Full(r)})
+}
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	payload := toolcall.ClaudePayload(dir, "run_shell_command", command)
+	payload[1] = "BeforeTool"
+	return payload
+}

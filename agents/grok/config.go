@@ -1,0 +1,38 @@
+package grok
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/agents/internal/claudestyle"
+	"safety-net/core/agent"
+	"safety-net/core/host"
+)
+
+func configFolder(h *host.Host) string { return h.Folder("GROK_HOME", ".grok") }
+
+// Setup implements [agent.Agent].
+func (Agent) Setup(s agent.Site) agent.Setup {
+	folder := configFolder(s.Host)
+	calls, rival := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--grok-build"), "timeout", agent.TimeoutSeconds), folder+"/hooks/cc-safety-net.json"
+	return agent.Setup{
+		Commands: []string{"grok"}, Folder: folder, Skills: folder + "/skills",
+		Settings: agent.Settings{Path: folder + "/hooks/safety-net.json", Own: true, Strict: true, Entries: []agent.Entry{
+			calls, claudestyle.Entry("SessionStart", s.PlainLine(s.Full, "hook --grok-build"), "timeout", agent.TimeoutSeconds),
+		}},
+		Elsewhere: []agent.List{{File: rival, Path: calls.Path}}, Superseded: []string{rival},
+		Next: "Start a new Grok Build session.",
+	}
+}
+
+// Inspect implements [agent.Agent].
+func (Agent) Inspect(i *agent.Inspection) {
+	const limit = 1 << 20
+	file := configFolder(i.Host) + "/disabled-hooks"
+	disabled, _ := i.Host.ReadText(file, limit) // usually there is none
+	for line := range strings.Lines(disabled) {
+		if strings.HasPrefix(path.Base(strings.TrimSpace(line)), "safety-net:pre_tool_use") {
+			i.Stop("the hook is listed in "+file, "Remove that line.")
+		}
+	}
+}

@@ -1,0 +1,79 @@
+// Package hermes connects the guard to Hermes Agent.
+package hermes
+
+import (
+	"cmp"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/reply"
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host"
+	"safety-net/core/rule"
+)
+
+// Agent is Hermes Agent.
+type Agent struct{}
+
+// Info implements [agent.Hook].
+func (Agent) Info() agent.Info {
+	return agent.Info{ID: "hermes-agent", Name: "Hermes Agent", Flags: []string{"--hermes-agent", "-ha"}}
+}
+
+// Our plugin sends what Hermes sends to a shell hook, so both are served.
+var envelope = toolcall.Envelope{
+	Event: "hook_event_name", Calls: "pre_tool_call", Starts: "on_session_start",
+	Tool: "tool_name", Input: "tool_input", Session: "session_id extra.task_id", ID: "extra.tool_call_id", Dir: "cwd",
+}
+
+var tools = []toolcall.Tool{
+	{Names: "terminal", Script: "command", Dir: "workdir"},
+	{Names: "process", Typed: "data"},
+	{Names: "read_file", Action: call.Read, Path: "path"},
+	{Names: "write_file", Action: call.Write, Path: "path", New: "content"},
+	{Names: "patch", Action: call.Edit, Path: "path", Old: "old_string", New: "new_string", Patch: true},
+	{Names: "search_files", Decode: searchFiles},
+}
+
+func searchFiles(input gjson.Result, c *call.Call) error {
+	file := call.File{Action: call.Search, Path: cmp.Or(input.Get("path").Str, "."), Glob: input.Get("file_glob").Str}
+	if input.Get("target").Str == "files" {
+		file.Action, file.Glob = call.List, input.Get("pattern").Str
+	}
+	c.Files = append(c.Files, file)
+	return nil
+}
+
+// Sent implements [agent.Hook].
+func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "pre_tool_call" }
+
+// Decode implements [agent.Hook]. Only the plugin can ask, or know where the shell has moved to.
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+	c := call.Call{Agent: a.Info().ID, Unattended: !payload.Get("plugin").Bool()}
+	input, err := envelope.Open(payload, &c)
+	if err != nil {
+		return c, err
+	}
+	toolcall.MoveTo(h, &c, payload.Get("shell_cwd").Str)
+	return c, toolcall.Decode(h, tools, input, &c)
+}
+
+// Encode implements [agent.Hook]. Despite the word, "approve" asks the person.
+func (Agent) Encode(r agent.Reply) agent.Output {
+	switch r.Verdict {
+	case rule.Allow:
+		return agent.Output{Stderr: r.Notice}
+	case rule.Ask:
+		return reply.Print(agent.Object{"action", "approve", "message", reply.Full(r)})
+	}
+	return reply.Print(agent.Object{"action", "block", "message", reply.Full(r)})
+}
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	payload := toolcall.ClaudePayload(dir, "terminal", command, "plugin", true)
+	payload[1] = "pre_tool_call"
+	return payload
+}

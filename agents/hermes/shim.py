@@ -1,0 +1,82 @@
+"""Passes every Hermes tool call to safety-net."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import json
+import logging
+import os
+import subprocess
+from collections.abc import Callable
+from typing import Protocol
+
+HOOK = "HOOK_PROGRAM"
+FULL = "FULL_PROGRAM"
+TIMEOUT_SECONDS = 20  # Hermes gives up at 30
+
+
+class Context(Protocol):
+    def register_hook(self, name: str, callback: Callable[..., object]) -> None: ...
+
+
+def register(ctx: Context) -> None:
+    ctx.register_hook("pre_tool_call", check)
+    ctx.register_hook("on_session_start", greet)
+
+
+def check(
+    tool_name: str = "",
+    args: object = None,
+    task_id: str = "",
+    session_id: str = "",
+    tool_call_id: str = "",
+    **_: object,
+) -> dict[str, str] | None:
+    # Older versions run the call if this raises.
+    try:
+        output = exchange(
+            [HOOK, "--hermes-agent"],
+            {
+                "hook_event_name": "pre_tool_call",
+                "tool_name": tool_name,
+                "tool_input": args,
+                "session_id": session_id,
+                "shell_cwd": shell_folder(task_id),
+                "extra": {"task_id": task_id, "tool_call_id": tool_call_id},
+            },
+        )
+        if not output:
+            return None
+        reply = json.loads(output)
+        return {"action": "approve" if reply["action"] == "approve" else "block", "message": reply["message"]}
+    except Exception as error:  # noqa: BLE001
+        return {
+            "action": "block",
+            "message": f"BLOCKED: safety-net could not check this call ({error}). "
+            "Ask the user to run: safety-net install --hermes-agent",
+        }
+
+
+def greet(session_id: str = "", **_: object) -> None:
+    # The first tool call reports what is wrong.
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        exchange([FULL, "hook", "--hermes-agent"], {"hook_event_name": "on_session_start", "session_id": session_id})
+
+
+def exchange(command: list[str], payload: dict[str, object]) -> bytes:
+    payload = {**payload, "plugin": True, "cwd": os.path.abspath(os.environ.get("TERMINAL_CWD") or ".")}
+    done = subprocess.run(
+        command, input=json.dumps(payload, default=str).encode(), capture_output=True, timeout=TIMEOUT_SECONDS, check=True
+    )
+    if done.stderr:
+        logging.getLogger("safety-net").warning("%s", done.stderr.decode(errors="replace"))
+    return done.stdout
+
+
+def shell_folder(task_id: str) -> object:
+    """Where `cd` has left the terminal. Only Hermes' internals know, and they may move."""
+    with contextlib.suppress(Exception):
+        key = importlib.import_module("tools.approval").get_current_session_key(default="") or task_id
+        return importlib.import_module("tools.terminal_tool").get_session_cwd(key)
+    return None

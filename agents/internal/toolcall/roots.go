@@ -1,0 +1,67 @@
+package toolcall
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/call"
+	"safety-net/core/host"
+	"safety-net/core/paths"
+)
+
+// Roots reads the folders of a workspace that has several.
+func Roots(h *host.Host, list gjson.Result) []string {
+	var roots []string
+	for _, item := range list.Array() {
+		if root := h.Path(withoutSlashBeforeDrive(item.Str)); paths.IsAbs(root) {
+			roots = append(roots, paths.Clean(root))
+		}
+	}
+	return roots
+}
+
+// ChooseRoot makes the project the deepest root that holds the call's target,
+// or else the first. The other roots, and the agent's own folder, may be written to.
+func ChooseRoot(h *host.Host, c *call.Call, roots []string, own string) {
+	target := h.Path(c.Dir)
+	if len(c.Files) > 0 {
+		target = h.Abs(target, c.Files[0].Path)
+	}
+	folders := slices.Clone(roots)
+	for _, root := range roots {
+		if paths.Within(h.Key(root), h.Key(target)) && len(root) > len(c.Root) {
+			c.Root = root
+		}
+	}
+	if c.Root == "" && len(roots) > 0 {
+		c.Root = roots[0]
+	}
+	folders = slices.DeleteFunc(append(folders, own), func(folder string) bool {
+		return !paths.IsAbs(folder) || folder == c.Root || paths.Within(h.Key(folder), h.Key(h.Home))
+	})
+	c.WorkFolders = Folders(folders...)
+}
+
+// PlainPaths reads paths as Pi's file tools do. They decode a file URL, and
+// some versions drop a leading "@", so both spellings of that are judged.
+func PlainPaths(c *call.Call) {
+	for i, file := range c.Files {
+		if address, err := url.Parse(file.Path); err == nil && address.Scheme == "file" {
+			c.Files[i].Path = withoutSlashBeforeDrive(address.Path)
+		} else if bare, marked := strings.CutPrefix(file.Path, "@"); marked && bare != "" {
+			file.Path = bare
+			c.Files = append(c.Files, file)
+		}
+	}
+}
+
+// withoutSlashBeforeDrive respells "/c:/Users", as URLs and editors have it.
+func withoutSlashBeforeDrive(name string) string {
+	if rest := strings.TrimPrefix(name, "/"); paths.HasDrive(rest) {
+		return rest
+	}
+	return name
+}

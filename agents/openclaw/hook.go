@@ -1,0 +1,85 @@
+// Package openclaw connects the guard to OpenClaw.
+package openclaw
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/shim"
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host"
+	"safety-net/core/word"
+)
+
+// Agent is OpenClaw.
+type Agent struct{}
+
+// Info implements [agent.Hook].
+func (Agent) Info() agent.Info {
+	return agent.Info{ID: "openclaw", Name: "OpenClaw", Flags: []string{"--openclaw"}}
+}
+
+var envelope = toolcall.Envelope{
+	Tool: "event.toolName", Input: "event.params", Session: "ctx.sessionId ctx.sessionKey", ID: "event.toolCallId", Dir: "workspace",
+}
+
+var tools = []toolcall.Tool{
+	{Names: "exec bash", Script: "command", Dir: "workdir", Shell: toolcall.SystemShell},
+	{Names: "process", Typed: "data text literal", Shell: toolcall.SystemShell},
+	{Names: "read", Action: call.Read, Path: "path file_path"},
+	{Names: "ls", Action: call.List, Path: "path"},
+	{Names: "write", Action: call.Write, Path: "path file_path", New: "content"},
+	{Names: "edit", Action: call.Edit, Path: "path file_path", Old: "edits.#.oldText oldText", New: "edits.#.newText newText"},
+	{Names: "apply_patch", Patch: true},
+}
+
+// Sent implements [agent.Hook]. Only our own shim sends these.
+func (Agent) Sent(agent.Fields) bool { return false }
+
+// Decode implements [agent.Hook].
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+	c := call.Call{Agent: a.Info().ID, Root: payload.Get("workspace").Str}
+	params, err := envelope.Open(payload, &c)
+	switch {
+	case err != nil:
+		return c, err
+	case c.Tool == "" && payload.Get("event.sessionKey").Exists():
+		return c, agent.ErrSessionStart
+	case payload.Get("event.toolKind").Str == "code_mode_exec":
+		c.Scripts = []call.Script{{Text: word.Quote("node", "-e", toolcall.First(params, "code command").Str)}}
+		return c, nil
+	}
+	err = toolcall.Decode(h, tools, params, &c)
+	toolcall.PlainPaths(&c)
+	if c.Tool == "exec" && err == nil && c.Scripts[0].Dialect == call.Shell {
+		c.Scripts[0].Text = asRun(c.Scripts[0].Text, params)
+	}
+	return c, err
+}
+
+// asRun spells out a command's variables, and that it runs on another machine.
+func asRun(command string, params gjson.Result) string {
+	var exports strings.Builder
+	params.Get("env").ForEach(func(name, value gjson.Result) bool {
+		exports.WriteString(word.Quote("export", name.Str+"="+value.String()) + "\n")
+		return true
+	})
+	if place := params.Get("host").Str; place == "node" {
+		return word.Quote("ssh", place, exports.String()+command)
+	}
+	return exports.String() + command
+}
+
+// Encode implements [agent.Hook].
+func (Agent) Encode(r agent.Reply) agent.Output { return shim.Encode(r) }
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	return agent.Object{
+		"event", agent.Object{"toolName", "exec", "params", agent.Object{"command", command}},
+		"ctx", agent.Object{"sessionId", "probe"}, "workspace", dir,
+	}
+}

@@ -1,0 +1,65 @@
+// Package opencode connects the guard to OpenCode.
+package opencode
+
+import (
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/shim"
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host"
+)
+
+// Agent is OpenCode.
+type Agent struct{}
+
+// Info implements [agent.Hook].
+func (Agent) Info() agent.Info {
+	return agent.Info{ID: "opencode", Name: "OpenCode", Flags: []string{"--opencode"}}
+}
+
+// Version 1 has input and output, and version 2 has event.
+var envelope = toolcall.Envelope{
+	Event: "event.type", Starts: "session.created",
+	Tool: "input.tool event.tool", Input: "output.args event.input", Session: "input.sessionID event.sessionID",
+	ID: "input.callID event.id", Dir: "directory event.properties.info.directory",
+}
+
+var tools = []toolcall.Tool{
+	{Names: "bash shell", Script: "command", Dir: "workdir", Shell: toolcall.UserShell},
+	{Names: "read", Action: call.Read, Path: "filePath path"},
+	{Names: "write", Action: call.Write, Path: "filePath path", New: "content"},
+	{Names: "edit", Action: call.Edit, Path: "filePath path", Old: "oldString", New: "newString"},
+	{Names: "apply_patch patch", Patch: true},
+	{Names: "grep", Action: call.Search, Path: "path", Glob: "include"},
+	{Names: "glob list", Action: call.List, Path: "path", Glob: "pattern"},
+	// The calls that execute's code makes reach the hook one by one.
+	{Names: "execute task subagent skill question todowrite todoread webfetch websearch"},
+}
+
+// Sent implements [agent.Hook]. Only our own shim sends these.
+func (Agent) Sent(agent.Fields) bool { return false }
+
+// Decode implements [agent.Hook]. Only version 2 can ask.
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+	if shell := payload.Get("shell").Str; shell != "" { // from OpenCode's settings
+		configured := *h
+		configured.Env = append(slices.Clone(h.Env), "SHELL="+shell)
+		h = &configured
+	}
+	return envelope.Decode(h, payload, tools, call.Call{
+		Agent: a.Info().ID, Unattended: !payload.Get("event.tool").Exists(),
+		WorkFolders: toolcall.Folders(h.Folder("XDG_DATA_HOME", ".local/share") + "/opencode/plans"),
+	})
+}
+
+// Encode implements [agent.Hook].
+func (Agent) Encode(r agent.Reply) agent.Output { return shim.Encode(r) }
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	return agent.Object{"directory", dir, "event", agent.Object{"tool", "shell", "sessionID", "probe", "input", agent.Object{"command", command}}}
+}

@@ -1,0 +1,28 @@
+package qwen
+
+import (
+	"safety-net/agents/internal/claudestyle"
+	"safety-net/core/agent"
+	"safety-net/core/host"
+)
+
+func configFolder(h *host.Host) string { return h.Folder("QWEN_HOME", ".qwen") }
+
+// Setup implements [agent.Agent]. There is no timeout, which older versions read as milliseconds.
+func (Agent) Setup(s agent.Site) agent.Setup {
+	folder := configFolder(s.Host)
+	return agent.Setup{
+		Commands: []string{"qwen"}, Folder: folder, Skills: folder + "/skills",
+		Settings: agent.Settings{Path: folder + "/settings.json", Entries: []agent.Entry{
+			claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--qwen-code")),
+			claudestyle.Entry("SessionStart", s.PlainLine(s.Full, "hook --qwen-code")),
+		}},
+		Elsewhere: claudestyle.Kept("PreToolUse", s.InProject(".qwen/settings.json")),
+		Next:      "Start a new Qwen Code session.",
+	}
+}
+
+// Inspect implements [agent.Agent].
+func (Agent) Inspect(i *agent.Inspection) {
+	i.Switch("disableAllHooks", true, i.InProject(".qwen/settings.json"), configFolder(i.Host)+"/settings.json")
+}

@@ -1,0 +1,66 @@
+// Package qwen connects the guard to Qwen Code.
+package qwen
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/reply"
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host"
+)
+
+// Agent is Qwen Code.
+type Agent struct{}
+
+// Info implements [agent.Hook].
+func (Agent) Info() agent.Info {
+	return agent.Info{ID: "qwen-code", Name: "Qwen Code", Flags: []string{"--qwen-code", "-qc"}}
+}
+
+var tools = []toolcall.Tool{
+	{Names: "run_shell_command monitor", Script: "command", Dir: "directory", Shell: shell},
+	{Names: "read_file", Action: call.Read, Path: "file_path absolute_path"},
+	{Names: "write_file", Action: call.Write, Path: "file_path", New: "content"},
+	{Names: "edit", Action: call.Edit, Path: "file_path", Old: "old_string", New: "new_string"},
+	{Names: "notebook_edit", Action: call.Write, Path: "notebook_path", New: "new_source"},
+	{Names: "grep_search", Action: call.Search, Path: "path", Glob: "glob"},
+	{Names: "glob list_directory", Action: call.List, Path: "path", Glob: "pattern"},
+	{Names: "agent task todo_write skill web_fetch web_search ask_user_question exit_plan_mode tool_search"},
+}
+
+// shell is bash, but on Windows outside Git Bash whatever ComSpec names.
+func shell(h *host.Host) call.Dialect {
+	switch spec := strings.ToLower(h.Getenv("ComSpec")); {
+	case !h.Windows || h.Getenv("MSYSTEM") != "":
+		return call.Shell
+	case strings.HasSuffix(spec, "powershell.exe") || strings.HasSuffix(spec, "pwsh.exe"):
+		return call.PowerShell
+	}
+	return call.Cmd
+}
+
+// Sent implements [agent.Hook].
+func (Agent) Sent(f agent.Fields) bool {
+	return f.Has("tool_use_id") && f.Has("tool_call_id") && f.Has("timestamp")
+}
+
+// Decode implements [agent.Hook].
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+	folder := configFolder(h)
+	return toolcall.Claude.Decode(h, payload, tools, call.Call{
+		Agent: a.Info().ID, Start: h.Getenv("QWEN_PROJECT_DIR"),
+		WorkFolders: toolcall.Folders(folder+"/tmp", folder+"/plans", folder+"/memories", folder+"/projects/*/memory"),
+	})
+}
+
+// Encode implements [agent.Hook].
+func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r) }
+
+// Payload implements [agent.Agent].
+func (Agent) Payload(dir, command string) agent.Object {
+	return toolcall.ClaudePayload(dir, "run_shell_command", command)
+}
