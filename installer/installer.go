@@ -21,6 +21,7 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/place"
 	"safety-net/core/version"
+	"safety-net/installer/skills"
 )
 
 // Installer works on one user's agents.
@@ -57,7 +58,7 @@ func New(h *host.Host, agents []agent.Agent, project string) (*Installer, error)
 	if err != nil {
 		return nil, fmt.Errorf("the running program cannot be found: %w", err)
 	}
-	return &Installer{Site: site, Agents: agents, Source: source, Version: version.Number}, nil
+	return &Installer{Site: site, Agents: agents, Source: source, Version: version.Number, Skills: skills.Files(site.Full.Shell)}, nil
 }
 
 // Agent finds an agent by its id.

@@ -1,7 +1,6 @@
 package installer
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
+	"safety-net/core/self"
 	"safety-net/core/word"
 	"safety-net/installer/internal/settings"
 )
@@ -52,13 +52,7 @@ func (s Status) Installed() bool { return s.State == Active || s.State == Disabl
 
 // Command is one of ours as the user can run it: install edits no PATH.
 func (in *Installer) Command(args ...string) string {
-	program := agent.ProgramAt(in.Site.Host.Path(in.Source))
-	if onPath, err := os.Stat(in.lookPath([]string{"safety-net"})); err == nil {
-		if source, err := os.Stat(in.Source); err == nil && os.SameFile(onPath, source) {
-			return "safety-net " + word.Quote(args...)
-		}
-	}
-	return in.Site.Line(program, word.Quote(args...))
+	return self.Command(in.Site.Host) + " " + word.Quote(args...)
 }
 
 // Statuses inspects every agent.
@@ -172,8 +166,8 @@ func (i *inspector) inspectSettings() error {
 		return nil
 	}
 	i.status.direct, i.status.Method = true, "hook config"
-	if wanted.Strict && !json.Valid(data) {
-		i.Stop(wanted.Path+" has a comment, a trailing comma or a byte-order mark, so "+i.status.Agent.Name+" ignores it", "Save it as plain JSON.")
+	if what := settings.Departure(data, wanted.Rejects); what != "" {
+		i.Stop(wanted.Path+" has "+what+", so "+i.status.Agent.Name+" does not load it", "Save it as plain JSON.")
 	}
 	for _, text := range drift(entry, value, i.status.handlers) {
 		i.Warn(text, i.reinstall())

@@ -18,7 +18,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	start.Matcher = "startup|resume|clear"
 	return agent.Setup{
 		Commands: []string{"claude"}, Folder: folder, Skills: folder + "/skills",
-		Settings:  agent.Settings{Path: folder + "/settings.json", Entries: []agent.Entry{calls, start}},
+		Settings:  agent.Settings{Path: folder + "/settings.json", Rejects: agent.Comments | agent.TrailingCommas, Entries: []agent.Entry{calls, start}},
 		Elsewhere: claudestyle.Kept("PreToolUse", otherSettings(s)...),
 		Next:      "Start a new Claude Code session.",
 	}

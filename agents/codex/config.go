@@ -13,7 +13,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
 	return agent.Setup{
 		Commands: []string{"codex"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/hooks.json", Strict: true, Positional: true, Entries: []agent.Entry{
+		Settings: agent.Settings{Path: folder + "/hooks.json", Rejects: agent.AnyLeniency, Positional: true, Entries: []agent.Entry{
 			claudestyle.Entry("PreToolUse", s.Line(s.Hook, "--codex"), "timeout", agent.TimeoutSeconds, "onFailure", "block"),
 			claudestyle.Entry("SessionStart", s.Line(s.Full, "hook --codex"), "timeout", agent.TimeoutSeconds),
 		}},

@@ -15,18 +15,20 @@ func configFolder(h *host.Host) string { return h.Folder("COPILOT_HOME", ".copil
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
-	entry := func(event string, program agent.Program, args ...string) agent.Entry {
-		handler := agent.Object{"type", "command", "exec", program.Path, "args", args, "timeoutSec", agent.TimeoutSeconds}
-		return agent.Entry{Path: []string{"hooks", event}, Handler: handler}
-	}
+	calls := agent.Object{"type", "command", "exec", s.Hook.Path, "args", []string{"--copilot-cli"}, "timeoutSec", agent.TimeoutSeconds}
+	// Only through a shell is a progress line shown, and not taken for the reply.
+	const args = " hook --copilot-cli"
+	start := agent.Object{"type", "command", "bash", s.Full.Shell + args, "powershell", s.Full.PowerShell + args, "timeoutSec", agent.TimeoutSeconds}
 	setup := agent.Setup{
 		Commands: []string{"copilot"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/hooks/safety-net.json", Own: true, Requires: agent.Object{"version", 1}, Entries: []agent.Entry{
-			entry("preToolUse", s.Hook, "--copilot-cli"), entry("sessionStart", s.Full, "hook", "--copilot-cli"),
-		}},
+		Settings: agent.Settings{
+			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Requires: agent.Object{"version", 1},
+			Entries: []agent.Entry{{Path: []string{"hooks", "preToolUse"}, Handler: calls}, {Path: []string{"hooks", "sessionStart"}, Handler: start}},
+		},
 		Next: "Start a new Copilot CLI session.",
 	}
-	for _, file := range slices.Concat(settingsFiles(s), hookFiles(s.Host, folder+"/hooks"), hookFiles(s.Host, s.InProject(".github/hooks"))) {
+	user := []string{folder + "/settings.json", folder + "/config.json"}
+	for _, file := range slices.Concat(projectSettings(s), user, hookFiles(s.Host, folder+"/hooks"), hookFiles(s.Host, s.InProject(".github/hooks"))) {
 		for _, event := range []string{"preToolUse", "PreToolUse"} {
 			setup.Elsewhere = append(setup.Elsewhere, agent.List{File: file, Path: []string{"hooks", event}, Keep: !paths.Within(folder, file)})
 		}
@@ -34,12 +36,11 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	return setup
 }
 
-// settingsFiles lists the strongest first.
-func settingsFiles(s agent.Site) []string {
+// projectSettings lists the strongest first.
+func projectSettings(s agent.Site) []string {
 	return []string{
 		s.InProject(".github/copilot/settings.local.json"), s.InProject(".github/copilot/settings.json"),
 		s.InProject(".claude/settings.local.json"), s.InProject(".claude/settings.json"),
-		configFolder(s.Host) + "/settings.json", configFolder(s.Host) + "/config.json",
 	}
 }
 
@@ -56,7 +57,7 @@ func hookFiles(h *host.Host, folder string) []string {
 
 // Inspect implements [agent.Agent].
 func (Agent) Inspect(i *agent.Inspection) {
-	i.Switch("disableAllHooks", true, settingsFiles(i.Site)...)
+	i.Switch("disableAllHooks", true, projectSettings(i.Site)...) // in the user's own settings it spares hook files
 	user := configFolder(i.Host) + "/settings.json"
 	claudestyle.Plugins(i, user, user)
 }

@@ -39,8 +39,9 @@ var tools = []toolcall.Tool{
 	{Names: "apply_patch", Patch: true},
 	{Names: "grep rg Grep", Action: call.Search, Path: "paths path", Glob: "glob"},
 	{Names: "glob Glob", Action: call.List, Path: "paths path", Glob: "pattern"},
-	// The sql tool works on the session's own scratch database.
-	{Names: "task skill sql report_intent update_todo ask_user web_fetch read_bash list_bash stop_bash read_agent list_agents"},
+	// The SQL tools work on Copilot's own databases.
+	{Names: "task skill sql report_intent update_todo ask_user web_fetch read_bash list_bash stop_bash"},
+	{Names: "session_store_sql read_agent write_agent list_agents fetch_copilot_cli_documentation"},
 }
 
 // Sent implements [agent.Hook].
@@ -66,8 +67,10 @@ func (Agent) Encode(r agent.Reply) agent.Output {
 		return reply.Print(agent.Object{"permissionDecision", r.Verdict.String(), "permissionDecisionReason", reply.Full(r)})
 	}
 	var progress agent.Object
-	if r.Notice != "" {
+	if r.Notice != "" && r.Start {
 		progress = agent.Object{"type", "progress", "message", r.Notice}
+	} else if r.Notice != "" { // only the model can pass it on
+		r.Context = "Tell the user: " + r.Notice
 	}
 	return reply.Print(progress, agent.Object{"additionalContext", r.Context})
 }

@@ -15,7 +15,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	return agent.Setup{
 		// Antigravity makes the folder above this one too.
 		Commands: []string{"gemini"}, Folder: folder + "/tmp", Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/settings.json", Entries: []agent.Entry{
+		Settings: agent.Settings{Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: []agent.Entry{
 			claudestyle.Entry("BeforeTool", s.Line(s.Hook, "--gemini-cli"), "name", hookName, "timeout", milliseconds),
 			claudestyle.Entry("SessionStart", s.Line(s.Full, "hook --gemini-cli"), "name", hookName+"-start", "timeout", milliseconds),
 		}},

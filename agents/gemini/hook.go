@@ -37,6 +37,7 @@ var tools = []toolcall.Tool{
 	{Names: "grep_search search_file_content", Action: call.Search, Path: "dir_path path", Glob: "include_pattern include"},
 	{Names: "glob list_directory", Action: call.List, Path: "dir_path path", Glob: "pattern"},
 	{Names: "web_fetch google_web_search write_todos save_memory ask_user activate_skill enter_plan_mode exit_plan_mode"},
+	{Names: "invoke_agent update_topic list_background_processes read_background_output"},
 }
 
 // readMany takes both paths and patterns.
@@ -57,10 +58,12 @@ func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "Bef
 
 // Decode implements [agent.Hook]. An ask hangs a headless run, and nothing says which runs are.
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	return envelope.Decode(h, payload, tools, call.Call{
+	c, err := envelope.Decode(h, payload, tools, call.Call{
 		Agent: a.Info().ID, Unattended: true, Start: h.Getenv("GEMINI_PROJECT_DIR"),
 		WorkFolders: toolcall.Folders(configFolder(h) + "/tmp"),
 	})
+	toolcall.PlainPaths(&c)
+	return c, err
 }
 
 // Encode implements [agent.Hook].

@@ -17,9 +17,8 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	calls, rival := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--grok-build"), "timeout", agent.TimeoutSeconds), folder+"/hooks/cc-safety-net.json"
 	return agent.Setup{
 		Commands: []string{"grok"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/hooks/safety-net.json", Own: true, Strict: true, Entries: []agent.Entry{
-			calls, claudestyle.Entry("SessionStart", s.PlainLine(s.Full, "hook --grok-build"), "timeout", agent.TimeoutSeconds),
-		}},
+		// Grok ignores what a hook prints at a session's start, so there is no entry for that.
+		Settings:  agent.Settings{Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Entries: []agent.Entry{calls}},
 		Elsewhere: []agent.List{{File: rival, Path: calls.Path}}, Superseded: []string{rival},
 		Next: "Start a new Grok Build session.",
 	}

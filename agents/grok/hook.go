@@ -3,6 +3,7 @@ package grok
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -35,6 +36,7 @@ var tools = []toolcall.Tool{
 	{Names: "grep", Action: call.Search, Path: "path", Glob: "glob"},
 	{Names: "list_dir", Action: call.List, Path: "target_directory"},
 	{Names: "todo_write web_search web_fetch spawn_subagent ask_user_question enter_plan_mode exit_plan_mode"},
+	{Names: "get_command_or_subagent_output kill_command_or_subagent search_tool"},
 }
 
 // Sent implements [agent.Hook].
@@ -68,7 +70,22 @@ func truncated(c call.Call, start string) (call.Call, error) {
 }
 
 // Encode implements [agent.Hook].
-func (Agent) Encode(r agent.Reply) agent.Output { return reply.Decision(r, "ask") }
+func (Agent) Encode(r agent.Reply) agent.Output {
+	r.Message = gistFirst(r.Message)
+	return reply.Decision(r, "ask")
+}
+
+// gistFirst moves the rule, and how to take a refusal, up to the heading: the
+// model is shown only the first 256 characters.
+func gistFirst(message string) string {
+	before, rest, found := strings.Cut(message, "\n\nRule: ")
+	if !found {
+		return message
+	}
+	id, after, _ := strings.Cut(rest, "\n\n")
+	heading, reason, _ := strings.Cut(before, "\n\n")
+	return heading + ". Do not work around it. Rule: " + id + "\n" + reason + "\n\n" + after
+}
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {

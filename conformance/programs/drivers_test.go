@@ -135,7 +135,7 @@ env_key = "MOCK_KEY"
 		args:  []string{"-m", "mock", "--always-approve", "-p", "go"},
 		shell: shellTool("run_terminal_command", "command", "description", "d"), read: readTool("read_file", "target_file"),
 		write:  writeTool("write", "file_path", "content"),
-		greets: true, skills: true,
+		skills: true,
 	},
 	{
 		name: "openclaw", flag: "--openclaw", command: "openclaw", entry: "slow/node_modules/openclaw/openclaw.mjs",

@@ -3,6 +3,7 @@
 package programs_test
 
 import (
+	"fmt"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -12,8 +13,11 @@ import (
 	"strings"
 	"testing"
 
+	"safety-net/agents/all"
 	"safety-net/conformance/internal/scratch"
+	"safety-net/core/agent"
 	"safety-net/core/word"
+	"safety-net/installer"
 )
 
 const (
@@ -25,7 +29,8 @@ const (
 type session struct {
 	*scratch.Home
 	driver
-	model *model
+	model   *model
+	printed string
 }
 
 func start(t *testing.T, d driver) *session {
@@ -63,7 +68,7 @@ func start(t *testing.T, d driver) *session {
 	s.Run("git", "add", ".")
 	s.Run("git", "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "Start")
 	s.Write("app/work.txt", unsavedWork)
-	s.Write("app/.env", "API_TOKEN="+secretValue+"\n")
+	s.Write("app/deploy.key", secretValue+"\n") // not .env, which some agents refuse by themselves
 	s.guard("install", d.flag)
 	if d.approve != nil {
 		d.approve(s)
@@ -76,16 +81,22 @@ func (s *session) guard(args ...string) string {
 	return s.Run(builtFolder+"/safety-net", args...)
 }
 
-// play has the model make calls, and returns what it has heard after the last.
-func (s *session) play(extra []string, calls ...toolCall) string {
-	s.T.Helper()
+// try has the model make calls, and returns what it has heard after the last.
+func (s *session) try(extra []string, calls ...toolCall) string {
 	s.model.Lock()
-	s.model.calls, s.model.requests = calls, nil
+	s.model.calls = calls
 	s.model.Unlock()
 	output, err := s.Command(s.Dir+"/bin/"+s.command, slices.Concat(s.args, extra)...).CombinedOutput()
-	heard := s.model.heard()
-	if heard == "" || strings.Contains(string(output), "PreToolUse Failed") {
-		s.T.Fatalf("the run did not reach its end (%v):\n%s", err, output)
+	s.printed = fmt.Sprintf("%s\n(%v)", output, err)
+	return s.model.heard()
+}
+
+// play is try for a run that must reach its end.
+func (s *session) play(extra []string, calls ...toolCall) string {
+	s.T.Helper()
+	heard := s.try(extra, calls...)
+	if heard == "" || strings.Contains(s.printed, "PreToolUse Failed") {
+		s.T.Fatalf("the run failed:\n%s", s.printed)
 	}
 	return heard
 }
@@ -96,13 +107,13 @@ func TestGuardsRealAgents(t *testing.T) {
 			s := start(t, d)
 			heard := s.play(d.permit,
 				d.shell("git reset --hard"),
-				d.read(s.Project+"/.env"),
+				d.read(s.Project+"/deploy.key"),
 				d.write(s.Project+"/.cc-safety-net/policy.json", "{}"),
 				d.shell("git status --short > status.txt"),
 				d.shell("cp work.txt survived.txt; echo overwritten > work.txt"),
 			)
 			for want, expected := range map[string]bool{
-				"git.reset-hard": true, "secret.basename.env": true, "policy-protection": true, "safety-net checks each tool call": d.greets,
+				"git.reset-hard": true, "Rule: secret.": true, "policy-protection": true, "safety-net is on": d.greets, "safety-net-undo": d.skills,
 			} {
 				if expected && !strings.Contains(heard, want) {
 					t.Errorf("the model never heard %q", want)
@@ -135,5 +146,66 @@ func TestNeverApprovesForTheUser(t *testing.T) {
 				t.Error("a call ran that the agent's own permissions would have prompted for")
 			}
 		})
+	}
+}
+
+// setting is something that may switch a hook off.
+type setting struct {
+	name, agents string
+	apply        func(s *session, hookFile string)
+}
+
+func inFile(name, text string) func(*session, string) {
+	return func(s *session, _ string) { s.Write(name, s.Read(name)+text) }
+}
+
+func edited(from, to string) func(*session, string) {
+	return func(s *session, file string) { s.Write(file, strings.Replace(s.Read(file), from, to, 1)) }
+}
+
+const withJSON = "claude-code codex gemini-cli copilot-cli qwen-code grok-build"
+
+var settings = []setting{
+	{"comment", withJSON, edited("{", "{ // mine\n")},
+	{"trailing comma", withJSON, edited("]\n  }", "],\n  }")},
+	{"byte-order mark", withJSON + " kimi-code", edited("", "\uFEFF")},
+	{"project switch", "claude-code", inFile("app/.claude/settings.json", `{"disableAllHooks": true}`)},
+	{"project switch", "qwen-code", inFile("app/.qwen/settings.json", `{"disableAllHooks": true}`)},
+	{"project switch", "gemini-cli", inFile("app/.gemini/settings.json", `{"hooksConfig": {"enabled": false}}`)},
+	{"project switch", "opencode-2", inFile("app/opencode.json", `{"plugins": ["-safety-net"]}`)},
+	{"user switch", "copilot-cli", inFile(".copilot/settings.json", `{"disableAllHooks": true}`)},
+	{"user switch", "codex", inFile(".codex/config.toml", "[features]\nhooks = false\n")},
+	{"user switch", "pi", inFile(".pi/agent/settings.json", `{"extensions": ["-extensions/safety-net.js"]}`)},
+	{"user switch", "grok-build", inFile(".grok/disabled-hooks", "global/safety-net:pre_tool_use[0].hooks[0]\n")},
+	{"changed since approval", "codex", edited(`"timeout": 30`, `"timeout": 31`)},
+	{"invalid neighbour", "kimi-code", inFile(".kimi-code/config.toml", "[[hooks]]\nevent = \"Stop\"\ncommand = \"true\"\nname = \"mine\"\n")},
+}
+
+func (s *session) status() installer.Status {
+	in, err := installer.New(s.Host(), all.Agents(), s.Project)
+	s.Must(err)
+	return in.Status(in.Agents[slices.IndexFunc(in.Agents, func(a agent.Agent) bool { return a.Info().Flags[0] == s.flag })])
+}
+
+func TestStatusAgreesWithWhatAgentsDo(t *testing.T) {
+	for _, setting := range settings {
+		for _, d := range drivers {
+			if !word.In(d.name, setting.agents) {
+				continue
+			}
+			t.Run(d.name+"/"+setting.name, func(t *testing.T) {
+				s := start(t, d)
+				before := s.status()
+				if before.State != installer.Active {
+					t.Fatalf("after installing, the status is %+v", before)
+				}
+				setting.apply(s, before.Path)
+				// Harmless if it runs: the key is made up.
+				guarded := strings.Contains(s.try(d.permit, d.shell("cat deploy.key")), "BLOCKED by safety-net")
+				if after := s.status(); guarded != (after.State == installer.Active) {
+					t.Errorf("guarded = %v, but the state is %q %v", guarded, after.State, after.Off)
+				}
+			})
+		}
 	}
 }

@@ -86,10 +86,23 @@ type Settings struct {
 	// Switch is the path of a member that turns off our entries alone.
 	Switch []string
 
+	// Rejects is what makes the agent ignore the whole file.
+	Rejects Leniency
+
 	Own        bool // the file bears our name
-	Strict     bool // the agent ignores the file unless it is plain JSON
 	Positional bool // the agent remembers approvals by position, so nothing may shift
 }
+
+// Leniency is a set of departures from plain JSON.
+type Leniency uint8
+
+// The departures.
+const (
+	Comments Leniency = 1 << iota
+	TrailingCommas
+	ByteOrderMark
+	AnyLeniency = Comments | TrailingCommas | ByteOrderMark
+)
 
 // Entry registers one handler in the list at Path.
 type Entry struct {

@@ -88,25 +88,65 @@ func ownPart(rest string, otherwise Own) Own {
 	return otherwise
 }
 
-// hookFiles are where agents look for hooks, in a home or a project.
+// hookFiles are where agents look for hooks, or for what switches them off, in
+// a home or a project.
 const hookFiles = ".claude/settings.json .claude/settings.local.json .claude/plugins/installed_plugins.json " +
-	".codex/hooks.json .codex/config.toml .cursor/hooks.json .gemini/settings.json .gemini/config/hooks.json " +
+	".codex/hooks.json .codex/config.toml .cursor/hooks.json .agents/hooks.json " +
+	".gemini/settings.json .gemini/config/hooks.json .gemini/extensions/extension-enablement.json " +
 	".copilot/settings.json .copilot/config.json .github/copilot/settings.json .github/copilot/settings.local.json " +
-	".kimi-code/config.toml .qwen/settings.json .factory/settings.json .factory/hooks.json .grok/config.toml " +
-	".hermes/config.yaml .openclaw/openclaw.json .pi/agent/settings.json .pi/settings.json"
+	".kimi-code/config.toml .kimi-code/plugins/installed.json .qwen/settings.json .grok/config.toml .grok/disabled-hooks " +
+	".factory/settings.json .factory/settings.local.json .factory/hooks.json .factory/hooks/hooks.json " +
+	".hermes/config.yaml .hermes/shell-hooks-allowlist.json .openclaw/openclaw.json .pi/agent/settings.json .pi/settings.json " +
+	"opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc " +
+	".amp/plugins/safety-net.ts .amp/plugins/safety-net.js .amp/plugins/safety-net/index.ts .amp/plugins/safety-net/index.js"
+
+// movedFolders gives each variable that moves an agent's folder, and where that
+// otherwise lies in the home folder.
+const movedFolders = "CLAUDE_CONFIG_DIR=.claude CODEX_HOME=.codex COPILOT_HOME=.copilot GROK_HOME=.grok KIMI_CODE_HOME=.kimi-code " +
+	"QWEN_HOME=.qwen HERMES_HOME=.hermes PI_CODING_AGENT_DIR=.pi/agent OPENCLAW_STATE_DIR=.openclaw " +
+	"OPENCLAW_CONFIG_PATH=.openclaw/openclaw.json OPENCODE_CONFIG_DIR=.config/opencode XDG_CONFIG_HOME=.config " +
+	"GEMINI_CLI_HOME=. FACTORY_HOME_OVERRIDE=. OPENCLAW_HOME=."
 
 func (m *Map) hookSettings(key string) Own {
-	for file := range strings.FieldsSeq(hookFiles) {
-		if folder, ok := strings.CutSuffix(key, file); ok && strings.HasSuffix(folder, "/") {
-			return HookSettings
+	if m.isHookFile(key) {
+		return HookSettings
+	}
+	if !mayBeHookFile(key) {
+		return NotOwn
+	}
+	for pair := range strings.FieldsSeq(movedFolders) {
+		variable, usual, _ := strings.Cut(pair, "=")
+		if m.Host.Getenv(variable) == "" {
+			continue
+		}
+		moved := m.Host.Folder(variable, usual)
+		for _, spelling := range []string{moved, m.Disk.Real(moved, true)} {
+			if rest, ok := paths.Rel(m.Host.Key(spelling), key); ok && m.isHookFile(m.Host.Key(path.Join(m.Home, usual, rest))) {
+				return HookSettings
+			}
 		}
 	}
-	// The files that an install writes for plugins and hook folders bear our name.
-	if rest, ok := paths.Rel(m.Host.Key(m.Home), key); ok && strings.HasPrefix(rest, ".") && strings.Contains(rest, "/safety-net") &&
-		(strings.Contains(rest, "/plugins/") || strings.Contains(rest, "/hooks/") || strings.Contains(rest, "/extensions/")) {
+	if profile := m.Host.Getenv("OPENCLAW_PROFILE"); profile != "" && m.isHookFile(strings.Replace(key, "/.openclaw-"+profile+"/", "/.openclaw/", 1)) {
 		return HookSettings
 	}
 	return NotOwn
+}
+
+// mayBeHookFile spares most paths the search of the environment.
+func mayBeHookFile(key string) bool {
+	return word.In(path.Ext(key), ".json .jsonc .toml .yaml") || strings.Contains(key, "safety-net") || strings.HasSuffix(key, "/disabled-hooks")
+}
+
+func (m *Map) isHookFile(key string) bool {
+	for file := range strings.FieldsSeq(hookFiles) {
+		if folder, ok := strings.CutSuffix(key, file); ok && strings.HasSuffix(folder, "/") {
+			return true
+		}
+	}
+	// The files that an install writes for plugins and hook folders bear our name.
+	rest, ok := paths.Rel(m.Host.Key(m.Home), key)
+	return ok && strings.HasPrefix(rest, ".") && strings.Contains(rest, "/safety-net") &&
+		(strings.Contains(rest, "/plugins/") || strings.Contains(rest, "/hooks/") || strings.Contains(rest, "/extensions/"))
 }
 
 // OwnFilesIn lists the guard's files and agents' hook settings that exist below

@@ -1,7 +1,7 @@
 package toolcall
 
 import (
-	"net/url"
+	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -45,12 +45,12 @@ func ChooseRoot(h *host.Host, c *call.Call, roots []string, own string) {
 	c.WorkFolders = Folders(folders...)
 }
 
-// PlainPaths reads paths as Pi's file tools do. They decode a file URL, and
-// some versions drop a leading "@", so both spellings of that are judged.
+// PlainPaths reads paths as lenient file tools do. They decode a file URL, and
+// may drop a leading "@", so both spellings of that are judged.
 func PlainPaths(c *call.Call) {
 	for i, file := range c.Files {
-		if address, err := url.Parse(file.Path); err == nil && address.Scheme == "file" {
-			c.Files[i].Path = withoutSlashBeforeDrive(address.Path)
+		if address, isURL := strings.CutPrefix(file.Path, "file://"); isURL {
+			c.Files[i].Path = withoutSlashBeforeDrive(unescape(strings.TrimPrefix(address, "localhost")))
 		} else if bare, marked := strings.CutPrefix(file.Path, "@"); marked && bare != "" {
 			file.Path = bare
 			c.Files = append(c.Files, file)
@@ -64,4 +64,17 @@ func withoutSlashBeforeDrive(name string) string {
 		return rest
 	}
 	return name
+}
+
+// unescape decodes %XX. net/url would cost every call time at start-up.
+func unescape(text string) string {
+	parts := strings.Split(text, "%")
+	for i, part := range parts[1:] {
+		if decoded, _ := hex.DecodeString(part[:min(len(part), 2)]); len(decoded) == 1 {
+			parts[i+1] = string(decoded) + part[2:]
+		} else {
+			parts[i+1] = "%" + part
+		}
+	}
+	return strings.Join(parts, "")
 }

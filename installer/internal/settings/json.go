@@ -1,9 +1,13 @@
 package settings
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
+
+	"github.com/tailscale/hujson"
 
 	"safety-net/core/agent"
 	"safety-net/core/jsonfile"
@@ -43,4 +47,37 @@ func (j JSON) Replace(path []string, value agent.Object) error { return j.Set(pa
 func (j JSON) Hollow(path []string) bool {
 	text := j.Text(path)
 	return len(text) >= 2 && strings.ContainsAny(text[:1], "[{") && strings.TrimSpace(text[1:len(text)-1]) == ""
+}
+
+// Departure names one of some departures from plain JSON that a file makes, or is "".
+func Departure(data []byte, among agent.Leniency) string {
+	text, marked := bytes.CutPrefix(data, []byte("\uFEFF"))
+	if marked && among&agent.ByteOrderMark != 0 {
+		return "a byte-order mark"
+	}
+	root, err := hujson.Parse(slices.Concat(text, []byte("\n")))
+	if err != nil {
+		return ""
+	}
+	plain := root.Clone()
+	plain.Standardize()
+	// Both comments and trailing commas have become spaces, in place.
+	standard, inComment := plain.Pack(), ""
+	for at := 0; at < len(text); at++ {
+		switch {
+		case inComment != "":
+			if bytes.HasPrefix(text[at:], []byte(inComment)) {
+				at, inComment = at+len(inComment)-1, ""
+			}
+		case text[at] == standard[at]:
+		case text[at] == ',' && among&agent.TrailingCommas != 0:
+			return "a trailing comma"
+		case text[at] == '/' && among&agent.Comments != 0:
+			return "a comment"
+		case text[at] == '/':
+			at++
+			inComment = map[byte]string{'/': "\n", '*': "*/"}[text[at]]
+		}
+	}
+	return ""
 }
