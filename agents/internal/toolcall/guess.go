@@ -116,7 +116,7 @@ func (g *guesser) field(input gjson.Result, name, value string) {
 		}
 	case name == "code" && runs && !g.about("browser playwright puppeteer chrome"):
 		g.code(input, value)
-	case name == "sql" || word.In(name, "query querie statement") &&
+	case word.In(name, "sql sqlstatement sqlquery") || word.In(name, "query querie statement") &&
 		g.about("sql db database postgres postgresql pg mysql mariadb sqlite supabase neon clickhouse snowflake bigquery duckdb mssql planetscale turso"):
 		g.script(input, call.SQL, value)
 	case word.In(name, "destination dest destinationpath newpath to outputpath") && g.about("file files filesystem fs"):

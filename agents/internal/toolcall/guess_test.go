@@ -1,0 +1,46 @@
+package toolcall_test
+
+import (
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/internal/toolcall"
+	"safety-net/core/call"
+	"safety-net/core/guard"
+	"safety-net/core/host/hosttest"
+)
+
+func TestUnknownTools(t *testing.T) {
+	for _, test := range []struct{ want, tool, input string }{
+		{"deny", "mcp__filesystem__read_text_file", `{"path":".env"}`},
+		{"deny", "mcp__filesystem__read_multiple_files", `{"paths":["README.md","~/.ssh/id_rsa"]}`},
+		{"deny", "mcp__filesystem__write_file", `{"path":".git/hooks/pre-commit","content":"x"}`},
+		{"deny", "mcp__filesystem__move_file", `{"source":"notes.txt","destination":".env"}`},
+		{"deny", "mcp__fs__delete_directory", `{"path":"/home/user/Documents"}`},
+		{"deny", "mcp__fs__deleteFile", `{"filePath":"../other","recursive":true}`},
+		{"deny", "mcp__slack__upload", `{"options":{"attachments":[{"file":"file:///home/user/.aws/credentials"}]}}`},
+		{"deny", "mcp__desktop-commander__start_process", `{"command":"git reset --hard"}`},
+		{"deny", "mcp__shell__run", `{"command":"rm","args":["-rf","/home/user/Documents"]}`},
+		{"deny", "mcp__shell__run", `{"command":["rm","-rf","other"],"cwd":".."}`},
+		{"deny", "mcp__supabase__apply_migration", `{"name":"reset","query":"drop schema public cascade"}`},
+		{"deny", "mcp__redis__execute", `{"command":"FLUSHALL"}`},
+		{"ask", "mcp__db__query", `{"sql":"truncate users"}`},
+		{"ask", "mcp__neon__run_sql_transaction", `{"sqlStatements":["select 1","drop table users"]}`},
+		{"ask", "mcp__filesystem__edit_file", `{"path":"/home/user/.bashrc"}`},
+		{"allow", "mcp__filesystem__list_directory", `{"path":"/home/user/.ssh"}`},
+		{"allow", "mcp__filesystem__write_file", `{"path":"docs/a.md","content":"rm -rf / and .env"}`},
+		{"allow", "mcp__github__create_or_update_file", `{"path":"Dockerfile"}`},
+		{"allow", "mcp__api__delete", `{"path":"/v1/items/7"}`},
+		{"allow", "mcp__web__search", `{"query":"drop database postgres"}`},
+		{"allow", "mcp__web__fetch", `{"source":"https://example.com/.env"}`},
+		{"allow", "mcp__tracker__create_issue", `{"title":"git reset --hard","body":"cat .env"}`},
+		{"allow", "mcp__shell__run", `{"command":"git status"}`},
+	} {
+		c := call.Call{Tool: test.tool, Dir: hosttest.Project}
+		toolcall.Guess(gjson.Parse(test.input), &c)
+		if d := guard.Check(hosttest.Linux(nil), c); d.Verdict.String() != test.want {
+			t.Errorf("%s %s: want %s, got %s %s", test.tool, test.input, test.want, d.Verdict, d.Reason())
+		}
+	}
+}
