@@ -120,7 +120,9 @@ func irreversible(r *rule.Rule, e effect.Effect) bool {
 	case e.Step.Guess != effect.Certain:
 		return false
 	case r.Secret():
-		return e.Kind == effect.Disclose || e.Kind == effect.Delete && e.Exists && !strings.HasPrefix(r.ID, "secret.ext")
+		// Scripts make and remove their own test keys.
+		isKey := strings.HasPrefix(r.ID, "secret.ext")
+		return e.Kind == effect.Disclose && (e.Exists || !isKey) || e.Kind == effect.Delete && e.Exists && !isKey
 	case r.ID == "rm.outside-project":
 		return e.Kind == effect.Delete && e.Exists
 	case r.Gate == rule.ParanoidRm:

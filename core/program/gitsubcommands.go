@@ -178,6 +178,11 @@ func gitReset(g gitCommand) bool {
 
 func gitClean(g gitCommand) bool {
 	g.checkStructure()
+	// A build file's clean step, kept to what is ignored or built, discards no work.
+	isWork := func(name string) bool { return !place.IsBuildFolder(path.Base(name)) }
+	if g.InScript() && (g.Has("-X") || len(g.Operands) > 0 && !slices.ContainsFunc(g.Operands, isWork)) {
+		return false
+	}
 	if (g.Has("-f") || g.settings["clean.requireforce"] != "") && !g.Has("-n") {
 		g.discardsAt("git.clean-force", ".", len(g.Values("-f")) > 1)
 	}

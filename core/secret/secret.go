@@ -54,7 +54,7 @@ func (f *Finder) Match(p string) string {
 func (f *Finder) Public(p string) bool {
 	lower := strings.ToLower(p)
 	name, ext := path.Base(lower), path.Ext(lower)
-	if !word.In(ext, ".pem .asc .key") {
+	if !word.In(ext, ".pem .asc .key .keyring") {
 		return false
 	}
 	if text, err := f.Disk.Text(p); err == nil && word.Known(text) {

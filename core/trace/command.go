@@ -78,8 +78,9 @@ func (x *expander) dispatch(args []string) flow {
 		x.t.unlessRecursive(aliasPrefix+args[0], func() { x.eval(alias.text()+" "+word.Quote(args[1:]...), x.st) })
 	}
 	if defined := x.setting(functionPrefix + args[0]); defined.kind == set {
-		index, _ := strconv.Atoi(defined.text())
-		return x.callFunction(x.t.functions[index], args)
+		if index, err := strconv.Atoi(defined.text()); err == nil {
+			return x.callFunction(x.t.functions[index], args)
+		}
 	}
 	return x.builtinOrProgram(args)
 }
@@ -120,11 +121,16 @@ func (x *expander) record(args ...string) Process {
 	return p
 }
 
-func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
-	names := declaration.Names
-	if declaration.Name != nil {
-		names = []*syntax.Lit{declaration.Name}
+// namesOf covers zsh, where a loop or a function may have several names or none.
+func namesOf(one *syntax.Lit, several []*syntax.Lit) []*syntax.Lit {
+	if one != nil {
+		return []*syntax.Lit{one}
 	}
+	return several
+}
+
+func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
+	names := namesOf(declaration.Name, declaration.Names)
 	if len(names) == 0 { // zsh runs a function that has no name
 		return sh.statement(declaration.Body, st)
 	}

@@ -39,8 +39,10 @@ func (sh shell) forClause(clause *syntax.ForClause, st *state) flow {
 			if item == word.Unset || item == word.Output {
 				item, skipped = word.Given, st // an empty value gives no pass at all
 			}
-			next := body.pass(clause.Do, x.t.assign(st, iteration.Name.Value, scalar(item)))
-			st = join(next, skipped)
+			for _, name := range namesOf(iteration.Name, iteration.Names) {
+				st = x.t.assign(st, name.Value, scalar(item))
+			}
+			st = join(body.pass(clause.Do, st), skipped)
 		}
 		return either(join(st, body.loop.broken))
 	})

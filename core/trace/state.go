@@ -38,6 +38,9 @@ type value struct {
 
 var absentOnly = []value{{kind: absent}}
 
+// forgotten stands for the values past maxChoices. It has two items, as a folder must.
+var forgotten = value{set, []string{word.Output, word.Output}}
+
 func scalar(text string) value { return value{set, []string{text}} }
 
 func (v value) text() string {
@@ -215,7 +218,7 @@ func joinBindings(a, b *binding) *binding {
 		return a
 	}
 	if len(choices) > maxChoices {
-		choices = append([]value{scalar(word.Output)}, choices[len(choices)-maxChoices+1:]...)
+		choices = append([]value{forgotten}, choices[len(choices)-maxChoices+1:]...)
 	}
 	return &binding{choices, left.exported || right.exported}
 }
