@@ -7,6 +7,7 @@ import (
 	"safety-net/core/disk"
 	"safety-net/core/effect"
 	"safety-net/core/option"
+	"safety-net/core/paths"
 	"safety-net/core/secret"
 	"safety-net/core/word"
 )
@@ -145,7 +146,7 @@ func ln(c command) {
 	if len(c.Operands) == 1 {
 		c.Operands = append(c.Operands, ".")
 	}
-	if c.Has("-n") && c.Disk().Kind(c.Disk().Real(path.Join(c.Dir(), c.Operands[len(c.Operands)-1]), false)) == disk.Link {
+	if c.Has("-n") && len(c.Operands) == 2 && c.Disk().Kind(c.Disk().Real(paths.Abs(c.Dir(), c.Operand(1)), false)) == disk.Link {
 		c.Options = append(c.Options, option.Option{Name: "-T"}) // for ln, -n means the link itself
 	}
 	c.transfers(func(from, to string) {

@@ -31,12 +31,15 @@ type command struct {
 	parsed
 }
 
-func find(name string) *model {
-	tables := [...][]model{
+func modelTables() [][]model {
+	return [][]model{
 		textTools, gitTools, fileTools, inspectors, searchTools, printers, shells, wrappers, interpreters, runners,
 		buildTools, networkTools, archivers, containerTools, databaseClients, systemTools, windowsTools, ownTools,
 	}
-	for _, table := range tables {
+}
+
+func find(name string) *model {
+	for _, table := range modelTables() {
 		for i := range table {
 			if word.In(name, table[i].names) {
 				return &table[i]
