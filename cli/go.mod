@@ -11,12 +11,15 @@ require (
 	safety-net/core v0.0.0-00010101000000-000000000000
 	safety-net/installer v0.0.0-00010101000000-000000000000
 	safety-net/instructions v0.0.0-00010101000000-000000000000
+	safety-net/rulebook-fetch v0.0.0-00010101000000-000000000000
 )
 
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/bmatcuk/doublestar/v4 v4.10.9 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/google/go-github/v60 v60.0.0 // indirect
+	github.com/google/go-querystring v1.1.0 // indirect
 	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
 	github.com/titanous/json5 v1.0.0 // indirect
 	github.com/yuin/goldmark v1.8.8 // indirect
@@ -43,7 +46,7 @@ require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
-	github.com/tidwall/gjson v1.22.1 // indirect
+	github.com/tidwall/gjson v1.22.1
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
 	golang.org/x/text v0.45.0 // indirect
@@ -91,3 +94,5 @@ replace safety-net/agents/opencode => ../agents/opencode
 replace safety-net/agents/pi => ../agents/pi
 
 replace safety-net/agents/qwen => ../agents/qwen
+
+replace safety-net/rulebook-fetch => ../rulebook-fetch

@@ -22,6 +22,8 @@ const (
 	format = 1
 	// OnceLifetime is how long a single-use permit waits to be used.
 	OnceLifetime = 24 * time.Hour
+	// MaxLifetime is the longest that any other may last.
+	MaxLifetime = 7 * 24 * time.Hour
 	// redelivery is how long after its use the same call may reach a second hook.
 	redelivery = 30 * time.Second
 )

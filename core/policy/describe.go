@@ -163,3 +163,6 @@ func (p *Policy) Location(scope string) (rulebook.Location, bool) {
 	}
 	return rulebook.ProjectLocation(p.Files.Root), p.Files.Root != ""
 }
+
+// Customised reports whether an override changes what the level gives a destructive rule.
+func (p *Policy) Customised() bool { return p.Safety().RuleCounts.Effective > 0 }

@@ -6,6 +6,7 @@
 package redact
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -73,6 +74,21 @@ func Excerpt(text string, limit int) string {
 // Printable spells out the characters that would move a cursor, recolour a
 // terminal or reorder text.
 func Printable(text string) string {
+	return escape(text, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+}
+
+// PrintableJSON is like [Printable] for JSON text, whose meaning it keeps. JSON
+// itself escapes only the first 32 control characters.
+func PrintableJSON(text string) string {
+	return escape(text, func(r rune) string {
+		if r < ' ' { // white space between values
+			return string(r)
+		}
+		return fmt.Sprintf(`\u%04x`, r)
+	})
+}
+
+func escape(text string, spell func(rune) string) string {
 	unsafe := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	if !strings.ContainsFunc(text, unsafe) {
@@ -81,7 +97,7 @@ func Printable(text string) string {
 	var out strings.Builder
 	for _, r := range text {
 		if unsafe(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+			out.WriteString(spell(r))
 		} else {
 			out.WriteRune(r)
 		}

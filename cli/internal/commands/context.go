@@ -1,12 +1,20 @@
 package commands
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
 
 	"safety-net/core/call"
+	"safety-net/core/guard"
 	"safety-net/core/host"
+	"safety-net/core/place"
+	"safety-net/core/policy"
 )
 
 // callIn is a call made in the folder dir, or in the current one if that is empty.
@@ -19,4 +27,68 @@ func callIn(h *host.Host, dir string) (call.Call, error) {
 		return call.Call{}, fmt.Errorf("Error: --cwd path does not exist: %s", dir)
 	}
 	return call.Call{Dir: h.Path(absolute)}, nil
+}
+
+// placesHere locates the project that the current folder belongs to.
+func placesHere(h *host.Host) (*place.Map, error) {
+	c, err := callIn(h, "")
+	if err != nil {
+		return nil, err
+	}
+	return guard.Locate(h, c), nil
+}
+
+// policyHere loads the policy for the current folder.
+func policyHere() (*place.Map, *policy.Policy, error) {
+	places, err := placesHere(host.Current())
+	if err != nil {
+		return nil, nil, err
+	}
+	return places, policy.Load(places), nil
+}
+
+// errNoProject is for a command that needs a project, run in a home or a root.
+var errNoProject = errors.New("This folder is not a project. Run the command in one, or pass --global for your own settings.")
+
+// scopeFlag adds --global to a command, and returns the scope that it selects.
+func scopeFlag(cmd *cobra.Command) func() string {
+	global := cmd.Flags().BoolP("global", "g", false, "Use your own settings instead of the project's")
+	return func() string {
+		if *global {
+			return policy.User
+		}
+		return policy.Project
+	}
+}
+
+// withSubcommands makes cmd a group, which on its own shows its help and fails.
+func withSubcommands(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
+	cmd.AddCommand(subcommands...)
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("Unknown %s subcommand: %s", commandName(cmd), args[0])
+		}
+		cmd.SetOut(cmd.ErrOrStderr())
+		return cmp.Or[error](cmd.Help(), exitStatus(1))
+	}
+	return cmd
+}
+
+// commandName is the words that select a command, such as "rule add".
+func commandName(cmd *cobra.Command) string {
+	return strings.TrimPrefix(cmd.CommandPath(), "safety-net ")
+}
+
+// arguments is the Args of a subcommand that takes at most so many, and needs
+// the one that required describes, if any.
+func arguments(most int, required string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) > most {
+			return fmt.Errorf("Unexpected %s argument: %s", strings.Fields(commandName(cmd))[0], args[most])
+		} else if len(args) == 0 && required != "" {
+			return fmt.Errorf("%s requires %s", commandName(cmd), required)
+		}
+		return nil
+	}
 }

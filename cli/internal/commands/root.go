@@ -15,8 +15,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"safety-net/cli/internal/entry"
+	"safety-net/core/host"
 	"safety-net/core/redact"
+	"safety-net/core/self"
 	"safety-net/core/version"
+	"safety-net/core/word"
 )
 
 // constructors make the commands. Each file adds its own, with [register].
@@ -58,7 +61,7 @@ func Main(args []string) int {
 	case errors.As(err, &status):
 		return int(status)
 	}
-	for line := range strings.Lines(err.Error()) {
+	for line := range strings.Lines(self.Spell(host.Current(), err.Error())) {
 		fmt.Fprintln(os.Stderr, redact.Printable(strings.TrimSuffix(line, "\n")))
 	}
 	return 1
@@ -105,12 +108,12 @@ func respell(args []string) []string {
 			return append(respelled, args[i:]...)
 		case i == 0 && arg == "--doctor":
 			arg = "doctor"
-		case arg == "-cc":
+		case arg == "-cc" && !word.In(strings.ToLower(args[0]), "explain test"): // there it may be part of a command
 			arg = "--claude-code"
 		case listing && !strings.HasPrefix(arg, "-") && args[i-1] != "--only":
 			arg = "--only=" + arg
 		case strings.HasPrefix(arg, "-"):
-			listing = arg == "--only"
+			listing = arg == "--only" && strings.EqualFold(args[0], "rule")
 		}
 		respelled = append(respelled, arg)
 	}
@@ -133,6 +136,9 @@ func flagError(cmd *cobra.Command, err error) error {
 			return fmt.Errorf("Unknown option: %s\nRun 'safety-net --help' for usage.", option)
 		}
 		err = fmt.Errorf("Unknown option for %s: %s", name[0], option)
+		if word.In(option, "-g --global --cleanup --delete-source --example --ref --only") && len(name) > 1 { // another subcommand's
+			err = fmt.Errorf("Unknown option for %s: %s", commandName(cmd), option)
+		}
 	}
 	return usageError(cmd, err)
 }

@@ -1,0 +1,159 @@
+package commands
+
+import (
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"safety-net/core/configfile"
+	"safety-net/core/host"
+	"safety-net/core/policy"
+	"safety-net/core/policy/proposal"
+	"safety-net/core/redact"
+)
+
+func init() { register(policyCommand) }
+
+func policyCommand() *cobra.Command {
+	return withSubcommands(&cobra.Command{
+		Use:     "policy <subcommand>",
+		Short:   "Check, apply and trust policies",
+		Example: "  safety-net policy check proposal.json\n  safety-net policy apply proposal.json --global\n  safety-net policy trust",
+		GroupID: groupPolicy,
+	},
+		proposalCommand("check", "Show what a proposed policy.json would change"),
+		proposalCommand("apply", "Save a proposed policy.json, after confirming in a terminal"),
+		&cobra.Command{Use: "trust", Short: "Agree to what this project's files loosen", Args: arguments(0, ""), RunE: trustProject},
+		&cobra.Command{Use: "untrust", Short: "Withdraw that agreement", Args: arguments(0, ""), RunE: untrustProject},
+	)
+}
+
+func proposalCommand(name, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: name + " <file>", Short: short, Args: arguments(1, "a file")}
+	scope := scopeFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		p, err := readProposal(args[0], scope())
+		if err != nil {
+			return err
+		}
+		out := printerOf(cmd)
+		if printProposal(out, p, args[0]); name == "check" {
+			return nil
+		}
+		if scope() == policy.User {
+			args = append(args, "--global")
+		}
+		if err := needsPerson(cmd, args...); err != nil || !confirmed(cmd, "Apply this policy to "+p.Target+"?") {
+			return err
+		}
+		backup, err := p.Apply()
+		if backup != "" {
+			out.line("The old file could not be parsed, and is kept as %s", backup)
+		}
+		if err == nil {
+			out.line("Policy applied: %s", p.Target)
+		}
+		return err
+	}
+	return cmd
+}
+
+func readProposal(name, scope string) (*proposal.Proposal, error) {
+	places, err := placesHere(host.Current())
+	if err != nil {
+		return nil, err
+	} else if scope == policy.Project && places.Project == "" {
+		return nil, errNoProject
+	}
+	return proposal.New(places, scope, configfile.Read(places.Host, name))
+}
+
+func printProposal(out printer, p *proposal.Proposal, name string) {
+	const shownFlips = 50
+	out.line("Scope: %s (%s)", p.Scope, p.Target)
+	out.line("Proposal: %s", name)
+	if p.Scope == policy.Project {
+		out.line("Effective policy (user + project merged):")
+	}
+	changes := p.Changes()
+	if len(changes) == 0 {
+		out.line("No changes.")
+		return
+	}
+	out.heading("Changes", len(changes))
+	for _, c := range changes {
+		out.line("  %s: %s -> %s", c.Field, c.Before, c.After)
+	}
+	if loosenings := p.Loosenings(); len(loosenings) > 0 {
+		out.section("Loosenings that applying would trust", loosenings)
+	}
+	replay := p.Replay(time.Now())
+	if replay.Calls == 0 {
+		return
+	}
+	out.line("Replayed %s from the last %d days of the log.", counted(replay.Calls, "distinct call"), proposal.ReplayDays)
+	out.heading("Verdicts that would change", len(replay.Flips))
+	for _, f := range replay.Flips[:min(len(replay.Flips), shownFlips)] {
+		out.line("  %s -> %s  %s  (%s, %s)", f.Before, f.After, redact.Excerpt(f.Command, 80), f.Rule, counted(f.Times, "time"))
+	}
+	if more := len(replay.Flips) - shownFlips; more > 0 {
+		out.line("  and %d more", more)
+	}
+}
+
+func trustProject(cmd *cobra.Command, _ []string) error {
+	places, p, err := policyHere()
+	switch {
+	case err != nil:
+		return err
+	case p.Files.Root == "":
+		return errors.New("This folder is not a project, so there is nothing to trust.")
+	case p.TightenOnly:
+		return errors.New("CC_SAFETY_NET_PROJECT_TIGHTEN_ONLY is set, so no project can loosen anything.")
+	}
+	out := printerOf(cmd)
+	out.line("Project: %s", p.Files.Root)
+	var all, pending []string
+	for _, l := range p.Loosenings {
+		if all = append(all, l.Text); !l.Trusted {
+			pending = append(pending, l.Text)
+		}
+	}
+	if len(pending) == 0 {
+		out.line("Nothing waits for trust.")
+		return nil
+	}
+	out.section("Loosenings that wait for trust", pending)
+	if err := needsPerson(cmd); err != nil || !confirmed(cmd, "Trust these, in this repository and its worktrees?") {
+		return err
+	}
+	if err := policy.Trust(places, all); err != nil {
+		return err
+	}
+	out.line("Trusted. Any further loosening will wait for you again.")
+	return nil
+}
+
+func untrustProject(cmd *cobra.Command, _ []string) error {
+	places, err := placesHere(host.Current())
+	if err != nil {
+		return err
+	}
+	recorded, problems := policy.Trusted(places)
+	if err := problems.Err(); err != nil {
+		return err
+	}
+	out := printerOf(cmd)
+	if len(recorded) == 0 {
+		out.line("No trust is recorded for this project.")
+	} else if err := policy.Trust(places, nil); err != nil {
+		return err
+	} else {
+		out.section("Trust withdrawn", recorded)
+	}
+	if p := policy.Load(places); len(p.Pending()) < len(p.Loosenings) && !p.TightenOnly {
+		out.line("The project is still trusted through trusted_folders in %s.", p.Files.UserPolicy)
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package proposal
+
+import (
+	"time"
+
+	"safety-net/core/audit"
+	"safety-net/core/guard"
+	"safety-net/core/place"
+	"safety-net/core/policy"
+)
+
+// The part of the log that is replayed.
+const (
+	ReplayDays = 7
+	maxRecords = 2000
+)
+
+// Replay is how a proposal would judge the recent calls.
+type Replay struct {
+	Calls int    `json:"calls"` // the distinct ones that were judged again
+	Flips []Flip `json:"flips"`
+}
+
+// Flip is a call whose verdict would change.
+type Flip struct {
+	Command string `json:"command"`
+	Before  string `json:"before"`
+	After   string `json:"after"`
+	Rule    string `json:"ruleId"`
+	Times   int    `json:"times"`
+}
+
+// Replay judges the newest logged calls twice, with the files as they are now:
+// under the policy in force, and under the proposal. Nothing is run.
+func (p *Proposal) Replay(now time.Time) Replay {
+	h := p.places.Host
+	query := audit.Query{All: true, Since: now.AddDate(0, 0, -ReplayDays), Limit: maxRecords}
+	if p.Scope == policy.Project {
+		query.Project = p.Before.Files.Root
+	}
+	records, _ := audit.Search(audit.Folder(h), query) // `logs` reports what is unreadable
+	times := map[[3]string]int{}
+	for _, r := range records {
+		times[[3]string{r.Dir, r.Tool, r.Command}]++
+	}
+	replay, current, proposed := Replay{Flips: []Flip{}}, remembered(policy.Load), remembered(p.options.Load)
+	for _, r := range records {
+		key := [3]string{r.Dir, r.Tool, r.Command}
+		c, whole := r.Call()
+		count := times[key]
+		if delete(times, key); !whole || count == 0 || p.Scope == policy.Project && policy.Root(guard.Locate(h, c)) != query.Project {
+			continue
+		}
+		replay.Calls++
+		before, after := guard.CheckWith(h, c, current), guard.CheckWith(h, c, proposed)
+		if before.Verdict == after.Verdict {
+			continue
+		}
+		stop := after.Finding
+		if stop == nil {
+			stop = before.Finding
+		}
+		replay.Flips = append(replay.Flips, Flip{r.Command, before.Verdict.String(), after.Verdict.String(), stop.Rule.ID, count})
+	}
+	return replay
+}
+
+// remembered loads each project's policy once.
+func remembered(load func(*place.Map) *policy.Policy) func(*place.Map) *policy.Policy {
+	loaded := map[string]*policy.Policy{}
+	return func(places *place.Map) *policy.Policy {
+		if loaded[places.Project] == nil {
+			loaded[places.Project] = load(places)
+		}
+		return loaded[places.Project]
+	}
+}

@@ -1,0 +1,73 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/google/go-github/v60/github"
+
+	"safety-net/core/rulebook"
+)
+
+// explain says why what was asked for could not be had, and what to do about it.
+func (c *Client) explain(err error, what string) error {
+	var (
+		tooLarge  tooLargeError
+		primary   *github.RateLimitError
+		secondary *github.AbuseRateLimitError
+		refusal   *github.ErrorResponse
+		network   *url.Error
+	)
+	switch {
+	case errors.Is(err, rulebook.ErrBudget):
+		return rulebook.ErrBudget
+	case errors.Is(err, context.Canceled):
+		return errors.New("interrupted")
+	case errors.As(err, &tooLarge):
+		return fmt.Errorf("GitHub's answer for %s %w", what, tooLarge)
+	case errors.As(err, &primary):
+		return c.rateLimited(primary.Rate.Reset.Time)
+	case errors.As(err, &secondary):
+		return c.rateLimited(time.Now().Add(secondary.GetRetryAfter()))
+	case errors.As(err, &refusal):
+		return c.refused(refusal, what)
+	case errors.As(err, &network) && network.Timeout():
+		return fmt.Errorf("GitHub did not send %s within %s", what, requestTimeout)
+	case errors.As(err, &network):
+		return fmt.Errorf("GitHub cannot be reached for %s: %w", what, network.Err)
+	}
+	return fmt.Errorf("GitHub's answer for %s cannot be read: %w", what, err)
+}
+
+func (c *Client) refused(refusal *github.ErrorResponse, what string) error {
+	switch status, header := refusal.Response.StatusCode, refusal.Response.Header; {
+	case status == http.StatusTooManyRequests || status == http.StatusForbidden && header.Get("Retry-After") != "":
+		if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+			return c.rateLimited(time.Now().Add(time.Duration(seconds) * time.Second))
+		}
+		reset, _ := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64) // without it, a minute is GitHub's advice
+		return c.rateLimited(time.Unix(reset, 0))
+	case status == http.StatusUnauthorized && c.config.Token != "":
+		return errors.New("GitHub rejected the token in GITHUB_TOKEN or GH_TOKEN; renew it, or unset it for a public repository")
+	case (status == http.StatusNotFound || status == http.StatusUnauthorized) && c.config.Token == "":
+		return fmt.Errorf("%s was not found; check the spelling, and for a private repository set GITHUB_TOKEN", what)
+	case status == http.StatusNotFound:
+		return fmt.Errorf("%s was not found; check the spelling, and that the token may read the repository", what)
+	case status == http.StatusUnprocessableEntity:
+		return fmt.Errorf("%s was not found: there is no such branch, tag or commit", what)
+	}
+	return fmt.Errorf("GitHub answered %s for %s: %s", refusal.Response.Status, what, refusal.Message)
+}
+
+func (c *Client) rateLimited(reset time.Time) error {
+	advice := ""
+	if c.config.Token == "" {
+		advice = ", or set GITHUB_TOKEN for a higher limit"
+	}
+	return fmt.Errorf("GitHub's rate limit is reached; try again in %d min%s", max(int(time.Until(reset).Minutes())+1, 1), advice)
+}

@@ -1,0 +1,208 @@
+// Package fetch gets rulebooks from GitHub. It is the only code of the rule
+// commands that uses the network, and the hook does not link it.
+package fetch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/hex"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/google/go-github/v60/github"
+
+	"safety-net/core/rulebook"
+	"safety-net/core/version"
+)
+
+const (
+	publicAPI = "https://api.github.com"
+	publicRaw = "https://raw.githubusercontent.com"
+	folder    = ".cc-safety-net/rules"
+)
+
+// Config says which GitHub to use. Its zero value is github.com, anonymously.
+type Config struct {
+	API   string
+	Token string
+	// Raw serves public files without using up the API's rate limit.
+	Raw string
+	// Progress, if set, is told of each step, from any goroutine.
+	Progress func(step string)
+}
+
+// FromEnvironment reads GITHUB_API_URL, and GITHUB_TOKEN or GH_TOKEN.
+func FromEnvironment(getenv func(string) string) Config {
+	return Config{API: getenv("GITHUB_API_URL"), Token: strings.TrimSpace(cmp.Or(getenv("GITHUB_TOKEN"), getenv("GH_TOKEN")))}
+}
+
+// Client is a [rulebook.Remote], with the budget of one run.
+type Client struct {
+	config Config
+	github *github.Client
+	// fault is why the configuration cannot be used. Local sources never meet it.
+	fault error
+
+	resolving sync.Mutex
+	resolved  map[rulebook.Source]resolution
+}
+
+type resolution struct {
+	commit rulebook.Commit
+	err    error
+}
+
+// New prepares a client.
+func New(config Config) *Client {
+	config.API = strings.TrimRight(cmp.Or(config.API, publicAPI), "/")
+	if config.API == publicAPI {
+		config.Raw = cmp.Or(config.Raw, publicRaw)
+	}
+	c := &Client{config: config, resolved: map[rulebook.Source]resolution{}}
+	api, err := url.Parse(config.API + "/")
+	if err != nil || !secure(api) {
+		c.fault = fmt.Errorf("GITHUB_API_URL must be an https address, such as https://github.example.com/api/v3")
+		return c
+	}
+	c.github = github.NewClient(&http.Client{Transport: &transport{api: api, token: config.Token}, Timeout: requestTimeout})
+	c.github.BaseURL, c.github.UserAgent = api, "safety-net/"+version.Number
+	return c
+}
+
+func (c *Client) progress(format string, values ...any) {
+	if c.config.Progress != nil {
+		c.config.Progress(fmt.Sprintf(format, values...))
+	}
+}
+
+// Resolve implements [rulebook.Remote].
+func (c *Client) Resolve(ctx context.Context, s rulebook.Source) (rulebook.Commit, error) {
+	if s.Name = ""; c.fault != nil {
+		return rulebook.Commit{}, c.fault
+	}
+	c.resolving.Lock()
+	defer c.resolving.Unlock()
+	found, ok := c.resolved[s]
+	if !ok {
+		c.progress("Looking up %s", s.Repository())
+		found.commit, found.err = c.resolve(ctx, s)
+		if c.resolved[s] = found; found.err == nil {
+			c.resolved[found.commit.Source] = found
+		}
+	}
+	return found.commit, found.err
+}
+
+func (c *Client) resolve(ctx context.Context, s rulebook.Source) (commit rulebook.Commit, err error) {
+	if s.Ref == "" {
+		if s, err = c.describe(ctx, s); err != nil {
+			return commit, err
+		}
+	}
+	sha, response, err := c.github.Repositories.GetCommitSHA1(capped(ctx, 256<<10), s.Owner, s.Repo, s.Ref, "")
+	if err != nil {
+		return commit, c.explain(err, s.Repository()+" at "+s.Ref)
+	}
+	if decoded, err := hex.DecodeString(sha); err != nil || len(decoded) < 20 {
+		return commit, fmt.Errorf("GitHub's answer for %s at %s is not a commit id", s.Repository(), s.Ref)
+	}
+	if redirected := response.Request.Response != nil; redirected {
+		s, err = c.describe(ctx, s)
+	}
+	return rulebook.Commit{Source: s, SHA: sha}, err
+}
+
+// describe fills in a repository's present name, and its default branch if no ref is set.
+func (c *Client) describe(ctx context.Context, s rulebook.Source) (rulebook.Source, error) {
+	repository, _, err := c.github.Repositories.Get(capped(ctx, 512<<10), s.Owner, s.Repo)
+	if err != nil {
+		return s, c.explain(err, s.Repository())
+	}
+	if now, ok := rulebook.ParseRepository(repository.GetFullName()); ok && !strings.EqualFold(now.Repository(), s.Repository()) {
+		s.Owner, s.Repo = now.Owner, now.Repo
+	}
+	if s.Ref = cmp.Or(s.Ref, repository.GetDefaultBranch()); !rulebook.IsRef(s.Ref) {
+		return s, fmt.Errorf("the default branch of %s cannot be written in a source; choose a ref with --ref", s.Repository())
+	}
+	return s, nil
+}
+
+// List implements [rulebook.Remote].
+func (c *Client) List(ctx context.Context, at rulebook.Commit) ([]string, error) {
+	c.progress("Listing the rulebooks of %s", at.Repository())
+	tree, err := c.tree(ctx, at, at.SHA, true)
+	prefix := folder + "/"
+	if err == nil && tree.GetTruncated() {
+		prefix = ""
+		tree, err = c.rulesTree(ctx, at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range tree.Entries {
+		rest, inside := strings.CutPrefix(entry.GetPath(), prefix)
+		if name, isBook := strings.CutSuffix(rest, "/rulebook.json"); inside && isBook && entry.GetType() == "blob" && rulebook.IsName(name) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}
+
+func (c *Client) tree(ctx context.Context, at rulebook.Commit, sha string, recursive bool) (*github.Tree, error) {
+	tree, _, err := c.github.Git.GetTree(capped(ctx, 16<<20), at.Owner, at.Repo, url.PathEscape(sha), recursive)
+	if err != nil {
+		return nil, c.explain(err, "the list of files in "+at.Repository())
+	}
+	return tree, nil
+}
+
+// rulesTree walks down to the rulebooks, in a repository too large to be listed at once.
+func (c *Client) rulesTree(ctx context.Context, at rulebook.Commit) (*github.Tree, error) {
+	tooLarge := fmt.Errorf("GitHub cut short the list of files in %s; name each rulebook as %s#%s/NAME", at.Repository(), at.Repository(), at.Ref)
+	sha := at.SHA
+	for name := range strings.SplitSeq(folder, "/") {
+		tree, err := c.tree(ctx, at, sha, false)
+		if err != nil {
+			return nil, err
+		}
+		found := slices.IndexFunc(tree.Entries, func(e *github.TreeEntry) bool { return e.GetPath() == name && e.GetType() == "tree" })
+		if found < 0 && tree.GetTruncated() {
+			return nil, tooLarge
+		} else if found < 0 {
+			return &github.Tree{}, nil
+		}
+		sha = tree.Entries[found].GetSHA()
+	}
+	tree, err := c.tree(ctx, at, sha, true)
+	if err == nil && tree.GetTruncated() {
+		return nil, tooLarge
+	}
+	return tree, err
+}
+
+// Download implements [rulebook.Remote].
+func (c *Client) Download(ctx context.Context, at rulebook.Commit, name string) ([]byte, error) {
+	c.progress("Downloading %s", name)
+	path := folder + "/" + name + "/rulebook.json"
+	address := fmt.Sprintf("repos/%s/contents/%s?ref=%s", at.Repository(), path, at.SHA)
+	if c.config.Token == "" && c.config.Raw != "" {
+		address = strings.Join([]string{c.config.Raw, at.Repository(), at.SHA, path}, "/")
+	}
+	request, err := c.github.NewRequest(http.MethodGet, address, nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/vnd.github.raw+json")
+	var body bytes.Buffer
+	if _, err := c.github.Do(capped(ctx, 4<<20), request, &body); err != nil {
+		return nil, c.explain(err, fmt.Sprintf("%s in %s at %s", path, at.Repository(), at.Ref))
+	}
+	return body.Bytes(), nil
+}

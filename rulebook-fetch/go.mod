@@ -1,0 +1,19 @@
+module safety-net/rulebook-fetch
+
+go 1.26.0
+
+require (
+	github.com/google/go-github/v60 v60.0.0
+	safety-net/core v0.0.0-00010101000000-000000000000
+)
+
+require (
+	github.com/google/go-querystring v1.1.0 // indirect
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
+	github.com/tidwall/gjson v1.22.1 // indirect
+	github.com/tidwall/match v1.2.2 // indirect
+	github.com/tidwall/pretty v1.3.2 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
+
+replace safety-net/core => ../core
