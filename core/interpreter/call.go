@@ -1,0 +1,254 @@
+package interpreter
+
+import (
+	"strings"
+
+	"safety-net/core/trace"
+	"safety-net/core/word"
+)
+
+// action is what a library function does.
+type action func(*call) value
+
+// row gives an action to space-separated names. A name that starts with "=" is
+// a constant. In a library, "os.{a,b}" stands for os.a and os.b.
+type row struct {
+	names string
+	do    action
+}
+
+// call is one use of a library function. A method's receiver is its first argument.
+type call struct {
+	*machine
+	name    string // without its module
+	args    *list
+	given   []value // the arguments that have only a position
+	written string
+}
+
+// lookup finds a function by its full name, or a method by "." and its name.
+func (m *machine) lookup(name string) action {
+	do, ok := m.actions[name]
+	if ok {
+		return do
+	}
+	rows, wanted := m.library, name
+	if method, isMethod := strings.CutPrefix(name, "."); isMethod {
+		rows, wanted = m.methods, method
+	}
+	for _, r := range rows {
+		if r.has(wanted) {
+			do = r.do
+			break
+		}
+	}
+	m.actions[name] = do
+	return do
+}
+
+func (r row) has(name string) bool {
+	dot := strings.LastIndexByte(name, '.') + 1
+	if !strings.Contains(r.names, name[dot:]) {
+		return false
+	}
+	for entry := range strings.SplitSeq(r.names, " ") {
+		module, members, several := strings.Cut(entry, "{")
+		if entry == name || several && module == name[:dot] && strings.Contains(","+strings.TrimSuffix(members, "}")+",", ","+name[dot:]+",") {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *machine) perform(do action, name string, args *list, first, last token) value {
+	if m.skipping {
+		return value{}
+	}
+	end := min(int(last.end), len(m.source))
+	return do(&call{m, name, args, positional(args), m.source[min(int(first.start), end):end]})
+}
+
+func (m *machine) call(callee value, args *list, first, last token) value {
+	switch {
+	case m.skipping:
+		return value{}
+	case callee.kind == functionKind:
+		return m.invoke(callee.fn, args)
+	case callee.kind != symbolKind:
+		return m.perform(unknownCall, "", args, first, last)
+	}
+	full := callee.text
+	if m.family == javaScript {
+		full = strings.TrimSuffix(full, "Sync")
+	}
+	dot := strings.LastIndexByte(full, '.')
+	if do := m.lookup(full); do != nil {
+		return m.perform(do, full[dot+1:], args, first, last)
+	}
+	if dot > 0 {
+		return m.callMethod(value{}, full[dot+1:], args, first, last)
+	}
+	return m.perform(unknownCall, full, args, first, last)
+}
+
+func (m *machine) callMethod(receiver value, name string, args *list, first, last token) value {
+	own := receiver.kind == instanceKind || receiver.kind == functionKind
+	switch {
+	case m.skipping:
+		return value{}
+	case receiver.kind == symbolKind:
+		callee := m.member(receiver, name)
+		if callee.kind != symbolKind {
+			return callee
+		}
+		return m.call(callee, args, first, last)
+	case own && m.members[name] != nil:
+		return m.invoke(m.members[name], args)
+	case receiver.kind == functionKind && word.In(name, "new call"):
+		return m.invoke(receiver.fn, args)
+	case receiver.list != nil:
+		if field, ok := receiver.list.get(name); ok && (field.kind == functionKind || field.kind == symbolKind) {
+			return m.call(field, args, first, last)
+		}
+	}
+	all := listOf(receiver).list
+	all.extend(args)
+	do := m.lookup("." + name)
+	if do == nil && m.family != python && m.family != javaScript {
+		do = m.lookup(".=" + name)
+	}
+	if do == nil {
+		do = unknownMethod
+	}
+	return m.perform(do, name, all, first, last)
+}
+
+// unknownCall uses its arguments without passing them on, as a client uses a token.
+func unknownCall(c *call) value {
+	c.callBack(c.name, c.args, value{})
+	if name := strings.ToLower(c.name); strings.HasPrefix(name, "read") && !strings.Contains(name, "dir") && !strings.Contains(name, "link") {
+		for _, arg := range c.given {
+			if arg.kind == textKind && arg.known() && !strings.ContainsAny(arg.text, "\n:") {
+				return c.derived(text(c.step().Read(arg.text)))
+			}
+		}
+	}
+	return value{}
+}
+
+func unknownMethod(c *call) value {
+	receiver := c.arg(0)
+	if receiver.kind == unknownKind && receiver.text == "" {
+		return unknownCall(c)
+	}
+	if result := c.callBack(c.name, c.args, c.derived(receiver)); c.name == "then" {
+		return result
+	}
+	if receiver.kind == connectionKind {
+		return receiver
+	}
+	if receiver.kind == fileKind {
+		return value{}
+	}
+	return c.derived(receiver)
+}
+
+func (c *call) step() trace.Process { return c.machine.step(c.written) }
+
+// arg is the argument at a position, or else the one with one of the names.
+func (c *call) arg(i int, names ...string) value {
+	if i < len(c.given) {
+		return c.given[i]
+	}
+	for _, name := range names {
+		if v, ok := c.args.get(name); ok {
+			return v
+		}
+	}
+	return value{kind: noneKind}
+}
+
+func (c *call) word(i int) string { return c.arg(i).word() }
+
+// path is an argument that names a file.
+func (c *call) path(i int) string {
+	names := []string{"path", "file", "filename", "name", "src", "top"}
+	if i > 0 {
+		names = []string{"dst", "target"}
+	}
+	return c.pathWord(c.arg(i, names...))
+}
+
+func (c *call) pathWord(v value) string {
+	if c.narrowed {
+		v = someOf(v)
+	}
+	if v.kind == listKind || v.kind == numberKind {
+		return word.Given
+	}
+	return strings.TrimPrefix(v.word(), "file://")
+}
+
+// option finds a named argument, or a field of a table that is an argument.
+func (c *call) option(names string) (value, bool) {
+	for name := range strings.SplitSeq(names, " ") {
+		if v, ok := c.args.get(name); ok {
+			return v, true
+		}
+		for _, arg := range c.given {
+			if arg.kind == listKind {
+				if v, ok := arg.list.get(name); ok {
+					return v, true
+				}
+			}
+		}
+	}
+	return value{}, false
+}
+
+func (c *call) isOn(names string) bool {
+	v, ok := c.option(names)
+	return ok && v.holds() != no
+}
+
+// flat is the positional arguments with lists opened, and without options and callbacks.
+func (c *call) flat() []value {
+	var all []value
+	for _, arg := range c.given {
+		switch {
+		case arg.kind == functionKind || arg.isTable():
+		case arg.kind == listKind:
+			all = append(all, arg.list.items...)
+		default:
+			all = append(all, arg)
+		}
+	}
+	return all
+}
+
+// yield hands a result to the call's callback or block, if it has one.
+func (c *call) yield(result value) value {
+	for _, arg := range c.given {
+		if arg.kind != functionKind {
+			continue
+		}
+		if c.family == javaScript {
+			c.branch(plain, func() { c.invoke(arg.fn, listOf(value{}, result).list) })
+			return result
+		}
+		return c.invoke(arg.fn, listOf(result).list)
+	}
+	return result
+}
+
+func nothing(*call) value  { return value{} }
+func same(c *call) value   { return c.arg(0) }
+func opaque(c *call) value { return c.derived(c.args.items...) }
+
+func exit(c *call) value {
+	if c.arg(0).kind == textKind {
+		c.step().Show(c.word(0))
+	}
+	c.leave(exiting)
+	return value{}
+}

@@ -1,0 +1,236 @@
+package interpreter
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/paths"
+	"safety-net/core/trace"
+	"safety-net/core/word"
+)
+
+// noteComputed notes a command whose program cannot be told.
+func (m *machine) noteComputed(command string) {
+	m.computesCommand = m.computesCommand || word.StartsUnknown(strings.TrimSpace(command))
+}
+
+func (m *machine) shell(p trace.Process, command string) {
+	m.noteComputed(command)
+	p.Shell(command)
+}
+
+// start runs the command that a call's arguments spell: one string for a
+// shell, or the words of a program.
+func (c *call) start(words []value, viaShell bool) string {
+	p := c.step()
+	if folder, ok := c.option("cwd chdir"); ok && folder.kind != noneKind {
+		p = p.In(folder.word())
+	}
+	if input, ok := c.option("input stdin_data"); ok {
+		p = p.WithInput(input.word())
+	} else if input, ok := c.option("stdin"); ok && input.kind == fileKind {
+		p = p.WithInput(p.Refer(input.text))
+	}
+	if variables, ok := c.option("env"); ok && variables.kind == listKind {
+		for i, name := range variables.list.keys {
+			if name != "" {
+				p = p.WithEnv(name, variables.list.items[i].word())
+			}
+		}
+	}
+	args := make([]string, len(words))
+	for i, v := range words {
+		if args[i] = v.word(); c.narrowed {
+			args[i] = someOf(text(args[i])).text
+		}
+	}
+	if len(args) == 0 {
+		return ""
+	}
+	return p.Capture(func(p trace.Process) {
+		if viaShell || len(args) == 1 {
+			c.shell(p, strings.Join(args, " "))
+			return
+		}
+		c.noteComputed(args[0])
+		p.Run(args...)
+	})
+}
+
+func (c *call) commandWords() []value {
+	if args, ok := c.option("args cmd"); ok {
+		return append(c.flat(), c.elementsOrSelf(args)...)
+	}
+	if c.family == python || c.family == php {
+		return c.elementsOrSelf(c.arg(0))
+	}
+	return c.flat()
+}
+
+// outputOf is what a command printed. Text that is partly known may be used as a path.
+func outputOf(printed string) value {
+	printed = strings.ReplaceAll(strings.TrimSuffix(printed, "\n"), word.Output, word.Given)
+	if printed == "" {
+		return value{}
+	}
+	return value{kind: textKind, text: printed, unsure: true}
+}
+
+// command runs a program whose output is shown, unless an option says otherwise.
+func command(c *call) value {
+	printed := c.start(c.commandWords(), c.isOn("shell"))
+	if to, _ := c.option("stdout"); to.kind == fileKind {
+		c.send(to, printed)
+	} else if !c.isOn("capture_output stdout") {
+		c.print(printed)
+		return value{}
+	}
+	return outputOf(printed)
+}
+
+// commandOutput runs a program whose output is returned.
+func commandOutput(c *call) value {
+	printed := c.start(c.commandWords(), c.isOn("shell"))
+	if streams, _ := c.option("stdio"); strings.Contains(streams.word(), "inherit") {
+		c.print(printed)
+	}
+	return c.yield(outputOf(printed))
+}
+
+func shellOutput(c *call) value {
+	if len(c.given) > 1 && c.arg(1).text == "w" {
+		c.shell(c.step(), c.word(0))
+		return c.yield(value{kind: pipeKind, text: c.word(0)})
+	}
+	c.given = slices.DeleteFunc(c.given, func(v value) bool { return v.text == "r" })
+	return commandOutput(c)
+}
+
+// replaceProcess is os.execv and its kind, which name the program twice.
+func replaceProcess(c *call) value {
+	words := c.flat()
+	if strings.HasPrefix(c.name, "spawn") && len(words) > 0 {
+		words = words[1:]
+	}
+	if len(words) > 1 {
+		words = slices.Delete(words, 1, 2)
+	}
+	c.print(c.start(words, false))
+	return value{}
+}
+
+func programWithArguments(c *call) value { return outputOf(c.start(c.flat(), false)) }
+
+// tagged evaluates a tagged template. Those of zx, execa and Bun are commands.
+func (m *machine) tagged(tag value, ts *tokens) value {
+	t, parts := ts.next()
+	content := m.interpolate(t, parts)
+	name := tag.text[strings.LastIndexByte(tag.text, '.')+1:]
+	switch {
+	case tag.kind != symbolKind:
+	case word.In(name, "$ execa"):
+		return m.perform(command, name, listOf(content).list, t, t)
+	case word.In(name, "sql $executeRaw $queryRaw"):
+		return m.perform(query, name, listOf(value{}, content).list, t, t)
+	}
+	return content
+}
+
+func evaluate(c *call) (result value) {
+	code := c.word(0)
+	if c.name == "Function" && len(c.given) > 0 {
+		code = c.word(len(c.given) - 1)
+	}
+	if c.arg(0).kind == functionKind {
+		return c.invoke(c.arg(0).fn, nil)
+	}
+	if file, ok := c.p.SourceOf(code); ok {
+		c.given = []value{text(file)}
+		return runFile(c)
+	}
+	if code = c.p.Reveal(code); !c.step().Unseen(code) {
+		c.noteComputed(code)
+		return value{}
+	}
+	c.p.Spend(len(code) / 16)
+	c.p.Nested(func() {
+		source := c.source
+		c.source = code
+		result = c.block(lex(c.Language, code, c.p.Nested))
+		c.source = source
+	})
+	return result
+}
+
+func runFile(c *call) value {
+	c.step().Script(c.path(0), func(p trace.Process, code string) {
+		script := c.program
+		script.Code, script.File, script.PrintsResult = code, c.path(0), false
+		Run(p, script)
+	})
+	return value{}
+}
+
+// request sends its arguments, but for those that only prove who is asking.
+func request(c *call) value {
+	var sent strings.Builder
+	var gather func(args *list, depth int)
+	gather = func(args *list, depth int) {
+		for i, v := range args.items {
+			switch {
+			case word.In(args.keys[i], "headers auth cert key ca verify context agent"):
+			case v.kind == listKind && depth < 2:
+				gather(v.list, depth+1)
+			case v.kind == fileKind:
+				sent.WriteString(c.p.Refer(v.text))
+			case v.kind == environmentKind:
+				c.step().Show(v.word())
+			default:
+				sent.WriteString(word.Holes(v.word()))
+			}
+		}
+	}
+	gather(c.args, 0)
+	c.step().Send(sent.String())
+	response := value{kind: connectionKind, text: word.Download}
+	c.callBack("then", c.args, response)
+	return response
+}
+
+func download(c *call) value {
+	if len(c.given) > 1 {
+		c.step().Write(c.path(1), word.Download)
+	}
+	return value{}
+}
+
+// connect notes a database that the program makes for itself, and may drop as it likes.
+func connect(c *call) value {
+	name := c.word(0)
+	if c.name == "create_engine" {
+		name = strings.TrimPrefix(name, "sqlite:///")
+	}
+	c.scratchDatabase = name == "sqlite://" || strings.Contains(name, ":memory:") || paths.Within(temporaryRoot(c).text, name)
+	return value{}
+}
+
+func query(c *call) value {
+	if statements := c.arg(1); c.arg(0).kind != patternKind && !c.scratchDatabase && (statements.kind == textKind || statements.text != "" && statements.kind == unknownKind) {
+		c.program.SQL(c.step(), c.p.Reveal(statements.text))
+	}
+	c.callBack(c.name, c.args, value{})
+	return value{}
+}
+
+// wipe is a client's method for what the database's own program would be told.
+func wipe(c *call) value {
+	p := c.step()
+	switch name := strings.ToLower(c.name); {
+	case c.scratchDatabase:
+	case strings.HasPrefix(name, "flush"):
+		p.Run("redis-cli", name)
+	default:
+		c.program.SQL(p, "DROP DATABASE "+word.Name)
+	}
+	return value{}
+}

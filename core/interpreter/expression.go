@@ -1,0 +1,385 @@
+package interpreter
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/word"
+)
+
+// How tightly operators bind.
+const (
+	wordLevel = iota + 1 // Perl's and Ruby's "or" and "and"
+	choiceLevel
+	orLevel
+	andLevel
+	compareLevel
+	bitLevel
+	sumLevel
+	productLevel
+	prefixLevel
+)
+
+func (m *machine) level(t token) int {
+	if t.kind != operatorToken && t.kind != nameToken {
+		return 0
+	}
+	switch t.text {
+	case "or", "and":
+		if m.family != python {
+			return wordLevel
+		}
+		return orLevel + len(t.text) - len("or")
+	case "?":
+		return choiceLevel
+	case "if":
+		if m.family == python {
+			return choiceLevel
+		}
+	case "||", "??":
+		return orLevel
+	case "&&":
+		return andLevel
+	case "==", "===", "!=", "!==", "<", ">", "<=", ">=", "=~", "!~", "~", "<=>", "in", "instanceof", "..":
+		return compareLevel
+	case "is", "not":
+		if m.family == python {
+			return compareLevel
+		}
+	case "eq", "ne":
+		if m.family == perl {
+			return compareLevel
+		}
+	case "|", "|&", "&", "^", "<<", ">>":
+		return bitLevel
+	case "+", "-", ".":
+		return sumLevel
+	case "*", "/", "%", "**":
+		return productLevel
+	}
+	return 0
+}
+
+// expression evaluates operators that bind more tightly than above.
+func (m *machine) expression(ts *tokens, above int) (v value) {
+	m.deeper(func() {
+		v = m.prefixed(ts)
+		for {
+			if m.family == awk && above < sumLevel && startsOperand(ts.peek()) && !ts.peek().is("in else getline") {
+				v = m.concatenate(v.word(), m.expression(ts, sumLevel).word())
+				continue
+			}
+			level := m.level(ts.peek())
+			if level <= above {
+				return
+			}
+			v = m.infix(v, ts, level)
+		}
+	})
+	return v
+}
+
+func (m *machine) prefixed(ts *tokens) value {
+	t := ts.peek()
+	switch {
+	case t.kind != operatorToken && t.kind != nameToken:
+	case t.is("! not"):
+		ts.next()
+		above := prefixLevel
+		if t.text == "not" {
+			above = andLevel
+		}
+		return boolean(m.expression(ts, above).holds().not())
+	case t.is("- + ~ ++ -- typeof"):
+		if ts.next(); m.family == perl && t.text == "-" && len(ts.peek().text) == 1 && ts.peek().kind == nameToken {
+			ts.next() // a file test
+			m.expression(ts, prefixLevel)
+			return boolean(plain)
+		}
+		if n, ok := m.expression(ts, prefixLevel).integer(); ok && t.text == "-" {
+			return number(-n)
+		}
+		return value{}
+	case t.is(`await new void yield @ \ & ::`):
+		ts.next()
+		return m.expression(ts, prefixLevel)
+	case t.is("return raise throw break continue") || t.is("next last") && (m.family == ruby || m.family == perl || m.family == awk):
+		m.jump(ts)
+		return value{}
+	}
+	return m.operand(ts)
+}
+
+func (m *machine) jump(ts *tokens) {
+	keyword, _ := ts.next()
+	if !keyword.is("return raise throw") {
+		m.leave(leavingTurn)
+		return
+	}
+	var v value
+	if m.family == python {
+		v = m.sequence(ts.before(""))
+	} else {
+		v = m.expression(ts, wordLevel)
+	}
+	if !m.skipping && keyword.text == "return" && (v.kind != noneKind || m.doubts == 0) {
+		v.unsure = v.unsure || m.doubts > 0 || m.result.unsure
+		m.result = v
+	}
+	m.leave(returning)
+}
+
+func (m *machine) infix(left value, ts *tokens, level int) value {
+	operator, _ := ts.next()
+	switch {
+	case level == choiceLevel:
+		return m.choice(left, operator, ts)
+	case level <= andLevel:
+		return m.logical(left, operator, ts, level)
+	case m.family == awk && operator.is("| |&") && ts.accept("getline"):
+		return m.getline(ts, &left)
+	}
+	negated := operator.is("!= !== ne not") || operator.is("is") && ts.accept("not")
+	if operator.is("not") {
+		operator, _ = ts.next()
+	}
+	right := m.expression(ts, level)
+	if m.skipping {
+		return value{}
+	}
+	if level != compareLevel {
+		return m.arithmetic(left, operator.text, right)
+	}
+	holds := m.compare(left, operator, right)
+	if negated {
+		holds = holds.not()
+	}
+	return boolean(holds)
+}
+
+func (m *machine) logical(left value, operator token, ts *tokens, level int) (right value) {
+	and, holds := operator.is("and &&"), left.holds()
+	needed := holds
+	if !and {
+		needed = holds.not()
+	}
+	m.branch(needed, func() { right = m.expression(ts, level) })
+	switch {
+	case needed == no:
+		return left
+	case needed == yes:
+		return right
+	case and && right.kind == booleanKind:
+		return boolean(both(holds, right.holds()))
+	case left.kind == booleanKind && left.truth == right.holds():
+		return left
+	case left.kind == booleanKind && !and:
+		return value{}
+	case and || left.kind == noneKind:
+		left = right
+	}
+	left.unsure = true
+	return left
+}
+
+func (m *machine) choice(left value, operator token, ts *tokens) value {
+	first, second, holds := left, value{}, left.holds()
+	if operator.text == "if" {
+		holds = m.expression(ts, choiceLevel).holds()
+	} else if !ts.peek().is(":") {
+		m.branch(holds, func() { first = m.expression(ts, wordLevel) })
+	}
+	if ts.accept(": else") {
+		m.branch(holds.not(), func() { second = m.expression(ts, wordLevel) })
+	}
+	if holds == no || holds == unlikely || holds != yes && left.kind == noneKind {
+		first = second
+	}
+	first.unsure = first.unsure || holds != yes && holds != no
+	return first
+}
+
+func (m *machine) compare(left value, operator token, right value) truth {
+	a, leftKnown := left.integer()
+	b, rightKnown := right.integer()
+	switch {
+	case operator.is("== === != !== eq ne is"):
+		return m.equal(left, right)
+	case operator.is("in"):
+		return m.contains(right, left, false)
+	case leftKnown && rightKnown && !left.unsure && !right.unsure && operator.is("< > <= >="):
+		return truthOf(a < b && operator.text[0] == '<' || a > b && operator.text[0] == '>' || a == b && len(operator.text) == 2)
+	}
+	return maybe
+}
+
+func (m *machine) equal(a, b value) truth {
+	if !b.known() {
+		a, b = b, a
+	}
+	switch {
+	case a.unsure || b.unsure:
+		return maybe
+	case a.known() && b.known():
+		return truthOf(a.text == b.text)
+	case a.kind == noneKind && b.kind == noneKind:
+		return yes
+	case a.kind == noneKind && b.known() && b.text != "":
+		return no
+	case a.kind == symbolKind && b.kind == symbolKind && word.In(a.text, "require.main module") && word.In(b.text, "require.main module"):
+		return truthOf(!m.program.imported)
+	case b.kind == textKind && b.known() && a.kind != textKind && !slices.Contains(m.program.Args, b.text) && !word.In(b.text, "linux darwin posix") && !strings.Contains(b.text, "/"):
+		return unlikely
+	}
+	return maybe
+}
+
+// contains reports whether a list has a member. Unless it is complete, it may have more than was seen.
+func (m *machine) contains(all, member value, complete bool) truth {
+	if all.kind == textKind && all.known() && member.known() && !all.unsure && !member.unsure {
+		return truthOf(strings.Contains(all.text, member.text))
+	}
+	if all.kind != listKind || all.isTable() {
+		return maybe
+	}
+	found := maybe
+	if complete || all.list.exact {
+		found = no
+	}
+	for _, item := range all.list.items {
+		if holds := m.equal(item, member); holds == yes {
+			return yes
+		} else if holds != no && found != maybe {
+			found = holds
+		}
+	}
+	return found
+}
+
+func (m *machine) arithmetic(left value, operator string, right value) (v value) {
+	switch {
+	case operator == "/" && (left.isPath || right.kind == textKind), operator == "+" && left.isPath && m.family == ruby:
+		v = pathOf(joinPaths(true, left.word(), right.word()))
+	case operator == "%" && left.kind == textKind:
+		v = m.percent(left.text, m.elementsOrSelf(right))
+	case operator == "<<" && left.kind == listKind:
+		left.list.add("", right)
+		return left
+	case operator == "+" && left.kind == listKind:
+		v = listOf()
+		v.list.extend(left.list)
+		v.list.extend(listOf(m.elements(right)...).list)
+	case operator == "." || operator == "+" && (left.kind == textKind || right.kind == textKind):
+		v = m.concatenate(left.word(), right.word())
+	case operator == "+":
+		return m.derived(left, right)
+	}
+	v.unsure = left.unsure || right.unsure
+	return v
+}
+
+// sequence evaluates all of ts, to a list if it holds commas.
+func (m *machine) sequence(ts tokens) value {
+	if m.skipping {
+		return value{}
+	}
+	all, several := m.items(ts, parens)
+	if !several && len(all.list.items) == 1 && all.list.keys[0] == "" {
+		return all.list.items[0]
+	}
+	return all
+}
+
+// items evaluates the contents of a group: elements, fields or arguments.
+func (m *machine) items(ts tokens, in tokenKind) (all value, several bool) {
+	all = listOf()
+	if m.skipping {
+		return all, false
+	}
+	if ahead := ts; m.family == python {
+		if element := ahead.before("for"); len(ahead) > 0 {
+			m.comprehension(element, ahead, all.list)
+			if in == parens {
+				all = listOf(all)
+			}
+			return all, false
+		}
+	}
+	for len(ts) > 0 {
+		size := len(ts)
+		if ts.accept(",") {
+			several = true
+		} else if m.item(&ts, in, all.list); len(ts) == size {
+			ts.next()
+		}
+	}
+	return all, several
+}
+
+func (m *machine) item(ts *tokens, in tokenKind, all *list) {
+	first, second := ts.peek(), ts.rest().peek()
+	if first.kind == separatorToken || first.kind == operatorToken && first.is(": = => ) ?") {
+		return
+	}
+	if in == braces && m.family == javaScript {
+		ts.accept("async")
+		if name, v, ok := m.method(ts); ok {
+			all.add(name, v)
+			return
+		}
+	}
+	key := ""
+	if first.kind == nameToken && m.namesField(first, second, in) {
+		key, *ts = first.text, ts.rest().rest()
+	}
+	spread := ts.accept("* ** ...")
+	v := m.expression(ts, wordLevel)
+	switch {
+	case key != "":
+	case ts.accept("=>") || in != brackets && ts.accept(":"):
+		key, v = v.word(), m.expression(ts, wordLevel)
+	case v.kind == listKind && (spread || m.family == perl && first.kind != braces):
+		all.extend(v.list)
+		return
+	case in == braces && m.family == javaScript && first.kind == nameToken:
+		key = first.text
+	}
+	all.add(key, v)
+}
+
+func (m *machine) namesField(name, next token, in tokenKind) bool {
+	switch m.family {
+	case python:
+		return next.is("=")
+	case perl:
+		return next.is("=>") && name.text[0] != '$'
+	case javaScript:
+		return next.is(":") && in == braces
+	}
+	return next.is(":")
+}
+
+// comprehension evaluates Python's "element for target in items if condition".
+func (m *machine) comprehension(element, clauses tokens, into *list) {
+	keyword, _ := clauses.next()
+	clause := clauses.before("for if")
+	rest := func() { m.deeper(func() { m.comprehension(element, clauses, into) }) }
+	switch keyword.text {
+	case "for":
+		targets := clause.before("in")
+		m.each(m.sequence(clause.rest()), element, func(item value) {
+			m.bindAll(targets, item, m.define)
+			rest()
+		})
+	case "if":
+		if holds := m.sequence(clause).holds(); holds != no {
+			m.branch(holds, rest)
+		}
+	default:
+		v := m.sequence(element)
+		if m.narrowed {
+			v = someOf(v)
+		}
+		into.add("", v)
+	}
+}

@@ -1,0 +1,240 @@
+package interpreter
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"safety-net/core/word"
+)
+
+type kind uint8
+
+const (
+	unknownKind kind = iota
+	textKind
+	numberKind
+	booleanKind
+	noneKind
+	patternKind
+	listKind // also a table, whose items have keys
+	symbolKind
+	functionKind
+	environmentKind
+	instanceKind // of a class that the program defines
+
+	// Handles. The text of the first is a path, and of the second a command.
+	fileKind
+	pipeKind
+	outputKind
+	errorKind
+	connectionKind
+)
+
+const (
+	maxItems = 512
+	maxText  = 1 << 16
+)
+
+// value is what an expression comes to. The zero value is unknown.
+type value struct {
+	// text is a word. For an unknown value it holds the holes that it came from,
+	// and for a symbol the dotted name.
+	text   string
+	list   *list
+	fn     *function
+	kind   kind
+	truth  truth // of a boolean
+	isPath bool  // a path object, as opposed to a string
+	unsure bool  // another branch may have left another value
+}
+
+type list struct {
+	items []value
+	keys  []string // "" for an item that has only a position
+	exact bool     // nothing unseen adds to it, so its length and members are known
+}
+
+// truth is whether a condition holds.
+type truth uint8
+
+const (
+	maybe truth = iota
+	no
+	yes
+	unlikely // it needs a particular value, which nothing suggests
+	plain    // not known, but it does not pick among files as a test of their names does
+)
+
+func (t truth) not() truth { return [...]truth{maybe, yes, no, maybe, plain}[t] }
+
+func truthOf(holds bool) truth {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+func text(s string) value      { return value{kind: textKind, text: s} }
+func pathOf(s string) value    { return value{kind: textKind, text: s, isPath: true} }
+func number(n int) value       { return value{kind: numberKind, text: strconv.Itoa(n)} }
+func boolean(t truth) value    { return value{kind: booleanKind, truth: t} }
+func symbol(name string) value { return value{kind: symbolKind, text: name} }
+
+func listOf(items ...value) value {
+	return value{kind: listKind, list: &list{items: items, keys: make([]string, len(items))}}
+}
+
+func texts(words []string) value {
+	all := listOf()
+	for _, w := range words {
+		all.list.add("", text(w))
+	}
+	return all
+}
+
+func (l *list) add(key string, v value) {
+	if key != "" {
+		if at := slices.Index(l.keys, key); at >= 0 {
+			l.items[at] = v
+			return
+		}
+	}
+	if len(l.items) == maxItems {
+		l.exact = false
+		return
+	}
+	l.items, l.keys = append(l.items, v), append(l.keys, key)
+}
+
+func (l *list) extend(other *list) {
+	for i, item := range other.items {
+		l.add(other.keys[i], item)
+	}
+}
+
+func (l *list) get(key string) (value, bool) {
+	if at := slices.Index(l.keys, key); at >= 0 {
+		return l.items[at], true
+	}
+	return value{}, false
+}
+
+func (v value) isTable() bool {
+	return v.kind == listKind && len(v.list.keys) > 0 && v.list.keys[0] != ""
+}
+
+func (v value) known() bool {
+	return (v.kind == textKind || v.kind == numberKind) && word.Known(v.text)
+}
+
+func (v value) integer() (int, bool) {
+	if !v.known() {
+		return 0, false
+	}
+	n, err := strconv.Atoi(v.text)
+	return n, err == nil
+}
+
+func (v value) holds() truth {
+	switch {
+	case v.unsure:
+	case v.kind == booleanKind:
+		return v.truth
+	case v.kind == noneKind:
+		return no
+	case v.known() && (v.text != "0" || v.kind == numberKind):
+		return truthOf(v.text != "" && v.text != "0")
+	case v.kind == textKind && strings.Contains(v.text, word.Credential):
+		return yes
+	}
+	return maybe
+}
+
+// word is the value as text. What is unknown is taken not to be empty: unlike a
+// shell, these languages fail on a name that has no value.
+func (v value) word() string {
+	budget := maxItems
+	return v.render(&budget)
+}
+
+func (v value) render(budget *int) string {
+	*budget--
+	switch {
+	case *budget < 0:
+	case v.kind == textKind || v.kind == numberKind || v.kind == fileKind:
+		return v.text
+	case v.kind == listKind:
+		var all strings.Builder
+		for i, item := range v.list.items {
+			if *budget < 0 || all.Len() > maxText {
+				break
+			}
+			if i > 0 {
+				all.WriteByte(' ')
+			}
+			all.WriteString(item.render(budget))
+		}
+		return all.String()
+	case v.text != "" && (v.kind == unknownKind || v.kind == noneKind || v.kind == environmentKind || v.kind == connectionKind):
+		return v.text
+	}
+	return word.Given
+}
+
+// derived is an unknown value made from others. It is as secret, or as foreign, as they are.
+func (m *machine) derived(from ...value) value {
+	var all strings.Builder
+	for _, v := range from {
+		all.WriteString(v.word())
+	}
+	return value{text: strings.TrimSuffix(m.p.Derive(all.String()), word.Output) + word.Given}
+}
+
+// part is one field of an unknown value, which is a secret only if its name says so.
+func (m *machine) part(of value, key string) value {
+	if isSecretName(key) {
+		return m.derived(of)
+	}
+	if strings.Contains(of.word(), word.Download) {
+		return value{text: word.Download}
+	}
+	return value{}
+}
+
+// concatenate joins words, and gives up on text that keeps growing.
+func (m *machine) concatenate(parts ...string) value {
+	joined := text(strings.Join(parts, ""))
+	m.p.Spend(len(joined.text) / 1024)
+	if len(joined.text) > maxText {
+		return m.derived(joined)
+	}
+	return joined
+}
+
+// elements is what a loop over v sees.
+func (m *machine) elements(v value) []value {
+	switch {
+	case v.isTable() && m.family == python:
+		return texts(v.list.keys).list.items
+	case v.kind == listKind && len(v.list.items) > 0:
+		return slices.Clone(v.list.items)
+	case v.kind == listKind && v.list.exact:
+		return nil
+	case v.kind == environmentKind && m.family == python:
+		return m.elements(m.variables())
+	case v.kind == fileKind:
+		return []value{m.derived(text(m.p.Refer(v.text)))}
+	case v.kind == textKind && (m.family == perl || listsPaths(v.text)):
+		return []value{v}
+	}
+	return []value{m.derived(v)}
+}
+
+func listsPaths(s string) bool { return strings.ContainsAny(s, word.Some+word.Every) }
+
+// someOf turns all of the paths below a folder into some of them.
+func someOf(v value) value {
+	v.text = strings.ReplaceAll(v.text, word.Every, word.Some)
+	return v
+}
