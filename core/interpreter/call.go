@@ -1,6 +1,7 @@
 package interpreter
 
 import (
+	"cmp"
 	"strings"
 
 	"safety-net/core/trace"
@@ -65,7 +66,8 @@ func (m *machine) perform(do action, name string, args *list, first, last token)
 		return value{}
 	}
 	end := min(int(last.end), len(m.source))
-	return do(&call{m, name, args, positional(args), m.source[min(int(first.start), end):end]})
+	written := cmp.Or(m.source[min(int(first.start), end):end], name)
+	return do(&call{m, name, args, positional(args), written})
 }
 
 func (m *machine) call(callee value, args *list, first, last token) value {
@@ -96,7 +98,7 @@ func (m *machine) callMethod(receiver value, name string, args *list, first, las
 	switch {
 	case m.skipping:
 		return value{}
-	case receiver.kind == symbolKind:
+	case receiver.kind == symbolKind && name != "then":
 		callee := m.member(receiver, name)
 		if callee.kind != symbolKind {
 			return callee

@@ -228,10 +228,15 @@ func (m *machine) equal(a, b value) truth {
 		return no
 	case a.kind == symbolKind && b.kind == symbolKind && word.In(a.text, "require.main module") && word.In(b.text, "require.main module"):
 		return truthOf(!m.program.imported)
-	case b.kind == textKind && b.known() && a.kind != textKind && !slices.Contains(m.program.Args, b.text) && !word.In(b.text, "linux darwin posix") && !strings.Contains(b.text, "/"):
+	case b.kind == textKind && b.known() && a.kind != textKind && !m.suggests(b.text):
 		return unlikely
 	}
 	return maybe
+}
+
+// suggests reports whether there is reason to think that an unknown value may be this text.
+func (m *machine) suggests(s string) bool {
+	return slices.Contains(m.program.Args, s) || word.In(s, "linux Linux darwin Darwin posix") || strings.HasPrefix(m.p.Input(), s+"\n")
 }
 
 // contains reports whether a list has a member. Unless it is complete, it may have more than was seen.

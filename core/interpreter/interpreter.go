@@ -89,6 +89,7 @@ type machine struct {
 	repeats  int // tokens left for running code more than once
 
 	subject   value // of the current switch
+	unmatched truth // whether none of its cases has been taken
 	inClass   bool
 	self      value
 	arguments value

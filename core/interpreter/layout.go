@@ -63,7 +63,7 @@ func (l *lexer) keywordOrName(text string, width int, next byte) {
 	switch {
 	case l.family == python:
 		in := l.inside()
-		opens = (first || l.last.is("async")) && (in == endToken || in == suite) && word.In(text, pythonHeaders)
+		opens = (first || l.last.is("async")) && (in == endToken || in == suite) && (word.In(text, pythonHeaders) || l.startsMatch(text, next))
 	case l.family != ruby || l.last.is(". :: def") || next == ':':
 	case text == "do" || text == "then" && l.inHeader():
 		l.at += width
@@ -90,6 +90,12 @@ func (l *lexer) keywordOrName(text string, width int, next byte) {
 		l.header, l.headerIn = text, len(l.open)
 	}
 	l.emit(nameToken, text, width)
+}
+
+// startsMatch tells Python's match and case from variables with those names.
+func (l *lexer) startsMatch(text string, next byte) bool {
+	after := byteAt(l.source, l.at+len(text)+1)
+	return (text == "match" || text == "case") && next == ' ' && (isLetter(after) || strings.IndexByte(`"'[(`, after) >= 0)
 }
 
 func (l *lexer) endSuite() {

@@ -125,20 +125,33 @@ func (m *machine) compound(ts *tokens) bool {
 		ts.next()
 		subject := m.sequence(m.header(ts))
 		m.cases(subject, m.body(ts))
-	case "case", "when":
-		if m.family != ruby {
+	case "match", "case", "when":
+		if m.family != ruby && m.family != python || m.family == ruby && keyword == "match" || !ts.rest().peek().spaced {
 			return false
 		}
-		ts.next()
-		if v := m.sequence(m.header(ts)); keyword == "case" {
-			m.subject = v
-		} else {
-			m.branch(m.contains(listOf(m.elementsOrSelf(v)...), m.subject, true), func() { m.block(m.body(ts)) })
-		}
+		m.selection(ts)
 	default:
 		return false
 	}
 	return true
+}
+
+// selection runs a part of Ruby's case or Python's match.
+func (m *machine) selection(ts *tokens) {
+	keyword, _ := ts.next()
+	v := m.sequence(m.header(ts))
+	if keyword.text == "match" || keyword.text == "case" && m.family == ruby {
+		m.subject, m.unmatched = v, yes
+		return
+	}
+	holds, unmatched := m.contains(listOf(m.elementsOrSelf(v)...), m.subject, true), m.unmatched
+	if v.kind == symbolKind && v.text == "_" {
+		holds = yes
+	}
+	m.branch(both(unmatched, holds), func() { m.block(m.body(ts)) })
+	if m.unmatched = both(unmatched, holds.not()); ts.accept("else") {
+		m.branch(m.unmatched, func() { m.block(m.body(ts)) })
+	}
 }
 
 func (m *machine) elementsOrSelf(v value) []value {

@@ -266,6 +266,9 @@ func enumerate(c *call) value {
 // forEach is map, filter and their kind: it calls a function for each item.
 func forEach(c *call) value {
 	isCallback := func(v value) bool { return v.kind == functionKind || v.kind == symbolKind }
+	if c.family == php && c.arg(0).kind == textKind {
+		c.given[0] = symbol(c.word(0))
+	}
 	at := slices.IndexFunc(c.given, isCallback)
 	if at < 0 {
 		return c.arg(0)
@@ -300,6 +303,9 @@ func forEach(c *call) value {
 func attribute(c *call) value { return c.member(c.arg(0), c.word(1)) }
 
 func settled(c *call) value {
+	if c.name == "then" && c.arg(1).kind == symbolKind {
+		return c.call(c.arg(1), listOf(c.arg(0)).list, token{}, token{})
+	}
 	if c.name == "then" {
 		return c.callBack(c.name, c.args, c.arg(0))
 	}
