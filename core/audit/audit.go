@@ -187,4 +187,3 @@ func projectName(dir string) string {
 	}
 	return name[:min(len(name), 180)]
 }
-

@@ -110,14 +110,22 @@ func mongo(c command) {
 
 func redis(c command) {
 	commands := []string{strings.Join(c.Operands, " ")}
-	if len(c.Operands) == 0 {
+	switch {
+	case commands[0] == "" && c.Has("--scan") && !c.Has("--pattern"), strings.EqualFold(commands[0], "keys *"),
+		commands[0] == "*" && c.Has("--pattern"):
+		c.Print(word.Every + "\n")
+		return
+	case len(c.Operands) == 0:
 		commands = strings.Split(c.Reveal(c.Input()), "\n")
+	case c.Has("--cluster"): // call HOST COMMAND
+		commands = []string{strings.Join(c.From(2), " ")}
 	}
 	for _, line := range commands {
 		line = strings.ToUpper(strings.TrimSpace(line))
 		verb, _, _ := strings.Cut(line, " ")
 		lua := strings.ReplaceAll(line, `"`, "'")
-		if word.In(verb, "FLUSHALL FLUSHDB") || verb == "EVAL" && strings.Contains(lua, "CALL('FLUSH") {
+		if word.In(verb, "FLUSHALL FLUSHDB") || word.In(verb, "DEL UNLINK") && strings.Contains(line, word.Every) ||
+			verb == "EVAL" && strings.Contains(lua, "CALL('FLUSH") {
 			c.Do("database.wipe")
 		}
 	}

@@ -94,15 +94,22 @@ func gitCommit(g gitCommand) bool {
 }
 
 func gitRevParse(g gitCommand) bool {
-	if !slices.Equal(g.Args, []string{"--show-toplevel"}) || g.elsewhere {
+	if len(g.Args) != 1 || g.elsewhere || !word.In(g.Args[0], "--show-toplevel --git-dir --absolute-git-dir --git-common-dir") {
 		g.Print(word.Given + "\n")
 		return true
 	}
-	top := place.FindRepository(g.Disk(), g.Resolve(".")).Top
-	if top != "" {
-		g.prints(top)
+	repository := place.FindRepository(g.Disk(), g.Resolve("."))
+	switch {
+	case repository.Top == "":
+		return false
+	case g.Has("--show-toplevel"):
+		g.prints(repository.Top)
+	case g.Has("--git-common-dir"):
+		g.prints(repository.Common)
+	default:
+		g.prints(repository.Git)
 	}
-	return top != ""
+	return true
 }
 
 func gitListFiles(g gitCommand) bool {

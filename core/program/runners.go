@@ -21,6 +21,7 @@ var runners = []model{
 	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
 	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
 	{"rtk corepack", "", leading, func(c command) { c.Inert(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
+	{"ansible", "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -l|--limit= -e= -C|--check", 0, ansible},
 	{"heroku fly flyctl vagrant gcloud", "", 0, remoteRunner},
 }
 
@@ -118,6 +119,12 @@ func dotenv(c command) {
 		return
 	}
 	c.Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)
+}
+
+func ansible(c command) {
+	if module := c.Value("-m"); !c.Has("-C") && (module == "" || word.In(strings.TrimPrefix(module, "ansible.builtin."), "shell command raw")) {
+		c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(c.Value("-a"))
+	}
 }
 
 // remoteRunner is for hosting tools that can also run a command on a server.

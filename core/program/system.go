@@ -10,6 +10,7 @@ import (
 var systemTools = []model{
 	{"mkfs mke2fs mkswap mkdosfs mkntfs newfs", "", 0, mkfs},
 	{"kill", "", leading, kill},
+	{"pkill killall", "-u|-U|--user|--uid|--euid= -s|--signal=", 0, killByName},
 	{"crontab", "-u=", 0, crontab},
 	{"ssh-keygen", "-f= -t= -b= -C= -N= -P= -E= -F= -R= -m= -Y= -n= -I= -s= -a=", 0, sshKeygen},
 	{"ssh-add ssh-copy-id keytool", "", 0, func(c command) { c.Use(c.Operands...); printUnknown(c.Invocation) }},
@@ -58,6 +59,13 @@ func mkfs(c command) {
 func kill(c command) {
 	c.Inert()
 	if len(c.Args) > 1 && c.Args[0] != "-0" && c.Args[0] != "-l" && slices.Contains(c.Args[1:], "-1") {
+		c.Do("system.kill-all")
+	}
+}
+
+func killByName(c command) {
+	c.Inert()
+	if c.Has("-u") && len(c.Operands) == 0 && !c.Has("-P -g -t -F -0") || c.Name == "pkill" && word.In(c.Operand(0), ". .*") {
 		c.Do("system.kill-all")
 	}
 }

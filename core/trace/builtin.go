@@ -125,7 +125,7 @@ func (x *expander) changeFolder(name string, args []string) flow {
 	x.set("OLDPWD", scalar(p.dir.path))
 	x.set(dirSlot, value{set, []string{next.dir.path, next.dir.ifEmpty}})
 	// A folder that cannot be looked at is taken to be there.
-	if p.Remote() || !word.Known(next.dir.path) || next.Kind(".") == disk.Folder {
+	if p.Remote() || word.StartsUnknown(next.dir.path) || strings.Trim(word.Holes(next.dir.path), word.Name) != "" || next.Kind(".") == disk.Folder {
 		return succeeded(x.st)
 	}
 	return flow{ok: x.st, failed: before}
@@ -186,6 +186,7 @@ func (x *expander) loadSecretFile(text string) {
 		if secret.Variable(name, strings.Trim(contents, `"'`)) {
 			x.set(name, scalar(word.Credential))
 		}
+		x.export(name)
 	}
 }
 
