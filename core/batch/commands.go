@@ -33,7 +33,7 @@ func (s *shell) execute(p trace.Process, line string) {
 	end := strings.IndexAny(line+" ", " \t/\\.,;:(")
 	name := strings.ToLower(line[:end])
 	switch {
-	case paths.HasDrive(line) && len(strings.TrimSpace(line)) == 2:
+	case len(strings.TrimSpace(line)) == 2 && paths.HasDrive(strings.TrimSpace(line)):
 		if drive, _ := paths.SplitVolume(p.Dir()); !strings.EqualFold(drive, line[:2]) {
 			s.set(p, folderSlot, line[:2]+"/")
 		}

@@ -142,7 +142,7 @@ func (s *session) cmdlet(row *cmdlet, name string, args []argument, input value,
 func otherCmdlet(c *call) value {
 	verb, noun, _ := strings.Cut(c.name, "-")
 	if noun != "" && !word.In(verb, readingVerbs) {
-		c.p.Begin(c.source) // a step that is not inert
+		c.opaque()
 	}
 	for _, row := range operations {
 		if word.In(c.name, row.names) {

@@ -151,6 +151,9 @@ func (s *session) stringMethod(it item, name, first, second string) value {
 	case name == "split" && word.Known(it.text):
 		return texts(strings.Split(it.text, cut))
 	}
+	if !word.In(name, "replace split substring padleft padright") {
+		s.opaque()
+	}
 	return s.derive(value{it}, text(second))
 }
 
@@ -209,6 +212,9 @@ func (s *session) static(class, name string, arg func(int) value, all value) val
 	case word.In(class, "io.file io.directory microsoft.visualbasic.fileio.filesystem"):
 		return s.fileMethod(name, arg)
 	}
+	if !word.In(class, "math string convert datetime regex io.path") {
+		s.opaque()
+	}
 	return s.derive(all)
 }
 
@@ -262,8 +268,11 @@ func (s *session) fileMethod(name string, arg func(int) value) value {
 		p.MakeFolder(target)
 	case word.In(name, "getfiles getdirectories getfilesystementries enumeratefiles enumeratedirectories"):
 		return filesBelow(p, target, arg(1).String())
-	default:
+	case name == "exists":
 		return number()
+	default:
+		s.opaque()
+		return unknown()
 	}
 	return nil
 }

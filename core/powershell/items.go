@@ -109,6 +109,9 @@ func removeItem(c *call) value {
 	} else if c.has("path") {
 		c.named["path"] = slices.Concat(c.value("path"), c.rest)
 	}
+	if len(c.input) == 1 && isFileText(c.input[0].text) {
+		c.input = lines(strings.ReplaceAll(c.p.Reveal(c.input[0].text), "\r", ""))
+	}
 	for _, name := range c.targets() {
 		folder, last := windows.SplitName(name)
 		switch drive, rest := providerOf(name); {

@@ -81,6 +81,9 @@ func (s *session) step(args ...string) trace.Process {
 	return p
 }
 
+// opaque records a step that may change files in ways that are not known.
+func (s *session) opaque() { s.base.Begin(s.source) }
+
 func (s *session) print(v value) {
 	if len(v) > 0 {
 		p := s.base.Begin(s.source)
@@ -130,23 +133,18 @@ func (s *session) script(name string, args []argument) (out value) {
 	name = s.path(p, name)
 	p.Use(name)
 	p.Script(name, func(inner trace.Process, code string) {
-		outer, root, source, depth := s.base, s.stored("psscriptroot"), s.source, s.loops
-		defer func() { s.base, s.source, s.loops = outer, source, depth; s.set("psscriptroot", root) }()
+		outer, root, source := s.base, s.stored("psscriptroot"), s.source
+		defer func() { s.base, s.source = outer, source; s.set("psscriptroot", root) }()
 		location := p.Resolve(name)
 		s.base, traced = inner, true
 		s.set("psscriptroot", text(parent(location)))
 		s.set("pscommandpath", text(location))
 		command := object(map[string]value{"path": text(location), "definition": text(location)})
 		s.set("myinvocation", value{object(map[string]value{"mycommand": {command}})})
-		s.eval(code, args, func(v value) {
-			if out = append(out, v...); inner.InScript() {
-				s.print(v) // so that what it shows counts as the script's doing
-				out = unknown()
-			}
-		})
+		s.eval(code, args, func(v value) { out = append(out, v...) })
 	})
 	if !traced {
-		p.Begin(name) // a step that is not inert
+		s.opaque()
 		return unknown()
 	}
 	return out

@@ -95,6 +95,9 @@ func (v value) truth() (is, certain bool) {
 }
 
 func (v value) mayBeTrue() bool {
+	if len(v) == 1 && v[0].choices != nil {
+		return slices.ContainsFunc(v[0].choices, value.mayBeTrue)
+	}
 	is, certain := v.truth()
 	return is || !certain
 }
