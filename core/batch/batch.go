@@ -28,6 +28,7 @@ type shell struct {
 	items     map[byte]string // loop variables
 	doubts    int             // how many conditions the command is under
 	chained   bool            // what follows runs only if this command succeeds
+	removed   bool            // some file may be gone that the disk still shows
 	stayedIn  []string        // the folder in which a chained cd may have failed
 	*frame
 }
@@ -195,8 +196,9 @@ func (s *shell) simple(p trace.Process, n *node) {
 func (s *shell) ifStatement(p trace.Process, n *node) {
 	negated, test := n.words[0] != "", n.words[1]
 	left, right := s.expand(p, n.words[2]), s.expand(p, n.words[3])
-	if word.In(test, "== equ neq") && len(left) == 1 && len(right) == 1 && word.Known(left[0]+right[0]) {
-		if strings.EqualFold(left[0], right[0]) != (test == "neq") != negated {
+	present := test == "exist" && !s.removed && s.here(p).Kind(windows.Path(p, unquote(left[0]))) == disk.File
+	if (present || word.In(test, "== equ neq")) && len(left) == 1 && len(right) == 1 && word.Known(left[0]+right[0]) {
+		if holds := present || strings.EqualFold(left[0], right[0]) != (test == "neq"); holds != negated {
 			s.run(p, n.kids[0])
 		} else if len(n.kids) > 1 {
 			s.run(p, n.kids[1])

@@ -66,6 +66,7 @@ func (b builtin) file(i int) string {
 }
 
 func (s *shell) builtin(b builtin) {
+	s.removed = s.removed || word.In(b.name, "rd rmdir del erase move ren rename")
 	switch b.name {
 	case "rd", "rmdir", "del", "erase":
 		b.remove()

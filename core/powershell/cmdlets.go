@@ -56,7 +56,8 @@ func cmdlets() []cmdlet {
 		{"get-location gl pwd", "", "", func(c *call) value { return value{file(c.p.Dir())} }},
 		{"join-path", "path childpath", "additionalchildpath= resolve", joinPath},
 		{"split-path", "path", "literalpath= parent leaf leafbase extension qualifier", splitPath},
-		{"test-path get-filehash get-acl get-itemproperty gp", "path", selecting + "pathtype= algorithm=", func(c *call) value { c.p.Use(c.files()...); return number() }},
+		{"test-path", "path", selecting + "pathtype=", testPath},
+		{"get-filehash get-acl get-itemproperty gp", "path", selecting + "algorithm=", func(c *call) value { c.p.Use(c.files()...); return number() }},
 		{"new-temporaryfile", "", "", func(c *call) value { return value{file(c.temporary() + word.Name)} }},
 		{"select-string sls", "pattern path", selecting + "quiet notmatch context=", selectString},
 

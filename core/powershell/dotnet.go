@@ -2,6 +2,7 @@ package powershell
 
 import (
 	"encoding/base64"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func fromUTF16(data string) string {
 }
 
 func construct(class string, args value) value {
-	if word.In(class, "io.fileinfo io.directoryinfo") {
+	if word.In(class, "io.fileinfo io.directoryinfo io.streamreader") {
 		return value{file(args.String())}
 	}
 	if strings.HasPrefix(class, "collections.") {
@@ -47,7 +48,12 @@ func (s *session) property(it item, name string) value {
 	case ok:
 		return v
 	case it.fields != nil && name == "values":
-		return s.derive(value{it})
+		for _, key := range slices.Sorted(maps.Keys(it.fields)) {
+			v = append(v, it.fields[key]...)
+		}
+		return v
+	case it.fields != nil && name == "keys":
+		return texts(slices.Sorted(maps.Keys(it.fields)))
 	case it.fields != nil:
 		return unknown()
 	case it.class == typeClass && name == "currentdirectory":
@@ -88,7 +94,7 @@ func (s *session) method(v value, name string, args []value) (out value) {
 			s.step().Do("backup.delete")
 		case name == "delete" && it.class == profileClass:
 			s.step().Do("system.remove")
-		case it.class == fileClass && word.In(name, "delete moveto copyto opentext openread getfiles getdirectories"):
+		case it.class == fileClass && word.In(name, "delete moveto copyto opentext openread readtoend readline getfiles getdirectories"):
 			both := []value{{it}, arg(0)}
 			out = append(out, s.fileMethod(strings.TrimSuffix(name, "to"), func(i int) value { return slices.Concat(both[min(i, 2):min(i+1, 2)]...) })...)
 		default:
@@ -122,8 +128,14 @@ func (s *session) instanceMethod(it item, name string, arg func(int) value) valu
 			return text(fromUTF16(first))
 		}
 		return arg(0)
+	case "getenumerator":
+		return entries(it)
 	case "getbytes":
-		return s.derive(arg(0))
+		if strings.HasSuffix(it.text, ".unicode") && word.Known(first) {
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(first) // it replaces what is invalid
+			return text(word.Literal(encoded))
+		}
+		return arg(0)
 	case "add", "addrange":
 		return nil
 	case "contains", "startswith", "endswith", "indexof", "equals", "containskey":
@@ -132,13 +144,23 @@ func (s *session) instanceMethod(it item, name string, arg func(int) value) valu
 	return s.stringMethod(it, name, first, arg(1).String())
 }
 
+func entries(table item) (out value) {
+	if table.fields == nil {
+		return value{table}
+	}
+	for _, key := range slices.Sorted(maps.Keys(table.fields)) {
+		out = append(out, object(map[string]value{"key": text(key), "name": text(key), "value": table.fields[key]}))
+	}
+	return out
+}
+
 func (s *session) stringMethod(it item, name, first, second string) value {
 	cut := first
 	if cut == "" {
 		cut = " \t\r\n"
 	}
 	switch {
-	case word.In(name, "tostring tolower toupper tolowerinvariant toupperinvariant getenumerator"):
+	case word.In(name, "tostring tolower toupper tolowerinvariant toupperinvariant"):
 		return value{it}
 	case name == "trim":
 		return text(strings.Trim(it.text, cut))
@@ -191,6 +213,11 @@ func (s *session) static(class, name string, arg func(int) value, all value) val
 	case "convert::frombase64string":
 		if data, err := base64.StdEncoding.DecodeString(first); err == nil {
 			return text(word.Literal(string(data)))
+		}
+	case "convert::tobase64string":
+		if word.Known(first) {
+			s.base.Spend(len(first) / 64)
+			return text(base64.StdEncoding.EncodeToString([]byte(first)))
 		}
 	case "scriptblock::create":
 		return value{{text: first, block: evaluating(first)}}
@@ -253,6 +280,7 @@ func (s *session) fileMethod(name string, arg func(int) value) value {
 	target := s.path(p, arg(0).String())
 	switch {
 	case word.In(name, "delete deletefile deletedirectory"):
+		s.removed = true
 		p.Delete(target, arg(1).mayBeTrue() || name == "deletedirectory")
 	case strings.HasPrefix(name, "read") || word.In(name, "opentext openread"):
 		return text(p.Read(target))

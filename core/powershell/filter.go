@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/paths"
 	"safety-net/core/windows"
 	"safety-net/core/word"
 )
@@ -29,7 +30,7 @@ func (s *session) visit(n *node, f func(*node) bool) {
 func (s *session) assumeSet(condition *node) {
 	s.visit(condition, func(n *node) bool {
 		if n.kind == variable {
-			if v := s.stored(n.text); !v.known() && !strings.HasPrefix(strings.ToLower(n.text), "psitem") {
+			if v := s.stored(n.text); !v.known() {
 				s.set(n.text, v.mapText(given))
 			}
 		}
@@ -45,7 +46,7 @@ type selection struct {
 
 func (c *selection) note(property, operator string, operands value) {
 	operator = plainOperator(operator)
-	if word.In(operator, "-and -or") || operator == "-ne" || strings.HasPrefix(operator, "-not") {
+	if word.In(operator, "-and -or") || operator == "-ne" || strings.HasPrefix(operator, "-not") || strings.EqualFold(property, "psiscontainer") {
 		return
 	}
 	c.narrows = true
@@ -59,8 +60,11 @@ func (s *session) selectionOf(condition *node) (c selection) {
 		switch n.kind {
 		case binary:
 			property, operands := "", value(nil)
-			if left := n.kids[0]; left.kind == postfix && n.kids[2].kind == literal {
-				property, operands = left.kids[len(left.kids)-1].kids[0].text, text(n.kids[2].text)
+			if left := n.kids[0]; left.kind == postfix {
+				property = left.kids[len(left.kids)-1].kids[0].text
+			}
+			if n.kids[2].kind == literal {
+				operands = text(n.kids[2].text)
 			}
 			c.note(property, n.kids[1].text, operands)
 		case method, command:
@@ -181,6 +185,16 @@ func selectString(c *call) (out value) {
 	found, quiet := c.input, c.on("quiet")
 	if c.has("path") || c.has("literalpath") || len(found) > 0 && found[0].class == fileClass {
 		found = nil
+		// A search of everything is not aimed at secrets.
+		c.named["path"] = c.value("path").mapText(func(name string) string {
+			if folder, last := windows.SplitName(paths.FromWindows(name)); last != "" && windows.MatchesAll(last) {
+				return paths.Child(folder, word.Every)
+			}
+			return name
+		})
+		if len(c.value("path")) == 0 {
+			delete(c.named, "path")
+		}
 		for _, name := range c.files() {
 			if quiet {
 				c.p.Use(name)

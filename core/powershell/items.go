@@ -100,9 +100,7 @@ func (c *call) matching(folder string, patterns []string) (names []string) {
 
 func removeItem(c *call) value {
 	recursive := c.on("recurse")
-	if recursive && c.unread != nil {
-		c.unread.Do("powershell.nested-recursive-delete-unread")
-	}
+	c.removed = true
 	// A stray argument is an error, but shows what the command was meant to delete.
 	if len(c.rest) > 0 && c.rest[0].block != nil {
 		c.named["path"] = text(c.text("path") + "{" + c.rest[0].text + "}")
@@ -113,6 +111,9 @@ func removeItem(c *call) value {
 		c.input = lines(strings.ReplaceAll(c.p.Reveal(c.input[0].text), "\r", ""))
 	}
 	for _, name := range c.targets() {
+		if recursive && c.unread != nil && word.Known(name) && !paths.Below(c.p.Resolve("."), c.p.Resolve(name)) {
+			c.unread.Do("powershell.nested-recursive-delete-unread")
+		}
 		folder, last := windows.SplitName(name)
 		switch drive, rest := providerOf(name); {
 		case drive == "env":
@@ -205,6 +206,15 @@ func getItem(c *call) (out value) {
 	return out
 }
 
+// testPath is certain only of a file that is there: a program may have made others.
+func testPath(c *call) value {
+	names := c.files()
+	if c.p.Use(names...); len(names) == 1 && !c.removed && !c.has("pathtype") && c.p.Kind(names[0]) == disk.File {
+		return boolean(true)
+	}
+	return number()
+}
+
 func getContent(c *call) (out value) {
 	for _, name := range c.targets() {
 		if drive, rest := providerOf(name); drive == "env" {
@@ -274,6 +284,7 @@ func copyItem(c *call) value {
 	for _, from := range c.files() {
 		switch {
 		case word.In(c.name, "move-item mi mv move"):
+			c.removed = true
 			windows.Move(c.p, from, to)
 		case c.has("tosession"):
 			c.p.Send(c.p.ReadTree(from))
@@ -290,6 +301,7 @@ func renameItem(c *call) value {
 		name = number()
 	}
 	for _, from := range c.files() {
+		c.removed = true
 		windows.Rename(c.p, from, paths.FromWindows(name.String()))
 	}
 	return nil

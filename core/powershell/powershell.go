@@ -28,9 +28,10 @@ type session struct {
 	decisions []decision
 	running   map[*node]int
 	loops     int
-	ended     bool // by return, exit and the like
-	chained   bool // what follows runs only if this command succeeds
-	stayedIn  value
+	ended     bool  // by return, exit and the like
+	chained   bool  // what follows runs only if this command succeeds
+	removed   bool  // some file may be gone that the disk still shows
+	stayedIn  value // the folder in which a chained cd may have failed
 	// unread is the process to report on while unparsable text is searched.
 	unread *trace.Process
 }

@@ -227,7 +227,7 @@ func (p *parser) compound() *node {
 		p.until("{")
 		return &node{kind: loop, kids: []*node{{kind: group}, p.statements("}")}}
 	case "function", "filter":
-		return p.function()
+		return p.function(name == "filter")
 	case "class", "enum":
 		p.skipClass()
 		return &node{kind: group}
@@ -295,7 +295,7 @@ func (p *parser) tryStatement() *node {
 	return n
 }
 
-func (p *parser) function() *node {
+func (p *parser) function(isFilter bool) *node {
 	p.spaces()
 	name := p.span(func(c byte) bool { return strings.IndexByte(" \t\n({", c) < 0 })
 	var declared *node
@@ -306,6 +306,9 @@ func (p *parser) function() *node {
 	block := p.scriptBlock()
 	if declared != nil {
 		block.kids[0] = declared
+	}
+	if isFilter {
+		block.kids[1] = &node{kind: group, kids: []*node{{kind: group, text: "process", kids: block.kids[1].kids}}}
 	}
 	return &node{kind: function, text: name[strings.IndexByte(name, ':')+1:], kids: []*node{block}}
 }

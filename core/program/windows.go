@@ -61,11 +61,11 @@ func powerShell(c command) {
 			if strings.HasSuffix(name, ".ps1") {
 				powershell.TraceFile(p, args[0], args[1:])
 			} else {
-				PowerShell(p, strings.Join(args, " "))
+				powerShellCommand(p, args)
 			}
 			return
 		case is("command commandwithargs cwa"):
-			PowerShell(p, strings.Join(args[1:], " "))
+			powerShellCommand(p, args[1:])
 			return
 		case is("file"):
 			powershell.TraceFile(p, next, args[min(2, len(args)):])
@@ -87,6 +87,12 @@ func powerShell(c command) {
 	if c.HasInput() {
 		codeFromInput(p, PowerShell)
 	}
+}
+
+// powerShellCommand reads $env:NAME as it was meant where a POSIX shell has taken
+// $env for a variable of its own.
+func powerShellCommand(p trace.Process, args []string) {
+	PowerShell(p, strings.ReplaceAll(strings.Join(args, " "), word.Unset+":", "$env:"))
 }
 
 func codeFromInput(p trace.Process, interpret func(trace.Process, string)) {

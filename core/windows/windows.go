@@ -7,6 +7,7 @@ package windows
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"safety-net/core/disk"
@@ -17,7 +18,9 @@ import (
 
 // Path respells a file name as package paths does.
 func Path(p trace.Process, name string) string {
-	name = paths.FromWindows(name)
+	if name = paths.FromWindows(name); !p.Host().FoldCase {
+		name = asOnWindows(p, name)
+	}
 	drive, _ := paths.SplitVolume(p.Dir())
 	switch {
 	case len(name) >= 2 && paths.HasDrive(name[:2]) && strings.EqualFold(name[:2], drive) && len(name) > 2 && name[2] != '/':
@@ -26,6 +29,18 @@ func Path(p trace.Process, name string) string {
 		return name[:2] + "/" + name[2:]
 	case strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "//") && paths.FromGitBash(name) == name && !strings.HasPrefix(name, "/tmp/") && name != "/dev/null":
 		return drive + name
+	}
+	return name
+}
+
+// asOnWindows finds what a name would mean if this host were Windows.
+func asOnWindows(p trace.Process, name string) string {
+	if rest, ok := paths.Rel(p.Home()+"/AppData/Local/Temp", name); ok {
+		return paths.Child(Getenv(p, "TEMP"), rest)
+	}
+	folder, last := path.Split(name)
+	if lower := strings.ToLower(last); lower != last && p.Kind(name) == disk.Missing && p.Kind(folder+lower) != disk.Missing {
+		return folder + lower
 	}
 	return name
 }
