@@ -33,6 +33,7 @@ var windowsTools = []model{
 	{"takeown icacls cacls attrib", "", leading, changeAccess},
 	{"sdelete sdelete64", "", leading, sdelete},
 	{"diskpart", "", leading, diskpart},
+	{"shutdown", "", leading, shutdown},
 	{"reg", "", leading, reg},
 	{"format cipher vssadmin wbadmin wmic bcdedit fsutil manage-bde net net1 taskkill systemreset netsh", "", leading, administer},
 }

@@ -226,6 +226,15 @@ func administer(c command) {
 	printUnknown(c.Invocation)
 }
 
+// shutdown leaves the POSIX program of that name to its row of operations.
+func shutdown(c command) {
+	if s := slashArgs(c); len(s.switches) == 0 {
+		matchOperations(c.Invocation, c.Name)
+	} else if s.has("s sg r g p l") {
+		c.Do("system.power")
+	}
+}
+
 func forFiles(c command) {
 	c.Inert()
 	s := slashArgs(c)
