@@ -1,7 +1,7 @@
 // Package checkpoint saves a project before a call changes it. Package history
 // reads the checkpoints back.
 //
-//	notice := checkpoint.For(places, places.Project, limits).Take(request)
+//	notice := checkpoint.Before(&decision)
 //
 // Each work tree has a store of its own outside it, so the user's repository is
 // only ever read. A checkpoint is a scan of the whole tree, the call's known

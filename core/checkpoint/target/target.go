@@ -74,8 +74,8 @@ func locate(places *place.Map, roots []string, e effect.Effect) []Target {
 	t.Path, t.Pattern = split(e.Path)
 	var found []Target
 	for _, root := range roots {
-		// The top of the project's own work tree adds only what lies outside the project.
-		if !places.Within(root, t.Path) || root != places.Project && places.Within(root, places.Project) && len(found) > 0 && root == places.Repository().Top {
+		// A work tree that holds the project adds only what lies outside the project.
+		if !places.Within(root, t.Path) || t.Root == places.Project && places.Within(root, places.Project) {
 			continue
 		}
 		if t.Root = root; t.weigh(places.Disk) {

@@ -1,0 +1,3 @@
+module safety-net/benchmarks
+
+go 1.26.0
