@@ -2,9 +2,9 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"safety-net/core/checkpoint"
 	"safety-net/core/place"
 	"safety-net/core/policy"
 	"safety-net/core/self"
@@ -24,6 +24,14 @@ func Protection(places *place.Map) []Row {
 	}
 	if p.SecretsOff {
 		warn("secret protection", "switched off")
+	}
+	switch {
+	case !p.Checkpoints.Enabled:
+		rows = append(rows, Row{Status: Skipped, Name: "checkpoints:", Detail: "switched off"})
+	case places.Project != "":
+		for _, problem := range checkpoint.For(places, places.Project, p.Checkpoints).Health() {
+			warn("checkpoints", self.Spell(places.Host, problem))
+		}
 	}
 	faulty := map[string]bool{}
 	for _, problem := range p.Problems {
@@ -50,7 +58,7 @@ func settingsFrom(p *policy.Policy, file string) string {
 	counts := map[string]int{}
 	for _, setting := range p.Settings {
 		if setting.File == file {
-			if counts[setting.Field]++; !slices.Contains(fields, setting.Field) {
+			if counts[setting.Field]++; counts[setting.Field] == 1 {
 				fields = append(fields, setting.Field)
 			}
 		}

@@ -8,14 +8,18 @@ import (
 	"safety-net/core/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
+	"safety-net/core/self"
 	"safety-net/instructions/loading"
 	"safety-net/instructions/report"
 )
 
 func init() { register(reportCommand) }
 
-// maxStartMessage is the most that Claude Code shows of a hook's message.
-const maxStartMessage = 10_000
+const (
+	claudeCode = "claude-code"
+	// maxStartMessage is the most that it shows of a hook's message.
+	maxStartMessage = 10_000
+)
 
 func reportCommand() *cobra.Command {
 	var asJSON bool
@@ -32,7 +36,13 @@ func reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r := startReport(h, c.Dir)
+			places := guard.Locate(h, c)
+			own := report.Protection(places)
+			if !protects(h, places.Project, claudeCode) {
+				own = append(own, report.Row{Status: report.Warn, Name: "hook", Warnings: []string{
+					self.Spell(h, "not active in Claude Code here; `safety-net doctor` says why")}})
+			}
+			r := report.Of(loading.Scan(h, c.Dir), own)
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), r)
 			}
@@ -47,13 +57,10 @@ func reportCommand() *cobra.Command {
 
 // sessionStart is what the user and the model are told when an agent starts in dir.
 func sessionStart(h *host.Host, agentID, dir string) (forUser, forModel string) {
-	if agentID == "claude-code" {
-		r := startReport(h, dir)
-		return r.Within(maxStartMessage), r.ForModel()
+	own := report.Protection(guard.Locate(h, call.Call{Dir: dir}))
+	if agentID != claudeCode {
+		return report.Notice(own)
 	}
-	return report.Notice(report.Protection(guard.Locate(h, call.Call{Dir: dir})))
-}
-
-func startReport(h *host.Host, dir string) *report.Report {
-	return report.Of(loading.Scan(h, dir), report.Protection(guard.Locate(h, call.Call{Dir: dir})))
+	r := report.Of(loading.Scan(h, dir), own)
+	return r.Within(maxStartMessage), r.ForModel()
 }
