@@ -2,9 +2,6 @@ package checkpoint
 
 import (
 	"errors"
-	"io/fs"
-	"path"
-	"strings"
 	"time"
 
 	"safety-net/core/checkpoint/object"
@@ -91,15 +88,12 @@ func (s *Session) attempt(request Request, deadline time.Time) (trouble string, 
 	half, grown := s.limits.MaxProject/2, s.hasGrown()
 	var tree *scan.Tree
 	if request.Scan || !s.state.Filled || s.state.Entries <= smallTree {
-		if s.objects.Limit = half; !s.state.Filled {
-			s.objects.Limit = half / 4 * 3 // the rest is for changes
-		}
-		if tree, err = s.scan(deadline); err != nil {
+		if tree, err = s.scan(deadline, half); err != nil {
 			return "", err
 		}
 	}
 	// The verdict has promised that the targets are saved, so a new generation takes them whatever their size.
-	if s.objects.Limit = 0; grown {
+	if grown {
 		s.objects.Limit = half
 	}
 	_, lost, err := s.Save(request.Before, tree, request.Targets)
@@ -116,17 +110,14 @@ func (s *Session) attempt(request Request, deadline time.Time) (trouble string, 
 
 // Scan saves the whole tree without making a checkpoint of it, however long that
 // takes. It returns nil for a root that is not scanned.
-func (s *Session) Scan() (*scan.Tree, error) {
-	if s.objects.Limit = 0; !s.state.Filled {
-		s.objects.Limit = s.limits.MaxProject / 8 * 3
-		defer func() { s.objects.Limit = 0 }()
-	}
-	return s.scan(time.Time{})
-}
+func (s *Session) Scan() (*scan.Tree, error) { return s.scan(time.Time{}, 0) }
 
-func (s *Session) scan(deadline time.Time) (*scan.Tree, error) {
-	repository := s.Repository()
-	if !s.state.Filled {
+func (s *Session) scan(deadline time.Time, limit int64) (*scan.Tree, error) {
+	repository, objects := s.Repository(), s.objects
+	defer func() { objects.Limit, objects.Reserve = 0, 0 }()
+	if objects.Limit = limit; !s.state.Filled {
+		// A first scan leaves room for changes.
+		objects.Limit, objects.Reserve = s.limits.MaxProject/8*3, s.limits.MaxProject/16
 		s.state.Wide = s.places.Within(s.Root, s.places.Home) || paths.IsRoot(s.Root) || repository.Top == "" && scan.TooWide(s.Root)
 		if repository.Top != "" && s.objects.Lender == nil {
 			s.objects.Lender = &object.Lender{Objects: repository.Common + "/objects"}
@@ -177,73 +168,4 @@ func (s *Session) Save(before Call, tree *scan.Tree, targets []target.Target) (r
 	}
 	s.failed = s.failed || err != nil
 	return r, saver.lost, err
-}
-
-type targetSaver struct {
-	*Session
-	budget  target.Budget
-	seen    map[string]bool
-	listing []byte
-	lost    []object.Entry
-}
-
-func (s *targetSaver) save(t *target.Target, tree *scan.Tree) error {
-	for _, at := range t.Paths(s.places.Host.FS) {
-		gaps := []object.Entry{{Name: t.Below(at)}}
-		if tree != nil {
-			gaps = tree.Gaps(t.Below(at))
-		}
-		for _, gap := range gaps {
-			isBuilt := gap.Name != t.Below(at) && (gap.Kind == object.Generated || gap.Kind == object.Crowded && place.IsBuildFolder(path.Base(gap.Name)))
-			if isBuilt || gap.Name == "" {
-				continue
-			}
-			if err := s.saveAll(gap.Name, t); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (s *targetSaver) saveAll(name string, t *target.Target) (err error) {
-	files, exists := s.places.Host.FS, false
-	for at, info := range target.Walk(files, s.Root+"/"+name) {
-		e := object.Describe(info.Mode())
-		if e.Name, exists = at[len(s.Root)+1:], true; s.seen[e.Name] || strings.EqualFold(info.Name(), ".git") {
-			continue
-		}
-		if !s.budget.Admit(info) {
-			e.Kind = object.TooLarge
-		} else if e.Kind == object.File || e.Kind == object.Link {
-			if e.ID, err = scan.Save(s.objects, at, e.Kind, info.Size()); errors.Is(err, object.ErrUnreadable) {
-				e.Kind = object.Unreadable
-			} else if err != nil {
-				return err
-			}
-		}
-		if s.add(e); t.Needed && e.Kind.Skipped() && e.Kind != object.Special {
-			s.lost = append(s.lost, e)
-		}
-		if s.budget.Exhausted() {
-			break
-		}
-	}
-	if exists {
-		return nil
-	}
-	// The folders that a new file needs are new too.
-	for ; path.Dir(name) != "."; name = path.Dir(name) {
-		if _, err := files.Lstat(s.Root + "/" + path.Dir(name)); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-	}
-	s.add(object.Entry{Name: name, Kind: object.Absent})
-	return nil
-}
-
-func (s *targetSaver) add(e object.Entry) {
-	if !s.seen[e.Name] {
-		s.seen[e.Name], s.listing = true, e.Append(s.listing)
-	}
 }

@@ -41,30 +41,25 @@ func checkpointName(c *history.Checkpoint) string {
 	return fmt.Sprintf("#%d (%s, %s)", c.Number, c.ID, c.Time.Local().Format(time.DateTime))
 }
 
-// checkpointFlags are the flags that all checkpoint commands take.
-type checkpointFlags struct {
-	asJSON bool
-	dir    string
-}
-
-// checkpointCommand completes cmd with those flags, and runs it on the project's history.
+// checkpointCommand completes cmd with the flags that all checkpoint commands take, and runs it on the project's history.
 func checkpointCommand(cmd *cobra.Command, run func(out io.Writer, past *history.History, asJSON bool, args []string) error) *cobra.Command {
-	var flags checkpointFlags
+	var asJSON bool
+	var dir string
 	cmd.GroupID = groupUndo
-	cmd.Flags().BoolVar(&flags.asJSON, "json", false, "Print the result as JSON")
-	cmd.Flags().StringVar(&flags.dir, "cwd", "", "Use the project that this folder is in")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "Print the result as JSON")
+	cmd.Flags().StringVar(&dir, "cwd", "", "Use the project that this folder is in")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		h := host.Current()
-		c, err := callIn(h, flags.dir)
+		c, err := callIn(h, dir)
 		if err != nil {
 			return err
 		}
 		var branch *history.BranchError
 		var status exitStatus
-		switch err := run(cmd.OutOrStdout(), history.Find(h, c.Dir), flags.asJSON, args); {
+		switch err := run(cmd.OutOrStdout(), history.Find(h, c.Dir), asJSON, args); {
 		case err == nil || errors.As(err, &status):
 			return err
-		case flags.asJSON:
+		case asJSON:
 			return errors.Join(exitStatus(1), printJSON(cmd.OutOrStdout(), map[string]string{"error": err.Error()}))
 		case errors.As(err, &branch):
 			return fmt.Errorf("Error: %w.\nSwitch back first, or pass --force to put its files on this branch.", err)

@@ -78,7 +78,7 @@ func printUndone(out io.Writer, undone *history.Undone) {
 		verb = "Would restore"
 	}
 	c := &undone.Checkpoint
-	printCheckpointLine(out, "%s %s from checkpoint %s", verb, checkpointCount(len(undone.Restored), "path"), checkpointName(c))
+	printCheckpointLine(out, "%s %s in %s from checkpoint %s", verb, checkpointCount(len(undone.Restored), "path"), undone.Root, checkpointName(c))
 	printCheckpointLine(out, "It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
 	printPaths(out, undone.Restored, undone.DryRun)
 	if len(undone.New) > 0 {

@@ -13,7 +13,7 @@ import (
 
 // apply writes through os.Root, so that no link can lead it out of the project.
 func (u *undoing) apply() error {
-	root, err := os.OpenRoot(u.Root())
+	root, err := os.OpenRoot(u.store.Root)
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -27,6 +26,7 @@ type Undo struct {
 
 // Undone is what an undo did, or would do. Folders end in a slash.
 type Undone struct {
+	Root       string     `json:"root"`
 	Checkpoint Checkpoint `json:"checkpoint"`
 	// Before holds the state that the undo replaced. It is nil if nothing was written.
 	Before   *Checkpoint `json:"before"`
@@ -77,7 +77,10 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 			return err
 		}
 		if !request.DryRun && len(u.writes) > 0 {
-			return errors.Join(u.saveFirst(), u.apply())
+			if err := u.saveFirst(); err != nil {
+				return err
+			}
+			return u.apply()
 		}
 		for _, c := range u.writes {
 			u.Restored = append(u.Restored, shown(c.name, c.then))
@@ -121,7 +124,10 @@ func (u *undoing) plan(request Undo) error {
 		return &BranchError{s.record.Number, then, now}
 	}
 	u.writes = nil
-	u.Undone = Undone{Checkpoint: describe(s.record), DryRun: request.DryRun, Restored: []string{}, New: []string{}, Left: []Omission{}, Failed: []Omission{}}
+	u.Undone = Undone{
+		Root: u.store.Root, Checkpoint: describe(s.record), DryRun: request.DryRun,
+		Restored: []string{}, New: []string{}, Left: []Omission{}, Failed: []Omission{},
+	}
 	for _, c := range changes {
 		u.sort(c)
 	}
@@ -215,13 +221,12 @@ func (u *undoing) saveFirst() error {
 	var targets []target.Target
 	for _, c := range u.writes {
 		if c.now.Kind != object.Folder {
-			targets = append(targets, target.Target{Root: u.Root(), Path: u.path(c.name), Needed: true})
+			targets = append(targets, target.Target{Root: u.store.Root, Path: u.path(c.name), Needed: true})
 		}
 	}
 	before := checkpoint.Call{Agent: "safety-net", Tool: "undo", Summary: fmt.Sprint("safety-net undo ", u.Checkpoint.Number)}
 	record, lost, err := u.session.Save(before, u.now, targets)
 	if err != nil {
-		u.writes = nil
 		return fmt.Errorf("nothing was restored, since the present state cannot be saved first: %w", err)
 	}
 	if saved := describe(record); record.Number > 0 {

@@ -76,6 +76,9 @@ func (s *Store) put(data []byte, isFile bool) (ID, error) {
 }
 
 func (s *Store) exceeds(more int64) bool {
+	if more > 64<<10 {
+		more += s.Reserve
+	}
 	return s.Limit > 0 && s.end+int64(len(s.buffer))+more > s.Limit
 }
 

@@ -64,7 +64,8 @@ func parseRow(row []byte) location {
 type Store struct {
 	Folder string
 	// Limit, unless zero, is the size past which files are refused with [ErrFull].
-	Limit int64
+	// Its last Reserve bytes are kept for small files, which source code is.
+	Limit, Reserve int64
 	// Lender, unless nil, is asked for files before they are copied.
 	Lender *Lender
 

@@ -117,7 +117,8 @@ func (b *builder) holds(s *slot, now status) bool {
 	if s.child != nil {
 		return now.Kind == object.Folder && !s.child.stale
 	}
-	return s.stamp == now.stamp && (!b.review || !s.Kind.Skipped())
+	// What found no room waits for the next generation, or every review would fill this one.
+	return s.stamp == now.stamp && (!b.review || !s.Kind.Skipped() || s.Kind == object.NoRoom)
 }
 
 // share runs work on another processor if one is free, and else on this one.
@@ -158,11 +159,13 @@ func (b *builder) update(in site, s *slot, now status) {
 		s.ID, s.child.name = s.child.id, s.Name
 	}
 	switch {
+	case errors.Is(s.err, object.ErrUnreadable) && errors.Is(s.err, fs.ErrPermission) && !b.Host.Windows:
+		s.skip(object.Unreadable, settled) // a change of owner or mode changes the stamp
 	case errors.Is(s.err, object.ErrUnreadable):
 		s.skip(object.Unreadable, 0)
 	case errors.Is(s.err, object.ErrFull) && b.SkipIfFull:
 		b.unfinished.CompareAndSwap(0, uint32(object.NoRoom))
-		s.skip(object.NoRoom, settled)
+		s.skip(object.NoRoom, now.stamp)
 	}
 }
 

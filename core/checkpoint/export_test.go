@@ -1,0 +1,35 @@
+package checkpoint
+
+import (
+	"errors"
+	"time"
+)
+
+// TakeBy scans with the given deadline.
+func TakeBy(s *Store, deadline time.Time) (trouble string, err error) {
+	session, err := s.Open(Patience)
+	if err != nil {
+		return "", err
+	}
+	trouble, err = session.take(Request{Scan: true}, deadline)
+	return trouble, errors.Join(err, session.Close())
+}
+
+// Age makes the current generation older.
+func Age(s *Store, by time.Duration) error {
+	return amend(s, func(found *state) { found.Born -= int64(by.Seconds()) })
+}
+
+// PretendLarge makes edits save only their targets, until the next scan.
+func PretendLarge(s *Store) error {
+	return amend(s, func(found *state) { found.Entries = smallTree + 1 })
+}
+
+func amend(s *Store, change func(*state)) error {
+	session, err := s.Open(Patience)
+	if err != nil {
+		return err
+	}
+	change(&session.state)
+	return session.Close()
+}
