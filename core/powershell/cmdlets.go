@@ -155,7 +155,7 @@ func otherCmdlet(c *call) value {
 	}
 	for _, it := range c.rest {
 		if it.block != nil {
-			c.each("_", unknown(), func() value { return c.group(it.block.kids[1]) })
+			c.each("_", unknown(), func() value { return c.inline(it.block) })
 		}
 	}
 	if word.In(verb, "convertto convertfrom format out join group compare") {

@@ -128,8 +128,8 @@ func (s *session) arguments(nodes []*node) (args []argument) {
 
 // dispatch runs an alias, a function, a cmdlet, a script or a program.
 func (s *session) dispatch(name string, args []argument, input value, piped bool) (out value) {
-	if alias, ok := s.variables[aliasPrefix+strings.ToLower(name)]; ok {
-		name = flatten(nil, alias)[:1].String()
+	if alias := flatten(nil, s.variables[aliasPrefix+strings.ToLower(name)]); len(alias) > 0 {
+		name = alias[0].text
 	}
 	lower := strings.TrimPrefix(strings.ToLower(name), `microsoft.powershell.management\`)
 	for _, defined := range flatten(nil, s.variables[functionPrefix+lower]) {
@@ -205,6 +205,8 @@ func (s *session) invoke(block *node, args []argument, input value) (out value) 
 	defer func() { s.running[block]--; s.ended = false }()
 	s.bindParameters(block.kids[0], args)
 	s.set("input", input)
+	var returned []value
+	defer s.returnTo(&returned)()
 	s.base.Nested(func() {
 		for _, n := range block.kids[1].kids {
 			if n.kind == group && n.text == "process" && len(input) > 0 {
@@ -214,7 +216,11 @@ func (s *session) invoke(block *node, args []argument, input value) (out value) 
 			}
 		}
 	})
-	return out
+	// Statements that may print nothing must not make a list of what is returned.
+	if len(flatten(nil, out)) == 0 {
+		return oneOf(returned...)
+	}
+	return append(out, oneOf(returned...)...)
 }
 
 // processItem runs a process block, whose first parameter takes the piped item.
@@ -222,6 +228,7 @@ func (s *session) processItem(declared, body *node) value {
 	if len(declared.kids) > 0 {
 		s.set(declared.kids[0].text, s.stored("_"))
 	}
+	defer s.returnTo(nil)()
 	return s.group(body)
 }
 

@@ -82,7 +82,7 @@ func (s *session) method(v value, name string, args []value) (out value) {
 		if name == "where" {
 			return s.where(v, first[0].block)
 		}
-		return s.each("_", v, func() value { return s.group(first[0].block.kids[1]) })
+		return s.each("_", v, func() value { return s.inline(first[0].block) })
 	}
 	for _, it := range v {
 		switch {

@@ -131,7 +131,7 @@ func whereObject(c *call) (out value) {
 
 func (s *session) where(items value, block *node) (out value) {
 	for _, it := range items {
-		if s.each("_", value{it}, func() value { return s.group(block.kids[1]) }).mayBeTrue() {
+		if s.each("_", value{it}, func() value { return s.inline(block) }).mayBeTrue() {
 			out = append(out, it)
 		}
 	}
@@ -143,7 +143,7 @@ func forEachObject(c *call) (out value) {
 		if action.block == nil {
 			return c.members(c.input, action.text)
 		}
-		out = append(out, c.each("_", c.input, func() value { return c.group(action.block.kids[1]) })...)
+		out = append(out, c.each("_", c.input, func() value { return c.inline(action.block) })...)
 	}
 	return out
 }

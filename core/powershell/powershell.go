@@ -27,6 +27,7 @@ type session struct {
 	exported  []string // the environment variables that the code has set
 	decisions []decision
 	running   map[*node]int
+	returned  *[]value // what the running function may return; nil where return only prints
 	loops     int
 	ended     bool  // by return, exit and the like
 	chained   bool  // what follows runs only if this command succeeds
@@ -103,6 +104,7 @@ func (s *session) eval(code string, args []argument, emit func(value)) {
 	code = strings.NewReplacer("\r\n", "\n", "\r", "\n", "‘", "'", "’", "'", "“", `"`, "”", `"`, "„", `"`,
 		" –", " -", " —", " -", "\u00a0", " ", "\ufeff", "").Replace(code)
 	script, unread := parse(code, s.base.Nested)
+	defer s.returnTo(nil)()
 	s.base.Nested(func() {
 		s.bindParameters(script.kids[0], args)
 		s.statements(script.kids[1].kids, emit)

@@ -53,11 +53,27 @@ func (s *session) statement(n *node) (out value) {
 		s.set(functionPrefix+n.text, value{{block: n.kids[0]}})
 	case jump:
 		out = s.group(n)
-		s.ended = true
+		if s.ended = true; n.text == "return" && s.returned != nil {
+			*s.returned = append(*s.returned, out)
+			return nil
+		}
 	default:
 		return s.ways(func() value { return s.expression(n) })
 	}
 	return out
+}
+
+// returnTo says where returned values go, until its result is called.
+func (s *session) returnTo(values *[]value) (restore func()) {
+	outer := s.returned
+	s.returned = values
+	return func() { s.returned = outer }
+}
+
+// inline runs a script block in the current scope.
+func (s *session) inline(block *node) value {
+	defer s.returnTo(nil)()
+	return s.group(block.kids[1])
 }
 
 func (s *session) chain(n *node) (out value) {

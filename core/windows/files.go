@@ -85,7 +85,9 @@ func SplitName(name string) (folder, last string) {
 
 // Remove reports the deletion of what a path with wildcards finds.
 func Remove(p trace.Process, name string, recursive bool) {
-	if folder, last := SplitName(name); last != "" && MatchesAll(last) {
+	folder, last := SplitName(name)
+	all := last != "" && MatchesAll(last)
+	if all {
 		if p.Resolve(folder) == p.Resolve(Path(p, Getenv(p, "TEMP"))) {
 			p.Delete(paths.Child(folder, word.Some), recursive)
 			return
@@ -93,7 +95,9 @@ func Remove(p trace.Process, name string, recursive bool) {
 		p.Delete(paths.Child(folder, "*"), recursive)
 	}
 	for _, match := range Glob(p, name) {
-		p.Touch(match, effect.Effect{Kind: effect.Delete, Recursive: recursive, Globbed: match != name})
+		if !all || match != name {
+			p.Touch(match, effect.Effect{Kind: effect.Delete, Recursive: recursive, Globbed: match != name})
+		}
 	}
 }
 
