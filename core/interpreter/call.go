@@ -67,7 +67,7 @@ func (m *machine) perform(do action, name string, args *list, first, last token)
 	}
 	end := min(int(last.end), len(m.source))
 	written := cmp.Or(m.source[min(int(first.start), end):end], name)
-	return do(&call{m, name, args, positional(args), written})
+	return m.eachWay(positional(args), func(given []value) value { return do(&call{m, name, args, given, written}) })
 }
 
 func (m *machine) call(callee value, args *list, first, last token) value {
@@ -127,6 +127,7 @@ func (m *machine) callMethod(receiver value, name string, args *list, first, las
 
 // unknownCall uses its arguments without passing them on, as a client uses a token.
 func unknownCall(c *call) value {
+	c.loosen()
 	c.callBack(c.name, c.args, value{})
 	if name := strings.ToLower(c.name); strings.HasPrefix(name, "read") && !strings.Contains(name, "dir") && !strings.Contains(name, "link") {
 		for _, arg := range c.given {
@@ -139,6 +140,7 @@ func unknownCall(c *call) value {
 }
 
 func unknownMethod(c *call) value {
+	c.loosen()
 	receiver := c.arg(0)
 	if receiver.kind == unknownKind && receiver.text == "" {
 		return unknownCall(c)
@@ -153,6 +155,15 @@ func unknownMethod(c *call) value {
 		return value{}
 	}
 	return c.derived(receiver)
+}
+
+// loosen notes that a call which is not known may change the lists that it is given.
+func (c *call) loosen() {
+	for _, arg := range c.given {
+		if arg.kind == listKind {
+			arg.list.exact = false
+		}
+	}
 }
 
 func (c *call) step() trace.Process { return c.machine.step(c.written) }

@@ -97,8 +97,8 @@ func commandLine(c *call) value {
 	if c.family == javaScript && c.program.File != "" {
 		all = listOf(interpreterPath(c), scriptFile(c))
 	}
-	all.list.exact = c.arguments.list.exact
 	all.list.extend(c.arguments.list)
+	all.list.exact = c.arguments.list.exact
 	return all
 }
 

@@ -126,7 +126,9 @@ func (m *machine) jump(ts *tokens) {
 		v.unsure = v.unsure || m.doubts > 0 || m.result.unsure
 		m.result = v
 	}
-	m.leave(returning)
+	if keyword.text != "return" || m.scope.parent != nil { // elsewhere it is in a function that was misread
+		m.leave(returning)
+	}
 }
 
 func (m *machine) infix(left value, ts *tokens, level int) value {
@@ -148,7 +150,7 @@ func (m *machine) infix(left value, ts *tokens, level int) value {
 		return value{}
 	}
 	if level != compareLevel {
-		return m.arithmetic(left, operator.text, right)
+		return m.eachWay([]value{left, right}, func(v []value) value { return m.arithmetic(v[0], operator.text, v[1]) })
 	}
 	holds := m.compare(left, operator, right)
 	if negated {
@@ -193,10 +195,13 @@ func (m *machine) choice(left value, operator token, ts *tokens) value {
 		m.branch(holds.not(), func() { second = m.expression(ts, wordLevel) })
 	}
 	if holds == no || holds == unlikely || holds != yes && left.kind == noneKind {
-		first = second
+		first, second = second, first
 	}
-	first.unsure = first.unsure || holds != yes && holds != no
-	return first
+	if holds == yes || holds == no {
+		return first
+	}
+	first.unsure = true
+	return m.either(first, second)
 }
 
 func (m *machine) compare(left value, operator token, right value) truth {
@@ -248,7 +253,7 @@ func (m *machine) contains(all, member value, complete bool) truth {
 		return maybe
 	}
 	found := maybe
-	if complete || all.list.exact {
+	if complete || all.list.exact && !all.unsure {
 		found = no
 	}
 	for _, item := range all.list.items {
@@ -281,110 +286,4 @@ func (m *machine) arithmetic(left value, operator string, right value) (v value)
 	}
 	v.unsure = left.unsure || right.unsure
 	return v
-}
-
-// sequence evaluates all of ts, to a list if it holds commas.
-func (m *machine) sequence(ts tokens) value {
-	if m.skipping {
-		return value{}
-	}
-	all, several := m.items(ts, parens)
-	if !several && len(all.list.items) == 1 && all.list.keys[0] == "" {
-		return all.list.items[0]
-	}
-	return all
-}
-
-// items evaluates the contents of a group: elements, fields or arguments.
-func (m *machine) items(ts tokens, in tokenKind) (all value, several bool) {
-	all = listOf()
-	if m.skipping {
-		return all, false
-	}
-	if ahead := ts; m.family == python {
-		if element := ahead.before("for"); len(ahead) > 0 {
-			m.comprehension(element, ahead, all.list)
-			if in == parens {
-				all = listOf(all)
-			}
-			return all, false
-		}
-	}
-	for len(ts) > 0 {
-		size := len(ts)
-		if ts.accept(",") {
-			several = true
-		} else if m.item(&ts, in, all.list); len(ts) == size {
-			ts.next()
-		}
-	}
-	return all, several
-}
-
-func (m *machine) item(ts *tokens, in tokenKind, all *list) {
-	first, second := ts.peek(), ts.rest().peek()
-	if first.kind == separatorToken || first.kind == operatorToken && first.is(": = => ) ?") {
-		return
-	}
-	if in == braces && m.family == javaScript {
-		ts.accept("async")
-		if name, v, ok := m.method(ts); ok {
-			all.add(name, v)
-			return
-		}
-	}
-	key := ""
-	if first.kind == nameToken && m.namesField(first, second, in) {
-		key, *ts = first.text, ts.rest().rest()
-	}
-	spread := ts.accept("* ** ...")
-	v := m.expression(ts, wordLevel)
-	switch {
-	case key != "":
-	case ts.accept("=>") || in != brackets && ts.accept(":"):
-		key, v = v.word(), m.expression(ts, wordLevel)
-	case v.kind == listKind && (spread || m.family == perl && first.kind != braces):
-		all.extend(v.list)
-		return
-	case in == braces && m.family == javaScript && first.kind == nameToken:
-		key = first.text
-	}
-	all.add(key, v)
-}
-
-func (m *machine) namesField(name, next token, in tokenKind) bool {
-	switch m.family {
-	case python:
-		return next.is("=")
-	case perl:
-		return next.is("=>") && name.text[0] != '$'
-	case javaScript:
-		return next.is(":") && in == braces
-	}
-	return next.is(":")
-}
-
-// comprehension evaluates Python's "element for target in items if condition".
-func (m *machine) comprehension(element, clauses tokens, into *list) {
-	keyword, _ := clauses.next()
-	clause := clauses.before("for if")
-	rest := func() { m.deeper(func() { m.comprehension(element, clauses, into) }) }
-	switch keyword.text {
-	case "for":
-		targets := clause.before("in")
-		m.each(m.sequence(clause.rest()), element, func(item value) {
-			m.bindAll(targets, item, m.define)
-			rest()
-		})
-	case "if":
-		if holds := m.sequence(clause).holds(); holds != no {
-			m.branch(holds, rest)
-		}
-	default:
-		v := m.sequence(element)
-		if m.narrowed {
-			v = someOf(v)
-		}
-		into.add("", v)
-	}
 }

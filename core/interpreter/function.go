@@ -82,13 +82,16 @@ func (m *machine) declare(name string, v value) {
 
 // class defines a class. All instances of all classes share their fields and
 // methods, which is close enough for the one or two that a script has.
-func (m *machine) class(ts *tokens) {
+func (m *machine) class(ts *tokens) value {
 	ts.next()
-	name, _ := ts.next()
+	name := ts.peek()
 	if !ts.within(isBody) {
-		return
+		return value{}
 	}
 	_, body := ts.next()
+	if m.skipping {
+		return value{}
+	}
 	inClass := m.inClass
 	m.inClass = true
 	if m.family == javaScript {
@@ -111,7 +114,9 @@ func (m *machine) class(ts *tokens) {
 		}
 	}
 	constructor.class = true
-	m.define(name.text, value{kind: functionKind, fn: &constructor})
+	v := value{kind: functionKind, fn: &constructor}
+	m.define(name.text, v)
+	return v
 }
 
 // method reads JavaScript's "name(parameters) { body }".
@@ -154,7 +159,7 @@ func (m *machine) blockArgument(ts *tokens) value {
 // invoke runs a function. Without a list, its arguments are unknown.
 func (m *machine) invoke(fn *function, args *list) (result value) {
 	const blindCalls = 2 // more would only repeat the effects
-	informed := args != nil && slices.ContainsFunc(args.items, func(v value) bool { return v.kind != unknownKind || v.text != "" })
+	informed := args != nil && slices.ContainsFunc(args.items, value.telling)
 	if fn.class {
 		result = m.self
 	}
@@ -292,15 +297,23 @@ func (m *machine) callBack(name string, args *list, with value) (result value) {
 	if word.In(name, prompt) {
 		holds = plain
 	}
-	for _, arg := range args.items {
-		if arg.kind != functionKind || arg.fn.class {
+	for i, arg := range args.items {
+		if arg.kind != functionKind && arg.kind != symbolKind {
 			continue
 		}
-		given := listOf(with, with).list
+		given := []value{with, with}
 		if passed, ok := args.get("args"); ok && passed.kind == listKind {
-			given = passed.list
+			given = passed.list.items
+		} else if arg.kind == symbolKind && word.In(name, "submit register") {
+			given = args.items[i+1:]
+		} else if arg.kind == symbolKind {
+			continue
 		}
-		m.branch(holds, func() { result = m.invoke(arg.fn, given) })
+		if arg.kind == symbolKind && m.lookup(arg.text) != nil || arg.kind == functionKind && !arg.fn.class {
+			m.branch(holds, func() {
+				m.deeper(func() { result = m.call(arg, listOf(slices.Clone(given)...).list, token{}, token{}) })
+			})
+		}
 	}
 	return result
 }

@@ -88,8 +88,9 @@ type machine struct {
 	steps    int
 	repeats  int // tokens left for running code more than once
 
-	subject   value // of the current switch
-	unmatched truth // whether none of its cases has been taken
+	subject   value        // of the current switch
+	unmatched truth        // whether none of its cases has been taken
+	assigned  []assignment // by the current branch
 	inClass   bool
 	self      value
 	arguments value
@@ -144,7 +145,7 @@ func Run(p trace.Process, program Program) {
 func (m *machine) start() {
 	m.script = m.absolute(m.program.File)
 	m.arguments = texts(m.program.Args)
-	m.arguments.list.exact = !slices.ContainsFunc(m.program.Args, func(arg string) bool { return !word.Known(arg) })
+	m.arguments.list.exact = len(m.program.Args) < maxItems && !slices.ContainsFunc(m.program.Args, func(arg string) bool { return !word.Known(arg) })
 	for name, content := range m.program.Variables {
 		m.scope.define(name, text(content))
 	}
@@ -171,11 +172,17 @@ func (m *machine) guessCommands(code tokens) {
 		return
 	}
 	for _, t := range code {
-		if t.kind == stringToken && strings.Contains(t.text, " ") && !m.data[t.text] {
+		if t.kind == stringToken && looksLikeCommand(t.text) && !m.data[t.text] {
 			m.data[t.text] = true
 			m.p.Guessing(effect.CodeLiteral).Capture(func(p trace.Process) { p.Shell(t.text) })
 		}
 	}
+}
+
+func looksLikeCommand(s string) bool {
+	program, _, hasArguments := strings.Cut(strings.TrimSpace(s), " ")
+	return hasArguments && strings.Trim(program, "abcdefghijklmnopqrstuvwxyz0123456789./_-") == "" &&
+		!word.In(program, "set command") // these start more sentences than commands
 }
 
 // step begins a step for an effect of the code that is written as source.
@@ -212,10 +219,17 @@ func (m *machine) deeper(f func()) {
 }
 
 // mayRepeat reports whether code can be traced once more. A script that has
-// used up its allowance is still traced to its end, each part once.
+// used up its allowance is still traced to its end, each part once. The call's
+// own code is traced in full or refused.
 func (m *machine) mayRepeat(code tokens) bool {
-	m.repeats -= len(code) + 1
-	return m.repeats > 0 || !m.p.InScript()
+	if m.repeats -= len(code) + 1; m.repeats > 0 {
+		return true
+	}
+	if m.p.InScript() {
+		return false
+	}
+	m.p.Spend(len(code) + 1)
+	return true
 }
 
 // branch runs f as code that is reached only if a condition holds.
@@ -277,7 +291,7 @@ func (m *machine) assign(name string, v value) {
 	v.unsure = v.unsure || owner != nil && m.doubts > 0
 	if owner == nil {
 		owner = m.scope
-		for name[0] == '@' && owner.parent != nil {
+		for strings.HasPrefix(name, "@") && owner.parent != nil {
 			owner = owner.parent // Ruby's instance variables outlive the method
 		}
 	} else if m.family == python && owner != m.scope {
@@ -286,4 +300,5 @@ func (m *machine) assign(name string, v value) {
 		}
 	}
 	owner.define(name, v)
+	m.noteAssignment(assignment{owner, name, v})
 }

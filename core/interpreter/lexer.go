@@ -32,7 +32,7 @@ type lexer struct {
 type group struct{ index, indent int }
 
 func lex(language *Language, source string, nested func(func())) tokens {
-	l := lexer{Language: language, source: source, nested: nested, out: make(tokens, 0, len(source)/8+8)}
+	l := lexer{Language: language, source: source, nested: nested, out: make(tokens, 0, min(len(source)/3, 1<<19)+8)}
 	l.last.kind = separatorToken
 	l.startLine()
 	l.run(-1)
@@ -165,7 +165,7 @@ func byteAt(s string, i int) byte {
 
 func (l *lexer) name(rest string) bool {
 	c, sigil := rest[0], 0
-	if strings.IndexByte(l.sigils, c) >= 0 && (c != '%' && c != '&' || !l.afterOperand()) {
+	if strings.IndexByte(l.sigils, c) >= 0 && (c != '%' && c != '&' || !l.afterOperand() || l.last.is("keys values each")) {
 		sigil = 1
 	}
 	n := sigil + nameLength(rest[sigil:])

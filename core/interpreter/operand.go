@@ -84,14 +84,13 @@ func (m *machine) primary(ts *tokens) place {
 	if !startsOperand(t) && t.kind != braces {
 		return place{}
 	}
-	whole := *ts
 	_, inside := ts.next()
 	var v value
 	switch t.kind {
 	case numberToken:
 		v = value{kind: numberKind, text: t.text}
 	case patternToken:
-		v = value{kind: patternKind}
+		v = value{kind: patternKind, text: t.text}
 	case stringToken, template:
 		v = m.interpolate(t, inside)
 		for next := ts.peek().kind; m.family == python && (next == stringToken || next == template); next = ts.peek().kind {
@@ -105,7 +104,10 @@ func (m *machine) primary(ts *tokens) place {
 		}
 		v = m.sequence(inside)
 	default:
-		v, _ = m.items(inside, whole.peek().kind)
+		v, _ = m.items(inside, t.kind)
+	}
+	if v.kind == listKind && len(v.list.items) > 1 && len(inside) <= 2*len(v.list.items) && t.kind >= parens {
+		v.list.exact = !slices.ContainsFunc(inside, func(t token) bool { return t.kind != stringToken && !t.is(",") })
 	}
 	return place{value: v}
 }
@@ -125,19 +127,23 @@ func (m *machine) interpolate(t token, parts tokens) value {
 	if len(parts) == 1 {
 		return text(parts[0].text)
 	}
-	var words []string
-	unsure := false
+	var values []value
 	for len(parts) > 0 {
 		if part, code := parts.next(); part.kind == stringToken {
-			words = append(words, part.text)
+			values = append(values, text(part.text))
 		} else {
-			v := m.expression(&code, 0)
-			words, unsure = append(words, v.word()), unsure || v.unsure
+			values = append(values, m.expression(&code, 0))
 		}
 	}
-	v := m.concatenate(words...)
-	v.unsure = unsure
-	return v
+	return m.eachWay(values, func(values []value) value {
+		words, unsure := make([]string, len(values)), false
+		for i, v := range values {
+			words[i], unsure = v.word(), unsure || v.unsure
+		}
+		v := m.concatenate(words...)
+		v.unsure = unsure
+		return v
+	})
 }
 
 func (m *machine) identifier(ts *tokens) place {
@@ -145,6 +151,8 @@ func (m *machine) identifier(ts *tokens) place {
 	switch {
 	case t.text == "function" && m.family != python, t.text == "sub" && m.family == perl:
 		return place{value: m.definition(ts)}
+	case t.text == "class" && m.family == javaScript:
+		return place{value: m.class(ts)}
 	case t.text == "async" && m.family == javaScript && startsOperand(next):
 		ts.next()
 		return m.primary(ts)
@@ -322,100 +330,4 @@ func (m *machine) callArguments(ts *tokens) *list {
 		args.list.add("", m.blockArgument(ts))
 	}
 	return args.list
-}
-
-// member is a field of a value.
-func (m *machine) member(of value, name string) value {
-	switch {
-	case m.skipping:
-		return value{}
-	case of.kind == symbolKind && word.In(name, "promises default posix sync"):
-		return of
-	case of.kind == symbolKind && word.In(of.text, "globalThis global window builtins __builtins__ Kernel"):
-		return m.named(name)
-	case of.kind == symbolKind:
-		return m.named(of.text + "." + name)
-	case of.kind == environmentKind:
-		return m.variable(name)
-	case of.list != nil:
-		if v, ok := of.list.get(name); ok {
-			return v
-		}
-		if v, owner := m.scope.find(name); owner != nil && of.kind == instanceKind && m.members[name] == nil {
-			return v // a constant of the class
-		}
-	}
-	if fn := m.members[name]; fn != nil && of.kind == instanceKind {
-		return value{kind: functionKind, fn: fn}
-	}
-	if property := m.lookup(".=" + name); property != nil {
-		return property(&call{machine: m, name: name, args: listOf(of).list, given: []value{of}})
-	}
-	return m.part(of, name)
-}
-
-func (m *machine) index(of, key value) value {
-	i, isNumber := key.integer()
-	switch {
-	case of.kind == environmentKind && key.known():
-		return m.variable(key.text)
-	case of.kind == symbolKind && key.known() && !isNumber:
-		return m.member(of, key.text)
-	case of.kind != listKind:
-		return m.part(of, key.text)
-	case !isNumber && key.known():
-		v, _ := of.list.get(key.text)
-		return v
-	case !isNumber:
-		if len(of.list.items) == 0 || of.isTable() {
-			return value{}
-		}
-		v := of.list.items[len(of.list.items)-1]
-		v.unsure = true
-		return someOf(v)
-	case i < 0:
-		i += len(of.list.items)
-	}
-	if i >= 0 && i < len(of.list.items) {
-		return someOf(of.list.items[i])
-	}
-	if of.list.exact {
-		return value{kind: noneKind}
-	}
-	return value{}
-}
-
-// slice is a part of a list or of text. An end that is none is left open.
-func (m *machine) slice(of, from, to value) value {
-	const glimpse = 12 // so few characters of a credential only tell which one it is
-	start, startKnown := from.integer()
-	end, endKnown := to.integer()
-	startKnown = startKnown || from.kind == noneKind
-	size := len(of.text)
-	if of.kind == listKind {
-		size = len(of.list.items)
-	}
-	switch {
-	case of.kind == listKind && slices.ContainsFunc(of.list.items, func(v value) bool { return listsPaths(v.text) }):
-		return listOf(someOf(of.list.items[0]))
-	case (of.kind == listKind || of.known()) && startKnown && (endKnown || to.kind == noneKind):
-		clamp := func(i int) int {
-			if i < 0 {
-				i += size
-			}
-			return min(max(i, 0), size)
-		}
-		if !endKnown {
-			end = size
-		}
-		if start, end = clamp(start), max(clamp(start), clamp(end)); of.kind != listKind {
-			return text(word.Literal(of.text[start:end]))
-		}
-		part := listOf(slices.Clone(of.list.items[start:end])...)
-		part.list.exact = of.list.exact
-		return part
-	case of.text == word.Credential && startKnown && (endKnown && end >= 0 && end-start <= glimpse || start < 0 && -start <= glimpse):
-		return value{}
-	}
-	return m.derived(of)
 }

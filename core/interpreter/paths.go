@@ -109,7 +109,7 @@ func parents(c *call) value {
 
 func baseName(c *call) value {
 	switch of := c.arg(0); {
-	case of.kind == fileKind:
+	case of.kind == fileKind, of.kind == textKind && !of.isPath && c.name == "name": // a temporary file or folder
 		return text(of.text)
 	case of.kind != textKind:
 		return c.part(of, c.name)

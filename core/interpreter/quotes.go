@@ -149,7 +149,7 @@ func (l *lexer) scanClasses() string {
 func (l *lexer) angles(rest string) bool {
 	const longest = 256
 	inside, _, closed := strings.Cut(rest[1:min(len(rest), longest)], ">")
-	if !closed || strings.ContainsAny(inside, " \n=<") || l.afterOperand() && (l.last.kind != nameToken || l.last.text[0] == '$') {
+	if !closed || strings.ContainsAny(inside, " \n=<") || l.afterOperand() && (l.last.kind != nameToken || strings.HasPrefix(l.last.text, "$")) {
 		return false
 	}
 	if strings.ContainsAny(inside, "*/.") {
@@ -307,7 +307,11 @@ func (l *lexer) subscript(rest string) {
 		return
 	}
 	l.begin(brackets, 1)
-	l.emit(stringToken, strings.Trim(rest[1:end], "'"), end)
+	if rest[1] == '$' {
+		l.emit(nameToken, rest[1:end], end)
+	} else {
+		l.emit(stringToken, strings.Trim(rest[1:end], "'"), end)
+	}
 	l.closeTo(len(l.open) - 1)
 }
 

@@ -189,6 +189,7 @@ func (m *machine) body(ts *tokens) tokens {
 
 func (m *machine) conditional(ts *tokens) {
 	reached := yes // whether no earlier branch was taken
+	var made []assignment
 	for {
 		keyword, _ := ts.next()
 		holds := yes
@@ -200,11 +201,16 @@ func (m *machine) conditional(ts *tokens) {
 			holds = holds.not()
 		}
 		body := m.body(ts)
-		m.branch(both(reached, holds), func() { m.block(body) })
+		m.branch(both(reached, holds), func() {
+			if left := m.lastAssignments(func() { m.block(body) }); m.flow == running {
+				made = append(made, left...)
+			}
+		})
 		reached = both(reached, holds.not())
 		ahead := *ts
 		ahead.until(func(t token) bool { return t.kind != separatorToken })
 		if !ahead.peek().is("else elif elsif elseif") {
+			m.merge(made)
 			return
 		}
 		*ts = ahead

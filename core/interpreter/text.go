@@ -3,7 +3,7 @@ package interpreter
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -169,146 +169,60 @@ func character(c *call) value {
 	return text(word.Literal(string(letters)))
 }
 
-func hasAffix(c *call) value {
-	subject, affix := c.arg(0), c.arg(1)
-	if !subject.known() || !affix.known() || subject.unsure || affix.unsure {
-		return value{}
+func changeCase(c *call) value {
+	v := c.arg(0)
+	switch {
+	case !v.known():
+		return opaque(c)
+	case strings.Contains(strings.ToLower(c.name), "up"):
+		v.text = strings.ToUpper(v.text)
+	default:
+		v.text = strings.ToLower(v.text)
 	}
-	if strings.HasPrefix(c.name, "start") {
-		return boolean(truthOf(strings.HasPrefix(subject.text, affix.text)))
-	}
-	return boolean(truthOf(strings.HasSuffix(subject.text, affix.text)))
+	return v
 }
 
-func includes(c *call) value { return boolean(c.contains(c.arg(0), c.arg(1), false)) }
+func hasAffix(c *call) value {
+	has := strings.HasSuffix
+	if strings.HasPrefix(c.name, "start") {
+		has = strings.HasPrefix
+	}
+	subject := c.arg(0)
+	for _, affix := range c.elementsOrSelf(c.arg(1)) {
+		if !subject.known() || !affix.known() || subject.unsure || affix.unsure {
+			return value{}
+		}
+		if has(subject.text, affix.text) {
+			return boolean(yes)
+		}
+	}
+	return boolean(no)
+}
 
-func length(c *call) value {
-	if v := c.arg(0); v.kind == listKind && v.list.exact {
-		return number(len(v.list.items))
+// search tells whether a pattern can match the name of a variable, which is how
+// programs pick what to print from the environment.
+func search(c *call) value {
+	const longest = 256
+	pattern, subject := c.arg(0), c.arg(1)
+	if _, isSet := c.p.LookupEnv(subject.text); !isSet || subject.unsure || len(pattern.text) > longest || pattern.kind != patternKind && !pattern.known() {
+		return value{}
+	}
+	c.p.Spend(1 + len(pattern.text)/8)
+	if found, err := regexp.MatchString("(?i)"+pattern.text, subject.text); err == nil && !found {
+		return boolean(no)
 	}
 	return value{}
 }
 
-func slice(c *call) value { return c.slice(c.arg(0), c.arg(1), c.arg(2)) }
-
-func push(c *call) value {
-	if to := c.arg(0); to.kind == listKind {
-		for _, v := range c.given[1:] {
-			if c.narrowed {
-				v = someOf(v)
-			}
-			if v.kind == listKind && word.In(c.name, "extend concat") {
-				to.list.extend(v.list)
-			} else {
-				to.list.add("", v)
-			}
-		}
-	}
-	return c.arg(0)
-}
-
-// shift takes the first item of a list. Perl's takes a function's arguments, or the program's.
-func shift(c *call) value {
-	from := c.arg(0)
-	if c.family == perl {
-		if from, _ = c.scope.find("$_"); len(c.given) > 0 {
-			return c.given[0]
-		} else if c.scope.parent == nil {
-			from = c.arguments
-		}
-	}
-	if from.kind != listKind || len(from.list.items) == 0 {
+// anyOf is Python's any and JavaScript's some.
+func anyOf(c *call) value {
+	results := forEach(c)
+	if results.kind != listKind || len(results.list.items) == 0 {
 		return value{}
 	}
-	first := from.list.items[0]
-	from.list.items, from.list.keys = from.list.items[1:], from.list.keys[1:]
-	return first
-}
-
-// fields is the keys, the values or the pairs of a table.
-func fields(c *call) value {
-	table := c.arg(0)
-	if table.kind == environmentKind {
-		table = c.variables()
+	none := yes
+	for _, v := range results.list.items {
+		none = both(none, v.holds().not())
 	}
-	if table.kind != listKind {
-		if c.name == "keys" {
-			return value{}
-		}
-		return c.derived(table)
-	}
-	all := listOf()
-	for i, item := range table.list.items {
-		key := text(table.list.keys[i])
-		if key.text == "" {
-			key = value{}
-		}
-		switch c.name {
-		case "keys":
-			item = key
-		case "values":
-		default:
-			item = listOf(key, item)
-		}
-		all.list.add("", item)
-	}
-	return all
-}
-
-func enumerate(c *call) value {
-	all := listOf()
-	for _, item := range c.elements(c.arg(0)) {
-		all.list.add("", listOf(value{}, item))
-	}
-	return all
-}
-
-// forEach is map, filter and their kind: it calls a function for each item.
-func forEach(c *call) value {
-	isCallback := func(v value) bool { return v.kind == functionKind || v.kind == symbolKind }
-	if c.family == php && c.arg(0).kind == textKind {
-		c.given[0] = symbol(c.word(0))
-	}
-	at := slices.IndexFunc(c.given, isCallback)
-	if at < 0 {
-		return c.arg(0)
-	}
-	callback, over := c.given[at], c.arg(0)
-	if at == 0 {
-		if over = c.arg(1); c.family == perl {
-			over = listOf(c.given[1:]...)
-		}
-	}
-	var body tokens
-	if callback.fn != nil {
-		body = callback.fn.body
-	}
-	results := listOf()
-	c.each(over, body, func(item value) {
-		args := listOf(item)
-		if c.family == ruby && item.kind == listKind {
-			args = item
-		}
-		result := c.call(callback, args.list, token{}, token{})
-		switch {
-		case !word.In(c.name, "filter select reject grep array_filter"):
-			results.list.add("", result)
-		case result.holds() != truthOf(c.name == "reject"):
-			results.list.add("", someOf(item))
-		}
-	})
-	return results
-}
-
-func attribute(c *call) value { return c.member(c.arg(0), c.word(1)) }
-
-func settled(c *call) value {
-	if c.name == "then" && c.arg(1).kind == symbolKind {
-		return c.call(c.arg(1), listOf(c.arg(0)).list, token{}, token{})
-	}
-	if c.name == "then" {
-		return c.callBack(c.name, c.args, c.arg(0))
-	}
-	c.callBack(c.name, c.args, value{})
-	return c.arg(0)
+	return boolean(none.not())
 }

@@ -32,7 +32,10 @@ type token struct {
 
 // is reports whether t is one of the space-separated names or operators.
 func (t token) is(list string) bool {
-	return (t.kind == nameToken || t.kind == operatorToken) && word.In(t.text, list)
+	if t.kind != nameToken && t.kind != operatorToken || len(t.text) > len(list) {
+		return false
+	}
+	return t.text == list || len(t.text)+1 < len(list) && word.In(t.text, list)
 }
 
 // tokens is code that has yet to be read. Stepping over a group costs nothing,

@@ -43,6 +43,7 @@ type value struct {
 	text   string
 	list   *list
 	fn     *function
+	other  *value // see either
 	kind   kind
 	truth  truth // of a boolean
 	isPath bool  // a path object, as opposed to a string
@@ -94,6 +95,7 @@ func texts(words []string) value {
 }
 
 func (l *list) add(key string, v value) {
+	l.exact = false
 	if key != "" {
 		if at := slices.Index(l.keys, key); at >= 0 {
 			l.items[at] = v
@@ -101,7 +103,6 @@ func (l *list) add(key string, v value) {
 		}
 	}
 	if len(l.items) == maxItems {
-		l.exact = false
 		return
 	}
 	l.items, l.keys = append(l.items, v), append(l.keys, key)
@@ -126,6 +127,11 @@ func (v value) isTable() bool {
 
 func (v value) known() bool {
 	return (v.kind == textKind || v.kind == numberKind) && word.Known(v.text)
+}
+
+// telling reports whether v could be, or lead to, a path or a command.
+func (v value) telling() bool {
+	return v.kind != numberKind && (v.kind != unknownKind || v.text != "" && v.text != word.Given)
 }
 
 func (v value) integer() (int, bool) {
@@ -217,6 +223,8 @@ func (m *machine) elements(v value) []value {
 	switch {
 	case v.isTable() && m.family == python:
 		return texts(v.list.keys).list.items
+	case v.kind == listKind && len(v.list.items) > 0 && !slices.ContainsFunc(v.list.items, value.telling):
+		return []value{{}} // one turn shows all that the others would
 	case v.kind == listKind && len(v.list.items) > 0:
 		return slices.Clone(v.list.items)
 	case v.kind == listKind && v.list.exact:

@@ -106,6 +106,9 @@ func python(c command) {
 	default:
 		if path.Base(c.Operand(0)) == "manage.py" {
 			c.runAs("manage.py", c.From(1))
+			if code := option.Parse(c.From(2), "-c|--command=", 0).Value("-c"); code != "" && strings.HasPrefix(c.Operand(1), "shell") {
+				c.runInline(programIn(interpreter.Python, nil), code)
+			}
 		}
 		c.runOperands(interpreter.Python)
 	}

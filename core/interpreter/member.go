@@ -1,0 +1,103 @@
+package interpreter
+
+import (
+	"slices"
+
+	"safety-net/core/word"
+)
+
+// member is a field of a value.
+func (m *machine) member(of value, name string) value {
+	switch {
+	case m.skipping:
+		return value{}
+	case of.kind == symbolKind && word.In(name, "promises default posix sync"):
+		return of
+	case of.kind == symbolKind && word.In(of.text, "globalThis global window builtins __builtins__ Kernel"):
+		return m.named(name)
+	case of.kind == symbolKind:
+		return m.named(of.text + "." + name)
+	case of.kind == environmentKind:
+		return m.variable(name)
+	case of.list != nil:
+		if v, ok := of.list.get(name); ok {
+			return v
+		}
+		if v, owner := m.scope.find(name); owner != nil && of.kind == instanceKind && m.members[name] == nil {
+			return v // a constant of the class
+		}
+	}
+	if fn := m.members[name]; fn != nil && of.kind == instanceKind {
+		return value{kind: functionKind, fn: fn}
+	}
+	if property := m.lookup(".=" + name); property != nil {
+		return property(&call{machine: m, name: name, args: listOf(of).list, given: []value{of}})
+	}
+	return m.part(of, name)
+}
+
+func (m *machine) index(of, key value) value {
+	i, isNumber := key.integer()
+	switch {
+	case of.kind == environmentKind && key.known():
+		return m.variable(key.text)
+	case of.kind == symbolKind && key.known() && !isNumber:
+		return m.member(of, key.text)
+	case of.kind != listKind:
+		return m.part(of, key.text)
+	case !isNumber && key.known():
+		v, _ := of.list.get(key.text)
+		return v
+	case !isNumber:
+		if len(of.list.items) == 0 || of.isTable() {
+			return value{}
+		}
+		v := of.list.items[len(of.list.items)-1]
+		v.unsure = true
+		return someOf(v)
+	case i < 0:
+		i += len(of.list.items)
+	}
+	if i >= 0 && i < len(of.list.items) {
+		return someOf(of.list.items[i])
+	}
+	if of.list.exact {
+		return value{kind: noneKind}
+	}
+	return value{}
+}
+
+// slice is a part of a list or of text. An end that is none is left open.
+func (m *machine) slice(of, from, to value) value {
+	const glimpse = 12 // so few characters of a credential only tell which one it is
+	start, startKnown := from.integer()
+	end, endKnown := to.integer()
+	startKnown = startKnown || from.kind == noneKind
+	size := len(of.text)
+	if of.kind == listKind {
+		size = len(of.list.items)
+	}
+	switch {
+	case of.kind == listKind && slices.ContainsFunc(of.list.items, func(v value) bool { return listsPaths(v.text) }):
+		return listOf(someOf(of.list.items[0]))
+	case (of.kind == listKind || of.known()) && startKnown && (endKnown || to.kind == noneKind):
+		clamp := func(i int) int {
+			if i < 0 {
+				i += size
+			}
+			return min(max(i, 0), size)
+		}
+		if !endKnown {
+			end = size
+		}
+		if start, end = clamp(start), max(clamp(start), clamp(end)); of.kind != listKind {
+			return text(word.Literal(of.text[start:end]))
+		}
+		part := listOf(slices.Clone(of.list.items[start:end])...)
+		part.list.exact = of.list.exact
+		return part
+	case of.text == word.Credential && startKnown && (endKnown && end >= 0 && end-start <= glimpse || start < 0 && -start <= glimpse):
+		return value{}
+	}
+	return m.derived(of)
+}
