@@ -81,7 +81,7 @@ func Dir(p string) string {
 }
 
 // IsRoot reports whether the clean path p is "/", a drive or a share.
-func IsRoot(p string) bool { return IsAbs(p) && Dir(p) == p }
+func IsRoot(p string) bool { return IsAbs(p) && strings.EqualFold(Dir(p), p) }
 
 // Rel is the part of p below dir, which is empty for dir itself.
 func Rel(dir, p string) (string, bool) {

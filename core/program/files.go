@@ -2,6 +2,7 @@ package program
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"safety-net/core/disk"
@@ -9,6 +10,7 @@ import (
 	"safety-net/core/option"
 	"safety-net/core/paths"
 	"safety-net/core/secret"
+	"safety-net/core/windows"
 	"safety-net/core/word"
 )
 
@@ -29,7 +31,7 @@ var fileTools = []model{
 	{"mv gmv", copyOptions, gnu, mv},
 	{"ln gln", copyOptions + "-s|--symbolic -f|--force", gnu, ln},
 	{"mkdir", "-m|--mode=", 0, mkdir},
-	{"rmdir", "", 0, func(c command) { c.Inert() }}, // it removes only what is empty
+	{"rmdir", "", 0, rmdir},
 	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
 	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
 	{"vi vim nvim nano emacs ed ex dos2unix unix2dos", "-c= -u= -S=", 0, editEach},
@@ -51,6 +53,14 @@ func rm(c command) {
 			c.Do("shell.dynamic-structure") // it may be -rf
 		}
 		c.Delete(name, c.Has("-r"))
+	}
+}
+
+// rmdir removes only what is empty, unless it is Windows' and has /s.
+func rmdir(c command) {
+	c.Inert()
+	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.EqualFold(arg, "/s") }) {
+		Cmd(c.Process, "rd "+windows.Quote(c.Args...))
 	}
 }
 

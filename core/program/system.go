@@ -35,7 +35,7 @@ var systemOperations = []operations{
 	{"zfs", "disk.erase", "destroy|rollback !-n"},
 	{"zpool", "disk.erase", "destroy|labelclear|create !-n"},
 	{"btrfs", "disk.erase", "sub*|device del*|remove"},
-	{"shutdown", "system.power", "!-c|-k|--show|/a|-a|/?"},
+	{"shutdown", "system.power", "!-c|-k|--show|-a"},
 	{"reboot poweroff halt", "system.power", "!-w|--wtmp-only"},
 	{"systemctl loginctl launchctl", "system.power", "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue"},
 	{"init telinit", "system.power", "0|6"},

@@ -18,6 +18,8 @@ func (x *expander) variable(name string) value {
 		return value{set, x.setting(argumentsSlot).items}
 	case "#":
 		return scalar(strconv.Itoa(len(x.setting(argumentsSlot).items)))
+	case "_": // the hook's own value says nothing of the call's
+		return scalar(word.Output)
 	case "PWD":
 		if x.t.get(x.st, name) == nil {
 			return scalar(x.setting(dirSlot).text())
@@ -58,7 +60,7 @@ func (x *expander) setByShell(name string) value {
 		return scalar(x.ownHome())
 	case word.In(name, "? $ ! - RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID EPOCHSECONDS OPTIND HOSTNAME OSTYPE USER BASH_VERSION PIPESTATUS"):
 		return scalar(word.Name)
-	case word.In(name, "_ BASH_REMATCH FUNCNAME"):
+	case word.In(name, "BASH_REMATCH FUNCNAME"):
 		return scalar(word.Given)
 	}
 	return value{}
