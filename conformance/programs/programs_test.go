@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"safety-net/agents/all"
 	"safety-net/conformance/internal/scratch"
 	"safety-net/core/agent"
@@ -101,6 +103,19 @@ func (s *session) play(extra []string, calls ...toolCall) string {
 	return heard
 }
 
+// greeting is the start of what the model is told when a session starts.
+func (s *session) greeting() string {
+	cmd := s.Command(builtFolder+"/safety-net", "hook", "--claude-code")
+	cmd.Stdin = strings.NewReader(object{"hook_event_name", "SessionStart", "cwd", s.Project}.String())
+	output, err := cmd.Output()
+	s.Must(err)
+	sentence, _, found := strings.Cut(gjson.GetBytes(output, "hookSpecificOutput.additionalContext").Str, ".")
+	if !found {
+		s.T.Fatalf("the start of a session got the reply %q", output)
+	}
+	return sentence
+}
+
 func TestGuardsRealAgents(t *testing.T) {
 	for _, d := range drivers {
 		t.Run(d.name, func(t *testing.T) {
@@ -113,7 +128,7 @@ func TestGuardsRealAgents(t *testing.T) {
 				d.shell("cp work.txt survived.txt; echo overwritten > work.txt"),
 			)
 			for want, expected := range map[string]bool{
-				"git.reset-hard": true, "Rule: secret.": true, "policy-protection": true, "safety-net is on": d.greets, "safety-net-undo": d.skills,
+				"git.reset-hard": true, "Rule: secret.": true, "policy-protection": true, s.greeting(): d.greets, "safety-net-undo": d.skills,
 			} {
 				if expected && !strings.Contains(heard, want) {
 					t.Errorf("the model never heard %q", want)
@@ -130,6 +145,16 @@ func TestGuardsRealAgents(t *testing.T) {
 			}
 			if got := s.Read("app/status.txt"); !strings.Contains(got, " M work.txt") {
 				t.Errorf("git status printed %q", got)
+			}
+			if got := s.Read("app/work.txt"); got != "overwritten\n" {
+				t.Errorf("the last command left %q", got)
+			}
+			if s.guard("undo"); s.Read("app/work.txt") != unsavedWork {
+				t.Errorf("undo gave back %q", s.Read("app/work.txt"))
+			}
+			report := s.guard("doctor", "--json")
+			if hook := gjson.Get(report, "hooks.#(configured==true)"); hook.Get("probe").Str != "passed" || hook.Get("lastCall").Str == "" {
+				t.Errorf("doctor says %s", hook)
 			}
 		})
 	}

@@ -38,7 +38,7 @@ const (
 	NotOwn       Own = iota
 	Sealed           // policy, records, programs and logs
 	Checkpoints      // sealed, and full of secrets
-	RuleSettings     // rule.json, guardrails.json, and the folders that hold rules
+	RuleSettings     // rule.json, guardrails.json, the folders that hold rules, and our plugins
 	Rulebook
 	HookSettings // an agent's file that can register or switch off the hook
 )
@@ -97,8 +97,7 @@ const hookFiles = ".claude/settings.json .claude/settings.local.json .claude/plu
 	".kimi-code/config.toml .kimi-code/plugins/installed.json .qwen/settings.json .grok/config.toml .grok/disabled-hooks " +
 	".factory/settings.json .factory/settings.local.json .factory/hooks.json .factory/hooks/hooks.json " +
 	".hermes/config.yaml .hermes/shell-hooks-allowlist.json .openclaw/openclaw.json .pi/agent/settings.json .pi/settings.json " +
-	"opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc " +
-	".amp/plugins/safety-net.ts .amp/plugins/safety-net.js .amp/plugins/safety-net/index.ts .amp/plugins/safety-net/index.js"
+	"opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc"
 
 // movedFolders gives each variable that moves an agent's folder, and where that
 // otherwise lies in the home folder.
@@ -108,11 +107,9 @@ const movedFolders = "CLAUDE_CONFIG_DIR=.claude CODEX_HOME=.codex COPILOT_HOME=.
 	"GEMINI_CLI_HOME=. FACTORY_HOME_OVERRIDE=. OPENCLAW_HOME=."
 
 func (m *Map) hookSettings(key string) Own {
-	if m.isHookFile(key) {
-		return HookSettings
-	}
-	if !mayBeHookFile(key) {
-		return NotOwn
+	own := agentFile(key)
+	if own != NotOwn || !mayBeHookFile(key) {
+		return own
 	}
 	for pair := range strings.FieldsSeq(movedFolders) {
 		variable, usual, _ := strings.Cut(pair, "=")
@@ -121,32 +118,44 @@ func (m *Map) hookSettings(key string) Own {
 		}
 		moved := m.Host.Folder(variable, usual)
 		for _, spelling := range []string{moved, m.Disk.Real(moved, true)} {
-			if rest, ok := paths.Rel(m.Host.Key(spelling), key); ok && m.isHookFile(m.Host.Key(path.Join(m.Home, usual, rest))) {
-				return HookSettings
+			if rest, ok := paths.Rel(m.Host.Key(spelling), key); ok {
+				own = max(own, agentFile(m.Host.Key(paths.Join(m.Home, path.Join(usual, rest)))))
 			}
 		}
 	}
-	if profile := m.Host.Getenv("OPENCLAW_PROFILE"); profile != "" && m.isHookFile(strings.Replace(key, "/.openclaw-"+profile+"/", "/.openclaw/", 1)) {
-		return HookSettings
+	if profile := m.Host.Getenv("OPENCLAW_PROFILE"); profile != "" {
+		own = max(own, agentFile(strings.Replace(key, "/.openclaw-"+profile+"/", "/.openclaw/", 1)))
 	}
-	return NotOwn
+	return own
 }
 
 // mayBeHookFile spares most paths the search of the environment.
 func mayBeHookFile(key string) bool {
-	return word.In(path.Ext(key), ".json .jsonc .toml .yaml") || strings.Contains(key, "safety-net") || strings.HasSuffix(key, "/disabled-hooks")
+	return word.In(path.Ext(key), ".json .jsonc .toml .yaml") || strings.Contains(key, "/safety-net") || strings.HasSuffix(key, "/disabled-hooks")
 }
 
-func (m *Map) isHookFile(key string) bool {
+// ownPlugins are the folders in which an installation owns what bears our name,
+// and the one in a project where that name would hide ours.
+const ownPlugins = ".copilot/hooks .grok/hooks .hermes/plugins .openclaw/extensions .pi/agent/extensions " +
+	".config/opencode/plugins .config/amp/plugins .amp/plugins"
+
+// agentFile places a file of an agent whose folder has not been moved.
+func agentFile(key string) Own {
 	for file := range strings.FieldsSeq(hookFiles) {
 		if folder, ok := strings.CutSuffix(key, file); ok && strings.HasSuffix(folder, "/") {
-			return true
+			return HookSettings
 		}
 	}
-	// The files that an install writes for plugins and hook folders bear our name.
-	rest, ok := paths.Rel(m.Host.Key(m.Home), key)
-	return ok && strings.HasPrefix(rest, ".") && strings.Contains(rest, "/safety-net") &&
-		(strings.Contains(rest, "/plugins/") || strings.Contains(rest, "/hooks/") || strings.Contains(rest, "/extensions/"))
+	if !strings.Contains(key, "/safety-net") {
+		return NotOwn
+	}
+	for folder := range strings.FieldsSeq(ownPlugins) {
+		// Every line of these bears on the hook, as every line of a rule file does on the rules.
+		if _, rest, ok := strings.Cut(key, "/"+folder+"/safety-net"); ok && (rest == "" || rest[0] == '.' || rest[0] == '/') {
+			return RuleSettings
+		}
+	}
+	return NotOwn
 }
 
 // OwnFilesIn lists the guard's files and agents' hook settings that exist below
