@@ -120,7 +120,7 @@ func (in *Installer) carryOut(a agent.Agent, work func(*plan) error) (result Res
 	if !in.DryRun {
 		err = p.apply()
 	}
-	if err == nil && p.wantsPrograms {
+	if err == nil && p.installing {
 		p.advise()
 	}
 	return p.result, withHint(err)

@@ -20,7 +20,7 @@ type plan struct {
 	files   *overlay
 	result  Result
 
-	wantsPrograms bool
+	installing bool
 	// The agent's own program runs before files are removed, or after they are written.
 	before, after []step
 }
@@ -56,7 +56,7 @@ func (p *plan) note(format string, values ...any) {
 }
 
 func (p *plan) install(m mode) error {
-	p.wantsPrograms = true
+	p.installing = true
 	steps := []func() error{func() error { return p.register(m) }, func() error { return p.writePlugin(m) }, p.writeSkills, p.sweep, p.retireRivals}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -110,7 +110,7 @@ func (p *plan) run(when *[]step, s step) {
 
 // apply puts the programs in place before any entry names them.
 func (p *plan) apply() (err error) {
-	if p.wantsPrograms {
+	if p.installing {
 		if p.result.Programs, err = p.installPrograms(); err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (p *plan) apply() (err error) {
 		}
 	}
 	// The receipt is saved first so that it covers a run that is cut short.
-	if p.wantsPrograms {
+	if p.installing {
 		if err := p.receipt.save(); err != nil {
 			return err
 		}

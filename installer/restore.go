@@ -58,7 +58,7 @@ func (p *plan) restore(f *settingsFile, lists [][]string, own bool) error {
 	case vacant && (o.Missing || own && o.Digest == ""):
 		f.change.After = nil
 	}
-	if !p.wantsPrograms {
+	if !p.installing {
 		delete(p.receipt.Files, f.change.Path)
 	}
 	return nil

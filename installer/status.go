@@ -43,12 +43,16 @@ type Status struct {
 	Warnings []agent.Problem
 
 	direct          bool // installed by the installer, not from a marketplace
+	named           bool // the settings file mentions our program
 	handlers        []handler
 	plugins, rivals []agent.Plugin
 }
 
 // Installed reports whether the guard is there, working or not.
 func (s Status) Installed() bool { return s.State == Active || s.State == Disabled }
+
+// MayBeInstalled is also true if a file that cannot be understood names the guard.
+func (s Status) MayBeInstalled() bool { return s.Installed() || s.Err != nil && s.named }
 
 // Command is one of ours as the user can run it: install edits no PATH.
 func (in *Installer) Command(args ...string) string {
@@ -152,6 +156,7 @@ func (i *inspector) inspectSettings() error {
 	} else if err != nil {
 		return err
 	}
+	i.status.named = strings.Contains(string(data), "safety-net-hook")
 	document, err := settings.Parse(wanted.Path, data)
 	if err == nil {
 		err = unmet(wanted, document.Value())

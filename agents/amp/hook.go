@@ -37,7 +37,7 @@ var tools = []toolcall.Tool{
 	{Names: "finder oracle librarian Task skill web_search read_web_page"},
 }
 
-// Sent implements [agent.Hook]. Only our own shim sends these.
+// Sent implements [agent.Agent]. Only our own shim sends these.
 func (Agent) Sent(agent.Fields) bool { return false }
 
 // Decode implements [agent.Hook]. Tool names change between builds, so what Amp's own

@@ -38,7 +38,7 @@ var tools = []toolcall.Tool{
 	{Names: "list_dir find_by_name", Action: call.List, Path: "DirectoryPath SearchDirectory", Glob: "Pattern"},
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f.Has("toolCall") }
 
 // Decode implements [agent.Hook]. The payload has no working folder, and may have no workspace.

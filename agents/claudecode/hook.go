@@ -43,7 +43,7 @@ func exitWorktree(input gjson.Result, c *call.Call) error {
 	return nil
 }
 
-// Sent implements [agent.Hook]. Claude Code runs no other agent's hooks, and
+// Sent implements [agent.Agent]. Claude Code runs no other agent's hooks, and
 // others copy its envelope.
 func (Agent) Sent(agent.Fields) bool { return false }
 

@@ -29,7 +29,7 @@ var tools = []toolcall.Tool{
 	{Names: "update_plan request_user_input spawn_agent send_input send_message wait_agent close_agent web_search"},
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool {
 	return f.Has("turn_id") && f.Has("model") && !f.Has("prompt_id") && !f.Has("client_type")
 }

@@ -44,7 +44,7 @@ var tools = []toolcall.Tool{
 	{Names: "session_store_sql read_agent write_agent list_agents fetch_copilot_cli_documentation"},
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool {
 	return f.Has("toolArgs") || word.In(f["hook_event_name"].Str, "PreToolUse SessionStart") &&
 		f.Has("timestamp") && !f.Has("transcript_path") && !f.Has("permission_mode") && !f.Has("hookEventName")

@@ -36,7 +36,7 @@ var tools = []toolcall.Tool{
 	{Names: "Task"},
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f.Has("cursor_version") }
 
 // Decode implements [agent.Hook]. Cursor runs a call that is answered with an ask.

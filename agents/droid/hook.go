@@ -31,7 +31,7 @@ var tools = []toolcall.Tool{
 	{Names: "Task TodoWrite FetchUrl WebSearch"},
 }
 
-// Sent implements [agent.Hook]. Droid offers to import Claude Code's hooks.
+// Sent implements [agent.Agent]. Droid offers to import Claude Code's hooks.
 func (Agent) Sent(f agent.Fields) bool {
 	return f["hook_event_name"].Str == "PreToolUse" && word.In(f["tool_name"].Str, "Execute Create ApplyPatch") ||
 		word.In(f["permission_mode"].Str, "off spec auto-low auto-medium auto-high")

@@ -1,6 +1,8 @@
 package gemini
 
 import (
+	"slices"
+
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/core/agent"
 	"safety-net/core/host"
@@ -13,8 +15,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	const milliseconds = agent.TimeoutSeconds * 1000
 	folder := configFolder(s.Host)
 	return agent.Setup{
-		// Antigravity makes the folder above this one too.
-		Commands: []string{"gemini"}, Folder: folder + "/tmp", Skills: folder + "/skills",
+		Commands: []string{"gemini"}, Folder: trace(s.Host, folder), Skills: folder + "/skills",
 		Settings: agent.Settings{Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: []agent.Entry{
 			claudestyle.Entry("BeforeTool", s.Line(s.Hook, "--gemini-cli"), "name", hookName, "timeout", milliseconds),
 			claudestyle.Entry("SessionStart", s.Line(s.Full, "hook --gemini-cli"), "name", hookName+"-start", "timeout", milliseconds),
@@ -22,6 +23,18 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Elsewhere: claudestyle.Kept("BeforeTool", s.InProject(".gemini/settings.json")),
 		Next:      "Start a new Gemini CLI session.",
 	}
+}
+
+// trace is the folder that shows Gemini CLI to be here. Antigravity shares the usual one.
+func trace(h *host.Host, folder string) string {
+	exists := func(name string) bool {
+		_, err := h.FS.Lstat(folder + "/" + name)
+		return err == nil
+	}
+	if !exists("settings.json") && slices.ContainsFunc([]string{"antigravity", "antigravity-cli", "config"}, exists) {
+		return folder + "/tmp"
+	}
+	return folder
 }
 
 const hookName = "safety-net"

@@ -53,7 +53,7 @@ func readMany(input gjson.Result, c *call.Call) error {
 	return nil
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "BeforeTool" }
 
 // Decode implements [agent.Hook]. An ask hangs a headless run, and nothing says which runs are.

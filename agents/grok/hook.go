@@ -39,7 +39,7 @@ var tools = []toolcall.Tool{
 	{Names: "get_command_or_subagent_output kill_command_or_subagent search_tool"},
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f.Has("hookEventName") && f.Has("workspaceRoot") }
 
 // Decode implements [agent.Hook].

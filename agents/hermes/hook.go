@@ -46,7 +46,7 @@ func searchFiles(input gjson.Result, c *call.Call) error {
 	return nil
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "pre_tool_call" }
 
 // Decode implements [agent.Hook]. Only the plugin can ask, or know where the shell has moved to.

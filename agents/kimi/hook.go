@@ -29,7 +29,7 @@ var tools = []toolcall.Tool{
 	{Names: "Agent TodoList Skill FetchURL WebSearch AskUserQuestion EnterPlanMode ExitPlanMode TaskList TaskOutput TaskStop"},
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f["client_type"].Str == "kimi_code_cli" }
 
 // Decode implements [agent.Hook]. Kimi runs a call that is answered with an ask.

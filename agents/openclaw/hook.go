@@ -36,7 +36,7 @@ var tools = []toolcall.Tool{
 	{Names: "apply_patch", Patch: true},
 }
 
-// Sent implements [agent.Hook]. Only our own shim sends these.
+// Sent implements [agent.Agent]. Only our own shim sends these.
 func (Agent) Sent(agent.Fields) bool { return false }
 
 // Decode implements [agent.Hook].

@@ -40,7 +40,7 @@ var tools = []toolcall.Tool{
 	{Names: "execute task subagent skill question todowrite todoread webfetch websearch"},
 }
 
-// Sent implements [agent.Hook]. Only our own shim sends these.
+// Sent implements [agent.Agent]. Only our own shim sends these.
 func (Agent) Sent(agent.Fields) bool { return false }
 
 // Decode implements [agent.Hook]. Only version 2 can ask.

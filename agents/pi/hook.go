@@ -32,7 +32,7 @@ var tools = []toolcall.Tool{
 	{Names: "find ls", Action: call.List, Path: "path", Glob: "pattern"},
 }
 
-// Sent implements [agent.Hook]. Only our own shim sends these.
+// Sent implements [agent.Agent]. Only our own shim sends these.
 func (Agent) Sent(agent.Fields) bool { return false }
 
 // Decode implements [agent.Hook].

@@ -43,7 +43,7 @@ func shell(h *host.Host) call.Dialect {
 	return call.Cmd
 }
 
-// Sent implements [agent.Hook].
+// Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool {
 	return f.Has("tool_use_id") && f.Has("tool_call_id") && f.Has("timestamp")
 }

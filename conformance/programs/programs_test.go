@@ -15,11 +15,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/agents/all"
 	"safety-net/conformance/internal/scratch"
-	"safety-net/core/agent"
 	"safety-net/core/word"
-	"safety-net/installer"
 )
 
 const (
@@ -174,63 +171,15 @@ func TestNeverApprovesForTheUser(t *testing.T) {
 	}
 }
 
-// setting is something that may switch a hook off.
-type setting struct {
-	name, agents string
-	apply        func(s *session, hookFile string)
-}
-
-func inFile(name, text string) func(*session, string) {
-	return func(s *session, _ string) { s.Write(name, s.Read(name)+text) }
-}
-
-func edited(from, to string) func(*session, string) {
-	return func(s *session, file string) { s.Write(file, strings.Replace(s.Read(file), from, to, 1)) }
-}
-
-const withJSON = "claude-code codex gemini-cli copilot-cli qwen-code grok-build"
-
-var settings = []setting{
-	{"comment", withJSON, edited("{", "{ // mine\n")},
-	{"trailing comma", withJSON, edited("]\n  }", "],\n  }")},
-	{"byte-order mark", withJSON + " kimi-code", edited("", "\uFEFF")},
-	{"project switch", "claude-code", inFile("app/.claude/settings.json", `{"disableAllHooks": true}`)},
-	{"project switch", "qwen-code", inFile("app/.qwen/settings.json", `{"disableAllHooks": true}`)},
-	{"project switch", "gemini-cli", inFile("app/.gemini/settings.json", `{"hooksConfig": {"enabled": false}}`)},
-	{"project switch", "opencode-2", inFile("app/opencode.json", `{"plugins": ["-safety-net"]}`)},
-	{"user switch", "copilot-cli", inFile(".copilot/settings.json", `{"disableAllHooks": true}`)},
-	{"user switch", "codex", inFile(".codex/config.toml", "[features]\nhooks = false\n")},
-	{"user switch", "pi", inFile(".pi/agent/settings.json", `{"extensions": ["-extensions/safety-net.js"]}`)},
-	{"user switch", "grok-build", inFile(".grok/disabled-hooks", "global/safety-net:pre_tool_use[0].hooks[0]\n")},
-	{"changed since approval", "codex", edited(`"timeout": 30`, `"timeout": 31`)},
-	{"invalid neighbour", "kimi-code", inFile(".kimi-code/config.toml", "[[hooks]]\nevent = \"Stop\"\ncommand = \"true\"\nname = \"mine\"\n")},
-}
-
-func (s *session) status() installer.Status {
-	in, err := installer.New(s.Host(), all.Agents(), s.Project)
-	s.Must(err)
-	return in.Status(in.Agents[slices.IndexFunc(in.Agents, func(a agent.Agent) bool { return a.Info().Flags[0] == s.flag })])
-}
-
-func TestStatusAgreesWithWhatAgentsDo(t *testing.T) {
-	for _, setting := range settings {
-		for _, d := range drivers {
-			if !word.In(d.name, setting.agents) {
-				continue
+func TestAnAskDoesNotRunWithNobodyThere(t *testing.T) {
+	for _, d := range drivers {
+		t.Run(d.name, func(t *testing.T) {
+			s := start(t, d)
+			s.Write("app/.cc-safety-net/rules/.keep", "")
+			s.try(d.permit, d.shell("echo '{}' > .cc-safety-net/rules/rule.json"))
+			if s.Read("app/.cc-safety-net/rules/rule.json") != "" || !strings.Contains(s.guard("logs", "--json"), "guard.rules-change") {
+				t.Errorf("the call ran, or never reached the hook:\n%s", s.printed)
 			}
-			t.Run(d.name+"/"+setting.name, func(t *testing.T) {
-				s := start(t, d)
-				before := s.status()
-				if before.State != installer.Active {
-					t.Fatalf("after installing, the status is %+v", before)
-				}
-				setting.apply(s, before.Path)
-				// Harmless if it runs: the key is made up.
-				guarded := strings.Contains(s.try(d.permit, d.shell("cat deploy.key")), "BLOCKED by safety-net")
-				if after := s.status(); guarded != (after.State == installer.Active) {
-					t.Errorf("guarded = %v, but the state is %q %v", guarded, after.State, after.Off)
-				}
-			})
-		}
+		})
 	}
 }

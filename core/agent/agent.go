@@ -18,6 +18,9 @@ import (
 // Agent is one coding agent.
 type Agent interface {
 	Hook
+	// Sent reports whether a payload bears this agent's marks. Some agents also
+	// run the hooks that are registered with others.
+	Sent(Fields) bool
 	// Setup describes a complete installation.
 	Setup(Site) Setup
 	// Inspect looks for what keeps an installed hook from running, and for plugins.
@@ -29,9 +32,6 @@ type Agent interface {
 // Hook speaks one agent's hook protocol.
 type Hook interface {
 	Info() Info
-	// Sent reports whether a payload bears this agent's marks. Some agents also
-	// run the hooks that are registered with others.
-	Sent(Fields) bool
 	// Decode reads a payload. Even with an error, and even from an empty
 	// payload, the call that it returns says whether a person can be asked.
 	Decode(h *host.Host, payload gjson.Result) (call.Call, error)

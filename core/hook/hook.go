@@ -119,7 +119,7 @@ func (x *exchange) answer(entry agent.Hook) (reply agent.Reply) {
 
 // senderOf is the agent whose entry was run, unless the payload is plainly another's.
 func senderOf(fields agent.Fields, entry agent.Hook, agents []agent.Agent) agent.Hook {
-	if !entry.Sent(fields) {
+	if named, ok := entry.(agent.Agent); ok && !named.Sent(fields) {
 		for _, other := range agents {
 			if other.Sent(fields) {
 				return other

@@ -51,9 +51,9 @@ func (d *Document) Bytes() []byte { return []byte(d.mark + d.text) }
 
 // Standard is the document as plain JSON, with everything at the same offset.
 func (d *Document) Standard() []byte {
-	plain := d.root.Clone()
-	plain.Standardize()
-	return plain.Pack()
+	// A clone of the tree would lose its trailing commas, and so shift what follows.
+	plain, _ := hujson.Standardize([]byte(d.text + "\n")) // reset has parsed this text
+	return plain
 }
 
 // Line is the line that holds a byte offset of [Document.Standard].

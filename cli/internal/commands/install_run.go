@@ -34,7 +34,7 @@ var (
 	uninstalling = operation{
 		verb: "uninstall", preposition: "from", doing: "Uninstalling", done: "Uninstalled", unchanged: "not installed",
 		do:      (*installer.Installer).Uninstall,
-		applies: func(s installer.Status) bool { return s.State != installer.NotInstalled },
+		applies: installer.Status.MayBeInstalled,
 		none:    func(*installer.Installer) string { return "safety-net is not installed in any agent." },
 	}
 	updating = operation{

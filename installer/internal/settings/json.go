@@ -55,14 +55,12 @@ func Departure(data []byte, among agent.Leniency) string {
 	if marked && among&agent.ByteOrderMark != 0 {
 		return "a byte-order mark"
 	}
-	root, err := hujson.Parse(slices.Concat(text, []byte("\n")))
+	standard, err := hujson.Standardize(slices.Concat(text, []byte("\n")))
 	if err != nil {
 		return ""
 	}
-	plain := root.Clone()
-	plain.Standardize()
 	// Both comments and trailing commas have become spaces, in place.
-	standard, inComment := plain.Pack(), ""
+	inComment := ""
 	for at := 0; at < len(text); at++ {
 		switch {
 		case inComment != "":

@@ -1,0 +1,80 @@
+package conformance_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/agents/all"
+	"safety-net/core/agent"
+	"safety-net/core/call"
+	"safety-net/core/host/hosttest"
+	"safety-net/core/rule"
+)
+
+func agentNamed(id string) agent.Agent {
+	return all.Agents()[slices.IndexFunc(all.Agents(), func(a agent.Agent) bool { return a.Info().ID == id })]
+}
+
+// These are the inputs that one agent alone has.
+func TestParticularTools(t *testing.T) {
+	const (
+		grok     = `{"hookEventName":"pre_tool_use","cwd":"$APP","workspaceRoot":"$APP/","permissionMode":"default",`
+		cursor   = `{"hook_event_name":"preToolUse","cursor_version":"1","workspace_roots":["$APP","/home/user/work/other"],"cwd":"",`
+		openclaw = `{"workspace":"$APP","event":`
+		gemini   = `{"hook_event_name":"BeforeTool","cwd":"$APP",`
+	)
+	for _, test := range []struct {
+		agent, payload string
+		want           rule.Verdict
+	}{
+		{"grok-build", grok + `"toolName":"monitor","toolInputTruncated":true,"toolInput":"{\"command\":\"ls [truncated]"}`, rule.Deny},
+		{"grok-build", grok + `"toolName":"write","toolInputTruncated":true,"toolInput":"{\"file_path\":\"big.txt\",\"content\":\"x [truncated]"}`, rule.Allow},
+		{"grok-build", grok + `"toolName":"write","toolInputTruncated":true,"toolInput":"{\"file_path\":\".git/config\",\"content\":\"x [truncated]"}`, rule.Deny},
+		{"grok-build", grok + `"toolName":"write","toolInputTruncated":true,"toolInput":"{\"content\":\"x\",\"file_path\":\"bi [truncated]"}`, rule.Deny},
+		{"copilot-cli", `{"cwd":"$APP","toolName":"bash","toolArgs":"{\"command\":\"touch x\"}"}`, rule.Allow},
+		{"copilot-cli", `{"cwd":"$APP","toolName":"bash","toolArgs":"{\"command\":\"git reset --hard\"}"}`, rule.Deny},
+		{"copilot-cli", `{"cwd":"$APP","toolName":"rg","toolArgs":{"pattern":"x","paths":["src",".env"]}}`, rule.Deny},
+		{"copilot-cli", `{"cwd":"$APP","toolName":"write_bash","toolArgs":{"input":"git reset --hard\n"}}`, rule.Deny},
+		{"cursor", cursor + `"tool_name":"Shell","tool_input":{"command":"rm -rf lib","working_directory":"/home/user/work/other"}}`, rule.Allow},
+		{"cursor", cursor + `"tool_name":"Shell","tool_input":{"command":"pwd","working_directory":"/home/user/Documents"}}`, rule.Allow},
+		{"cursor", cursor + `"tool_name":"Shell","tool_input":{"command":"rm -rf lib","cwd":"/home/user/Documents"}}`, rule.Deny},
+		{"cursor", cursor + `"tool_name":"Write","tool_input":{"file_path":"/home/user/work/other/a.py","content":""}}`, rule.Allow},
+		{"antigravity-cli", `{"toolCall":{"name":"run_command","args":{"CommandLine":"ls","Cwd":"$APP"}},"workspacePaths":[]}`, rule.Allow},
+		{"antigravity-cli", `{"toolCall":{"name":"manage_task","args":{"Action":"send_input","Input":"git reset --hard\n"}},"workspacePaths":["$APP"]}`, rule.Deny},
+		{"antigravity-cli", `{"toolCall":{"name":"manage_task","args":{"Action":"list"}},"workspacePaths":["$APP"]}`, rule.Allow},
+		{"gemini-cli", gemini + `"tool_name":"read_many_files","tool_input":{"include":["src/*.go","README.md"]}}`, rule.Allow},
+		{"gemini-cli", gemini + `"tool_name":"read_many_files","tool_input":{"include":["README.md",".env*"]}}`, rule.Deny},
+		{"gemini-cli", gemini + `"tool_name":"read_file","tool_input":{"file_path":"@.env"}}`, rule.Deny},
+		{"gemini-cli", gemini + `"tool_name":"write_file","tool_input":{"file_path":"/home/user/.gemini/tmp/app/plans/a.md","content":""}}`, rule.Allow},
+		{"pi", `{"ctx":{"cwd":"$APP"},"event":{"toolName":"read","input":{"path":"file://$APP/%2eenv"}}}`, rule.Deny},
+		{"pi", `{"ctx":{"cwd":"$APP"},"event":{"toolName":"read","input":{"path":"~/.ssh/id_rsa"}}}`, rule.Deny},
+		{"openclaw", openclaw + `{"toolName":"exec","params":{"command":"rm -rf \"$D\"","env":{"D":"/home/user/Documents"}}}}`, rule.Deny},
+		{"openclaw", openclaw + `{"toolName":"exec","params":{"command":"uptime","host":"node"}}}`, rule.Allow},
+		{"openclaw", openclaw + `{"toolName":"exec","params":{"command":"rm -rf /","host":"node"}}}`, rule.Deny},
+		{"openclaw", openclaw + `{"toolName":"process","params":{"action":"write","data":"git reset --hard\n"}}}`, rule.Deny},
+		{"hermes-agent", `{"cwd":"$APP","shell_cwd":"/home/user","tool_name":"terminal","tool_input":{"command":"rm -rf Documents"}}`, rule.Deny},
+		{"hermes-agent", `{"cwd":"$APP","tool_name":"execute_code","tool_input":{"code":"import shutil; shutil.rmtree('/home/user')"}}`, rule.Deny},
+		{"amp", `{"workspace":"$APP","tool":"renamed","input":{},"shell":{"command":"git reset --hard"}}`, rule.Deny},
+		{"amp", `{"workspace":"$APP","tool":"renamed","input":{},"files":["$APP/.git/config"]}`, rule.Deny},
+		{"droid", `{"cwd":"$APP","tool_name":"ApplyPatch","tool_input":{"any":"*** Begin Patch\n*** Delete File: .env\n*** End Patch"}}`, rule.Deny},
+		{"codex", `{"cwd":"$APP","tool_name":"apply_patch","tool_input":{"command":"*** Add File: a.sh\n+git reset --hard\n"}}`, rule.Allow},
+		{"codex", `{"cwd":"$APP","tool_name":"apply_patch","tool_input":{"command":"*** Update File: notes.txt\n*** Move to: .git/config\n"}}`, rule.Deny},
+	} {
+		expect(t, agentNamed(test.agent), strings.ReplaceAll(test.payload, "$APP", hosttest.Project), test.want)
+	}
+}
+
+func TestShellsOnWindows(t *testing.T) {
+	for id, want := range map[string]call.Dialect{
+		"claude-code": call.Shell, "codex": call.PowerShell, "gemini-cli": call.PowerShell, "cursor": call.PowerShell, "qwen-code": call.Cmd,
+	} {
+		a := agentNamed(id)
+		c, err := a.Decode(hosttest.Windows(nil), gjson.Parse(a.Payload(`C:\Users\user\work\app`, "dir").String()))
+		if err != nil || c.Scripts[0].Dialect != want {
+			t.Errorf("%s: %s", id, describe(c, err))
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package conformance_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/installer"
+)
+
+// cc-safety-net reaches each of these agents by a route of its own.
+func TestOtherRoutesOfCCSafetyNetAreRetired(t *testing.T) {
+	const group = `{"hooks": [{"type": "command", "command": "npx -y cc-safety-net hook %s", "timeout": 30}]}`
+	hook := func(flag string) string { return strings.Replace(group, "%s", flag, 1) }
+	for _, test := range []struct{ agent, file, before, after string }{
+		{"grok-build", ".grok/hooks/cc-safety-net.json", `{"hooks": {"PreToolUse": [` + hook("--grok-build") + `]}}`, ""},
+		{"grok-build", ".grok/hooks/cc-safety-net.json", `{"hooks": {"Stop": [], "PreToolUse": [` + hook("-gb") + `]}}`, `{"hooks": {"Stop": []}}`},
+		{"antigravity-cli", ".gemini/config/hooks.json", `{"mine": {}, "cc-safety-net": {"PreToolUse": [` + hook("--agy-cli") + `]}}`, `{"mine": {}}`},
+		{"antigravity-cli", ".gemini/config/hooks.json", `{"mine": {}, "cc-safety-net": {"PreToolUse": []}}`, `{"mine": {}}`},
+		{"pi", ".pi/agent/settings.json", `{"packages": ["npm:a", "npm:cc-safety-net@2.4.5", {"source": "npm:cc-safety-net"}]}`, `{"packages": ["npm:a"]}`},
+		{"opencode", ".config/opencode/opencode.jsonc", "{\"plugin\": [\"cc-safety-net-extras\", \"cc-safety-net@latest\"]} // mine", "{\"plugin\": [\"cc-safety-net-extras\"]} // mine"},
+		{"amp", ".config/amp/plugins/cc-safety-net.ts", "// cc-safety-net managed Amp plugin. Do not edit.\n", ""},
+		{"amp", ".config/amp/plugins/cc-safety-net.ts", "// my fork\n", "// my fork\n"},
+		{"hermes-agent", ".hermes/plugins/cc-safety-net/plugin.yaml", "# cc-safety-net managed Hermes Agent plugin. Do not edit.\n", ""},
+		{"claude-code", ".claude/settings.json", `{"enabledPlugins": {"cc-safety-net@cc-marketplace": true}}`, `{"enabledPlugins": {"cc-safety-net@cc-marketplace": false}}`},
+	} {
+		t.Run(test.agent, func(t *testing.T) {
+			m := newMachine(t, agentNamed(test.agent))
+			m.Write(test.file, test.before)
+			m.must(m.Install)
+			if status := m.status(); status.State != installer.Active || len(status.Warnings) > 0 {
+				t.Errorf("%+v", status)
+			}
+			if m.must(m.Uninstall); m.Read(test.file) != test.after {
+				t.Errorf("what is left is %q", m.Read(test.file))
+			}
+		})
+	}
+}
+
+// recorder is an agent's program that only notes its arguments.
+func (m *machine) recorder(status string) {
+	m.Write("bin/"+m.setup().Commands[0], "#!/bin/sh\necho \"$*\" >> \"$HOME/asked\"\nexit "+status+"\n")
+}
+
+func TestMarketplacePlugins(t *testing.T) {
+	for _, test := range []struct{ agent, file, text, asked string }{
+		{
+			"claude-code", ".claude/settings.json", `{"enabledPlugins": {"safety-net@safety-net": true}}`,
+			"plugin marketplace update safety-net\nplugin update safety-net@safety-net\nplugin uninstall safety-net@safety-net\n",
+		},
+		{
+			"codex", ".codex/config.toml", "[plugins.'safety-net@safety-net']\n[hooks.state.'safety-net@safety-net:hooks/codex.json:pre_tool_use:0:0']\ntrusted_hash = 'x'",
+			"plugin marketplace upgrade safety-net\nplugin add safety-net@safety-net\nplugin remove safety-net@safety-net\n",
+		},
+		{"gemini-cli", ".gemini/extensions/x/gemini-extension.json", `{"name": "safety-net"}`, "extensions update safety-net\nextensions uninstall safety-net\n"},
+	} {
+		t.Run(test.agent, func(t *testing.T) {
+			m := newMachine(t, agentNamed(test.agent))
+			m.recorder("0")
+			m.Write(test.file, test.text)
+			if status := m.status(); status.State != installer.Active || status.Method != "marketplace plugin" {
+				t.Errorf("%+v", status)
+			}
+			if len(m.must(m.Update).Changes) > 0 || len(m.must(m.Uninstall).Changes) > 0 || m.Read("asked") != test.asked {
+				t.Errorf("the agent was asked %q", m.Read("asked"))
+			}
+		})
+	}
+}
+
+func TestARivalThatWillNotGoDoesNotFailTheInstallation(t *testing.T) {
+	m := newMachine(t, agentNamed("codex"))
+	m.recorder("3")
+	m.Write(".codex/config.toml", "[plugins.'cc-safety-net@cc-marketplace']\nenabled = true\n")
+	notes := strings.Join(m.must(m.Install).Notes, "\n")
+	if m.Read("asked") != "plugin remove cc-safety-net@cc-marketplace\n" || !strings.Contains(notes, "exit status 3") || !m.status().Installed() {
+		t.Errorf("asked %q, with the notes %q", m.Read("asked"), notes)
+	}
+}
+
+func TestCodexKeepsThePositionsOfLaterHooks(t *testing.T) {
+	m := newMachine(t, agentNamed("codex"))
+	m.must(m.Install)
+	m.Write(".codex/hooks.json", strings.Replace(m.Read(".codex/hooks.json"), "\n    ]", `, {"hooks": [{"command": "./mine.sh"}]}]`, 1))
+	m.must(m.Uninstall)
+	if got := gjson.Get(m.Read(".codex/hooks.json"), "hooks.PreToolUse.#.hooks.#").Raw; got != "[0,1]" {
+		t.Errorf("what is left is %s", m.Read(".codex/hooks.json"))
+	}
+}
+
+func TestDroidMovesToTheFileThatItReads(t *testing.T) {
+	m := newMachine(t, agentNamed("droid"))
+	m.must(m.Install)
+	m.Write(".factory/hooks.json", `{"Stop": []}`)
+	m.must(m.Install)
+	if _, err := os.Stat(m.Path(".factory/settings.json")); err == nil || !gjson.Get(m.Read(".factory/hooks.json"), "PreToolUse.0").Exists() {
+		t.Errorf("%v", m.snapshot())
+	}
+}
+
+func TestSkillsNeverReplaceSomebodyElses(t *testing.T) {
+	m := newMachine(t, agentNamed("claude-code"))
+	m.Write(".claude/skills/safety-net-undo/SKILL.md", "mine")
+	before := m.snapshot()
+	m.must(m.Install)
+	if m.Read(".claude/skills/safety-net-undo/SKILL.md") != "mine" || !strings.Contains(m.Read(".claude/skills/safety-net-list/SKILL.md"), m.Site.Full.Shell) {
+		t.Errorf("%v", m.snapshot())
+	}
+	m.must(m.Uninstall)
+	m.expectUnchanged("after uninstalling", before)
+}

@@ -1,0 +1,57 @@
+// Stands in for an agent that loads a JavaScript plugin, and makes one shell call.
+// Usage: node host.mjs AGENT PLUGIN COMMAND ANSWER, where ANSWER is yes, no or absent.
+import { readFileSync } from "node:fs";
+
+const [agent, file, command, answer] = process.argv.slice(2);
+const plugin = (await import("data:text/javascript;base64," + readFileSync(file, "base64"))).default;
+const handlers = {};
+const on = async (name, handler) => void (handlers[name] = handler);
+const cwd = process.cwd();
+let asked = false;
+const confirm = async () => ((asked = true), answer === "yes");
+const notify = () => {};
+
+// Each returns why the call did not run, or nothing if it did.
+const hosts = {
+  async amp() {
+    const helpers = {
+      filePathFromURI: (uri) => uri.path,
+      shellCommandFromToolCall: (event) => ({ command: event.input.line }),
+      filesModifiedByToolCall: () => null,
+    };
+    plugin({ on, helpers, system: { workspaceRoot: { path: cwd } } });
+    const ui = { notify, confirm: answer === "absent" ? () => Promise.reject(new Error("no UI")) : confirm };
+    await handlers["session.start"]({ thread: { id: "T-1" } }, { ui });
+    const result = await handlers["tool.call"]({ thread: { id: "T-1" }, tool: "new_shell", input: { line: command } }, { ui });
+    if (result.action === "reject-and-continue") return result.message;
+    if (result.action !== "allow") throw new Error(result.action);
+  },
+  async pi() {
+    plugin({ on });
+    const ctx = { cwd, hasUI: answer !== "absent", sessionManager: { getSessionId: () => "s" }, ui: { confirm, notify } };
+    await handlers.session_start({ type: "session_start" }, ctx);
+    const result = await handlers.tool_call({ type: "tool_call", toolName: "bash", input: { command } }, ctx);
+    return result?.block ? result.reason : undefined;
+  },
+  async opencode() {
+    await plugin.setup({ location: { directory: cwd }, tool: { hook: on }, permission: { hook: on } });
+    try {
+      await handlers["execute.before"]({ tool: "shell", sessionID: "s", id: "c", input: { command } });
+    } catch (error) {
+      return error.message;
+    }
+    const permission = { source: { id: "c" }, effect: "allow" };
+    handlers.evaluate(permission);
+    if (permission.effect === "ask" && (answer === "absent" || !(await confirm()))) return permission.message;
+  },
+  async openclaw() {
+    plugin.register({ on, logger: { info: notify, warn: notify }, runtime: { agent: { resolveAgentWorkspaceDir: () => cwd } } });
+    await handlers.session_start({ sessionKey: "k" }, { sessionId: "s" });
+    const result = await handlers.before_tool_call({ toolName: "exec", params: { command } }, { sessionId: "s" });
+    if (result?.requireApproval && (answer === "absent" || !(await confirm()))) return result.requireApproval.description;
+    return result?.block ? result.blockReason : undefined;
+  },
+};
+
+const refusal = await hosts[agent]();
+console.log(JSON.stringify({ asked, refusal }));
