@@ -46,6 +46,21 @@ func (m *machine) merge(made []assignment) {
 	}
 }
 
+// unsettle marks the variables that a loop changes: a turn that is traced stands
+// for later ones too, in which a flag or a counter has moved on.
+func (m *machine) unsettle(body tokens) {
+	m.p.Spend(len(body) / 256)
+	for i := 1; i < len(body); i++ {
+		if body[i].kind != operatorToken || body[i-1].kind != nameToken || !body[i].is(assignments) {
+			continue
+		}
+		if v, owner := m.scope.find(body[i-1].text); owner != nil {
+			v.unsure = true
+			owner.define(body[i-1].text, v)
+		}
+	}
+}
+
 // eachWay computes a result from values, and again if one of them has another value.
 func (m *machine) eachWay(values []value, compute func([]value) value) value {
 	at := slices.IndexFunc(values, func(v value) bool { return v.other != nil })

@@ -147,7 +147,7 @@ func (m *machine) start() {
 	m.arguments = texts(m.program.Args)
 	m.arguments.list.exact = len(m.program.Args) < maxItems && !slices.ContainsFunc(m.program.Args, func(arg string) bool { return !word.Known(arg) })
 	for name, content := range m.program.Variables {
-		m.scope.define(name, text(content))
+		m.scope.define(name, value{kind: textKind, text: content, unsure: true})
 	}
 	if m.program.Filter {
 		line := m.derived(text(m.p.Input()))
@@ -288,7 +288,7 @@ func (m *machine) assign(name string, v value) {
 		return
 	}
 	_, owner := m.scope.find(name)
-	v.unsure = v.unsure || owner != nil && m.doubts > 0
+	v.unsure = v.unsure || owner != nil && m.doubts > 0 || m.family == awk // whose rules all repeat
 	if owner == nil {
 		owner = m.scope
 		for strings.HasPrefix(name, "@") && owner.parent != nil {

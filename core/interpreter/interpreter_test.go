@@ -110,6 +110,17 @@ func TestSavedWithMarkAndCarriageReturns(t *testing.T) {
 	}
 }
 
+func TestWindowsPaths(t *testing.T) {
+	for code, want := range map[string]rule.Verdict{
+		`shutil.rmtree(os.path.dirname(r"C:\Users\user\work\app\build\out.o"))`: rule.Allow,
+		`shutil.rmtree(os.path.join(os.environ["USERPROFILE"], "Documents"))`:   rule.Deny,
+	} {
+		if got := guard.Check(hosttest.Windows(nil), guard.Command("py -3 -c '"+code+"'", hosttest.WindowsProject)).Verdict; got != want {
+			t.Errorf("%s: got %v, want %v", code, got, want)
+		}
+	}
+}
+
 func largeScript() string {
 	const part = "def step(name):\n    data = {'a': [1, 2, 3], 'b': f'{name}.txt'}\n    return os.path.join('build', name)\nx = step('a')\n"
 	return strings.Repeat(part, 1<<20/len(part)) + "shutil.rmtree('/home/user')\n"

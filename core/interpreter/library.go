@@ -127,7 +127,7 @@ var pythonLibrary = []row{
 	{"=sys.executable", interpreterPath},
 	{"exit quit sys.exit os._exit", exit},
 	{"str os.fspath", toText},
-	{"list tuple set sorted reversed dict bytes compile os.path.normpath textwrap.dedent sqlalchemy.text", same},
+	{"list tuple set frozenset sorted reversed dict bytes compile os.path.normpath textwrap.dedent sqlalchemy.text", same},
 	{"repr json.dumps base64.{b64encode,urlsafe_b64encode} urllib.parse.{quote,urlencode} zlib.decompress", opaque},
 	{"base64.{b64decode,urlsafe_b64decode,decodebytes} bytes.fromhex binascii.unhexlify", decode},
 	{"chr", character},

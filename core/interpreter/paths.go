@@ -88,8 +88,11 @@ func parentOf(name string) string {
 	return paths.Dir(paths.Clean(name))
 }
 
+// slashed is the first argument, with the separators that package paths expects.
+func (c *call) slashed() string { return c.p.Host().Path(c.word(0)) }
+
 func parent(c *call) value {
-	name := parentOf(c.word(0))
+	name := parentOf(c.slashed())
 	for levels, _ := c.arg(1).integer(); levels > 1 && levels < 16; levels-- {
 		name = parentOf(name)
 	}
@@ -100,7 +103,7 @@ func parent(c *call) value {
 
 func parents(c *call) value {
 	all := listOf()
-	for name := c.word(0); len(all.list.items) < 8; {
+	for name := c.slashed(); len(all.list.items) < 8; {
 		name = parentOf(name)
 		all.list.add("", pathOf(name))
 	}
@@ -116,10 +119,10 @@ func baseName(c *call) value {
 	case len(c.given) > 1:
 		return text(word.Name)
 	}
-	return text(path.Base(c.word(0)))
+	return text(path.Base(c.slashed()))
 }
 
-func withName(c *call) value { return pathOf(joinPaths(true, parentOf(c.word(0)), c.word(1))) }
+func withName(c *call) value { return pathOf(joinPaths(true, parentOf(c.slashed()), c.word(1))) }
 
 func withSuffix(c *call) value {
 	return pathOf(strings.TrimSuffix(c.word(0), path.Ext(c.word(0))) + c.word(1))
@@ -165,10 +168,10 @@ func temporary(c *call) value {
 	} else if c.name == "mkdtemp" && c.family == javaScript {
 		name = c.word(0) + word.Name
 	}
-	switch {
-	case c.name == "mkstemp":
+	switch c.name {
+	case "mkstemp":
 		return listOf(value{}, text(name))
-	case c.name == "NamedTemporaryFile":
+	case "NamedTemporaryFile":
 		return value{kind: fileKind, text: name}
 	}
 	return c.yield(text(name))

@@ -292,6 +292,7 @@ func (m *machine) each(over value, body tokens, turn func(item value)) {
 	if m.skipping {
 		return
 	}
+	m.unsettle(body)
 	narrowed := m.narrowed
 	for i, item := range m.elements(over) {
 		if i > 0 && !m.mayRepeat(body) {
