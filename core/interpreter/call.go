@@ -129,7 +129,8 @@ func (m *machine) callMethod(receiver value, name string, args *list, first, las
 func unknownCall(c *call) value {
 	c.loosen()
 	c.callBack(c.name, c.args, value{})
-	if name := strings.ToLower(c.name); strings.HasPrefix(name, "read") && !strings.Contains(name, "dir") && !strings.Contains(name, "link") {
+	// read, read_csv or readConfig, but not reader or readlink.
+	if rest, ok := strings.CutPrefix(c.name, "read"); ok && byteAt(rest, 0) < 'a' && !strings.Contains(rest, "Dir") {
 		for _, arg := range c.given {
 			if arg.kind == textKind && arg.known() && !strings.ContainsAny(arg.text, "\n:") {
 				return c.derived(text(c.step().Read(arg.text)))

@@ -45,7 +45,7 @@ func removeMatches(c *call) value {
 	var names []string
 	for _, pattern := range c.flat() {
 		if !strings.HasPrefix(pattern.text, "!") && !strings.HasPrefix(pattern.text, "-") {
-			names = append(names, c.matches(c.pathWord(pattern))...)
+			names = append(names, c.matches(c.withHome(c.pathWord(pattern)))...)
 		}
 	}
 	c.given = []value{texts(names)}
@@ -101,6 +101,11 @@ func copyFiles(c *call) value {
 		}
 	})
 	return c.yield(value{})
+}
+
+func trash(c *call) value {
+	c.step().Touch(c.path(0), effect.Effect{Kind: effect.Move, Recursive: true})
+	return value{}
 }
 
 func link(c *call) value {
@@ -223,7 +228,9 @@ func open(c *call) value {
 		return standardInput(c)
 	}
 	mode := c.arg(1, "mode")
-	if mode.kind != textKind {
+	if c.name == "open" && mode.kind == symbolKind && strings.Contains(mode.text, "WR") {
+		mode = text("+")
+	} else if mode.kind != textKind {
 		mode = text("r")
 	}
 	return c.yield(c.open(c.path(0), mode.text))
@@ -282,6 +289,9 @@ func (c *call) send(to value, output string) {
 }
 
 func write(c *call) value {
+	if c.arg(0).kind == archiveKind {
+		return archive(c)
+	}
 	if c.arg(0).isPath {
 		return writeFile(c)
 	}

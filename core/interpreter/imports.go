@@ -71,6 +71,9 @@ func (m *machine) module(name string) value {
 }
 
 func require(c *call) value {
+	if c.family == javaScript && path.Ext(c.word(0)) == ".json" {
+		return c.derived(readFile(c))
+	}
 	if c.family == javaScript || c.family == python {
 		return c.module(c.word(0))
 	}

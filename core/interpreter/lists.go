@@ -18,6 +18,9 @@ func length(c *call) value {
 func slice(c *call) value { return c.slice(c.arg(0), c.arg(1), c.arg(2)) }
 
 func push(c *call) value {
+	if c.arg(0).kind == archiveKind {
+		return archive(c)
+	}
 	if to := c.arg(0); to.kind == listKind {
 		for _, v := range c.given[1:] {
 			if c.narrowed {

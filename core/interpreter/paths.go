@@ -195,6 +195,21 @@ func listPaths(c *call) value {
 	return listOf(pathOf(joinPaths(false, folder, word.Every)))
 }
 
+// findBelow is Perl's and Ruby's find, which call a function for each path below a folder.
+func findBelow(c *call) value {
+	for _, folder := range c.flat() {
+		found := text(joinPaths(false, folder.word(), word.Every))
+		for _, arg := range c.given {
+			if arg.kind == functionKind {
+				arg.fn.block = true
+				c.define("$File::Find::name", found)
+				c.each(listOf(found), arg.fn.body, func(item value) { c.invoke(arg.fn, listOf(item).list) })
+			}
+		}
+	}
+	return value{}
+}
+
 func walk(c *call) value {
 	names := listOf(text(word.Every))
 	return listOf(listOf(text(joinPaths(false, c.path(0), word.Every)), names, names))

@@ -21,6 +21,7 @@ const (
 	symbolKind
 	functionKind
 	environmentKind
+	archiveKind
 	instanceKind // of a class that the program defines
 
 	// Handles. The text of the first is a path, and of the second a command.
