@@ -110,7 +110,9 @@ func (p *project) hook(tool string, input map[string]string) cost {
 	return c
 }
 
-func (p *project) shell() cost { return p.hook("Bash", map[string]string{"command": "go generate ./..."}) }
+func (p *project) shell() cost {
+	return p.hook("Bash", map[string]string{"command": "go generate ./..."})
+}
 
 func (p *project) edit() cost {
 	return p.hook("Edit", map[string]string{"file_path": p.changed, "old_string": "change", "new_string": "edit"})

@@ -44,7 +44,7 @@ func TestMain(m *testing.M) {
 		session, err := w.store().Open(0)
 		fmt.Println(err)
 		time.Sleep(time.Minute)
-		session.Close()
+		_ = session.Close()
 	case "cramped":
 		_ = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 50_000, Max: 50_000})
 		fmt.Print(w.hook(shell(argument)))
@@ -166,7 +166,7 @@ func TestALiveHolderIsWaitedFor(t *testing.T) {
 	w := newRepository(t)
 	session, err := w.store().Open(0)
 	w.must(err)
-	time.AfterFunc(checkpoint.Patience*3/2, func() { session.Close() })
+	time.AfterFunc(checkpoint.Patience*3/2, func() { _ = session.Close() })
 	w.save()
 }
 

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strconv"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"safety-net/core/checkpoint/object"
 )
@@ -42,6 +45,35 @@ func (r *Record) ID() string { return r.digest("").String()[:12] }
 
 func (r *Record) digest(salt string) object.ID {
 	return object.Sum(append(append([]byte(salt), r.Tree[:]...), r.Targets[:]...))
+}
+
+// appendLine writes what json.Marshal would, whose first use of a type takes as
+// long as scanning a small project.
+func (r *Record) appendLine(line []byte) []byte {
+	line = strconv.AppendInt(append(line, `{"number":`...), r.Number, 10)
+	text := func(key, value string) {
+		if value != "" {
+			line = gjson.AppendJSONString(append(append(append(line, `,"`...), key...), `":`...), value)
+		}
+	}
+	id := func(key string, value object.ID) {
+		if !value.IsZero() {
+			text(key, value.String())
+		}
+	}
+	text("time", r.Time.Format(time.RFC3339Nano))
+	text("branch", r.Branch)
+	id("tree", r.Tree)
+	id("targets", r.Targets)
+	text("agent", r.Agent)
+	text("tool", r.Tool)
+	text("summary", r.Summary)
+	text("callId", r.Call.ID)
+	text("sessionId", r.Session)
+	if r.Incomplete {
+		line = append(line, `,"incomplete":true`...)
+	}
+	return append(line, "}\n"...)
 }
 
 // Records lists the checkpoints, oldest first. It needs no lock.
@@ -82,18 +114,15 @@ func (s *Session) enter(r *Record) error {
 	if r.Number = s.state.Last; digest != s.state.LastDigest {
 		r.Number++
 	}
-	line, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
+	line := make([]byte, 0, 1024)
 	if s.torn {
-		line = append([]byte{'\n'}, line...)
+		line = append(line, '\n')
 	}
-	file, err := os.OpenFile(s.file(ledgerFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := object.Open(s.file(ledgerFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(append(line, '\n'))
+	_, err = file.Write(r.appendLine(line))
 	if err = errors.Join(err, file.Close()); err == nil {
 		s.state.Last, s.state.LastDigest, s.torn = r.Number, digest, false
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
+
+	"safety-net/core/checkpoint/object"
 )
 
 // ErrBusy is returned when another process does not let go of a store.
@@ -29,10 +31,10 @@ type lock struct {
 func acquire(folder string, patience time.Duration) (*lock, error) {
 	name := folder + "/" + stateFile
 	for range 10 {
-		file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o600)
+		file, err := object.Open(name, os.O_RDWR|os.O_CREATE)
 		if errors.Is(err, fs.ErrNotExist) {
 			if err = os.MkdirAll(folder, 0o700); err == nil {
-				file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o600)
+				file, err = object.Open(name, os.O_RDWR|os.O_CREATE)
 			}
 		}
 		if err != nil {

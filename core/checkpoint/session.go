@@ -3,7 +3,7 @@ package checkpoint
 import (
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
+	"hash/adler32"
 	"io"
 	"io/fs"
 	"os"
@@ -49,7 +49,7 @@ func readState(file *os.File) (found state, intact bool) {
 		return state{}, errors.Is(err, io.EOF)
 	}
 	size, err := binary.Decode(data[4:], binary.LittleEndian, &found)
-	if err != nil || binary.LittleEndian.Uint32(data[:]) != crc32.ChecksumIEEE(data[4:4+size]) || found.Format != Format {
+	if err != nil || binary.LittleEndian.Uint32(data[:]) != adler32.Checksum(data[4:4+size]) || found.Format != Format {
 		return state{}, false
 	}
 	return found, true
@@ -174,7 +174,7 @@ func (s *Session) Repair(intact func(object.ID) bool) (damaged int, err error) {
 func (s *Session) writeState() error {
 	data, err := binary.Append(make([]byte, 4, 128), binary.LittleEndian, &s.state)
 	if err == nil {
-		binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
+		binary.LittleEndian.PutUint32(data, adler32.Checksum(data[4:]))
 		_, err = s.lock.WriteAt(data, 0)
 	}
 	return err

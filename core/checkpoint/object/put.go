@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"sync"
-	"syscall"
 )
 
 const (
@@ -34,7 +33,7 @@ func (s *Store) Put(data []byte) (ID, error) { return s.put(data, false) }
 // PutFile saves the regular file at path, which was last seen with this size.
 // Trouble with that file, as opposed to the store, is [ErrUnreadable].
 func (s *Store) PutFile(path string, size int64) (ID, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a FIFO
+	file, err := Open(path, os.O_RDONLY)
 	if err != nil {
 		return ID{}, fmt.Errorf("%w: %w", ErrUnreadable, err)
 	}
@@ -109,7 +108,7 @@ func deflate(into *bytes.Buffer, data []byte) {
 		compressor, _ = flate.NewWriter(into, flate.BestSpeed) // the level is valid
 	}
 	_, _ = compressor.Write(data) // a buffer takes everything
-	compressor.Close()
+	_ = compressor.Close()
 	compressors.Put(compressor)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"syscall"
 )
 
 // The files of a store.
@@ -81,11 +82,17 @@ type Store struct {
 	byID        map[ID]int
 }
 
+// Open opens a file, which only the user may read if it is new. It does not wait
+// for a FIFO that has taken a file's place, and spares four system calls.
+func Open(name string, flag int) (*os.File, error) {
+	return os.OpenFile(name, flag|syscall.O_NONBLOCK, 0o600)
+}
+
 func (s *Store) load() (err error) {
 	if s.data != nil {
 		return nil
 	}
-	if s.index, err = os.OpenFile(s.Folder+"/"+IndexFile, os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+	if s.index, err = Open(s.Folder+"/"+IndexFile, os.O_RDWR|os.O_CREATE); err != nil {
 		return err
 	}
 	info, err := s.index.Stat()
@@ -94,7 +101,7 @@ func (s *Store) load() (err error) {
 		_, err = s.index.ReadAt(s.rows, 0)
 	}
 	if err == nil {
-		s.data, err = os.OpenFile(s.Folder+"/"+DataFile, os.O_RDWR|os.O_CREATE, 0o600)
+		s.data, err = Open(s.Folder+"/"+DataFile, os.O_RDWR|os.O_CREATE)
 	}
 	if err != nil {
 		s.index.Close()

@@ -2,11 +2,13 @@ package scan
 
 import (
 	"encoding/binary"
-	"hash/crc32"
+	"hash/adler32"
+	"math"
 	"os"
 	"path"
 
 	"safety-net/core/checkpoint/object"
+	"safety-net/core/host"
 )
 
 // folder is what a scan found in one folder.
@@ -68,12 +70,12 @@ func (d *decoder) folder() *folder {
 
 // readCache returns nil for a cache that is missing or torn: all is then read anew.
 func readCache(file string) (root *folder, rules uint64, size int) {
-	data, _ := os.ReadFile(file)
+	data, _ := host.OS{}.ReadFile(file, math.MaxInt32)
 	if len(data) < cacheHead {
 		return nil, 0, 0
 	}
 	length, body := binary.LittleEndian.Uint64(data[4:]), data[cacheHead:]
-	if length <= 8 || length > uint64(len(body)) || crc32.ChecksumIEEE(body[:length]) != binary.LittleEndian.Uint32(data) {
+	if length <= 8 || length > uint64(len(body)) || adler32.Checksum(body[:length]) != binary.LittleEndian.Uint32(data) {
 		return nil, 0, 0
 	}
 	d := decoder(body[8:length])
@@ -84,9 +86,9 @@ func readCache(file string) (root *folder, rules uint64, size int) {
 // others start a write to disk, which takes longer than the rest of a checkpoint.
 func writeCache(name string, root *folder, rules uint64, sizeHint int) error {
 	data := root.encode(binary.LittleEndian.AppendUint64(make([]byte, cacheHead, cacheHead+sizeHint+1024), rules))
-	binary.LittleEndian.PutUint32(data, crc32.ChecksumIEEE(data[cacheHead:]))
+	binary.LittleEndian.PutUint32(data, adler32.Checksum(data[cacheHead:]))
 	binary.LittleEndian.PutUint64(data[4:], uint64(len(data)-cacheHead))
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o600)
+	file, err := object.Open(name, os.O_WRONLY|os.O_CREATE)
 	if err != nil {
 		return err
 	}
