@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -151,9 +152,12 @@ func remove(folder string, patience time.Duration) error {
 	}
 	err = errors.Join(dropGeneration(path.Join(folder, previous)), dropGeneration(path.Join(folder, current)), held.Truncate(0))
 	for _, name := range [...]string{rootFile, problemFile, stateFile} {
-		_ = os.Remove(folder + "/" + name) // Windows keeps the state file while it is open
+		_ = os.Remove(folder + "/" + name)
 	}
-	held.release()
+	// Windows keeps the state file while this process or a waiting one has it open.
+	if held.release(); runtime.GOOS == "windows" {
+		_ = os.Remove(folder + "/" + stateFile)
+	}
 	_ = os.Remove(folder) // unless a waiting hook has begun anew
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/history"
 )
 
@@ -72,6 +73,21 @@ func TestUndoRefusesAnotherBranch(t *testing.T) {
 	_, err := w.past().Undo(history.Undo{Which: number, Force: true})
 	w.must(err)
 	w.expect("a.txt", "a\n")
+}
+
+func TestAnEditIsNotRebuiltFromAnotherBranchsScan(t *testing.T) {
+	w := newRepository(t)
+	w.save()
+	w.must(checkpoint.PretendLarge(w.store()))
+	number := w.before(edit("a.txt"))
+	w.write("a.txt", "edited")
+	w.commit()
+	w.git("switch", "-qc", "feature")
+	w.write("src/b.txt", "feature")
+	w.commit()
+	w.save()
+	w.git("switch", "-q", "main")
+	expectList(t, "restored", w.undo(number).Restored, "a.txt")
 }
 
 func TestUndoLeavesTheGuardsSettingsUnlessNamed(t *testing.T) {

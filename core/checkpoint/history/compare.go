@@ -26,6 +26,10 @@ type state struct {
 func (v *view) stateAt(at int, chosen selection) (*state, error) {
 	s := &state{record: v.records[at], overlay: map[string]object.Entry{}}
 	for _, r := range v.records[at:] {
+		// The user has switched branches since, so no later scan shows this state.
+		if s.tree.IsZero() && r.Branch != s.record.Branch {
+			break
+		}
 		targets, err := v.listing(r.Targets)
 		if err != nil && s.tree.IsZero() {
 			return nil, fmt.Errorf("checkpoint %d cannot be read: %w", r.Number, err)

@@ -3,6 +3,8 @@
 package scan
 
 import (
+	"runtime"
+
 	"golang.org/x/sys/unix"
 
 	"safety-net/core/checkpoint/object"
@@ -12,7 +14,11 @@ import (
 type handle int
 
 func openFolder(path string) (handle, status, error) {
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	flags := unix.O_RDONLY | unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
+	if runtime.GOOS == "linux" {
+		flags |= 0x200000 // O_PATH, which only Linux has: nothing is read, so the open is cheaper
+	}
+	fd, err := unix.Open(path, flags, 0)
 	if err != nil {
 		return 0, status{}, err
 	}
