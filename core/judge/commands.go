@@ -7,6 +7,7 @@ import (
 	"safety-net/core/effect"
 	"safety-net/core/glob"
 	"safety-net/core/option"
+	"safety-net/core/place"
 	"safety-net/core/policy"
 	"safety-net/core/rule"
 	"safety-net/core/rulebook"
@@ -45,7 +46,8 @@ func (j *Judge) commands(steps []*effect.Step) {
 // wrapper, any later word may start the command.
 func (j *Judge) customRules(step *effect.Step, byProgram map[string][]*rulebook.Rule) {
 	wrapper := j.Policy.IsWrapper(trace.ProgramName(step.Args[0]))
-	for i, arg := range step.Args {
+	words := withInput(step)
+	for i, arg := range words {
 		program := trace.ProgramName(arg)
 		rules, known := byProgram[program]
 		if !known {
@@ -57,7 +59,7 @@ func (j *Judge) customRules(step *effect.Step, byProgram map[string][]*rulebook.
 			byProgram[program] = rules
 		}
 		for _, r := range rules {
-			if r.Matches(program, step.Args[i:]) {
+			if r.Matches(program, words[i:]) {
 				j.stop(step, customPrefix+r.Key(), r.Intent, "["+r.Key()+"] "+r.Reason)
 				return
 			}
@@ -66,6 +68,20 @@ func (j *Judge) customRules(step *effect.Step, byProgram map[string][]*rulebook.
 			return
 		}
 	}
+}
+
+// withInput is a step's words, with each unknown one that xargs supplies marked as input.
+func withInput(step *effect.Step) []string {
+	if outer := step.Parent; outer == nil || len(outer.Args) == 0 || !word.In(trace.ProgramName(outer.Args[0]), "xargs gxargs parallel") {
+		return step.Args
+	}
+	words := slices.Clone(step.Args)
+	for i, w := range words {
+		if w != "" && word.Fill(w, "") == "" {
+			words[i] = word.Input
+		}
+	}
+	return words
 }
 
 func (j *Judge) blockCommands(step *effect.Step, spellings ...string) {
@@ -100,6 +116,8 @@ func (j *Judge) excusedByPolicy(e effect.Effect) string {
 		return "the policy allows reading secrets"
 	case j.Policy.FeatureForcePush && word.In(e.Rule, "git.push-force git.push-delete") && j.pushesFeatureBranch(e.Step):
 		return "the policy allows it on a feature branch"
+	case e.Rule == "" && e.Kind == effect.Delete && j.expendable(e) && j.Places.Own(e.Path) == place.NotOwn && j.secretOf(e) == nil:
+		return "allow_paths covers it" // so it needs no checkpoint
 	}
 	for _, g := range j.Policy.AllowCommands {
 		// What an allowed command starts is part of it.

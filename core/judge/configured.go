@@ -74,13 +74,15 @@ func (j *Judge) deniedByPolicy(e effect.Effect) bool {
 // changeListed judges a change by the protected_paths and ask_paths of guardrails.json.
 func (j *Judge) changeListed(e effect.Effect) {
 	if entry := j.listed(j.Policy.Protected, e, true); entry != "" {
+		e.Rule = "guardrails.protected-path"
 		j.report(&rule.Rule{
-			ID: "guardrails.protected-path", Verdict: rule.Deny, Intent: rule.HardStop,
+			ID: e.Rule, Verdict: rule.Deny, Intent: rule.HardStop,
 			Reason: "guardrails.json protects this path from changes (protected_paths: " + entry + ").",
 		}, e, "")
 	} else if entry := j.listed(j.Policy.Asked, e, true); entry != "" {
+		e.Rule = "guardrails.ask-path"
 		j.report(&rule.Rule{
-			ID: "guardrails.ask-path", Verdict: rule.Ask, Intent: rule.ManualOnly,
+			ID: e.Rule, Verdict: rule.Ask, Intent: rule.ManualOnly,
 			Reason: "guardrails.json wants a person to approve changes to this path (ask_paths: " + entry + ").",
 			Safer:  "Write the proposal to another file for the user to look at.",
 		}, e, "")
@@ -104,14 +106,18 @@ func (j *Judge) writeSettledByPolicy(e effect.Effect) bool {
 
 // deleteSettledByPolicy judges a delete or move by the user's lists of paths.
 func (j *Judge) deleteSettledByPolicy(e effect.Effect) bool {
-	exempt := j.allowed(j.Policy.Exempted, e)
-	if !exempt {
+	if !j.allowed(j.Policy.Exempted, e) {
 		j.changeListed(e)
 	}
-	if !exempt && !j.allowed(j.Policy.DeleteAllowed, e) {
+	return j.expendable(e)
+}
+
+// expendable reports whether the user has listed e's path as one that may be
+// lost. That never gives up the project as a whole, or the guard's files in it.
+func (j *Judge) expendable(e effect.Effect) bool {
+	if !j.allowed(j.Policy.Exempted, e) && !j.allowed(j.Policy.DeleteAllowed, e) {
 		return false
 	}
-	// A list never gives up the project as a whole, or the guard's files in it.
 	folder, _ := contentsOf(e.Path)
 	return !j.Places.Within(folder, j.Places.Project) && len(j.Places.OwnFilesIn(folder)) == 0
 }

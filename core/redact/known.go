@@ -33,16 +33,24 @@ func takesSecret(name, previous string) bool {
 // attachedOnly marks a program whose password option takes no separate word.
 const attachedOnly = "attached"
 
+// wraps marks a program whose later options belong to the command that it runs.
+const wraps = "wraps"
+
 // passwordFlags lists the short options that a program takes a password in.
 func passwordFlags(program, previous string) string {
 	switch {
-	case word.In(program, "mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump 7z 7za unrar"):
+	case word.In(program, "mysql mysqldump mysqladmin mysqlimport mariadb mysqlcheck mysqlsh mariadb-dump mariadb-admin 7z 7za unrar"):
 		return "-p " + attachedOnly
-	case word.In(program, "sshpass mongo mongosh mongodump mongorestore mongoexport cqlsh"), program == "login" && previous != "":
+	case program == "sshpass":
+		return "-p " + wraps
+	case word.In(program, "mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh twine"),
+		program == "login" && previous != "" && !word.In(previous, "grep rg ag mkdir cd echo"):
 		return "-p"
 	case word.In(program, "redis-cli valkey-cli"):
 		return "-a"
-	case word.In(program, "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ssh-keygen ipmitool"):
+	case word.In(program, "sqlcmd bcp zip unzip mosquitto_pub mosquitto_sub ipmitool"):
+		return "-P"
+	case program == "ssh-keygen":
 		return "-P -N"
 	case word.In(program, "ldapsearch ldapmodify ldapadd add-generic-password add-internet-password"):
 		return "-w"

@@ -41,12 +41,23 @@ func scan(text string) *scanner {
 			s.name(start)
 			continue
 		}
-		if strings.IndexByte(";|&\n", text[s.at]) >= 0 {
-			s.passwordFlags = ""
-		}
+		s.punctuation(text[s.at])
 		s.at++
 	}
 	return s
+}
+
+// punctuation notices where the command that takes a password ends.
+func (s *scanner) punctuation(c byte) {
+	switch escaped := s.at > 0 && s.text[s.at-1] == '\\' || s.at > 1 && s.text[s.at-2:s.at] == "\\\r"; {
+	case c == '\'':
+		s.inSingle = !s.inSingle
+	case c == '"':
+		s.inDouble = !s.inDouble
+	case escaped || s.inSingle || s.inDouble:
+	case c == ';' || c == '|' || c == '\n' || c == '&' && (s.at == 0 || s.text[s.at-1] != '>'):
+		s.passwordFlags = ""
+	}
 }
 
 // Cut redacts text and shortens it to limit bytes.
@@ -112,6 +123,8 @@ type scanner struct {
 	hidden        []string
 	previous      string
 	passwordFlags string // of the program being read
+	// The quotes that have been opened since its name.
+	inSingle, inDouble bool
 }
 
 func isNameByte(c byte) bool {
@@ -173,17 +186,36 @@ func (s *scanner) name(start int) {
 		s.hideValue(s.at + 1)
 	case s.hideField(name, rest):
 	case len(name) >= 2 && name[0] == '-' && name[1] != '-' && word.In(name[:2], s.passwordFlags) && (len(name) > 2 || argument == s.at):
+		s.hidePassword(start + 2)
+	case len(name) > 2 && name[:2] == "-u" && strings.HasPrefix(rest, ":") && isAccount(firstWord(s.text[start+2:])):
 		s.hideValue(start + 2)
-	case !hasArgument:
-	case word.In(name, s.passwordFlags) && !strings.Contains(s.passwordFlags, attachedOnly), takesSecret(name, previous),
-		word.In(name, "-u --user --proxy-user") && isAccount(firstWord(s.text[argument:])):
+	case s.startsProgram(name, previous), !hasArgument:
+	case word.In(name, s.passwordFlags) && !strings.Contains(s.passwordFlags, attachedOnly):
+		s.hidePassword(argument)
+	case takesSecret(name, previous), word.In(name, "-u --user --proxy-user") && isAccount(firstWord(s.text[argument:])),
+		name == "-U" && strings.Contains(firstWord(s.text[argument:]), "%"):
 		s.hideValue(argument)
 	case word.In(strings.ToUpper(name), "PASSWORD BY") && s.text[argument] == '\'' && (len(name) > 2 || strings.EqualFold(previous, "identified")):
 		s.hideValue(argument)
-	default:
-		if flags := passwordFlags(name, previous); flags != "" {
-			s.passwordFlags = flags
-		}
+	}
+}
+
+// startsProgram notes the password options of the program that name may be.
+func (s *scanner) startsProgram(name, previous string) bool {
+	flags := passwordFlags(strings.TrimSuffix(name, ".exe"), previous)
+	switch {
+	case flags == "":
+	case s.passwordFlags == "":
+		s.passwordFlags, s.inSingle, s.inDouble = flags, false, false
+	case len(s.passwordFlags) < 64 && !strings.Contains(s.passwordFlags, flags): // in `mysql zip -pX` it is only an argument
+		s.passwordFlags += " " + flags
+	}
+	return flags != ""
+}
+
+func (s *scanner) hidePassword(from int) {
+	if s.hideValue(from); strings.Contains(s.passwordFlags, wraps) {
+		s.passwordFlags = ""
 	}
 }
 
@@ -229,12 +261,27 @@ func (s *scanner) hideField(name, rest string) bool {
 	switch lower := strings.ToLower(name); {
 	case word.In(lower, "authorization proxy-authorization cookie set-cookie") || strings.Contains(lower, "-") && lower[0] != '-' && isSensitive(name):
 		s.hideUntil(from, "\"'\\\r\n")
-	case !isSensitive(name) || spaced == value && bare == spaced:
+	case !isSensitive(name) || spaced == value && bare == spaced && (rest[0] == ':' || strings.HasPrefix(bare, "{") || strings.HasPrefix(bare, "[")):
 		return false
 	case bare != spaced:
-		s.hideUntil(from, spaced[len(spaced)-len(bare)-1:len(spaced)-len(bare)]+"\n")
+		s.hideString(from, spaced[:len(spaced)-len(bare)])
 	default:
 		s.hideUntil(from, " ,}\"'\r\n")
 	}
 	return true
+}
+
+// hideString hides the rest of a string that opened with quote, which in JSON
+// inside a shell string is escaped too.
+func (s *scanner) hideString(from int, quote string) {
+	if len(quote) > 1 && quote[0] == quote[1] && quote[0] != '\\' { // it is empty
+		return
+	}
+	end := from
+	for ; end < len(s.text) && s.text[end] != '\n' && !strings.HasPrefix(s.text[end:], quote); end++ {
+		if s.text[end] == '\\' && end+1 < len(s.text) {
+			end++
+		}
+	}
+	s.hide(from, end)
 }

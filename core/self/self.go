@@ -42,11 +42,12 @@ func Command(h *host.Host) string {
 	return name
 }
 
-// Spell rewrites each `safety-net …` in backquotes with [Command].
+// Spell rewrites each `safety-net …` and 'safety-net …' with [Command].
 func Spell(h *host.Host, text string) string {
-	const quoted = "`" + name + " "
-	if !strings.Contains(text, quoted) {
-		return text
+	for _, quote := range []string{"`", "'"} {
+		if strings.Contains(text, quote+name+" ") {
+			text = strings.ReplaceAll(text, quote+name+" ", quote+Command(h)+" ")
+		}
 	}
-	return strings.ReplaceAll(text, quoted, "`"+Command(h)+" ")
+	return text
 }

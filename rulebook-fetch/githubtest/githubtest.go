@@ -69,7 +69,7 @@ func (s Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-RateLimit-Reset", "1700000000")
 		refuse(w, http.StatusForbidden, "API rate limit exceeded")
 	case renamed:
-		http.Redirect(w, r, strings.Replace(r.URL.RequestURI(), repository, moved, 1), http.StatusMovedPermanently)
+		http.Redirect(w, r, strings.Replace(r.RequestURI, repository, moved, 1), http.StatusMovedPermanently)
 	case parts[0] == "raw":
 		s.file(w, s.folderOf(repository, kind)+"/"+rest)
 	case kind == "":

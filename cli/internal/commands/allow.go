@@ -52,6 +52,9 @@ func allowCall(cmd *cobra.Command, args []string, lasting time.Duration) error {
 	if r.Truncated {
 		out.line("         (the log holds only the start of it)")
 	}
+	if r.Segment != r.Command {
+		out.line("Part:    %s", r.Segment)
+	}
 	out.line("Folder:  %s", r.Dir)
 	out.line("Rule:    %s", r.Rule)
 	out.line("Reason:  %s", r.Reason)

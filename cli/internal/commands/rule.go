@@ -63,7 +63,13 @@ func editsScope(cmd *cobra.Command, run func(editing) error) *cobra.Command {
 			config.Progress = func(step string) { fmt.Fprint(os.Stderr, clearLine+redact.Excerpt(step, 70)+"…") }
 			settled = func() { fmt.Fprint(os.Stderr, clearLine) }
 		}
-		return run(editing{manage.Editor{Host: places.Host, Location: at, Remote: fetch.New(config)}, printerOf(cmd), ctx, args, settled})
+		editor := manage.Editor{Host: places.Host, Location: at, Remote: fetch.New(config)}
+		for _, other := range p.Scopes {
+			if at.Name == policy.User && other.Name == policy.Project {
+				editor.Later = append(editor.Later, other.Sources...)
+			}
+		}
+		return run(editing{editor, printerOf(cmd), ctx, args, settled})
 	}
 	return cmd
 }

@@ -58,6 +58,10 @@ func (e Editor) Add(ctx context.Context, source, ref string, only []string) (add
 	listed := slices.Clone(scope.Sources)
 	for _, s := range wanted {
 		switch at := slices.IndexFunc(listed, func(other rulebook.Source) bool { return strings.EqualFold(other.Name, s.Name) }); {
+		case at < 0 && slices.ContainsFunc(e.Later, func(other rulebook.Source) bool {
+			return strings.EqualFold(other.Name, s.Name) && (other != s || !s.Remote())
+		}):
+			return added, fmt.Errorf("This project has a rulebook named %s, which yours would replace; choose another name", s.Name)
 		case at < 0:
 			added.New, listed = append(added.New, s), append(listed, s)
 		case listed[at] == s:

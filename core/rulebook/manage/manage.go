@@ -23,6 +23,9 @@ type Editor struct {
 	rulebook.Location
 	// Remote is needed only for sources on GitHub.
 	Remote rulebook.Remote
+	// Later are the sources of a later scope, which a new rulebook of the same
+	// name would switch off.
+	Later []rulebook.Source
 }
 
 const emptyConfig = `{
