@@ -57,7 +57,8 @@ func (d *Decision) ConfigWarning() string {
 	if d.Policy == nil || !d.Policy.Degraded() {
 		return ""
 	}
-	warning := "Config warning: " + redact.Excerpt(d.Policy.Problems[0].String(), 3*shownLength)
+	// A problem names fields, not their values, and redaction would take its cause for a secret.
+	warning := redact.Printable(fmt.Sprintf("Config warning: %.600s", d.Policy.Problems[0]))
 	if more := len(d.Policy.Problems) - 1; more > 0 {
 		warning += d.Spell(fmt.Sprintf(" (and %d more; see `safety-net status`)", more))
 	}

@@ -54,6 +54,8 @@ type pathEntry struct {
 	rest   *glob.Glob
 	// whole is the entry as a plain path, for names such as app/[id].
 	whole string
+	// fixed is the file or folder that all its matches lie in, as spelled on disk.
+	fixed string
 	// anywhere is set when rest is a name, in any folder.
 	anywhere bool
 }
@@ -72,14 +74,15 @@ func (p *Policy) pathList(places *place.Map, field string) PathList {
 		switch {
 		case byName && !strings.Contains(places.Host.Path(s.Value), "/") && !paths.IsAbs(text):
 			e.folder, e.rest, e.anywhere = e.key(s.root), glob.Path(e.key(text)), true
+			e.fixed = paths.Child(s.root, text) // the one match that is known without a search
 		case !paths.IsAbs(text) && s.root == "":
 			continue
 		default:
-			e.whole = e.key(places.Disk.Real(paths.Abs(s.root, text), true))
-			if e.folder = e.whole; wildcard >= 0 && field != SecretAllow {
+			e.fixed = places.Disk.Real(paths.Abs(s.root, text), true)
+			if e.whole = e.key(e.fixed); wildcard >= 0 && field != SecretAllow {
 				cut := strings.LastIndexByte(text[:wildcard], '/') + 1
-				e.folder = e.key(places.Disk.Real(paths.Abs(s.root, text[:cut]), true))
-				e.rest = glob.Path(e.key(strings.TrimSuffix(text[cut:], "/")))
+				e.fixed = places.Disk.Real(paths.Abs(s.root, text[:cut]), true)
+				e.folder, e.rest = e.key(e.fixed), glob.Path(e.key(strings.TrimSuffix(text[cut:], "/")))
 			}
 		}
 		list = append(list, e)
@@ -126,13 +129,7 @@ func (l PathList) Covering(p string) string {
 // Inside is the first entry that names something which exists in folder, or "".
 func (l PathList) Inside(folder string, exists func(string) bool) string {
 	for i := range l {
-		e := &l[i]
-		fixed := e.folder
-		if e.anywhere {
-			fixed = paths.Child(e.folder, e.rest.Text)
-		}
-		// The folder's own spelling is kept, since the entry's may be folded.
-		if below, ok := paths.Rel(e.key(folder), fixed); ok && (e.fold || exists(paths.Join(folder, below))) && (!e.anywhere || exists(fixed)) {
+		if e := &l[i]; paths.Within(e.key(folder), e.key(e.fixed)) && exists(e.fixed) {
 			return e.text
 		}
 	}

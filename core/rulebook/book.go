@@ -142,7 +142,7 @@ func ReadBook(f *configfile.File, name string) *Book {
 
 // readRules keeps each rule that can be matched. Listed may be nil.
 func (b *Book) readRules(rules gjson.Result, listed map[string]bool) {
-	expected := min(strings.Count(rules.Raw, `"reason"`), maxRules)
+	expected := min(strings.Count(rules.Raw, "{")/b.Format, maxRules) // a version 2 rule is two objects
 	names := make(map[string]bool, expected)
 	b.Rules = make([]Rule, 0, expected)
 	b.File.Items(rules, "rules", func(index int, value gjson.Result) {
@@ -234,7 +234,7 @@ func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
 		default:
 			return true
 		}
-		if list == nil || len(list) > 1 && len(slices.Compact(slices.Sorted(slices.Values(list)))) < len(list) {
+		if list == nil || hasRepeat(list) {
 			field, cause = ".match."+key.Str, tokensFault+", without repeats"
 		}
 		return true
@@ -243,6 +243,12 @@ func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
 		return ".match.command_path", tokensFault
 	}
 	return field, cause
+}
+
+func hasRepeat(list []string) bool {
+	sorted := append(make([]string, 0, 8), list...) // a usual list stays on the stack
+	slices.Sort(sorted)
+	return len(slices.Compact(sorted)) < len(list)
 }
 
 // tokens is a list of words, or nil if the value is anything else.

@@ -100,6 +100,9 @@ func newRoot() *cobra.Command {
 
 // respell rewrites the forms that cobra cannot parse.
 func respell(args []string) []string {
+	if len(args) > 2 && word.In(args[1], "-g --global") { // it belongs to the subcommand that follows
+		args = slices.Concat([]string{args[0], args[2], args[1]}, args[3:])
+	}
 	respelled := make([]string, 0, len(args))
 	listing := false // after --only, which takes several words
 	for i, arg := range args {

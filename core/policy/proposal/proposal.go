@@ -38,6 +38,8 @@ func New(places *place.Map, scope string, draft *configfile.File) (*Proposal, er
 	}
 	if p.Target == "" {
 		return nil, errors.New("there is no " + scope + " folder to hold the policy")
+	} else if scope == policy.Project && places.Disk.Real(p.Target, true) == places.Disk.Real(p.Before.Files.UserPolicy, true) {
+		return nil, errors.New(p.Target + " is a link to the user's own policy; pass --global to change that")
 	} else if !draft.Exists {
 		return nil, errors.New(draft.Path + ": no such file")
 	}

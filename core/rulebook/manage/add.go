@@ -61,13 +61,13 @@ func (e Editor) Add(ctx context.Context, source, ref string, only []string) (add
 		case at < 0 && slices.ContainsFunc(e.Later, func(other rulebook.Source) bool {
 			return strings.EqualFold(other.Name, s.Name) && (other != s || !s.Remote())
 		}):
-			return added, fmt.Errorf("This project has a rulebook named %s, which yours would replace; choose another name", s.Name)
+			return added, refusal("This project has a rulebook named %s, which yours would replace; choose another name", s.Name)
 		case at < 0:
 			added.New, listed = append(added.New, s), append(listed, s)
 		case listed[at] == s:
 			added.Existing = append(added.Existing, s)
 		default:
-			return added, fmt.Errorf("The name %s is taken by the source %s; remove that first", s.Name, listed[at])
+			return added, refusal("The name %s is taken by the source %s; remove that first", s.Name, listed[at])
 		}
 		if !s.Remote() {
 			err = e.checkLocal(s)
@@ -76,7 +76,7 @@ func (e Editor) Add(ctx context.Context, source, ref string, only []string) (add
 		}
 	}
 	if len(listed) > rulebook.MaxSources {
-		err = fmt.Errorf("A scope can list at most %d rulebooks; choose some with --only", rulebook.MaxSources)
+		err = refusal("A scope can list at most %d rulebooks; choose some with --only", rulebook.MaxSources)
 	}
 	if err != nil {
 		return added, err
@@ -91,7 +91,7 @@ func (e Editor) commitAdd(added Added) error {
 		path := e.BookPath(f.Source.Name)
 		switch {
 		case f.Err != nil:
-			return fmt.Errorf("Failed to add %s: %w", f.Source, f.Err)
+			return refusal("Failed to add %s: %w", f.Source, f.Err)
 		case f.Written && exists(path):
 			return fmt.Errorf("%s is in the way and differs from %s; move it or delete it", path, f.Source)
 		case f.Written:
@@ -109,7 +109,7 @@ func (e Editor) commitAdd(added Added) error {
 func (e Editor) checkLocal(s rulebook.Source) error {
 	f := configfile.Read(e.Host, e.BookPath(s.Name))
 	if !f.Exists {
-		return fmt.Errorf("Rulebook source not found: %s\nIt should be at %s", s, f.Path)
+		return refusal("Rulebook source not found: %s\nIt should be at %s", s, f.Path)
 	}
 	return Check(f, s.Name).File.Problems.Err()
 }
@@ -123,7 +123,7 @@ func (e Editor) sourcesOf(ctx context.Context, source, ref string, only []string
 	case !whole && len(only) > 0:
 		return nil, errors.New("--only can only select rulebooks from an owner/repo source")
 	case !whole && !ok:
-		return nil, fmt.Errorf("A source is a rulebook's name, owner/repo or owner/repo#ref/name: %s", source)
+		return nil, refusal("A source is a rulebook's name, owner/repo or owner/repo#ref/name: %s", source)
 	case !whole:
 		return []rulebook.Source{single}, nil
 	case ref != "" && !rulebook.IsRef(ref):
@@ -168,7 +168,7 @@ func (e Editor) Update(ctx context.Context, wanted string) ([]Fetched, error) {
 	}
 	results := e.fetch(ctx, sources)
 	if ctx.Err() != nil {
-		return nil, errors.New("Interrupted; nothing was written")
+		return nil, refusal("Interrupted; nothing was written")
 	} else if slices.ContainsFunc(results, func(f Fetched) bool { return errors.Is(f.Err, rulebook.ErrBudget) }) {
 		return nil, rulebook.ErrBudget
 	}

@@ -58,6 +58,9 @@ const exampleBook = `{
 }
 `
 
+// refusal is an error that is a whole sentence, since people read it as it is.
+func refusal(format string, values ...any) error { return fmt.Errorf(format, values...) }
+
 // Load reads the scope as the guard does.
 func (e Editor) Load() *rulebook.Scope { return rulebook.Load(e.Host, e.Location, nil) }
 
@@ -139,7 +142,7 @@ func selected(sources []rulebook.Source, wanted string) ([]rulebook.Source, erro
 			return found, nil
 		}
 	}
-	return nil, fmt.Errorf("No configured rulebook matches %s", wanted)
+	return nil, refusal("No configured rulebook matches %s", wanted)
 }
 
 // Remove stops using the sources that wanted selects. With deleteSource it also
@@ -190,7 +193,7 @@ func holdsOnlyBook(folder string) error {
 		return err
 	}
 	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() != "rulebook.json" }) {
-		return fmt.Errorf("Local rulebook source directory contains extra files: %s. Delete it by hand if you mean to", folder)
+		return refusal("Local rulebook source directory contains extra files: %s. Delete it by hand if you mean to", folder)
 	}
 	return nil
 }

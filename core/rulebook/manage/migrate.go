@@ -118,7 +118,7 @@ type Restored struct {
 func (e Editor) Sync() ([]Restored, error) {
 	scope, err := e.config()
 	if err != nil || !scope.Config.Exists {
-		return nil, fmt.Errorf("Cannot migrate: the rules config in %s is missing or unreadable while v2 leftovers remain. "+
+		return nil, refusal("Cannot migrate: the rules config in %s is missing or unreadable while v2 leftovers remain. "+
 			"Restore rule.json, then re-run rule sync", e.Rules())
 	}
 	var results []Restored
