@@ -46,7 +46,7 @@ func (c command) statements(inline, files []string) []string {
 		inline = append(inline, c.Reveal(c.Read(name)))
 	}
 	if len(inline) == 0 && c.HasInput() {
-		inline = []string{c.Reveal(c.Input())}
+		inline = []string{c.Reveal(c.Input()), c.Unfiltered(c.Input())}
 	}
 	return inline
 }

@@ -49,7 +49,7 @@ func rm(c command) {
 		c.Delete("/", true)
 	}
 	for i, name := range c.Operands {
-		if !c.Has("-r") && strings.HasPrefix(name, word.Output) && (c.Dashes < 0 || i < c.Dashes) {
+		if !c.Has("-r") && mayBeOption(name) && (c.Dashes < 0 || i < c.Dashes) {
 			c.Do("shell.dynamic-structure") // it may be -rf
 		}
 		c.Delete(name, c.Has("-r"))

@@ -32,7 +32,7 @@ func findFiles(c command) {
 		f.rest = f.rest[1:]
 	}
 	for len(f.rest) > 0 && !strings.HasPrefix(f.rest[0], "-") && !word.In(f.rest[0], "( !") {
-		if len(f.starts) > 0 && strings.HasPrefix(f.rest[0], word.Output) {
+		if len(f.starts) > 0 && mayBeOption(f.rest[0]) {
 			c.Do("shell.dynamic-structure")
 		}
 		f.starts, f.rest = append(f.starts, f.rest[0]), f.rest[1:]
@@ -114,6 +114,7 @@ func (f *finder) primary(token string, current selection) selection {
 		if strings.Trim(pattern, "*./") != "" || pattern == ".*" {
 			current.narrowed = true
 			current.names = []string{pattern[strings.LastIndexByte(pattern, '/')+1:]}
+			f.Use("./" + current.names[0])
 		}
 		if strings.Contains(pattern, "/.git/") {
 			current.names = []string{".git"}

@@ -14,7 +14,9 @@ import (
 
 var gitTools = []model{
 	{"git", "-C= -c= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source= --exec-path?", leading, git},
-	{"git-filter-repo bfg", "", 0, func(c command) { c.Run(append([]string{"git", "filter-repo"}, c.Args...)...) }},
+	{"git-filter-repo git-reset git-clean git-checkout git-restore git-push git-branch git-stash git-rm bfg", "", 0, func(c command) {
+		c.Run(append([]string{"git", strings.NewReplacer("git-", "", "bfg", "filter-repo").Replace(c.Name)}, c.Args...)...)
+	}},
 }
 
 // gitCommand is a git subcommand with its arguments parsed.
@@ -52,6 +54,7 @@ func git(c command) {
 		g.Inert()
 	}
 	g.checkTransport()
+	g.runConfiguredPrograms()
 	for _, sub := range gitSubcommands {
 		if word.In(g.subcommand, sub.names) {
 			g.parsed = option.Parse(g.Args, sub.spec, gnu)
@@ -165,14 +168,25 @@ func (g gitCommand) checkTransport() {
 	if !connects {
 		return
 	}
-	code, configured := g.settings["core.sshcommand"]
+	_, configured := g.settings["core.sshcommand"]
+	configured = configured || g.subcommand == "clone" && strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
 	if configured || g.SetByCall("GIT_SSH") || g.SetByCall("GIT_SSH_COMMAND") || g.SetByCall("GIT_SSH_VARIANT") {
 		g.Do("git.ssh-env")
 	}
-	if g.SetByCall("GIT_SSH_COMMAND") {
-		code = g.Getenv("GIT_SSH_COMMAND")
+}
+
+// runConfiguredPrograms traces the commands that the call hands git to run.
+func (g gitCommand) runConfiguredPrograms() {
+	if len(g.settings) > 0 {
+		for key := range strings.FieldsSeq("core.pager core.editor core.fsmonitor core.sshcommand sequence.editor diff.external credential.helper") {
+			g.Shell(strings.TrimPrefix(g.settings[key], "!"))
+		}
 	}
-	g.Shell(code)
+	for name := range strings.FieldsSeq("GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF GIT_SSH_COMMAND") {
+		if g.SetByCall(name) {
+			g.WithoutEnv(name).Shell(g.Getenv(name))
+		}
+	}
 }
 
 // discards reports an operation on the repository around the working folder,
@@ -196,7 +210,7 @@ func (g gitCommand) checkStructure() {
 	if g.Dashes >= 0 {
 		operands = operands[:g.Dashes]
 	}
-	if slices.ContainsFunc(operands, word.StartsUnknown) ||
+	if slices.ContainsFunc(operands, mayBeOption) ||
 		slices.ContainsFunc(g.Options, func(o option.Option) bool { return !word.Known(o.Name) }) {
 		g.Do("shell.dynamic-structure")
 	}

@@ -35,7 +35,7 @@ var gitSubcommands = []struct {
 	{"branch", "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -u|--set-upstream-to= --format= --sort= --points-at=", gitBranch},
 	{"tag", "-d|--delete -m|--message= -F|--file= -u= --format= --sort=", gitTag},
 	{"stash", "-m|--message=", gitStash},
-	{"rebase merge", "--abort --autostash -x|--exec= -m|--message= -s|--strategy= -X= --onto=", gitIntegrate},
+	{"rebase merge difftool", "--abort --autostash -x|--exec|--extcmd= -m|--message= -s|--strategy= -X= --onto=", gitIntegrate},
 	{"worktree", "-f|--force -b= -B= --reason=", gitWorktree},
 	{"reflog gc prune update-ref filter-branch filter-repo read-tree checkout-index",
 		"-n|--dry-run --prune? --analyze -m= --reset -f|--force", gitMaintenance},
@@ -95,7 +95,11 @@ func gitCommit(g gitCommand) bool {
 
 func gitRevParse(g gitCommand) bool {
 	if len(g.Args) != 1 || g.elsewhere || !word.In(g.Args[0], "--show-toplevel --git-dir --absolute-git-dir --git-common-dir") {
-		g.Print(word.Given + "\n")
+		if g.Has("--abbrev-ref --short --verify") || g.Operand(0) == "HEAD" {
+			g.Print(word.Name + "\n")
+		} else {
+			g.Print(word.Given + "\n")
+		}
 		return true
 	}
 	repository := place.FindRepository(g.Disk(), g.Resolve("."))
@@ -240,6 +244,9 @@ func (g gitCommand) pushesMain(refspecs []string) bool {
 func gitBranch(g gitCommand) bool {
 	g.checkStructure()
 	switch {
+	case g.Has("--show-current"):
+		g.Print(word.Name + "\n")
+		return true
 	case g.Has("-r"): // a remote-tracking branch comes back with the next fetch
 	case g.Has("-D") || g.Has("-d") && g.Has("-f"):
 		g.discards("git.branch-force-delete")
@@ -271,7 +278,7 @@ func gitStash(g gitCommand) bool {
 }
 
 func gitIntegrate(g gitCommand) bool {
-	if g.Has("--abort") {
+	if g.Has("--abort") && g.subcommand != "difftool" {
 		g.discards("git." + g.subcommand + "-abort")
 	}
 	for _, code := range g.Values("-x") {

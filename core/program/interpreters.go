@@ -38,6 +38,11 @@ func programIn(language *interpreter.Language, args []string) interpreter.Progra
 func (c command) runInline(program interpreter.Program, code ...string) {
 	c.Do("interpreter.one-liner-paranoid")
 	program.Code = c.Reveal(strings.Join(code, "\n"))
+	for literal := range strings.FieldsFuncSeq(program.Code, func(r rune) bool { return r == '"' || r == '\'' }) {
+		if looksLikePath(literal) && plainlySecret(literal) {
+			c.Use(literal) // strict denies even naming one
+		}
+	}
 	interpreter.Run(c.Process, program)
 }
 
@@ -148,6 +153,7 @@ func (c command) runModule(module string) {
 func node(c command) {
 	c.Use(c.Values("--env-file")...)
 	for _, module := range c.Values("-r") {
+		c.Unseen(module)
 		if strings.HasPrefix(module, ".") {
 			c.runScript(programIn(interpreter.JavaScript, nil), module)
 		}

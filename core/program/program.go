@@ -7,11 +7,13 @@
 package program
 
 import (
+	"path"
 	"strings"
 
 	"safety-net/core/disk"
 	"safety-net/core/effect"
 	"safety-net/core/option"
+	"safety-net/core/paths"
 	"safety-net/core/trace"
 	"safety-net/core/word"
 )
@@ -152,6 +154,11 @@ func opaque(inv *trace.Invocation) {
 	printUnknown(inv)
 }
 
+// mayBeOption reports whether an argument is unknown where it could start with a dash.
+func mayBeOption(arg string) bool {
+	return word.StartsUnknown(arg) && !strings.HasPrefix(arg, word.Name) && !strings.Contains(arg, "/")
+}
+
 func looksLikePath(arg string) bool {
 	return arg != "" && arg[0] != '-' && len(arg) < 1024 && !strings.Contains(arg, "\n") && !strings.Contains(arg, "://")
 }
@@ -160,8 +167,12 @@ func exists(p trace.Process, name string) bool { return p.Kind(name) != disk.Mis
 
 // plainlySecret reports whether a word can hardly be anything but a secret file.
 func plainlySecret(arg string) bool {
+	if strings.Contains(arg, " ") {
+		return false
+	}
 	name := arg[strings.LastIndexByte(arg, '/')+1:]
-	return name == ".env" || strings.HasPrefix(name, "id_") && !strings.Contains(name, ".") || strings.Contains(arg, "/.ssh/")
+	return strings.HasPrefix(name+".", ".env.") || word.In(path.Ext(name), ".pem .p12 .pfx .jks .npmrc .netrc .pypirc") ||
+		strings.HasPrefix(name, "id_") || paths.IsAbs(arg) && strings.Contains(arg, "/.")
 }
 
 // onlyUses reports whether an option, by its name, gives a program a file to

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/interpreter"
 	"safety-net/core/option"
 	"safety-net/core/trace"
 	"safety-net/core/word"
@@ -21,6 +22,7 @@ var runners = []model{
 	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
 	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
 	{"rtk corepack", "", leading, func(c command) { c.Inert(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
+	{"rails artisan", "--execute= -e|--environment=", 0, frameworkConsole},
 	{"ansible", "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -l|--limit= -e= -C|--check", 0, ansible},
 	{"heroku fly flyctl vagrant gcloud", "", 0, remoteRunner},
 }
@@ -119,6 +121,17 @@ func dotenv(c command) {
 		return
 	}
 	c.Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)
+}
+
+// frameworkConsole traces the code that a web framework is asked to run.
+func frameworkConsole(c command) {
+	switch {
+	case word.In(c.Operand(0), "runner r"):
+		c.runInline(programIn(interpreter.Ruby, nil), c.Operand(1))
+	case c.Has("--execute"):
+		c.runInline(programIn(interpreter.PHP, nil), c.Value("--execute"))
+	}
+	c.service()
 }
 
 func ansible(c command) {

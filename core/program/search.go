@@ -2,8 +2,10 @@ package program
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"safety-net/core/disk"
 	"safety-net/core/trace"
 	"safety-net/core/word"
 )
@@ -46,7 +48,7 @@ func ls(c command) {
 		c.Print(word.Output + "\n")
 	case len(c.Operands) == 0 || len(c.Operands) == 1 && path.Clean(c.Operand(0)) == ".":
 		c.Print("./" + word.Every + "\n")
-	case c.Has("-d"):
+	case c.Has("-d") || !slices.ContainsFunc(c.Operands, func(name string) bool { return c.Kind(name) != disk.File }):
 		for _, name := range c.Operands {
 			c.Print(strings.ReplaceAll(name, "*", word.Some) + "\n")
 		}
@@ -86,7 +88,7 @@ func grep(c command) {
 	case c.Has("-v") && listsPaths(text):
 		c.Print(text)
 	case c.Has("-o -n") || word.Known(text):
-		c.Print(c.Derive(text) + "\n")
+		c.printFiltered(text)
 	default:
 		c.printSome(text)
 	}

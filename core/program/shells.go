@@ -2,8 +2,10 @@ package program
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"safety-net/core/effect"
 	"safety-net/core/option"
 	"safety-net/core/paths"
 	"safety-net/core/trace"
@@ -24,18 +26,14 @@ func shell(c command) {
 			args[i] = "-" + strings.NewReplacer("e", "x", "u", "x", "n", "x").Replace(arg[1:])
 		}
 	}
-	c.parsed = option.Parse(args, "-c|--command -o= -O= --rcfile|--init-file=", option.Leading)
+	c.parsed = option.Parse(args, "-c --command|--init-command= -o= -O= --rcfile|--init-file=", option.Leading)
 	c.Operands = c.Args[len(c.Args)-len(c.Operands):]
 	c.Inert()
-	if c.Has("-n --version --help") {
+	if c.Has("--version --help") || c.Has("-n") && !slices.Contains(c.Args, "+n") {
 		printUnknown(c.Invocation)
 		return
 	}
-	for _, startup := range append(c.Values("--rcfile"), c.Getenv("BASH_ENV")) {
-		if startup != "" && (startup != word.Unset || c.SetByCall("BASH_ENV")) {
-			runShellFile(c.Process, startup, nil, "")
-		}
-	}
+	runStartupCode(c)
 	options := ""
 	if c.Has("-e") || strings.Contains(strings.Join(c.Values("-o"), " "), "errexit") {
 		options = "set -e;"
@@ -44,9 +42,31 @@ func shell(c command) {
 	case c.Has("-c"):
 		runShell(c.Process, options, c.Operand(0), c.From(1)...)
 	case len(c.Operands) > 0 && !c.Has("-s") && c.Operand(0) != "-":
-		runShellFile(c.Process, c.Operand(0), c.From(1), options)
+		if !runShellFile(c.Process, c.Operand(0), c.From(1), options) {
+			opaque(c.Invocation)
+		}
 	case c.HasInput():
 		shellFromInput(c.Process, append([]string{c.Name}, c.Operands...)...)
+	}
+}
+
+// runStartupCode traces what the call has a shell run before its own code.
+func runStartupCode(c command) {
+	files := c.Values("--rcfile")
+	if c.SetByCall("BASH_ENV") {
+		files = append(files, c.Getenv("BASH_ENV"))
+	}
+	if c.SetByCall("ENV") && c.Has("-i") {
+		files = append(files, c.Getenv("ENV"))
+	}
+	for _, name := range files {
+		runShellFile(c.WithoutEnv("BASH_ENV", "ENV"), name, nil, "")
+	}
+	for _, code := range c.Values("--command") {
+		c.Shell(code)
+	}
+	if c.Name == "fish" && c.Has("-C") {
+		c.Shell(c.Operand(0))
 	}
 }
 
@@ -67,18 +87,21 @@ func shellFromInput(p trace.Process, args ...string) {
 		return
 	}
 	p.WithInput("").Shell(code, args...)
+	if source := p.Unfiltered(raw); strings.TrimSpace(word.Fill(source, "")) != "" {
+		p.WithInput("").Guessing(effect.LaterWords).Shell(source, args...)
+	}
 }
 
-func runShellFile(p trace.Process, name string, args []string, prelude string) {
+func runShellFile(p trace.Process, name string, args []string, prelude string) (traced bool) {
 	p.Use(name)
-	traced := false
 	p.Script(name, func(p trace.Process, code string) {
 		traced = true
 		runShell(p, prelude, code, append([]string{name}, args...)...)
 	})
 	if !traced {
-		p.Begin(name).Print(word.Output + "\n") // a step that is not inert
+		p.Begin(name) // a step that is not inert
 	}
+	return traced
 }
 
 // isLocalProgram reports whether a command names a file that may be the

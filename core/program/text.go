@@ -55,8 +55,10 @@ func cat(c command) {
 
 func transform(c command) {
 	c.Inert()
-	c.Print(c.Derive(c.readAll(c.Operands)) + "\n")
+	c.printFiltered(c.readAll(c.Operands))
 }
+
+func (c command) printFiltered(text string) { c.Print(c.Filter(text) + "\n") }
 
 func listsPaths(text string) bool { return strings.ContainsAny(text, word.Some+word.Every) }
 
@@ -69,7 +71,7 @@ func (c command) printSome(text string) {
 	case word.Known(text) && strings.Count(strings.TrimSuffix(text, "\n"), "\n") == 0:
 		c.Print(text)
 	default:
-		c.Print(c.Derive(text) + "\n")
+		c.printFiltered(text)
 	}
 }
 
@@ -88,7 +90,7 @@ func reorderLines(c command) {
 	if text := c.readAll(c.Operands); c.Has("-o") {
 		c.Write(c.Value("-o"), text)
 	} else if c.Has("-c") {
-		c.Print(c.Derive(text) + "\n")
+		c.printFiltered(text)
 	} else {
 		c.Print(text)
 	}
@@ -104,7 +106,7 @@ func cut(c command) {
 	if text := c.readAll(c.Operands); c.Value("-d") == "=" && c.Value("-f") == "1" {
 		c.printValuesDropped(text)
 	} else {
-		c.Print(c.Derive(text) + "\n")
+		c.printFiltered(text)
 	}
 }
 
@@ -138,7 +140,7 @@ func sed(c command) {
 	case c.Has("-n") && strings.Trim(program, "0123456789,$p; ") == "":
 		c.printSome(c.readAll(files))
 	default:
-		c.Print(c.Derive(c.readAll(files)) + "\n")
+		c.printFiltered(c.readAll(files))
 	}
 }
 
@@ -150,7 +152,7 @@ func tr(c command) {
 		c.Print(strings.ReplaceAll(c.Input(), from, to))
 		return
 	}
-	c.Print(c.Derive(c.Input()) + "\n")
+	c.printFiltered(c.Input())
 }
 
 func rev(c command) {

@@ -37,6 +37,7 @@ var wrappers = []model{
 	{"su runuser", "-c|--command= -s|--shell= -g|--group= -u|--user=", 0, su},
 	{"script", "-c|--command= -T= -B= -I= -O=", 0, script},
 	{"watch", "-n|--interval= -x|--exec -d|--differences? -q|--equexit=", leading, watch},
+	{"eval", "", leading, func(c command) { c.Shell(strings.Join(c.Args, " ")) }},
 	{"at batch", "-f= -q= -t=", 0, func(c command) { shellFromInput(c.Process) }},
 	{"hyperfine", "-p|--prepare= -s|--setup= -c|--cleanup= -w|--warmup= -r|--runs= -n|--command-name= -S|--shell=", 0, eachIsShell},
 	{"concurrently", "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -m|--max-processes=", 0, eachIsShell},
@@ -125,6 +126,8 @@ func sudo(c command) {
 		shellFromInput(p)
 	case isShell:
 		c.Do("system.root-shell")
+	case c.Has("-i -s") && len(args) == 1:
+		p.Shell(args[0])
 	default:
 		p.Run(args...)
 	}

@@ -257,6 +257,9 @@ func (x *expander) substitution(s *syntax.CmdSubst) string {
 	x.mayFail = x.mayFail || end.failed != nil
 	outputs := end.any().outputs()
 	text := x.Reveal(outputs[x.choose(len(outputs))])
+	if text == "" && end.failed != nil {
+		return word.Output // a model's silence does not prove the program's
+	}
 	return strings.TrimRight(strings.ReplaceAll(text, "\x00", ""), "\n")
 }
 

@@ -154,7 +154,7 @@ func (t *tracer) holeFor(found effect.Effect, view *disk.View) string {
 		return word.Output
 	}
 	t.fileHoles[key] = word.File(len(t.files))
-	t.files = append(t.files, file{found, func() (string, error) { return view.Text(found.Path) }, isSecret})
+	t.files = append(t.files, file{at: found, read: func() (string, error) { return view.Text(found.Path) }, secret: isSecret})
 	return t.fileHoles[key]
 }
 
@@ -165,6 +165,9 @@ func (p Process) Contents(name string) (string, bool) {
 	found, view := p.locate(name, true)
 	if isStandardInput(found.Path) {
 		return p.Reveal(p.Input()), true
+	}
+	if paths.Within("/dev", found.Path) && !view.Planned(found.Path) {
+		return "", false
 	}
 	if view.Kind(found.Path) != disk.File || p.t.Secret(found.Path) {
 		return "", false

@@ -23,6 +23,9 @@ func (sh shell) redirected(stmt *syntax.Stmt, st *state) flow {
 		if stmt.Cmd == nil && inner.in != x.in { // $(<file)
 			x.withProcess(func(p Process) { p.WithInput(inner.in.text).Run("cat") })
 		}
+		if cmd, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(cmd.Args) == 1 && cmd.Args[0].Lit() == "exec" {
+			*x.in = *inner.in // for the rest of the shell
+		}
 		return inner.command(stmt.Cmd, x.st)
 	})
 }
@@ -44,6 +47,9 @@ func (x *expander) redirect(r *syntax.Redirect, target *Process) {
 		_, err := strconv.Atoi(name)
 		switch {
 		case r.Op == syntax.DplIn:
+			if text, open := x.process().Contents("/dev/fd/" + name); open {
+				x.feed(target, stream, text)
+			}
 		case r.Op == syntax.DplOut && (err == nil || name == "-"):
 			if name == "2" && (stream == "" || stream == "1") {
 				target.out = Process.show
@@ -77,10 +83,15 @@ func (x *expander) redirectOutput(op syntax.RedirOperator, name string, standard
 func (x *expander) feed(target *Process, stream, text string) {
 	if stream == "" || stream == "0" {
 		*target = target.WithInput(text)
+	} else {
+		x.process().Plan("/dev/fd/"+stream, text)
 	}
 }
 
 func (x *expander) hereDocument(r *syntax.Redirect) string {
+	if !r.ClosePos.IsValid() {
+		x.record("<<").Do("shell.unparsable") // the shell only warns, and runs it
+	}
 	if r.Hdoc == nil {
 		return ""
 	}

@@ -25,6 +25,8 @@ type file struct {
 	at     effect.Effect
 	read   func() (string, error)
 	secret bool
+	// filtered marks text that went into a filter, whose output may still hold it.
+	filtered bool
 }
 
 // Print writes to standard output.
@@ -63,6 +65,9 @@ func (t *tracer) reveal(text string, depth int) string {
 		if !isFile || number >= len(t.files) || t.files[number].secret {
 			return string(hole)
 		}
+		if t.files[number].filtered {
+			return ""
+		}
 		contents, err := t.files[number].read()
 		if err != nil || depth == maxCopies {
 			return word.Output
@@ -78,13 +83,37 @@ func (p Process) Derive(text string) string {
 	return p.t.derive(text, 0) + word.Output
 }
 
+// Filter is [Process.Derive] for a program whose output resembles its input.
+// [Process.Unfiltered] can recover that input.
+func (p Process) Filter(text string) string {
+	t := p.t
+	if len(t.files) > word.MaxFiles/2 {
+		return p.Derive(text)
+	}
+	t.files = append(t.files, file{read: func() (string, error) { return text, nil }, filtered: true})
+	return p.Derive(text) + word.File(len(t.files)-1)
+}
+
+// Unfiltered is what went into the filters that text came out of, or "". It is
+// a fair guess at the code that a shell or a database reads from them.
+func (p Process) Unfiltered(text string) string {
+	var sources strings.Builder
+	for _, hole := range word.Holes(text) {
+		if number, isFile := word.FileNumber(hole); isFile && number < len(p.t.files) && p.t.files[number].filtered {
+			source, _ := p.t.files[number].read() // it is in memory
+			p.Nested(func() { sources.WriteString(p.Reveal(source) + "\n" + p.Unfiltered(source)) })
+		}
+	}
+	return sources.String()
+}
+
 func (t *tracer) derive(text string, depth int) string {
 	return word.Replace(word.Holes(text), func(hole rune) string {
 		number, isFile := word.FileNumber(hole)
 		switch {
 		case !isFile && strings.ContainsRune(word.Download+word.Credential, hole):
 			return string(hole)
-		case !isFile || number >= len(t.files):
+		case !isFile || number >= len(t.files) || t.files[number].filtered:
 		case t.files[number].secret:
 			return string(hole)
 		case depth == 0 && t.Disk.Planned(t.files[number].at.Path):
@@ -123,7 +152,7 @@ func (p Process) show(text string) {
 func (p Process) SourceOf(text string) (string, bool) {
 	hole, size := utf8.DecodeRuneInString(text)
 	number, isFile := word.FileNumber(hole)
-	if !isFile || size != len(text) || number >= len(p.t.files) {
+	if !isFile || size != len(text) || number >= len(p.t.files) || p.t.files[number].filtered {
 		return "", false
 	}
 	path := p.t.files[number].at.Path
