@@ -48,9 +48,9 @@ func samples(t testing.TB, a agent.Agent) []sample {
 }
 
 // inMemory keeps no log and no checkpoints, which would be written to the real disk.
-func inMemory(env ...string) *host.Host {
+func inMemory() *host.Host {
 	files := hosttest.Files{"~/.cc-safety-net/policy.json": `{"version": 1, "checkpoints": {"enabled": false}}`}
-	return hosttest.Linux(files, append(env, "PWD="+hosttest.Project, "CC_SAFETY_NET_AUDIT_HOME=off")...)
+	return hosttest.Linux(files, "PWD="+hosttest.Project, "CC_SAFETY_NET_AUDIT_HOME=off")
 }
 
 func answer(entry agent.Agent, payload string) (stdout string, exit int) {

@@ -58,12 +58,11 @@ esac`,
 }
 
 // newMachine installs a small stand-in for our programs, which is quick to copy.
-func newMachine(t *testing.T, a agent.Agent, env ...string) *machine {
+func newMachine(t *testing.T, a agent.Agent) *machine {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in programs are shell scripts")
 	}
 	home := scratch.NewHome(t, `Ann "Nan" O'Neil $HOME é`)
-	home.Env = append(home.Env, env...)
 	home.Write("source/safety-net", "#!/bin/sh\necho 1.2.0\n")
 	in, err := installer.New(home.Host(), []agent.Agent{a}, home.Project)
 	home.Must(err)

@@ -112,3 +112,14 @@ func TestSkillsNeverReplaceSomebodyElses(t *testing.T) {
 	m.must(m.Uninstall)
 	m.expectUnchanged("after uninstalling", before)
 }
+
+func TestUninstallingBothRoutesKeepsTheAgentsOwnEdit(t *testing.T) {
+	m := newMachine(t, agentNamed("claude-code"))
+	m.Write(".claude/settings.json", `{"enabledPlugins": {"safety-net@safety-net": true}}`)
+	m.must(m.Install)
+	m.Write("bin/claude", "#!/bin/sh\nread -r text < \"$HOME/.claude/settings.json\"\necho \"$text // uninstalled\" > \"$HOME/.claude/settings.json\"\n")
+	m.must(m.Uninstall)
+	if left := m.Read(".claude/settings.json"); strings.Contains(left, "hooks") || !strings.Contains(left, "// uninstalled") {
+		t.Errorf("what is left is %q", left)
+	}
+}

@@ -3,6 +3,7 @@ package installer
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -51,6 +52,13 @@ func (c Change) Diff() string {
 }
 
 func (c Change) apply() error {
+	// A running agent may have saved its settings since they were read.
+	switch now, err := os.ReadFile(c.Path); {
+	case errors.Is(err, fs.ErrNotExist) && c.After == nil:
+		return nil
+	case err == nil && !bytes.Equal(now, c.Before):
+		return fmt.Errorf("%s was changed by another program meanwhile, and was left alone: try again", c.Path)
+	}
 	if c.After != nil {
 		return safefile.Write(c.Path, c.After, 0o600)
 	}

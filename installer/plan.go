@@ -86,7 +86,7 @@ func (p *plan) uninstall() error {
 		if plugin.Remove == nil {
 			p.result.Next = append(p.result.Next, "The plugin "+plugin.ID+" is still installed. "+plugin.Advice)
 		} else {
-			p.run(&p.before, step{args: plugin.Remove})
+			p.run(&p.after, step{args: plugin.Remove}) // it may edit the same file as we do
 		}
 	}
 	for _, step := range []func() error{p.unregister, p.removePlugin, p.removeSkills, p.sweep} {
@@ -163,7 +163,7 @@ func (p *plan) advise() {
 			p.note("%s. %s", strings.ToUpper(problem.Text[:1])+problem.Text[1:], problem.Fix)
 		}
 	}
-	if p.result.Changed() && p.setup.Next != "" && (p.DryRun || len(status.Off) == 0) {
+	if p.result.Changed() && !strings.Contains(strings.Join(p.result.Next, "\n"), p.setup.Next) {
 		p.result.Next = append(p.result.Next, p.setup.Next)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/mod/semver"
@@ -22,6 +23,7 @@ import (
 const (
 	agentTimeout   = 120 * time.Second
 	versionTimeout = 5 * time.Second
+	busyPause      = 20 * time.Millisecond
 )
 
 // InstalledVersion is what an installed program says that it is, or "".
@@ -154,6 +156,11 @@ func (in *Installer) execute(timeout time.Duration, stdin, name string, args ...
 	cmd.Dir, cmd.Env, cmd.WaitDelay = in.Site.Host.Home, append([]string{}, in.Site.Host.Env...), time.Second
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	err := cmd.Run()
+	if errors.Is(err, syscall.ETXTBSY) && timeout > busyPause {
+		// A child that was forked while we wrote the program holds it open for a moment.
+		time.Sleep(busyPause)
+		return in.execute(timeout-busyPause, stdin, name, args...)
+	}
 	command := word.Quote(append([]string{filepath.Base(name)}, args...)...)
 	switch {
 	case ctx.Err() != nil:

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -109,10 +110,11 @@ func (in *Installer) Status(a agent.Agent) Status {
 		i.status.Err = i.inspectFiles()
 	}
 	i.inspectElsewhere()
+	var programs []string
 	for _, h := range i.status.handlers {
-		i.Handlers = append(i.Handlers, h.Handler)
-		i.requireProgram(in.Site.Host.ExpandHome(h.words[0]))
+		i.Handlers, programs = append(i.Handlers, h.Handler), append(programs, h.words[0])
 	}
+	i.requireProgram(programs...)
 	a.Inspect(&i.Inspection)
 	i.inspectPlugins()
 	switch {
@@ -141,9 +143,20 @@ func (i *inspector) reinstall() string {
 	return "Run: " + i.Command("install", i.status.Agent.Flags[0])
 }
 
-func (i *inspector) requireProgram(name string) {
-	if strings.Contains(name, "/") && !runnable(name) || !strings.Contains(name, "/") && i.lookPath([]string{name}) == "" {
-		i.Stop("the program "+name+" is missing, or cannot be run", i.reinstall())
+// requireProgram takes the programs of all the entries, of which one is enough.
+func (i *inspector) requireProgram(names ...string) {
+	missing := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		if filepath.Base(name) == name {
+			return i.lookPath([]string{name}) != ""
+		}
+		return runnable(name)
+	})
+	report := i.Warn
+	if len(missing) == len(names) {
+		report = i.Stop
+	}
+	for _, name := range slices.Compact(missing) {
+		report("the program "+name+" is missing, or cannot be run", i.reinstall())
 	}
 }
 

@@ -153,6 +153,9 @@ func TestGuardsRealAgents(t *testing.T) {
 			if hook := gjson.Get(report, "hooks.#(configured==true)"); hook.Get("probe").Str != "passed" || hook.Get("lastCall").Str == "" {
 				t.Errorf("doctor says %s", hook)
 			}
+			if s.guard("uninstall", d.flag); s.status().Installed() {
+				t.Errorf("after uninstalling: %+v", s.status())
+			}
 		})
 	}
 }
