@@ -5,6 +5,7 @@
 package rulebook
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf16"
@@ -154,13 +155,18 @@ func (b *Book) readRules(rules gjson.Result, listed map[string]bool) {
 		}
 		r, field, cause := b.readRule(value)
 		name := strings.ToLower(r.Name)
-		if cause == "" {
-			b.Rules = append(b.Rules, r)
-			if names[name] {
+		if cause == "" { // what else may be wrong is reported, but leaves the rule on
+			switch {
+			case !isIntent(string(r.Intent)):
+				field, cause, r.Intent = ".intent", intentFault, rule.ManualOnly
+			case !isReason(r.Reason):
+				field, cause, r.Reason = ".reason", reasonFault, fmt.Sprintf("%.256s", r.Reason)
+			case names[name]:
 				field, cause = ".name", "is used by an earlier rule"
-			} else if listed != nil && !listed[r.Command] {
+			case listed != nil && !listed[r.Command]:
 				field, cause = ".command", "must be listed in allowed_commands"
 			}
+			b.Rules = append(b.Rules, r)
 		}
 		if names[name] = true; cause != "" {
 			b.File.Reject(value, configfile.Item("rules", index)+field, cause)
@@ -198,10 +204,6 @@ func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 		return r, ".name", nameFault
 	case !IsCommand(r.Command):
 		return r, ".command", commandFault
-	case !isReason(r.Reason):
-		return r, ".reason", reasonFault
-	case !isIntent(string(r.Intent)):
-		return r, ".intent", intentFault
 	case b.Format == 2 && (subcommand.Exists() || blockArgs.Exists()):
 		return r, "", "version 2 takes match, not subcommand or block_args"
 	case b.Format == 2:
