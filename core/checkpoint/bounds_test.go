@@ -85,6 +85,30 @@ func TestAllProjectsTogetherAreBounded(t *testing.T) {
 	}
 }
 
+func TestPacksThatGitHasLetGoOfAreDropped(t *testing.T) {
+	w := newRepository(t)
+	w.limits.MaxProject = 2 << 20
+	w.fill("assets", 40, 100_000)
+	w.commit()
+	w.git("gc", "-q")
+	number := w.save()
+	w.remove(".git", "assets")
+	nextDay := func() {
+		w.must(checkpoint.Age(w.store(), 25*time.Hour))
+		w.save()
+		w.save()
+	}
+	nextDay()
+	if restored := w.undo(number, "assets/0/39.bin").Restored; len(restored) != 3 {
+		t.Errorf("the last day's checkpoints restore %q", restored)
+	}
+	w.must(os.Chtimes(w.store().Folder+"/previous/ledger.jsonl", longAgo, longAgo))
+	nextDay()
+	if own, _ := w.past().DiskUse(); own > w.limits.MaxProject {
+		t.Errorf("the store takes %d bytes", own)
+	}
+}
+
 func TestIdleStoresAreDeleted(t *testing.T) {
 	w := newRepository(t)
 	w.save()

@@ -17,7 +17,9 @@ func TakeBy(s *Store, deadline time.Time) (trouble string, err error) {
 
 // Age makes the current generation older.
 func Age(s *Store, by time.Duration) error {
-	return amend(s, func(found *state) { found.Born -= int64(by.Seconds()) })
+	return amend(s, func(found *state) {
+		found.Born, found.Tidied = found.Born-int64(by.Seconds()), found.Tidied-int64(by.Seconds())
+	})
 }
 
 // PretendLarge makes edits save only their targets, until the next scan.

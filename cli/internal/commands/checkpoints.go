@@ -14,6 +14,7 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/policy"
 	"safety-net/core/redact"
+	"safety-net/core/self"
 )
 
 func init() { register(checkpointListCommand, keepCommand, checkpointExportCommand) }
@@ -64,7 +65,7 @@ func checkpointCommand(cmd *cobra.Command, run func(out io.Writer, past *history
 		case errors.As(err, &branch):
 			return fmt.Errorf("Error: %w.\nSwitch back first, or pass --force to put its files on this branch.", err)
 		case errors.Is(err, history.ErrUnknown):
-			return fmt.Errorf("Error: %w.\nRun 'safety-net list' to see them.", err)
+			return fmt.Errorf("Error: %w.\nTo see them, run: %s list", err, self.Command(h))
 		default:
 			return fmt.Errorf("Error: %w.", err)
 		}

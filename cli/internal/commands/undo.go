@@ -9,7 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"safety-net/core/checkpoint/history"
+	"safety-net/core/host"
 	"safety-net/core/redact"
+	"safety-net/core/self"
 )
 
 func init() { register(undoCommand, checkpointDiffCommand) }
@@ -88,7 +90,8 @@ func printUndone(out io.Writer, undone *history.Undone) {
 	printOmissions(out, "Left as it is:", undone.Left)
 	printOmissions(out, "Could not be restored:", undone.Failed)
 	if undone.Before != nil {
-		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\nTo go back to it: safety-net undo %d\n", checkpointName(undone.Before), undone.Before.Number)
+		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\n", checkpointName(undone.Before))
+		printCheckpointLine(out, "To go back to it: %s undo %d", self.Command(host.Current()), undone.Before.Number)
 	}
 }
 

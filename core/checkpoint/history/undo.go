@@ -11,6 +11,7 @@ import (
 	"safety-net/core/checkpoint/target"
 	"safety-net/core/paths"
 	"safety-net/core/place"
+	"safety-net/core/self"
 	"safety-net/core/word"
 )
 
@@ -59,8 +60,9 @@ func (e *BranchError) Error() string {
 type undoing struct {
 	*view
 	Undone
-	chosen selection
-	writes []change
+	program string // as the user can run it
+	chosen  selection
+	writes  []change
 }
 
 // Undo puts files back as they were at a checkpoint, after taking one of the
@@ -70,7 +72,7 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 	if err != nil {
 		return nil, err
 	}
-	u := &undoing{chosen: chosen}
+	u := &undoing{program: self.Command(h.places.Host), chosen: chosen}
 	err = h.open(func(v *view) error {
 		u.view = v
 		if err := v.look(func() error { return u.plan(request) }); err != nil {
@@ -141,7 +143,7 @@ func (u *undoing) again(name string) string {
 	} else {
 		name = u.path(name)
 	}
-	return fmt.Sprintf("safety-net undo %d -- %s", u.Checkpoint.Number, word.Quote(name))
+	return fmt.Sprintf("%s undo %d -- %s", u.program, u.Checkpoint.Number, word.Quote(name))
 }
 
 const elsewhere = "If git tracks it, try `git restore`; otherwise use a backup."

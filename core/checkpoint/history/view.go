@@ -58,7 +58,7 @@ func (h *History) open(use func(*view) error) error {
 func (v *view) look(plan func() error) (err error) {
 	for again := true; ; again = false {
 		if v.now, err = v.session.Scan(); err != nil {
-			return err
+			return fmt.Errorf("the present state cannot be saved, so nothing was done: %w", err)
 		}
 		if err = plan(); !v.damaged || !again {
 			return err
