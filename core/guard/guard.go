@@ -67,13 +67,13 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 		d.conclude()
 		d.applyPermit()
 	}()
+	d.Places = Locate(h, c)
+	d.Policy = load(d.Places)
 	dir := paths.Clean(h.Path(c.Dir))
 	if !paths.IsAbs(dir) {
 		d.Failure = fmt.Errorf("its working folder %q is not an absolute path", c.Dir)
 		return d
 	}
-	d.Places = Locate(h, c)
-	d.Policy = load(d.Places)
 	j := NewJudge(d.Places, d.Policy)
 	j.Source, j.WorkFolders = c.Summary(), c.WorkFolders
 	config := trace.Config{Host: h, Disk: d.Places.Disk, Program: program.Run, Secret: j.Secret, Wrapper: d.Policy.IsWrapper}

@@ -26,6 +26,7 @@ type Judge struct {
 
 	findings    []Finding
 	workFolders []string
+	linked      map[string]string // settings files that are links, by their targets
 }
 
 // Finding is one rule that one effect breaks.
