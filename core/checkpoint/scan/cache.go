@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"unsafe"
 
 	"safety-net/core/checkpoint/object"
 	"safety-net/core/host"
@@ -78,7 +79,7 @@ func readCache(file string) (root *folder, rules uint64, size int) {
 	if length <= 8 || length > uint64(len(body)) || adler32.Checksum(body[:length]) != binary.LittleEndian.Uint32(data) {
 		return nil, 0, 0
 	}
-	d := decoder(body[8:length])
+	d := decoder(unsafe.String(&body[8], length-8)) // data never changes, and can be megabytes
 	return d.folder(), binary.LittleEndian.Uint64(body), len(data)
 }
 
