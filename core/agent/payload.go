@@ -2,6 +2,7 @@ package agent
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -22,6 +23,9 @@ func ParseObject(text string) (gjson.Result, error) {
 
 // nestsTooDeep guards the stack, whose overflow cannot be recovered from.
 func nestsTooDeep(text string) bool {
+	if strings.Count(text, "{")+strings.Count(text, "[") <= maxNesting { // many times faster than the walk
+		return false
+	}
 	depth, inString := 0, false
 	for i := 0; i < len(text) && depth <= maxNesting; i++ {
 		switch c := text[i]; {

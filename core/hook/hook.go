@@ -105,7 +105,9 @@ func (x *exchange) answer(entry agent.Hook) (reply agent.Reply) {
 	case err != nil:
 		d = failed(x.Host, c, err)
 	default:
-		d = guard.Check(x.Host, c)
+		if d = guard.Check(x.Host, c); d.Policy == nil { // it failed before it knew whether the level is strict
+			d = failed(x.Host, c, d.Failure)
+		}
 	}
 	x.best.Store(&agent.Reply{Verdict: d.Verdict, Message: d.Message()})
 	reply = record(x.Host, &d)
