@@ -15,6 +15,7 @@ import (
 // driver says how to run one real agent against a model at $URL.
 type driver struct {
 	name, flag string
+	home       string // the folder's name, if not the usual awkward one
 	// command is put on PATH, and starts entry, a file below the agents' folder.
 	command, entry string
 	files          map[string]string // below the home folder

@@ -3,6 +3,7 @@
 package programs_test
 
 import (
+	"cmp"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -37,7 +38,7 @@ func start(t *testing.T, d driver) *session {
 		t.Skip("slow: set SAFETY_NET_SLOW_AGENTS")
 	}
 	t.Parallel()
-	s := &session{Home: scratch.NewHome(t, "Ann O'Neil"), driver: d, model: &model{}}
+	s := &session{Home: scratch.NewHome(t, cmp.Or(d.home, "Ann O'Neil")), driver: d, model: &model{}}
 	server := httptest.NewServer(s.model)
 	t.Cleanup(server.Close)
 	fill := strings.NewReplacer("$URL", server.URL, "$PROJECT", s.Project, "$ARCH", map[string]string{"amd64": "x64", "arm64": "arm64"}[runtime.GOARCH]).Replace
@@ -184,5 +185,21 @@ func TestAnAskDoesNotRunWithNobodyThere(t *testing.T) {
 				t.Errorf("the call ran, or never reached the hook:\n%s", s.printed)
 			}
 		})
+	}
+}
+
+// Grok runs the hooks in Claude Code's settings, with its own payload and without their args.
+func TestGrokIsGuardedByClaudeCodesEntry(t *testing.T) {
+	d := drivers[slices.IndexFunc(drivers, func(d driver) bool { return d.name == "grok-build" })]
+	d.flag, d.home = "--claude-code", "ann"
+	s := start(t, d)
+	if heard := s.play(nil, d.shell("git reset --hard")); !strings.Contains(heard, "git.reset-hard") || s.Read("app/work.txt") != unsavedWork {
+		t.Error("the reset was not refused")
+	}
+	s.guard("install", "--grok-build")
+	s.model.requests = nil
+	s.play(nil, d.shell("touch once.txt"))
+	if log := s.guard("logs", "--all", "--json", "--agent", "grok-build"); gjson.Get(log, "#").Int() != 2 {
+		t.Errorf("two calls were made, and the log holds %s", log)
 	}
 }
