@@ -15,11 +15,12 @@ const (
 	Chmod                 // its owner or permissions change
 	Move                  // moved away
 	Delete
+	Restore   // brought back from a checkpoint, which itself can be undone
 	Operation // something that a rule names, such as discarding git work
 )
 
 func (k Kind) String() string {
-	return [...]string{"use", "read", "disclose", "write", "overwrite", "chmod", "move", "delete", "operation"}[k]
+	return [...]string{"use", "read", "disclose", "write", "overwrite", "chmod", "move", "delete", "restore", "operation"}[k]
 }
 
 // Changes reports whether the kind alters the file at its path.

@@ -50,6 +50,8 @@ func (j *Judge) Findings(traced trace.Result) []Finding {
 			j.read(e)
 		case effect.Write, effect.Overwrite:
 			j.write(e)
+		case effect.Restore:
+			j.changesGuard(e)
 		case effect.Chmod:
 			j.chmod(e)
 		case effect.Move, effect.Delete:

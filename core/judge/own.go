@@ -103,7 +103,11 @@ func (j *Judge) endangersHook(e effect.Effect) bool {
 
 // hookLines is the lines of a settings file that bear on our hook.
 func hookLines(text string, registered bool) string {
-	marks := []string{"disableallhooks", "safety_net", "safety-net", "hooksconfig", "codex_hooks", `"home"`, `\u00`}
+	marks := []string{
+		"safety_net", "safety-net", `"home"`, `\u00`, // our entries and variables, or a disguise for them
+		"disableallhooks", "hooksdisabled", "allowmanagedhooksonly", "hooksconfig", "codex_hooks", "hooks.state", "trusted_hash",
+		"hooks =", "hooks=", `"-*`, `"!*`, `"-safety`, `"!safety`,
+	}
 	if registered {
 		marks = append(marks, "hook", "tooluse", "beforetool", "matcher", "timeout", "enabled", "onfailure", "failclosed", "async", `"if"`, `"type"`, `"args"`, `"--`)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/effect"
 	"safety-net/core/word"
 )
 
@@ -22,6 +23,10 @@ func safetyNet(c command) {
 	case subcommand == "policy apply" || subcommand == "policy trust" || action == "allow" || action == "gui":
 		c.Do("policy-apply-protection")
 	case c.Has("--dry-run"):
+	case action == "undo" && c.Dashes >= 0: // a named file may be a policy, or settings from before the hook
+		for _, name := range c.From(c.Dashes) {
+			c.Touch(name, effect.Effect{Kind: effect.Restore})
+		}
 	case action == "logs" && c.Has("--prune-legacy"):
 		c.Do("policy-protection")
 	case action == "uninstall" || action == "keep" || subcommand == "rule remove" || subcommand == "rule wrapper" && c.Operand(2) == "remove":

@@ -63,7 +63,7 @@ var deleting = []Rule{
 	},
 	{
 		ID: "rm.outside-project", Verdict: Ask, Intent: ManualOnly,
-		Reason:  "This removes a file outside the project, which no checkpoint can bring back.",
+		Reason:  "This removes a file outside the project, where checkpoints may not reach.",
 		Safer:   "Copy the file if you need it, and leave the original.",
 		Harmful: "rm ~/Documents/thesis.txt", Harmless: "cp ~/Documents/thesis.txt docs/",
 	},

@@ -3,7 +3,7 @@ package rule
 var writing = []Rule{
 	{
 		ID: "write.outside-project", Verdict: Ask, Intent: ManualOnly,
-		Reason:  "This changes a file outside the project, which no checkpoint can bring back.",
+		Reason:  "This changes a file outside the project, where checkpoints may not reach.",
 		Safer:   "Write it in the project or a temporary folder, and tell the user where it belongs.",
 		Harmful: "echo 'alias l=ls' >> ~/.bashrc", Harmless: "echo 'alias l=ls' >> /tmp/bashrc",
 	},
