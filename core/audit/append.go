@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,12 +32,6 @@ type Appended struct {
 // Append adds a record to the log in folder, unless that call is there already.
 // It writes once, in append mode, so no record is lost when hooks run together.
 func Append(folder string, r Record) (Appended, error) {
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(r); err != nil {
-		return Appended{}, err
-	}
 	name := filepath.Join(folder, projectName(r.Dir), r.Time[:len("2006-01")], r.Time[:len(time.DateOnly)]+"-"+r.Session+".jsonl")
 	file, err := openForAppend(name)
 	if err != nil {
@@ -55,7 +48,7 @@ func Append(folder string, r Record) (Appended, error) {
 	if id := earlierDelivery(tail, r); id != "" {
 		return Appended{ID: id}, nil
 	}
-	data := line.Bytes()
+	data := r.encode()
 	if len(tail) > 0 && tail[len(tail)-1] != '\n' { // a torn line must not swallow this one
 		data = append([]byte{'\n'}, data...)
 	}

@@ -4,7 +4,8 @@ package audit
 
 import (
 	"errors"
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -120,7 +121,7 @@ func Wanted(d *guard.Decision) bool {
 func New(d *guard.Decision, now time.Time) Record {
 	r := Record{
 		Time:    stamp(now),
-		ID:      fmt.Sprintf("%016x", rand.Uint64()),
+		ID:      hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())),
 		Version: version.Number, Session: sessionName(d.Call.Session), Agent: d.Call.Agent,
 		Decision: "allow", Reason: "allowed", Format: format, Verdict: d.Verdict.String(),
 	}

@@ -148,6 +148,8 @@ func decode(line []byte) (r Record, ok bool) {
 
 func (r *Record) text(key string) *string {
 	switch key {
+	case "command":
+		return &r.Command
 	case "ts":
 		return &r.Time
 	case "id":

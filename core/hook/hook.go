@@ -56,7 +56,10 @@ func Run(a agent.Hook, p Process) int {
 	x := &exchange{Process: p}
 	x.sender.Store(&a)
 	done := make(chan agent.Reply, 1)
-	go func() { done <- x.answer(a) }()
+	go func() {
+		reserveStack(false)
+		done <- x.answer(a)
+	}()
 	var reply agent.Reply
 	select {
 	case reply = <-done:
@@ -68,7 +71,9 @@ func Run(a agent.Hook, p Process) int {
 		}
 	}
 	output := (*x.sender.Load()).Encode(reply)
-	_, _ = io.WriteString(p.Stderr, output.Stderr) // the verdict does not depend on it
+	if output.Stderr != "" {
+		_, _ = io.WriteString(p.Stderr, output.Stderr) // the verdict does not depend on it
+	}
 	if len(output.Stdout) == 0 {
 		return output.Exit
 	}

@@ -1,0 +1,38 @@
+package audit
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/word"
+)
+
+// People grep the log for "&&".
+func init() { gjson.SetEscapeHTML(false) }
+
+const (
+	fieldOrder = "ts id v sessionId decision agent level configFallback toolName command segment truncated reason ruleId intent " +
+		"failureStage errorCode cwd format verdict kind project callId fingerprint allowedBy"
+	alwaysWritten = "ts id v sessionId decision agent command segment reason cwd verdict"
+)
+
+// encode writes the line that json.Marshal would, whose first use of a type
+// takes longer than judging a command.
+func (r *Record) encode() []byte {
+	line := make([]byte, 0, 512+len(r.Command)+len(r.Segment))
+	for key := range strings.FieldsSeq(fieldOrder) {
+		named := append(append(append(line, `,"`...), key...), `":`...)
+		switch text := r.text(key); {
+		case text != nil && (*text != "" || word.In(key, alwaysWritten)):
+			line = gjson.AppendJSONString(named, *text)
+		case key == "configFallback" && r.Degraded, key == "truncated" && r.Truncated:
+			line = append(named, "true"...)
+		case key == "format":
+			line = strconv.AppendInt(named, int64(r.Format), 10)
+		}
+	}
+	line[0] = '{'
+	return append(line, "}\n"...)
+}
