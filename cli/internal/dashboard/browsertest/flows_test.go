@@ -1,0 +1,197 @@
+//go:build browser
+
+package browsertest
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func TestChangingARuleChangesTheHooksVerdict(t *testing.T) {
+	m := newMachine(t)
+	m.write(m.policyFile(), "{\n  // mine\n  \"version\": 1,\n  \"later\": true\n}\n")
+	m.expect("deny", "git reset --hard")
+	b := m.open()
+	b.visit("#/policy")
+	b.typeInto("#rule-search", "reset-hard")
+	b.click(option("git.reset-hard", "ask"))
+	b.waitFor(".savebar", "1 unsaved edit")
+	b.typeInto("#test", "git reset --hard"+kb.Enter)
+	b.waitFor("#test-result .badge", "ask")
+	m.expect("deny", "git reset --hard")
+
+	b.visit("#/rules")
+	b.click("#reminder a")
+	b.click("#review")
+	b.waitFor("#flips", "git reset --hard")
+	b.confirm("Save your policy")
+	b.waitFor("#toast", "Saved")
+	m.expect("ask", "git reset --hard")
+	b.holds(m.policyFile(), "// mine", `"later": true`)
+}
+
+func TestASaveNeverOverwritesAHandEdit(t *testing.T) {
+	m := newMachine(t)
+	b := m.open()
+	b.visit("#/policy")
+	b.click(`[data-key="secret_protection.enabled"] input`)
+	b.confirm("Turn off")
+	b.click("#review")
+	b.waitFor("dialog[open]", "secret_protection.enabled")
+	m.write(m.policyFile(), `{"version": 1, "safety": {"level": "strict"}}`)
+	b.confirm("Save")
+	b.waitFor("#toast", "has changed")
+	m.expect("deny", "cat .env")
+
+	b.click("#rebase")
+	b.click("#review")
+	b.confirm("Save")
+	b.waitFor(".notice", "Secrets are not protected")
+	b.holds(m.policyFile(), `"strict"`)
+	m.expect("allow", "cat .env")
+}
+
+func TestAProjectLoosensOnlyOnceTrusted(t *testing.T) {
+	m := newMachine(t)
+	m.write(m.project+"/.cc-safety-net/policy.json", `{"version": 1, "destructive_command_protection": {"enabled": false}}`)
+	b := m.open()
+	b.click(`.notice a[href*="scope=project"]`)
+	m.expect("deny", "git reset --hard")
+	b.click("#trust")
+	b.confirm("Trust")
+	b.waitFor(".notice", "the project turns that off")
+	m.expect("allow", "git reset --hard")
+	b.click("#untrust")
+	b.waitFor("#toast", "withdrawn")
+	m.expect("deny", "git reset --hard")
+}
+
+func TestFindingOneRecordAmong200000(t *testing.T) {
+	m := newMachine(t)
+	const files, each = 400, 500
+	for file := range files {
+		var log strings.Builder
+		for line := range each {
+			r := madeUp(m, time.Now().Add(-time.Duration(file)*time.Hour-time.Duration(each-line)*time.Second), file*each+line)
+			if r.Session = fmt.Sprint("session-", file); file == 371 && line == 123 {
+				r.Command = "make needle-in-the-log"
+			}
+			log.WriteString(encode(m, r))
+		}
+		m.write(fmt.Sprintf("%s/.cc-safety-net/logs/project/month/session-%d.jsonl", m.home, file), log.String())
+	}
+	started := time.Now()
+	b := m.open()
+	t.Log("from the command to Overview, with the browser's start:", time.Since(started))
+	b.visit("#/activity")
+	b.waitFor("#count", "200,000 logged")
+	b.typeInto("#search", "needle-in-the-lo")
+	started = time.Now()
+	b.do(chromedp.KeyEvent("g"))
+	b.waitFor(`#search[value$="log"]`, "")
+	took := time.Since(started)
+	b.waitFor("#count", "of 1 matching")
+	b.waitFor(".record", "make needle-in-the-log")
+	if t.Log("from the last key to the result:", took); took > time.Second {
+		t.Error("that is over a second")
+	}
+}
+
+func TestAllowingARefusedCallOnce(t *testing.T) {
+	m := newMachine(t)
+	m.expect("deny", "git push --force origin main")
+	b := m.open()
+	b.visit("#/activity")
+	b.click(".record summary")
+	b.click(".record .primary")
+	b.confirm("Allow once")
+	b.waitFor(".record", "exception granted")
+	m.expect("deny", "git push --force origin release")
+	m.expect("allow", "git push --force origin main")
+	m.expect("deny", "git push --force origin main")
+}
+
+func TestRestoringTheCheckpointOfACall(t *testing.T) {
+	m := newMachine(t)
+	m.write(m.project+"/src/cart.js", "a day's work\n")
+	m.expect("allow", "rm -r src")
+	m.check(os.RemoveAll(m.project + "/src"))
+	b := m.open()
+	b.visit("#/activity")
+	b.click(".record summary")
+	b.click(`.record a[href^="#/checkpoints"]`)
+	b.waitFor(".diff .removed", "a day's work")
+	b.waitFor("dd a", "See the call")
+	b.click("#restore")
+	b.waitFor("dialog[open] pre", "src/cart.js")
+	if m.read(m.project+"/src/cart.js") != "" {
+		t.Fatal("the preview restored the file")
+	}
+	b.confirm("from checkpoint #1")
+	b.waitFor("dialog[open]", "Restored")
+	b.holds(m.project+"/src/cart.js", "a day's work")
+}
+
+func TestInstallingProbingAndUninstallingAnAgent(t *testing.T) {
+	m := newMachine(t)
+	m.addAgent("claude", "2.1.40")
+	b := m.open()
+	b.visit("#/integrations")
+	b.click("#install-claude-code")
+	b.waitFor("#result-claude-code", "Installed.")
+	b.holds(m.home+"/.claude/settings.json", "safety-net-hook")
+	b.click("#probe-claude-code")
+	b.waitFor("#result-claude-code", "refused a harmful call")
+
+	m.check(os.Remove(m.home + "/bin/claude"))
+	b.click("#refresh")
+	b.click("#uninstall-claude-code")
+	b.confirm("Uninstall")
+	b.waitFor("#result-claude-code", "Uninstalled.")
+	if settings := m.read(m.home + "/.claude/settings.json"); strings.Contains(settings, "safety-net") {
+		t.Errorf("the hook is still there: %s", settings)
+	}
+}
+
+func TestMarkupStaysText(t *testing.T) {
+	const markup = `</textarea></template><script>window.ran = 1</script><img src=x onerror="window.ran = 1">`
+	m := newMachine(t)
+	m.write(m.project+"/<img src=x>.txt", markup+"\n")
+	m.expect("allow", "touch new.txt # "+markup)
+	m.expect("deny", "git reset --hard '"+markup+"'")
+	m.write(m.project+"/<img src=x>.txt", "")
+	b := m.open()
+	for _, view := range []string{"overview", "checkpoints", "activity"} {
+		b.visit("#/" + view)
+		b.waitFor("main code", markup)
+		if evaluate[bool](b, `Boolean(window.ran || document.querySelector("main script, main img"))`) {
+			t.Errorf("%s takes a command for markup", view)
+		}
+	}
+	b.click(".record summary")
+	b.click(".record [data-show]")
+	b.waitFor("dialog[open] textarea", markup)
+	b.click("dialog[open] [autofocus]")
+	b.click(".record .primary")
+	b.waitFor("dialog[open] pre", markup)
+}
+
+func TestSettingsByKeyboard(t *testing.T) {
+	m := newMachine(t)
+	b := m.open()
+	b.do(chromedp.KeyEvent(strings.Repeat(kb.Tab, 9) + kb.Enter))
+	b.waitFor("h1", "Settings")
+	b.do(chromedp.KeyEvent(kb.Tab + kb.Tab + kb.ArrowRight + kb.ArrowRight + kb.Tab + "7" + kb.Enter))
+	b.waitFor("dialog[open]", "older than 7 days")
+	b.do(chromedp.KeyEvent(kb.Tab + kb.Enter))
+	b.waitFor(`#retention[value="7"]`, "")
+	b.holds(m.policyFile(), `"retention_days": 7`)
+	b.do(chromedp.Reload())
+	b.waitFor(`[data-theme="dark"] h1`, "Settings")
+}

@@ -1,0 +1,183 @@
+package dashboard
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"safety-net/core/call"
+	"safety-net/core/configfile"
+	"safety-net/core/explain"
+	"safety-net/core/guard"
+	"safety-net/core/place"
+	"safety-net/core/policy"
+	"safety-net/core/policy/proposal"
+	"safety-net/core/rule"
+)
+
+// draft is the edits that a browser holds for one policy.json.
+type draft struct {
+	*proposal.Stored
+	Edits proposal.Values
+	// Stale is set when the file has changed since the edits began.
+	Stale bool
+	file  *configfile.File
+}
+
+func readDraft(r *request) (*draft, error) {
+	stored, err := proposal.Read(r.places, cmp.Or(r.FormValue("scope"), policy.User))
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{Stored: stored, Stale: r.FormValue("revision") != stored.Revision}
+	if err := json.Unmarshal([]byte(cmp.Or(r.FormValue("edits"), "{}")), &d.Edits); err != nil {
+		return nil, fmt.Errorf("the edits are not a JSON object of strings: %w", err)
+	}
+	d.file, err = stored.Draft(d.Edits)
+	return d, err
+}
+
+// load reads the policy that saving the draft would put in force.
+func (d *draft) load(places *place.Map) *policy.Policy {
+	if len(d.Edits) == 0 {
+		return policy.Load(places)
+	}
+	return policy.Options{Draft: d.file, DraftScope: d.Scope}.Load(places)
+}
+
+type policyView struct {
+	frame
+	*draft
+	// Drafted is the policy under the draft, and Invalid what is wrong with that.
+	Drafted *policy.Policy
+	Invalid configfile.Problems
+	JSON    string
+
+	Destructive, Secrets []ruleGroup
+	Test                 *explain.Result
+	// Trusted is set when consent is on record, and Loosened identifies what it would be given to.
+	Trusted  bool
+	Loosened string
+}
+
+func (s *Server) policy(r *request) (reply, error) {
+	if policy.Root(r.places) == "" { // as after switching from a project to the home folder
+		r.Form.Set("scope", policy.User)
+	}
+	d, err := readDraft(r)
+	if err != nil {
+		return reply{}, err
+	}
+	v := &policyView{frame: s.frame(r, "Policy", "What is denied, what asks first, and where each setting comes from."), draft: d}
+	v.Drafted, v.JSON = d.load(r.places), strings.TrimSpace(d.file.Root.Raw)
+	policy.ReadSettings(s.host, d.file, d.Scope)
+	v.Invalid, v.Stale = d.file.Problems, d.Stale && len(d.Edits) > 0
+	v.Destructive, v.Secrets = v.ruleGroups()
+	recorded, _ := policy.Trusted(r.places) // the frame shows a broken record
+	v.Trusted, v.Loosened = len(recorded) > 0, revisionOf(loosenings(v.Policy))
+	if subject := r.FormValue("test"); strings.TrimSpace(subject) != "" {
+		decision := guard.CheckWith(s.host, testCall(r.FormValue("as"), subject, r.project.Root), func(*place.Map) *policy.Policy { return v.Drafted })
+		if decision.Policy == nil {
+			return reply{}, fmt.Errorf("the call could not be checked: %w", decision.Failure)
+		}
+		result := explain.Of(&decision)
+		v.Test = &result
+	}
+	return reply{"policy", v}, nil
+}
+
+func testCall(kind, subject, dir string) call.Call {
+	c := guard.Command(subject, dir)
+	c.Root = dir
+	switch kind {
+	case "powershell":
+		c.Scripts[0].Dialect = call.PowerShell
+	case "read":
+		c.Scripts, c.Files = nil, []call.File{{Action: call.Read, Path: subject}}
+	case "write":
+		c.Scripts, c.Files = nil, []call.File{{Action: call.Write, Path: subject}}
+	}
+	return c
+}
+
+// control is one setting in the form.
+type control struct {
+	Key, Label, Help string
+	// Kind is "switch", "options", "number" or "list".
+	Kind    string
+	Options []choice
+	// Value is the draft's, and Stored the file's.
+	Value, Stored string
+	// InForce is the value under the draft, and Source says where that comes from.
+	InForce, Source string
+	// Others are the items of a list that come from other files.
+	Others []policy.Setting
+}
+
+func (v *policyView) control(key string) control {
+	c := control{Key: key, Kind: "options", Stored: v.Values[key]}
+	value, edited := v.Edits[key]
+	if c.Value = value; !edited {
+		c.Value = c.Stored
+	}
+	return c
+}
+
+// Field is the control of a field of policy.json. A project may leave any to the user's policy.
+func (v *policyView) Field(name, label, help string) control {
+	field := policy.Fields[slices.IndexFunc(policy.Fields, func(f policy.Field) bool { return f.Name == name })]
+	c, inherits := v.control(name), v.Scope == policy.Project || field.Default == ""
+	c.Label, c.Help = label, help
+	if field.Kind == policy.List {
+		c.Kind = "list"
+		c.Others = slices.DeleteFunc(slices.Clone(v.Drafted.Settings), func(s policy.Setting) bool { return s.Field != name || s.Scope == v.Scope })
+		return c
+	}
+	c.InForce, c.Source = v.Drafted.Settings.Value(name), sourceOf(v.Drafted.Settings.Find(name))
+	if inherits {
+		c.Options = []choice{{Label: "Inherit"}}
+	} else {
+		c.Value, c.Stored = cmp.Or(c.Value, field.Default), cmp.Or(c.Stored, field.Default)
+	}
+	switch {
+	case field.Kind == policy.Number:
+		c.Kind = "number"
+	case field.Kind == policy.Choice:
+		c.Options = append(c.Options, choice{Value: "standard", Label: "Standard"}, choice{Value: "strict", Label: "Strict"}, choice{Value: "paranoid", Label: "Paranoid"})
+	case inherits:
+		c.Options = append(c.Options, choice{Value: "true", Label: "On"}, choice{Value: "false", Label: "Off"})
+	default:
+		c.Kind = "switch"
+	}
+	v.addEnvironment(&c)
+	c.InForce = cmp.Or(map[string]string{"true": "on", "false": "off"}[c.InForce], c.InForce)
+	return c
+}
+
+// addEnvironment corrects what is in force for the fields that more than the files decide.
+func (v *policyView) addEnvironment(c *control) {
+	const environment = "the environment"
+	capabilities := v.Drafted.Safety().Capabilities
+	if gate, ok := strings.CutPrefix(c.Key, policy.CapabilityOverrides); ok {
+		capability := capabilities[rule.Gate(gate)]
+		c.InForce = strconv.FormatBool(capability.Enabled)
+		c.Source = cmp.Or(map[string]string{"preset": "the level", "environment": environment}[capability.Source], c.Source)
+	} else if c.Key == policy.WorktreeMode && v.Drafted.WorktreeMode && c.InForce != "true" {
+		c.InForce, c.Source = "true", environment
+	} else if level := v.Drafted.Level(); c.Key == policy.Level && level != c.InForce {
+		c.InForce, c.Source = level, "the settings below"
+		for _, capability := range capabilities {
+			if capability.Source == "environment" {
+				c.Source = environment
+			}
+		}
+	}
+}
+
+// Guardrails lists the settings in force that come from guardrails.json files.
+func (v *policyView) Guardrails() policy.Settings {
+	return slices.DeleteFunc(slices.Clone(v.Drafted.Settings), func(s policy.Setting) bool { return !strings.HasSuffix(s.File, "/guardrails.json") })
+}

@@ -1,0 +1,106 @@
+package dashboard
+
+import (
+	"errors"
+	"strings"
+
+	"safety-net/core/policy"
+	"safety-net/core/policy/proposal"
+)
+
+// currentDraft is a draft that may be written, since its file is as the browser last saw it.
+func currentDraft(r *request) (*draft, error) {
+	d, err := readDraft(r)
+	if err == nil && d.Stale {
+		err = conflict(fromHome(r.places.Host, d.Path) + " has changed since this page read it. Nothing was written.")
+	}
+	return d, err
+}
+
+func propose(r *request) (*draft, *proposal.Proposal, error) {
+	d, err := currentDraft(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := proposal.New(r.places, d.Scope, d.file)
+	return d, p, err
+}
+
+type reviewView struct {
+	*proposal.Proposal
+	Path     string
+	Faulty   bool
+	Replayed proposal.Replay
+	Days     int
+}
+
+func (s *Server) reviewPolicy(r *request) (reply, error) {
+	d, p, err := propose(r)
+	if err != nil {
+		return reply{}, err
+	}
+	return reply{"review", reviewView{p, fromHome(s.host, p.Target), len(d.Problems) > 0, p.Replay(r.now), proposal.ReplayDays}}, nil
+}
+
+func (s *Server) savePolicy(r *request) (reply, error) {
+	d, p, err := propose(r)
+	var backup string
+	if err == nil && len(d.Problems) > 0 { // saving drops the values that are invalid
+		backup, err = d.BackUp(r.now)
+	}
+	if err != nil {
+		return reply{}, err
+	}
+	_, err = p.Apply()
+	return s.written("Saved", d.Path, backup), err
+}
+
+func (s *Server) repairPolicy(r *request) (reply, error) {
+	d, err := currentDraft(r)
+	if err != nil {
+		return reply{}, err
+	}
+	backup, err := d.Repair(r.now)
+	return s.written("Repaired", d.Path, backup), err
+}
+
+func (s *Server) resetPolicy(r *request) (reply, error) {
+	d, err := currentDraft(r)
+	if err != nil {
+		return reply{}, err
+	}
+	backup, err := d.Reset(r.now)
+	return s.written("Reset", d.Path, backup), err
+}
+
+func (s *Server) written(verb, path, backup string) reply {
+	if backup != "" {
+		return said("%s %s. The old file is kept as %s.", verb, fromHome(s.host, path), fromHome(s.host, backup))
+	}
+	return said("%s %s. It applies from the next call.", verb, fromHome(s.host, path))
+}
+
+func loosenings(p *policy.Policy) (texts []string) {
+	for _, l := range p.Loosenings {
+		if l.Trustable {
+			texts = append(texts, l.Text)
+		}
+	}
+	return texts
+}
+
+func revisionOf(texts []string) string { return digest(strings.Join(texts, "\x00")) }
+
+func (s *Server) trust(r *request) (reply, error) {
+	texts := loosenings(policy.Load(r.places))
+	if r.FormValue("revision") != revisionOf(texts) {
+		return reply{}, conflict("The project's files have changed since this page read them. Nothing was trusted.")
+	} else if len(texts) == 0 {
+		return reply{}, errors.New("nothing waits for trust")
+	}
+	return said("Trusted. Any further loosening will wait for you again."), policy.Trust(r.places, texts)
+}
+
+func (s *Server) untrust(r *request) (reply, error) {
+	return said("Trust withdrawn."), policy.Trust(r.places, nil)
+}

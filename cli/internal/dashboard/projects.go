@@ -1,0 +1,92 @@
+package dashboard
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"sync"
+
+	"safety-net/core/call"
+	"safety-net/core/checkpoint"
+	"safety-net/core/guard"
+	"safety-net/core/host"
+	"safety-net/core/paths"
+	"safety-net/core/place"
+)
+
+// project is a folder that the dashboard can show. The browser knows it by its
+// id alone, so no request can point the dashboard at a folder of its choosing.
+type project struct{ ID, Root, Name string }
+
+// projects are the one that the dashboard was started in, and those in which agents have worked.
+type projects struct {
+	host  *host.Host
+	start project
+
+	mutex sync.Mutex
+	known map[string]project
+}
+
+func newProjects(h *host.Host, dir string) *projects {
+	p := &projects{host: h, known: map[string]project{}}
+	places := guard.Locate(h, call.Call{Dir: dir})
+	p.start = p.add(cmp.Or(places.Project, places.Home, dir))
+	p.list(places)
+	return p
+}
+
+// digest is a short name for a text.
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:12])
+}
+
+func (p *projects) add(root string) project {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	added := project{digest(root), root, fromHome(p.host, root)}
+	p.known[added.ID] = added
+	return added
+}
+
+// open finds a project by its id. The empty id is the one that the dashboard was started in.
+func (p *projects) open(id string) (project, *place.Map, error) {
+	p.mutex.Lock()
+	found, ok := p.known[cmp.Or(id, p.start.ID)]
+	p.mutex.Unlock()
+	if !ok || !found.exists() {
+		return found, nil, errNoProject
+	}
+	return found, guard.Locate(p.host, call.Call{Root: found.Root, Dir: found.Root}), nil
+}
+
+const errNoProject = conflict("That project is not known, or its folder is gone.")
+
+func (p project) exists() bool {
+	info, err := os.Stat(p.Root)
+	return err == nil && info.IsDir()
+}
+
+// Short is the name of the project's own folder.
+func (p project) Short() string { return path.Base(p.Name) }
+
+func (p *projects) list(places *place.Map) []project {
+	for _, root := range checkpoint.Roots(places) {
+		p.add(root)
+	}
+	p.mutex.Lock()
+	all := slices.SortedFunc(maps.Values(p.known), func(a, b project) int { return cmp.Compare(a.Name, b.Name) })
+	p.mutex.Unlock()
+	return slices.DeleteFunc(all, func(p project) bool { return !p.exists() })
+}
+
+func fromHome(h *host.Host, at string) string {
+	if rest, ok := paths.Rel(h.Home, at); ok && h.Home != "" {
+		return path.Join("~", rest)
+	}
+	return at
+}

@@ -1,0 +1,133 @@
+package dashboard
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"safety-net/core/redact"
+)
+
+//go:embed static templates
+var files embed.FS
+
+// templates are parsed on first use, which other commands never come to.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"ago": ago, "number": number, "counted": counted, "link": link, "query": query, "prose": prose,
+		"lower": strings.ToLower, "join": strings.Join, "redacted": redact.Text, "json": redact.PrintableJSON,
+	}).ParseFS(files, "templates/*.html"))
+})
+
+func render(w http.ResponseWriter, r reply) {
+	var page strings.Builder
+	if err := templates().ExecuteTemplate(&page, r.template, r.data); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_, _ = io.WriteString(w, printable(page.String())) // the browser has left
+}
+
+// printable spells out the characters that could hide or reorder part of a
+// command. It is applied to whole replies, so that no view can forget it.
+func printable(text string) string {
+	lines := strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n")
+	for i, line := range lines {
+		cells := strings.Split(line, "\t")
+		for j, cell := range cells {
+			cells[j] = redact.Printable(cell)
+		}
+		lines[i] = strings.Join(cells, "\t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// prose sets the `quoted` parts of a message as code.
+func prose(text string) template.HTML {
+	parts := strings.Split(template.HTMLEscapeString(text), "`")
+	if len(parts)%2 == 0 {
+		return template.HTML(strings.Join(parts, "`"))
+	}
+	for i := 1; i < len(parts); i += 2 {
+		parts[i] = "<code>" + parts[i] + "</code>"
+	}
+	return template.HTML(strings.Join(parts, ""))
+}
+
+// with sets pairs of names and values in a copy of base. An empty value removes its name.
+func with(base url.Values, pairs ...any) url.Values {
+	values := url.Values{}
+	for name := range base {
+		values.Set(name, base.Get(name))
+	}
+	for i := 0; i+1 < len(pairs); i += 2 {
+		values.Set(fmt.Sprint(pairs[i]), fmt.Sprint(pairs[i+1]))
+	}
+	for name := range values {
+		if values.Get(name) == "" {
+			delete(values, name)
+		}
+	}
+	return values
+}
+
+func query(pairs ...any) string { return with(nil, pairs...).Encode() }
+
+// link is the address of a view.
+func link(view string, pairs ...any) string { return linkTo(view, with(nil, pairs...)) }
+
+func linkTo(view string, values url.Values) string {
+	return strings.TrimSuffix("#/"+view+"?"+values.Encode(), "?")
+}
+
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func ago(then time.Time) string {
+	switch age := time.Since(then); {
+	case age < time.Minute:
+		return "just now"
+	case age < time.Hour:
+		return fmt.Sprint(int(age.Minutes()), " min ago")
+	case age < 24*time.Hour:
+		return fmt.Sprint(int(age.Hours()), " h ago")
+	default:
+		return counted(int(age.Hours()/24), "day") + " ago"
+	}
+}
+
+// midnight is the start of the local day so many days before t.
+func midnight(t time.Time, daysBefore int) time.Time {
+	year, month, day := t.Local().Date()
+	return time.Date(year, month, day-daysBefore, 0, 0, 0, 0, time.Local)
+}
+
+func dayName(t, now time.Time) string {
+	switch day := midnight(t, 0); {
+	case day.Equal(midnight(now, 0)):
+		return "Today"
+	case day.Equal(midnight(now, 1)):
+		return "Yesterday"
+	default:
+		return day.Format("Monday 2 January 2006")
+	}
+}

@@ -1,0 +1,44 @@
+// Starts the page, and gives meaning to the data- attributes that any template may use.
+import * as activity from "./activity.js";
+import { request } from "./api.js";
+import * as policy from "./policy.js";
+import { amend, refresh, views } from "./router.js";
+import * as rules from "./rules.js";
+import * as settings from "./settings.js";
+import { announce, busy, byId, confirmed, copy, dialog, failure, field, on, showDialog } from "./ui.js";
+
+// data-post sends a change, after data-confirm if there is one. The reply goes
+// to the element that data-into names, or else to the toast.
+on("click", "[data-post]:not([aria-busy])", async (button) => {
+  const { post = "", confirm, detail = "", code, into } = button.dataset;
+  if (confirm && !(await confirmed(confirm, detail, code))) return;
+  const reply = await busy(button, request("POST", post)).catch(failure);
+  await refresh();
+  if (typeof reply !== "string") {
+    if (into && into !== "dialog") return byId(into).replaceChildren(reply);
+    dialog.close();
+    throw new Error(reply.textContent);
+  }
+  if (into === "dialog") await showDialog(reply);
+  else if (into) byId(into).innerHTML = reply;
+  else announce(reply);
+});
+
+on("click", "[data-dialog]:not([aria-busy])", async (button) => showDialog(await busy(button, request("GET", button.dataset.dialog ?? ""))));
+on("click", "[data-show]", (button) => showDialog(byId(button.dataset.show ?? "").innerHTML));
+on("click", "[data-refresh]", refresh);
+on("click", "#skip", () => byId("view").focus());
+
+on("click", "[data-copy]", (button) => {
+  const source = field(button.dataset.copy ?? "");
+  return copy(source.value ?? source.textContent);
+});
+
+on("change", "#project", (select) => {
+  amend({ project: select.value, n: "", limit: "" });
+  return refresh();
+});
+
+for (const [name, view] of Object.entries({ activity, policy, rules, settings })) views[name] = view.start();
+addEventListener("hashchange", refresh);
+await refresh();

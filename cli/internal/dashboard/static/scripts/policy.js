@@ -1,0 +1,144 @@
+// The server draws the form under the draft. This file only keeps the draft.
+import { request } from "./api.js";
+import { keepDraft, readDraft, unsaved } from "./draft.js";
+import { amend, refresh, route } from "./router.js";
+import { all, announce, busy, byId, confirmed, field, on, showDialog } from "./ui.js";
+
+/** @type {Record<string, string>} */
+const mainSwitches = {
+  "destructive_command_protection.enabled": "Agents will be able to discard work and wipe data. Only the locked rules and your own will apply.",
+  "secret_protection.enabled": "Agents will be able to read, copy and send your keys and passwords.",
+};
+
+let test = { test: "", as: "shell" };
+
+const page = () => ({ scope: "user", revision: "", ...byId("policy").dataset });
+
+/** @param {string} scope */
+function draftFields(scope) {
+  const { revision, edits } = readDraft(scope);
+  return { scope, revision, edits: JSON.stringify(edits) };
+}
+
+/**
+ * @param {HTMLElement[]} controls
+ * @param {string} value
+ */
+function edit(controls, value) {
+  const { scope, revision } = page();
+  const draft = readDraft(scope);
+  for (const { dataset } of controls) {
+    if (value.trim() === dataset.stored) delete draft.edits[dataset.key ?? ""];
+    else draft.edits[dataset.key ?? ""] = value.trim();
+  }
+  keepDraft(scope, { revision: draft.revision || revision, edits: draft.edits });
+}
+
+/** @param {HTMLInputElement} input */
+async function change(input) {
+  const control = /** @type {HTMLElement} */ (input.closest(".control"));
+  const value = input.type === "checkbox" ? String(input.checked) : input.value;
+  const warning = mainSwitches[control.dataset.key ?? ""];
+  if (!warning || value !== "false" || (await confirmed("Turn off", warning))) edit([control], value);
+  await refresh();
+}
+
+async function dropDraft() {
+  keepDraft(page().scope, { revision: "", edits: {} });
+  await refresh();
+}
+
+/** @param {HTMLElement} button */
+async function reviewAndSave(button) {
+  const fields = draftFields(page().scope);
+  try {
+    if (!(await showDialog(await busy(button, request("POST", "policy/review", fields))))) return;
+    const saved = await request("POST", "policy/save", fields);
+    await dropDraft();
+    announce(saved);
+  } catch (error) {
+    await refresh(); // to show a file that has changed
+    scrollTo(0, 0);
+    throw error;
+  }
+}
+
+/** @param {HTMLElement} button */
+async function restoreDefaults(button) {
+  if (!(await confirmed("Restore defaults", "Every rule and path in this section goes back to what it inherits. Nothing is saved yet."))) return;
+  const controls = all(".control", /** @type {HTMLElement} */ (button.closest("section")));
+  edit(controls, "");
+  await refresh();
+}
+
+/** @param {string} text */
+function search(text) {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  byId("policy").classList.toggle("searching", words.length > 0);
+  for (const rule of all("[data-rule]")) rule.hidden = !words.every((word) => rule.dataset.rule?.toLowerCase().includes(word));
+  for (const box of all(".group, [data-rules]")) box.hidden = !box.querySelector("[data-rule]:not([hidden])");
+  if (words.length) for (const group of all(".group")) group.toggleAttribute("open", !group.hidden);
+  byId("no-rule").hidden = all("[data-rule]:not([hidden])").length > 0;
+}
+
+function remind() {
+  const address = unsaved();
+  byId("reminder").hidden = !address || all(".savebar").length > 0;
+  all("#reminder a")[0].setAttribute("href", address ?? "");
+}
+
+function listenToForm() {
+  let timer = 0;
+  on("change", ".control :is([type=radio], [type=checkbox])", change);
+  on("input", ".control :is(textarea, [type=number])", (input) => {
+    edit([/** @type {HTMLElement} */ (input.closest(".control"))], input.value);
+    clearTimeout(timer);
+    timer = setTimeout(refresh, 600);
+  });
+  on("click", "[data-all]", (button) => {
+    edit(all("[data-rule]:not([hidden]) .control", /** @type {HTMLElement} */ (button.closest(".group"))), button.dataset.all ?? "");
+    return refresh();
+  });
+  on("click", "[data-defaults]", restoreDefaults);
+  on("click", "#review:not([aria-busy])", reviewAndSave);
+  on("click", "#discard", async () => (await confirmed("Discard the edits", "The page goes back to what the file holds.")) && dropDraft());
+  on("click", "#rebase", () => {
+    keepDraft(page().scope, { ...readDraft(page().scope), revision: page().revision });
+    return refresh();
+  });
+}
+
+function listenToTools() {
+  on("submit", "#tester", (_, event) => {
+    event.preventDefault();
+    test = { test: field("test").value, as: field("test-as").value };
+    return refresh();
+  });
+  on("click", "[data-try]", async (example) => {
+    test = { test: example.dataset.try ?? "", as: "shell" };
+    await refresh();
+    field("test").focus();
+  });
+  on("input", "#rule-search", (input) => {
+    amend({ q: input.value });
+    if (!input.value) for (const group of all(".group")) group.removeAttribute("open");
+    search(input.value);
+  });
+}
+
+/** @returns {import("./router.js").View} */
+export function start() {
+  listenToForm();
+  listenToTools();
+  document.addEventListener("viewshown", remind);
+  addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+  return {
+    load: (query) => request("POST", "policy", { ...draftFields(query.get("scope") ?? "user"), ...test }),
+    shown() {
+      field("test").value = test.test;
+      field("test-as").value = test.as;
+      field("rule-search").value = route().query.get("q") ?? "";
+      search(field("rule-search").value);
+    },
+  };
+}

@@ -1,0 +1,239 @@
+package audit
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Index keeps a digest of the log in memory, for a program that searches and
+// counts it again and again. After the first time it reads only what is new.
+type Index struct {
+	folder string
+	hasher scan
+
+	mutex   sync.Mutex
+	files   map[string]*indexedFile
+	entries []*Entry // newest first
+}
+
+// NewIndex reads nothing yet.
+func NewIndex(folder string) *Index {
+	return &Index{folder: folder, hasher: scan{seed: maphash.MakeSeed()}}
+}
+
+// Entry is what an [Index] keeps of one record.
+type Entry struct {
+	*Circumstances
+	Time time.Time
+	// Segment is the part that was stopped. It is empty for an allowed call.
+	Segment string
+
+	words     string // in lower case
+	signature uint64
+	path      string
+	offset    int64
+	length    int
+}
+
+// Circumstances are what many records have in common.
+type Circumstances struct {
+	Verdict, Agent, Rule, Session string
+	// Project is the call's folder where the record names no project.
+	Project string
+	// Failed is set when the guard could not check the call, and Ours when it
+	// was not cc-safety-net that wrote the record.
+	Failed, Ours bool
+
+	where string // in lower case
+}
+
+// Stopped reports whether the call was denied or asked about.
+func (c *Circumstances) Stopped() bool { return c.Verdict != "allow" }
+
+// Mentions reports whether the record holds each of the lower-case words.
+func (e *Entry) Mentions(words []string) bool {
+	for _, w := range words {
+		if !strings.Contains(e.words, w) && !strings.Contains(e.where, w) {
+			return false
+		}
+	}
+	return true
+}
+
+// Record reads the whole record from the log.
+func (e *Entry) Record() (Record, error) {
+	file, err := os.Open(e.path)
+	if err != nil {
+		return Record{}, err
+	}
+	defer file.Close()
+	line := make([]byte, e.length)
+	if _, err := file.ReadAt(line, e.offset); err != nil {
+		return Record{}, err
+	}
+	r, ok := decode(line)
+	if r.Session = e.Session; !ok {
+		return r, errors.New(e.path + " has been rewritten")
+	}
+	return r, nil
+}
+
+// Suspects returns the test of [Query.Suspect] for some entries.
+func Suspects(entries []*Entry) func(*Entry) bool {
+	tries := map[uint64]int{}
+	for _, e := range entries {
+		if e.Stopped() {
+			tries[e.signature]++
+		}
+	}
+	return func(e *Entry) bool { return e.Stopped() && (e.Failed || tries[e.signature] > 1) }
+}
+
+// Since lists the entries from a time on, newest first. The list must not be
+// changed. Unreadable counts the files and lines that had to be passed over.
+func (x *Index) Since(since time.Time) (entries []*Entry, unreadable int) {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	listed, unreadable := listFiles(x.folder)
+	files := make([]*indexedFile, len(listed))
+	var readers sync.WaitGroup
+	for first, stride := 0, runtime.GOMAXPROCS(0); first < stride; first++ {
+		readers.Go(func() {
+			for i := first; i < len(listed); i += stride {
+				files[i] = x.refresh(listed[i])
+			}
+		})
+	}
+	readers.Wait()
+
+	known, changed := x.files, len(files) != len(x.files)
+	x.files = make(map[string]*indexedFile, len(files))
+	for i, f := range files {
+		x.files[listed[i].path], unreadable, changed = f, unreadable+f.unreadable, changed || f != known[listed[i].path]
+	}
+	if changed {
+		x.entries = make([]*Entry, 0, len(x.entries))
+		for _, f := range files {
+			for _, e := range slices.Backward(f.entries) {
+				x.entries = append(x.entries, e)
+			}
+		}
+		slices.SortFunc(x.entries, func(a, b *Entry) int {
+			if order := b.Time.Compare(a.Time); order != 0 {
+				return order
+			}
+			return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(b.offset, a.offset))
+		})
+	}
+	return x.entries[:sort.Search(len(x.entries), func(i int) bool { return x.entries[i].Time.Before(since) })], unreadable
+}
+
+type indexedFile struct {
+	info       fs.FileInfo // nil if it could not be read
+	entries    []*Entry
+	unreadable int
+	// whole is set when the last line was complete, so reading can go on from there.
+	whole bool
+}
+
+// refresh returns what is known of a file if that still holds, and else reads it.
+func (x *Index) refresh(f logFile) *indexedFile {
+	info, err := os.Stat(f.path)
+	if err != nil {
+		return &indexedFile{unreadable: 1}
+	}
+	next, start := &indexedFile{}, int64(0)
+	if known := x.files[f.path]; known != nil && known.info != nil && os.SameFile(known.info, info) {
+		if known.info.Size() == info.Size() && known.info.ModTime().Equal(info.ModTime()) {
+			return known
+		} else if known.whole && known.info.Size() < info.Size() {
+			*next, start = *known, known.info.Size()
+		}
+	}
+	if err := x.read(f, next, start, info.Size()); err != nil {
+		return &indexedFile{unreadable: 1}
+	}
+	next.info = info
+	return next
+}
+
+func (x *Index) read(f logFile, into *indexedFile, offset, end int64) error {
+	file, err := os.Open(f.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	shared := map[circumstancesKey]*Circumstances{}
+	lines := bufio.NewScanner(io.NewSectionReader(file, offset, end-offset))
+	lines.Buffer(make([]byte, min(end-offset+1, blockSize)), maxLine)
+	lines.Split(func(data []byte, atEnd bool) (int, []byte, error) {
+		length, _, err := bufio.ScanLines(data, atEnd)
+		if length == 0 {
+			return 0, nil, err
+		}
+		return length, data[:length], err // with its end, to keep count of the offset
+	})
+	for lines.Scan() {
+		line := lines.Bytes()
+		offset, into.whole = offset+int64(len(line)), line[len(line)-1] == '\n'
+		if line = bytes.TrimLeft(line, "\uFEFF \t\r\n"); len(line) == 0 {
+			continue
+		}
+		r, ok := decode(line)
+		if !ok { // the end of a torn line may be a whole record
+			into.unreadable++
+			line = line[max(bytes.LastIndex(line, []byte(opening)), 0):]
+			r, ok = decode(line)
+		}
+		if f.legacy {
+			r.Session = cmp.Or(r.Session, strings.TrimSuffix(filepath.Base(f.path), ".jsonl"))
+		}
+		if ok {
+			e := x.digest(&r, shared)
+			e.path, e.offset, e.length = f.path, offset-int64(len(line)), len(line)
+			into.entries = append(into.entries, e)
+		}
+	}
+	return lines.Err()
+}
+
+// digest copies what it keeps, since a record's strings are parts of its whole line.
+func (x *Index) digest(r *Record, shared map[circumstancesKey]*Circumstances) *Entry {
+	e := &Entry{Time: r.When()}
+	c := Circumstances{
+		Verdict: r.Verdict, Agent: r.Agent, Rule: r.Rule, Session: r.Session, Project: cmp.Or(r.Project, r.Dir),
+		Failed: r.Stage != "", Ours: r.Format > 0,
+	}
+	if c.Stopped() {
+		e.Segment, e.signature = strings.Clone(cmp.Or(r.Segment, r.Command)), x.hasher.signature(r)
+	}
+	e.words = strings.ToLower(r.Command + "\n" + e.Segment + "\n" + r.ID + "\n" + r.CallID)
+	key := circumstancesKey{c, r.Dir, r.Reason}
+	if e.Circumstances = shared[key]; e.Circumstances == nil {
+		kept := c
+		for _, text := range []*string{&kept.Verdict, &kept.Agent, &kept.Rule, &kept.Session, &kept.Project} {
+			*text = strings.Clone(*text)
+		}
+		kept.where = strings.ToLower(strings.Join([]string{r.Rule, r.Reason, r.Dir, r.Agent, r.Session}, "\n"))
+		e.Circumstances, shared[key] = &kept, &kept
+	}
+	return e
+}
+
+type circumstancesKey struct {
+	Circumstances
+	dir, reason string
+}
