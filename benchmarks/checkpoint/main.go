@@ -14,8 +14,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
+
+	"safety-net/benchmarks/internal/bench"
 )
 
 // size is a tree, and how many times faster than git the hook must be on it.
@@ -53,59 +54,51 @@ func main() {
 }
 
 func measure(bin string, s size, rounds int, loose bool) (met bool, err error) {
-	home, err := os.MkdirTemp("", "checkpoint-benchmark-")
+	scratch, err := bench.New(bin)
 	if err != nil {
 		return false, err
 	}
-	defer func() { _ = os.RemoveAll(home) }()
-	p := &project{home: home, dir: filepath.Join(home, "app")}
-	if p.bin, err = filepath.Abs(bin); err != nil {
-		return false, err
-	}
-	p.generate(s.files, loose)
-	fmt.Printf("%d files, %d MB\n", s.files, p.bytes>>20)
+	defer scratch.Remove()
+	p := project{scratch}
+	p.Generate(s.files, loose)
+	fmt.Printf("%d files, %d MB\n", s.files, p.Bytes>>20)
 	met = firstCall(p)
 	met = race(p, "edit", s.edit, rounds, p.edit) && met
 	met = race(p, "shell", s.shell, rounds, p.shell) && met
-	return met, p.err
+	return met, p.Err
 }
 
 // firstCall also checks that its checkpoint brings back every file.
-func firstCall(p *project) bool {
+func firstCall(p project) bool {
 	before := p.digest()
 	cost, disk := p.shell(), p.storeBytes()>>20
-	p.check(os.Rename(filepath.Join(p.dir, "src"), filepath.Join(p.home, "moved")))
-	undo := p.run("", filepath.Join(p.bin, "safety-net"), "undo", "1")
+	p.Check(os.Rename(filepath.Join(p.Dir, "src"), filepath.Join(p.Home, "moved")))
+	undo := p.Run("", filepath.Join(p.Bin, "safety-net"), "undo", "1")
 	complete := p.digest() == before
-	met := complete && cost.wall <= firstCallTime && cost.memory>>20 < firstCallMB && disk < firstCallMB
+	met := complete && cost.Wall <= firstCallTime && cost.Memory>>20 < firstCallMB && disk < firstCallMB
 	fmt.Printf("  first  %.2f s (CPU %.2f s), %d MB of memory, %d MB of disk; all restored in %.2f s: %t  %s\n",
-		cost.wall.Seconds(), cost.cpu.Seconds(), cost.memory>>20, disk, undo.wall.Seconds(), complete, verdict(met))
+		cost.Wall.Seconds(), cost.CPU.Seconds(), cost.Memory>>20, disk, undo.Wall.Seconds(), complete, verdict(met))
 	// Git would otherwise read every restored file in each call.
 	time.Sleep(time.Second)
-	p.git("status", "--short")
+	p.Git("status", "--short")
 	p.shell()
 	return met
 }
 
-func race(p *project, name string, target float64, rounds int, hook func() cost) bool {
-	runners := []func() cost{hook, p.stash}
+func race(p project, name string, target float64, rounds int, hook func() bench.Cost) bool {
+	runners := []func() bench.Cost{hook, p.stash}
 	var walls, cpus [2][]time.Duration
 	for range rounds {
-		p.change()
+		p.Change()
 		for _, i := range rand.Perm(len(runners)) {
 			c := runners[i]()
-			walls[i], cpus[i] = append(walls[i], c.wall), append(cpus[i], c.cpu)
+			walls[i], cpus[i] = append(walls[i], c.Wall), append(cpus[i], c.CPU)
 		}
 	}
-	ratio := median(walls[1]) / median(walls[0])
+	ratio := bench.Median(walls[1]) / bench.Median(walls[0])
 	fmt.Printf("  %-6s %.1f ms against %.1f ms: %.1f times faster (CPU %.1f), target %g  %s\n",
-		name, median(walls[0]), median(walls[1]), ratio, median(cpus[1])/median(cpus[0]), target, verdict(ratio >= target))
+		name, bench.Median(walls[0]), bench.Median(walls[1]), ratio, bench.Median(cpus[1])/bench.Median(cpus[0]), target, verdict(ratio >= target))
 	return ratio >= target
-}
-
-// median is in milliseconds.
-func median(times []time.Duration) float64 {
-	return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
 }
 
 func verdict(met bool) string {

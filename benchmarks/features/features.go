@@ -1,0 +1,106 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"safety-net/agents/all"
+	"safety-net/benchmarks/internal/bench"
+)
+
+// calls is each kind of hook call, through Claude Code's entry.
+func (s setup) calls(p *bench.Project) []feature {
+	tool := func(name, tool string, input map[string]string, expect string) feature {
+		return feature{
+			name: "hook: " + name, input: p.Payload(tool, input), expect: expect,
+			ours: installed(p, "safety-net-hook", "--claude-code"), theirs: []string{"hook", "--coding-cli"},
+		}
+	}
+	shell := func(name, command, expect string) feature {
+		return tool(name, "Bash", map[string]string{"command": command}, expect)
+	}
+	changing := shell("shell, one file changed", "go test ./... 2>&1 | tail -5", "")
+	changing.before = p.Change
+	return []feature{
+		shell("read-only shell", strings.Repeat("git status --short && grep -rn TODO src | head -5\n", s.scale), ""),
+		shell("denied shell", strings.Repeat("cd src; ls; cd ..\n", s.scale)+"git reset --hard", "git.reset-hard"),
+		changing,
+		shell("many arguments", "git add "+repeat(200*s.scale, "src/file%d.go "), ""),
+		shell("pattern", "wc -l src/*/*/*/*.go", ""),
+		shell("here-document", "cat > /tmp/notes.txt <<EOF\n"+repeat(200*s.scale, "Line %d of the notes, which says little in many words.\n")+"EOF", ""),
+		shell("inline Python", "python3 - <<'EOF'\nimport json\n"+repeat(10*s.scale, "print(json.dumps({'part': %d}))\n")+"EOF", ""),
+		shell("Makefile", "make", ""),
+		tool("PowerShell", "PowerShell", map[string]string{"command": repeat(s.scale, "Get-ChildItem src | Where-Object { $_.Length -gt %d }\n")}, ""),
+		tool("SQL", "mcp__db__query", map[string]string{"sql": repeat(10*s.scale, "DELETE FROM jobs WHERE id = %d;\n") + "DROP TABLE jobs"}, "table-wipe"),
+		tool("Read", "Read", map[string]string{"file_path": p.Changed}, ""),
+		tool("Edit", "Edit", map[string]string{"file_path": p.Changed, "old_string": "change", "new_string": "edit"}, ""),
+		tool("Write", "Write", map[string]string{"file_path": filepath.Join(p.Dir, "new.txt"), "content": strings.Repeat("Some text.\n", s.scale*s.scale*100)}, ""),
+	}
+}
+
+// agents is one refusal through each agent's entry, and through the shims that
+// install writes without the agent's own program.
+func (s setup) agents(p *bench.Project) []feature {
+	const peerKnows = "claude-code codex cursor gemini-cli copilot-cli grok-build hermes-agent kimi-code antigravity-cli"
+	if s.scale > 1 {
+		return nil
+	}
+	var features []feature
+	for _, a := range all.Agents() {
+		info := a.Info()
+		f := feature{
+			name: "entry: " + info.Name, input: a.Payload(p.Dir, "git reset --hard").String(),
+			ours: installed(p, "safety-net-hook", info.Flags[0]), expect: "git.reset-hard",
+		}
+		if slices.Contains(strings.Fields(peerKnows), info.ID) {
+			f.theirs = []string{"hook", info.Flags[0]}
+		}
+		features = append(features, f)
+	}
+	host, _ := filepath.Abs("conformance/testdata/host.mjs")
+	node, err := exec.LookPath("node")
+	if _, missing := os.Stat(host); err != nil || missing != nil {
+		return features
+	}
+	for _, shim := range [][2]string{{"pi", ".pi/agent/extensions"}, {"amp", ".config/amp/plugins"}, {"opencode", ".config/opencode/plugins"}} {
+		plugins, _ := filepath.Glob(filepath.Join(p.Home, shim[1], "safety-net.*"))
+		features = append(features, feature{
+			name: "shim: " + shim[0] + " (floor: Node)", floor: []string{node, "--input-type=module", "-e", "import 'node:child_process'"},
+			ours: slices.Concat([]string{node, host, shim[0]}, plugins, []string{"git reset --hard", "no"}), expect: "git.reset-hard",
+		})
+	}
+	return features
+}
+
+func (s setup) commands(p *bench.Project) []feature {
+	ours := func(expect string, args ...string) feature {
+		return feature{name: strings.Join(args, " "), ours: installed(p, "safety-net", args...), expect: expect}
+	}
+	shared := func(expect string, args ...string) feature {
+		f := ours(expect, args...)
+		f.theirs = args
+		return f
+	}
+	undo := ours("source_", "undo")
+	undo.before = p.Change
+	return []feature{
+		shared("Usage", "--help"),
+		shared("DENY", "explain", "git reset --hard"),
+		shared("standard", "status"),
+		shared("✅", "statusline", "--claude-code"),
+		shared("Claude Code", "doctor", "--skip-update-check"),
+		shared("claude-code", "logs"),
+		shared("claude-code", "logs", "--agent", "claude-code", "--all"),
+		shared("team", "rule", "verify"),
+		shared("team", "rule", "list"),
+		ours("ALLOW", "test"),
+		ours("CLAUDE.md", "report"),
+		ours("f", "lint", "--json"),
+		ours("go generate", "list"),
+		ours("source_", "diff", "1"),
+		undo,
+	}
+}

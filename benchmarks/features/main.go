@@ -1,0 +1,139 @@
+// Command features times every feature as a whole process, on a small and a
+// large setup, beside an empty Go program and, if it is named, cc-safety-net.
+//
+//	CGO_ENABLED=0 go build -o bin/ ./cli/cmd/...
+//	go run ./benchmarks/features -peer 'node PATH/cc-safety-net.js'
+//
+// The programs take turns in random order, and the figures are medians.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"safety-net/benchmarks/internal/bench"
+)
+
+// feature is one thing to time.
+type feature struct {
+	name   string
+	input  string
+	ours   []string // the program, from the installed folder or PATH, and its arguments
+	theirs []string // cc-safety-net's arguments; nil if it lacks the feature
+	floor  []string // what to compare with, if not the empty Go program
+	// expect is text that our output must hold, or else the timing means nothing.
+	// Without it the output must be empty.
+	expect string
+	before func()
+	// measure replaces ours, for what is not a process.
+	measure func() bench.Cost
+}
+
+type runner struct {
+	rounds int
+	only   *regexp.Regexp
+	peer   []string
+	floor  string
+}
+
+func main() {
+	bin := flag.String("bin", "bin", "the folder that holds both programs")
+	rounds := flag.Int("rounds", 15, "runs of each feature")
+	only := flag.String("only", "", "time only the features whose setup and name match this pattern")
+	peer := flag.String("peer", "", "the command that starts cc-safety-net")
+	flag.Parse()
+	log.SetFlags(0)
+	pattern, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	r := runner{rounds: *rounds, only: pattern, peer: strings.Fields(*peer)}
+	for _, s := range []setup{{"small", 20, 100, 3, 1}, {"large", 10_000, 200_000, 1000, 100}} {
+		if err := r.run(*bin, s); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
+
+func (r runner) run(bin string, s setup) error {
+	p, err := bench.New(bin)
+	if err != nil {
+		return err
+	}
+	defer p.Remove()
+	r.floor = buildFloor(p)
+	s.prepare(p)
+	fmt.Printf("\n%s: %d files, %d log records, %d custom rules\n", s.name, s.files, s.records, s.rules)
+	fmt.Printf("%-34s %9s %8s %14s\n", "", "ms", "x floor", "x cc-safety-net")
+	pages, stop := dashboardPages(p)
+	defer stop()
+	for _, features := range [][]feature{s.calls(p), s.agents(p), s.commands(p), pages} {
+		for _, f := range features {
+			if r.only.MatchString(s.name+" "+f.name) && p.Err == nil {
+				r.time(p, f)
+			}
+		}
+	}
+	return p.Err
+}
+
+func buildFloor(p *bench.Project) string {
+	const source = "package main\n\nimport (\n\t\"io\"\n\t\"os\"\n)\n\nfunc main() { io.Copy(io.Discard, os.Stdin) }\n"
+	write(p, filepath.Join(p.Home, "floor.go"), source)
+	build := p.Command("go", "build", "-o", "floor-built", "floor.go")
+	build.Dir, build.Env = p.Home, append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
+	p.Check(build.Run())
+	// A copy starts faster than what the linker wrote, and install copies ours.
+	program, err := os.ReadFile(filepath.Join(p.Home, "floor-built"))
+	p.Check(err)
+	p.Check(os.WriteFile(filepath.Join(p.Home, "floor"), program, 0o700))
+	return filepath.Join(p.Home, "floor")
+}
+
+func (r runner) time(p *bench.Project, f feature) {
+	if f.floor == nil {
+		f.floor = []string{r.floor}
+	}
+	contenders := [][]string{f.ours, f.floor}
+	if f.theirs != nil && len(r.peer) > 0 {
+		contenders = append(contenders, append(r.peer[:len(r.peer):len(r.peer)], f.theirs...))
+	}
+	times := make([][]time.Duration, len(contenders))
+	for range r.rounds {
+		for _, i := range rand.Perm(len(contenders)) {
+			if i == 0 {
+				times[i] = append(times[i], f.runOurs(p).Wall)
+			} else {
+				cost, _ := p.Try(f.input, contenders[i][0], contenders[i][1:]...) // the peer refuses some large inputs
+				times[i] = append(times[i], cost.Wall)
+			}
+		}
+	}
+	ours, lead := bench.Median(times[0]), ""
+	if len(times) > 2 {
+		lead = fmt.Sprintf("%.1f", bench.Median(times[2])/ours)
+	}
+	fmt.Printf("%-34s %9.1f %8.1f %14s\n", f.name, ours, ours/bench.Median(times[1]), lead)
+}
+
+func (f feature) runOurs(p *bench.Project) (cost bench.Cost) {
+	if f.before != nil {
+		f.before()
+	}
+	if f.measure != nil {
+		cost = f.measure()
+	} else {
+		cost, _ = p.Try(f.input, f.ours[0], f.ours[1:]...) // a finding is an exit status; the output tells
+	}
+	if !strings.Contains(cost.Output, f.expect) || f.expect == "" && cost.Output != "" {
+		p.Check(fmt.Errorf("%s: expected %q, got %.500q", f.name, f.expect, cost.Output))
+	}
+	return cost
+}

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"safety-net/benchmarks/internal/bench"
+)
+
+// setup is a size of everything.
+type setup struct {
+	name                  string
+	files, records, rules int
+	scale                 int // of commands and instruction files
+}
+
+func write(p *bench.Project, name, text string) {
+	p.Check(os.MkdirAll(filepath.Dir(name), 0o700))
+	p.Check(os.WriteFile(name, []byte(text), 0o600))
+}
+
+func repeat(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i)
+	}
+	return text.String()
+}
+
+func installed(p *bench.Project, program string, args ...string) []string {
+	return append([]string{filepath.Join(p.Home, ".cc-safety-net", "bin", program)}, args...)
+}
+
+func (s setup) prepare(p *bench.Project) {
+	own := filepath.Join(p.Home, ".cc-safety-net")
+	write(p, filepath.Join(p.Dir, "Makefile"), "OUT = build\nall: "+repeat(5*s.scale, "part%d ")+"\n"+repeat(5*s.scale, "part%[1]d:\n\trm -rf $(OUT)/%[1]d && go build ./%[1]d\n"))
+	write(p, filepath.Join(p.Dir, "CLAUDE.md"), repeat(10*s.scale, "- Run the checks of part %d before you commit.\n"))
+	p.Generate(s.files, false)
+	rules := repeat(s.rules, `{"name":"r%[1]d","command":"deploy","subcommand":"stage%[1]d","block_args":["--force"],"reason":"Ask first."},`)
+	write(p, filepath.Join(own, "rules", "rule.json"), `{"$schema":"rule.schema.json","version":1,"rules":["team"]}`)
+	write(p, filepath.Join(own, "rules", "team", "rulebook.json"),
+		`{"rulebook_version":1,"name":"team","version":"1","allowed_commands":["deploy"],"rules":[`+strings.TrimSuffix(rules, ",")+`]}`)
+	const days = 20
+	for day := range days {
+		when := time.Now().UTC().AddDate(0, 0, -day-1)
+		record := `{"ts":"` + when.Format("2006-01-02T15:04:05.000Z") + `","id":"%016[1]x","sessionId":"s","decision":"DECISION","agent":"claude-code",` +
+			`"command":"go test ./part%[1]d","segment":"go test","reason":"x","ruleId":"git.reset-hard","cwd":"/app"}` + "\n"
+		count := s.records / days
+		write(p, filepath.Join(own, "logs", "-app", when.Format("2006-01"), when.Format(time.DateOnly)+"-s.jsonl"),
+			repeat(count-count/5, strings.Replace(record, "DECISION", "allow", 1))+repeat(count/5, strings.Replace(record, "DECISION", "deny", 1)))
+	}
+	p.Run("", filepath.Join(p.Bin, "safety-net"), "install", "--claude-code", "--pi", "--amp", "--opencode")
+	for range 3 {
+		p.Change()
+		p.Run(p.Payload("Bash", map[string]string{"command": "go generate"}), installed(p, "safety-net-hook")[0], "--claude-code")
+	}
+	// A file that changed in the last two seconds is read again by every scan.
+	time.Sleep(2 * time.Second)
+}
