@@ -65,6 +65,7 @@ func (s setup) agents(p *bench.Project) []feature {
 	if _, missing := os.Stat(host); err != nil || missing != nil {
 		return features
 	}
+	p.Run("", filepath.Join(p.Bin, "safety-net"), "install", "--pi", "--amp", "--opencode")
 	for _, shim := range [][2]string{{"pi", ".pi/agent/extensions"}, {"amp", ".config/amp/plugins"}, {"opencode", ".config/opencode/plugins"}} {
 		plugins, _ := filepath.Glob(filepath.Join(p.Home, shim[1], "safety-net.*"))
 		features = append(features, feature{

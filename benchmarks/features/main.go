@@ -74,8 +74,8 @@ func (r runner) run(bin string, s setup) error {
 	fmt.Printf("%-34s %9s %8s %14s\n", "", "ms", "x floor", "x cc-safety-net")
 	pages, stop := dashboardPages(p)
 	defer stop()
-	for _, features := range [][]feature{s.calls(p), s.agents(p), s.commands(p), pages} {
-		for _, f := range features {
+	for _, features := range []func(*bench.Project) []feature{s.calls, s.commands, pages, s.agents} {
+		for _, f := range features(p) {
 			if r.only.MatchString(s.name+" "+f.name) && p.Err == nil {
 				r.time(p, f)
 			}
@@ -105,6 +105,7 @@ func (r runner) time(p *bench.Project, f feature) {
 	if f.theirs != nil && len(r.peer) > 0 {
 		contenders = append(contenders, append(r.peer[:len(r.peer):len(r.peer)], f.theirs...))
 	}
+	refused := false
 	times := make([][]time.Duration, len(contenders))
 	for range r.rounds {
 		for _, i := range rand.Perm(len(contenders)) {
@@ -113,11 +114,14 @@ func (r runner) time(p *bench.Project, f feature) {
 			} else {
 				cost, _ := p.Try(f.input, contenders[i][0], contenders[i][1:]...) // the peer refuses some large inputs
 				times[i] = append(times[i], cost.Wall)
+				refused = refused || i == 2 && f.expect == "" && strings.Contains(cost.Output, "deny")
 			}
 		}
 	}
 	ours, lead := bench.Median(times[0]), ""
-	if len(times) > 2 {
+	if refused {
+		lead = "it refuses"
+	} else if len(times) > 2 {
 		lead = fmt.Sprintf("%.1f", bench.Median(times[2])/ours)
 	}
 	fmt.Printf("%-34s %9.1f %8.1f %14s\n", f.name, ours, ours/bench.Median(times[1]), lead)

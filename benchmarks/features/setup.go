@@ -52,7 +52,7 @@ func (s setup) prepare(p *bench.Project) {
 		write(p, filepath.Join(own, "logs", "-app", when.Format("2006-01"), when.Format(time.DateOnly)+"-s.jsonl"),
 			repeat(count-count/5, strings.Replace(record, "DECISION", "allow", 1))+repeat(count/5, strings.Replace(record, "DECISION", "deny", 1)))
 	}
-	p.Run("", filepath.Join(p.Bin, "safety-net"), "install", "--claude-code", "--pi", "--amp", "--opencode")
+	p.Run("", filepath.Join(p.Bin, "safety-net"), "install", "--claude-code")
 	for range 3 {
 		p.Change()
 		p.Run(p.Payload("Bash", map[string]string{"command": "go generate"}), installed(p, "safety-net-hook")[0], "--claude-code")

@@ -3,9 +3,9 @@
 package audit
 
 import (
-	"errors"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"

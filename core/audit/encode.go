@@ -28,7 +28,7 @@ func (r *Record) encode() []byte {
 		case text != nil && (*text != "" || word.In(key, alwaysWritten)):
 			line = gjson.AppendJSONString(named, *text)
 		case key == "configFallback" && r.Degraded, key == "truncated" && r.Truncated:
-			line = append(named, "true"...)
+			line = strconv.AppendBool(named, true)
 		case key == "format":
 			line = strconv.AppendInt(named, int64(r.Format), 10)
 		}

@@ -62,6 +62,9 @@ func (v *View) lookup(p string) entry {
 	if ok || !v.visible(p) {
 		return found
 	}
+	if parent, known := v.entries[p[:max(strings.LastIndexByte(p, '/'), 0)]]; known && !parent.stored {
+		return found
+	}
 	switch info, err := v.host.FS.Lstat(p); {
 	case err != nil:
 	case info.IsDir():

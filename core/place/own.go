@@ -107,8 +107,11 @@ const movedFolders = "CLAUDE_CONFIG_DIR=.claude CODEX_HOME=.codex COPILOT_HOME=.
 	"GEMINI_CLI_HOME=. FACTORY_HOME_OVERRIDE=. OPENCLAW_HOME=."
 
 func (m *Map) hookSettings(key string) Own {
+	if !mayBeHookFile(key) {
+		return NotOwn
+	}
 	own := agentFile(key)
-	if own != NotOwn || !mayBeHookFile(key) {
+	if own != NotOwn {
 		return own
 	}
 	for pair := range strings.FieldsSeq(movedFolders) {
@@ -129,7 +132,7 @@ func (m *Map) hookSettings(key string) Own {
 	return own
 }
 
-// mayBeHookFile spares most paths the search of the environment.
+// mayBeHookFile spares most paths the lists and the search of the environment.
 func mayBeHookFile(key string) bool {
 	return word.In(path.Ext(key), ".json .jsonc .toml .yaml") || strings.Contains(key, "/safety-net") || strings.HasSuffix(key, "/disabled-hooks")
 }

@@ -2,9 +2,11 @@ package secret
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"safety-net/core/paths"
+	"safety-net/core/word"
 )
 
 // agentFiles are coding agents' own sign-ins and settings. Root is below the
@@ -39,14 +41,28 @@ var agentFiles = []struct{ id, root, variable, moves, files string }{
 	{"qwen-code", ".qwen", "", "", "oauth_creds.json mcp-oauth-tokens.json"},
 }
 
+// findMoved looks up, once, where variables have moved agents' files to.
+func (f *Finder) findMoved() {
+	f.agentRoots = make([]string, len(agentFiles))
+	for i, row := range agentFiles {
+		if root := f.Host.Path(f.Host.Getenv(row.variable)); row.variable != "" && paths.IsAbs(root) {
+			f.agentRoots[i] = strings.ToLower(f.Disk.Real(paths.Child(root, strings.TrimPrefix(row.root, row.moves)), true))
+			f.moved = append(f.moved, f.agentRoots[i])
+		}
+		if _, variable, ok := strings.Cut(row.files, "$"); ok {
+			f.moved = append(f.moved, strings.ToLower(f.Host.Path(f.Host.Getenv(variable))))
+		}
+	}
+}
+
 func (f *Finder) ofAgent(p string) string {
 	if f.agentRoots == nil {
-		f.agentRoots = make([]string, len(agentFiles))
-		for i, row := range agentFiles {
-			if moved := f.Host.Path(f.Host.Getenv(row.variable)); row.variable != "" && paths.IsAbs(moved) {
-				f.agentRoots[i] = strings.ToLower(f.Disk.Real(paths.Child(moved, strings.TrimPrefix(row.root, row.moves)), true))
-			}
-		}
+		f.findMoved()
+	}
+	// Most paths are plainly none of these.
+	if !strings.Contains(p, "/.") && !word.In(path.Ext(p), ".json .jsonc .toml") &&
+		!slices.ContainsFunc(f.moved, func(root string) bool { return paths.Within(root, p) }) {
+		return ""
 	}
 	inHome, _ := f.belowAHome(p)
 	for i, row := range agentFiles {

@@ -24,6 +24,7 @@ type Finder struct {
 	Enabled func(id string) bool
 
 	agentRoots []string // by row of agentFiles
+	moved      []string
 }
 
 // Match returns the id of the first pattern in force that covers the clean
@@ -81,15 +82,14 @@ func IsTemplate(p string) bool { return isTemplate(strings.ToLower(path.Base(p))
 
 func isTemplate(name string) bool {
 	const marks = "example sample template defaults dist tmpl tpl schema"
-	parts := strings.Split(name, ".")
-	last := parts[len(parts)-1]
-	switch {
-	case len(parts) < 2:
+	switch ext := path.Ext(name); {
+	case ext == "":
 		return false
-	case last == "pub" || word.In(last, marks):
+	case ext == ".pub" || word.In(ext[1:], marks):
 		return true
-	case last == "env":
-		return word.In(parts[len(parts)-2], marks)
+	case ext == ".env":
+		stem := strings.TrimSuffix(name, ext)
+		return word.In(stem[strings.LastIndexByte(stem, '.')+1:], marks)
 	}
 	return strings.HasPrefix(name, ".env.example.") || strings.HasPrefix(name, ".env.sample.")
 }
@@ -122,7 +122,7 @@ func (f *Finder) belowAHome(p string) (string, bool) {
 
 func (f *Finder) inHome(p string) string {
 	rest, ok := f.belowAHome(p)
-	if !ok {
+	if !ok || !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "library/") {
 		return ""
 	}
 	for _, row := range homeFiles {

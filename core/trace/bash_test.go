@@ -28,7 +28,7 @@ func expansion(t *rapid.T) string {
 		"", "", "", ":-dflt", "-'q r'", ":-$a", `:-"$a"`, ":+alt", "+$c", "#*/", "##*/", "%.*", "%%.*", "#o", "%[a-z]",
 		"/o/0", "//o/0", "// /_", "/#o/O", "/%o/O", "//[.]/", ":1", ":1:3", ": -3", ":0:-1", "^^", ",,",
 	}).Draw(t, "operator")
-	if operator == ":0:-1" && len(name) == 1 && strings.Contains("bu3", name) {
+	if operator == ":0:-1" && (name == "b" || name == "u" || name == "3") {
 		operator = "" // an error in bash
 	}
 	return rapid.SampledFrom([]string{

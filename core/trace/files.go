@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"path"
 	"strings"
 
 	"safety-net/core/disk"
@@ -120,7 +121,13 @@ func (p Process) Touch(name string, e effect.Effect) {
 // Use reports that a file is named, or read without passing it on.
 func (p Process) Use(names ...string) {
 	for _, name := range names {
-		p.Touch(name, effect.Effect{Kind: effect.Use})
+		folder, last := path.Split(p.absolute(p.dir.path, name))
+		if p.machine != nil || folder == "" || last == "" || last[0] == '.' || name == "" {
+			p.Touch(name, effect.Effect{Kind: effect.Use})
+			continue
+		}
+		// The name is what counts, so `wc -l */*` need not look at each file.
+		p.Emit(effect.Effect{Kind: effect.Use, Named: clean(folder + last), Path: clean(paths.Child(p.t.Disk.Real(folder, true), last))})
 	}
 }
 

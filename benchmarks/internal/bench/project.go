@@ -94,7 +94,7 @@ func (p *Project) Run(input, program string, args ...string) Cost {
 // Try times a program, whatever its exit status.
 func (p *Project) Try(input, program string, args ...string) (Cost, error) {
 	if p.Err != nil {
-		return Cost{}, nil
+		return Cost{}, p.Err
 	}
 	cmd := p.Command(program, args...)
 	var output bytes.Buffer
