@@ -45,12 +45,13 @@ type entry struct {
 type View struct {
 	host    *host.Host // nil for a machine whose files cannot be seen
 	entries map[string]entry
+	removed map[string]bool
 	planned map[string][]string // names that the call adds, by folder
 }
 
 // New views the files of h, or of an unseen machine if h is nil.
 func New(h *host.Host) *View {
-	return &View{host: h, entries: map[string]entry{}, planned: map[string][]string{}}
+	return &View{host: h, entries: map[string]entry{}, planned: map[string][]string{}, removed: map[string]bool{}}
 }
 
 func (v *View) visible(p string) bool {
@@ -179,6 +180,19 @@ func (v *View) Append(p, text string) {
 	}
 	found.text = append(found.text, text)
 	v.entries[p] = found
+}
+
+// Remove notes that the call may remove p. Since it may not, p stays in view.
+func (v *View) Remove(p string) { v.removed[p] = true }
+
+// Removed reports whether the call may have removed p or a folder above it.
+func (v *View) Removed(p string) bool {
+	for ; len(v.removed) > 0 && paths.Dir(p) != p; p = paths.Dir(p) {
+		if v.removed[p] {
+			return true
+		}
+	}
+	return false
 }
 
 // MakeFolder notes that the call creates p and the folders above it.

@@ -33,7 +33,7 @@ var methods = []row{
 		return unknownMethod(c)
 	}},
 	{"execute executescript executemany exec_driver_sql query exec run raw prepare do $executeRawUnsafe $queryRawUnsafe", query},
-	{"flushall flushdb flushAll flushDb dropDatabase drop_database", wipe},
+	{"flushall flushdb flushAll flushDb dropDatabase drop_database drop_all dropAllTables", wipe},
 	{"joinpath", makePath},
 	{"resolve absolute realpath", func(c *call) value { return c.onPath(absolutePath) }},
 	{"expanduser", expandHome},
@@ -131,7 +131,8 @@ var pythonLibrary = []row{
 	{"=sys.executable", interpreterPath},
 	{"exit quit sys.exit os._exit", exit},
 	{"str os.fspath", toText},
-	{"list tuple set frozenset sorted reversed dict bytes compile os.path.normpath textwrap.dedent sqlalchemy.text", same},
+	{"list tuple set frozenset sorted", members},
+	{"reversed dict bytes compile os.path.normpath textwrap.dedent sqlalchemy.text", same},
 	{"repr json.dumps base64.{b64encode,urlsafe_b64encode} urllib.parse.{quote,urlencode} zlib.decompress", opaque},
 	{"base64.{b64decode,urlsafe_b64decode,decodebytes} bytes.fromhex binascii.unhexlify", decode},
 	{"chr", character},

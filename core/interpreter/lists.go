@@ -84,6 +84,14 @@ func fields(c *call) value {
 	return all
 }
 
+// members is what Python's list() makes: of the environment, only its names.
+func members(c *call) value {
+	if c.arg(0).kind == environmentKind {
+		return value{}
+	}
+	return c.arg(0)
+}
+
 func enumerate(c *call) value {
 	all := listOf()
 	for _, item := range c.elements(c.arg(0)) {

@@ -30,7 +30,7 @@ var fileTools = []model{
 	{"install ginstall ditto", copyOptions + "-m|--mode= -o|--owner= -g|--group= -d|--directory", gnu, cp},
 	{"mv gmv", copyOptions, gnu, mv},
 	{"ln gln", copyOptions + "-s|--symbolic -f|--force", gnu, ln},
-	{"mkdir", "-m|--mode=", 0, mkdir},
+	{"mkdir", "-m|--mode= -p|--parents", 0, mkdir},
 	{"rmdir", "", 0, rmdir},
 	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
 	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
@@ -45,6 +45,9 @@ func rm(c command) {
 		return
 	}
 	c.Inert()
+	if c.Has("-f") && c.Has("-r") {
+		c.Succeeds()
+	}
 	if c.Has("--no-preserve-root") {
 		c.Delete("/", true)
 	}
@@ -156,8 +159,9 @@ func ln(c command) {
 	if len(c.Operands) == 1 {
 		c.Operands = append(c.Operands, ".")
 	}
-	if c.Has("-n") && len(c.Operands) == 2 && c.Disk().Kind(c.Disk().Real(paths.Abs(c.Dir(), c.Operand(1)), false)) == disk.Link {
-		c.Options = append(c.Options, option.Option{Name: "-T"}) // for ln, -n means the link itself
+	name := c.Disk().Real(paths.Abs(c.Dir(), c.Operand(1)), false)
+	if len(c.Operands) == 2 && c.Disk().Kind(name) == disk.Link && (c.Has("-n") || c.Disk().Removed(name)) {
+		c.Options = append(c.Options, option.Option{Name: "-T"}) // the link itself is meant, not its folder
 	}
 	c.transfers(func(from, to string) {
 		if c.Has("-s") {
@@ -171,6 +175,9 @@ func ln(c command) {
 
 func mkdir(c command) {
 	c.Inert()
+	if c.Has("-p") && word.Verifiable(strings.Join(c.Operands, "")) || len(c.Operands) == 1 && c.Kind(path.Dir(c.Operand(0))) == disk.Folder && !exists(c.Process, c.Operand(0)) {
+		c.Succeeds()
+	}
 	for _, name := range c.Operands {
 		c.MakeFolder(name)
 	}

@@ -75,6 +75,11 @@ func matchOperations(inv *trace.Invocation, name string) (known bool) {
 	return known
 }
 
+// conventional is how most service clients spell a delete, for those with no row.
+var conventional = operations{rule: "hosted.delete", forms: storedThings + " delete|destroy|purge|drop; delete|destroy|purge|drop " + storedThings}
+
+const storedThings = "database|databases|db|volume|volumes|bucket|buckets|table|topic|stream|queue|snapshot|backup|instance|repository"
+
 func (o operations) matches(args []string) bool {
 	if asksForHelp(args) || hasOption(args, "--dry-run|--dryrun|--dry|--what-if|--preview|--preview-only|--pretend|--generate-cli-skeleton") {
 		return false

@@ -69,6 +69,9 @@ func Run(inv *trace.Invocation) {
 	}
 	if !matchOperations(inv, name) {
 		guessCommand(inv)
+		if conventional.matches(inv.Args) {
+			inv.Do(conventional.rule)
+		}
 	}
 	opaque(inv)
 }
@@ -136,7 +139,7 @@ func opaque(inv *trace.Invocation) {
 	previous := ""
 	for _, arg := range inv.Args {
 		name := arg
-		if key, value, ok := strings.Cut(arg, "="); ok {
+		if key, value, ok := strings.Cut(arg, "="); ok && (!strings.HasPrefix(previous, "-") || !onlyUses(previous)) {
 			previous, name = key, value
 		}
 		name = strings.TrimPrefix(name, "@")

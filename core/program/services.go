@@ -68,6 +68,8 @@ var hostedOperations = []operations{
 	{"npm", "hosted.delete", "unpublish"},
 	{"vault bao", "hosted.delete", "kv destroy; kv metadata delete; secrets disable; delete"},
 	{"kafka-topics kafka-topics.sh", "hosted.delete", "+--delete"},
+	{"nomad", "cluster.delete", "** stop +-purge|--purge"},
+	{"consul", "hosted.delete", "kv delete +-recurse|--recurse"},
 	{"rabbitmqctl", "hosted.delete", "reset|force_reset|delete_vhost|delete_queue|purge_queue"},
 }
 

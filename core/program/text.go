@@ -238,6 +238,12 @@ func jq(c command) {
 	if word.In(c.Operand(0), "env $ENV") {
 		c.Run("env")
 	}
+	if filter := strings.TrimRight(c.Operand(0), "[] "); len(c.Operands) == 1 && !strings.Contains(filter, ",") &&
+		(strings.HasSuffix(filter, "keys") || strings.HasSuffix(filter, "length") || strings.HasSuffix(filter, ".name")) {
+		c.Inert()
+		c.printValuesDropped(c.Input())
+		return
+	}
 	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !exists(c.Process, c.Operand(0))) {
 		c.Operands = c.From(1)
 	}

@@ -67,7 +67,7 @@ func (x *expander) declareClause(clause *syntax.DeclClause) flow {
 	for _, a := range clause.Args {
 		switch {
 		case a.Name == nil:
-			for _, arg := range x.fields(a.Value) {
+			for _, arg := range x.loadingFields(a.Value) {
 				x.declareWord(&d, arg)
 			}
 		case a.Naked:
@@ -77,6 +77,27 @@ func (x *expander) declareClause(clause *syntax.DeclClause) flow {
 		}
 	}
 	return x.endDeclaration(d)
+}
+
+// loadingFields expands the word in `export $(cat .env)` or `env $(cat .env) make`,
+// which use a secret file as `source` does.
+func (x *expander) loadingFields(w *syntax.Word) []string {
+	_, x.loading = w.Parts[0].(*syntax.CmdSubst)
+	defer func() { x.loading = false }()
+	return x.fields(w)
+}
+
+// loadSecretsIn sets the variables of the secret files whose contents text
+// holds, and reports whether there were any.
+func (x *expander) loadSecretsIn(text string) (loaded bool) {
+	for _, hole := range x.Derive(text) {
+		if number, isFile := word.FileNumber(hole); isFile {
+			contents, _ := x.t.files[number].read() // a missing file sets nothing
+			x.loadSecretFile(contents)
+			loaded = true
+		}
+	}
+	return loaded
 }
 
 func (x *expander) declareCommand(command string, args []string) flow {
@@ -94,6 +115,7 @@ func (x *expander) declareWord(d *declaration, arg string) {
 		d.flags += arg
 	case !syntax.ValidName(name):
 		d.names++
+		x.loadSecretsIn(arg)
 	case hasValue:
 		x.declare(d, name, func() { x.set(name, scalar(text)) })
 	default:

@@ -74,7 +74,7 @@ func (x *expander) builtin(command []string) (flow, bool) {
 func (x *expander) constant(ok bool) flow {
 	switch {
 	case ok:
-		return succeeded(x.st)
+		return x.assumeSuccess(x.st)
 	case x.InScript():
 		return flow{failed: x.st}
 	}
@@ -126,7 +126,7 @@ func (x *expander) changeFolder(name string, args []string) flow {
 	x.set(dirSlot, value{set, []string{next.dir.path, next.dir.ifEmpty}})
 	// A folder that cannot be looked at is taken to be there.
 	if p.Remote() || word.StartsUnknown(next.dir.path) || strings.Trim(word.Holes(next.dir.path), word.Name) != "" || next.Kind(".") == disk.Folder {
-		return succeeded(x.st)
+		return x.assumeSuccess(before)
 	}
 	return flow{ok: x.st, failed: before}
 }

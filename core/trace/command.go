@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -21,7 +22,7 @@ type frame struct {
 }
 
 func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
-	args := x.fields(cmd.Args...)
+	args := x.commandFields(cmd.Args)
 	if len(args) == 0 {
 		for _, assignment := range cmd.Assigns {
 			x.assignment(assignment)
@@ -47,6 +48,14 @@ func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
 		end = x.narrowAfterTest(args[0], cmd.Args[1:], end)
 	}
 	return x.t.restore(end, shadowed)
+}
+
+func (x *expander) commandFields(words []*syntax.Word) []string {
+	if len(words) < 3 || words[0].Lit() != "env" {
+		return x.fields(words...)
+	}
+	settings := slices.DeleteFunc(x.loadingFields(words[1]), x.loadSecretsIn)
+	return slices.Concat([]string{"env"}, settings, x.fields(words[2:]...))
 }
 
 func (x *expander) shadow(shadowed map[string]*binding, name string) map[string]*binding {
@@ -92,9 +101,16 @@ func (x *expander) builtinOrProgram(args []string) flow {
 	var succeeds bool
 	x.withProcess(func(p Process) { succeeds = p.run(args) })
 	if succeeds {
-		return succeeded(x.st)
+		return x.assumeSuccess(x.st)
 	}
 	return either(x.st)
+}
+
+func (x *expander) assumeSuccess(otherwise *state) flow {
+	if x.InScript() {
+		return succeeded(x.st)
+	}
+	return flow{ok: x.st, mishap: otherwise}
 }
 
 // withProcess gives f the process that the shell would start now.

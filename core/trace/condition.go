@@ -1,11 +1,13 @@
 package trace
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"safety-net/core/disk"
 	"safety-net/core/word"
 )
 
@@ -38,6 +40,9 @@ func (x *expander) testCommand(command []string) flow {
 func isFileTest(op string) bool { return word.In(op, "-e -f -d -r -w -x -s -L -h") }
 
 func (x *expander) test(args []string, patterns bool) flow {
+	if operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "!" }); len(operands) == 2 && x.passes(operands[0], operands[1]) {
+		return x.outcome(answerOf(len(args)%2 == 0), maybe)
+	}
 	usual := make([]string, len(args))
 	for i, arg := range args {
 		usual[i] = strings.ReplaceAll(arg, word.Unset, "")
@@ -45,8 +50,17 @@ func (x *expander) test(args []string, patterns bool) flow {
 	return x.outcome(x.t.evaluate(args, patterns), x.t.evaluate(usual, patterns))
 }
 
-// evaluate answers the tests on text and numbers. Those on files stay open,
-// since any earlier command may have changed the files.
+// passes reports whether a file is there for the test op. That it is not there
+// proves nothing, since any earlier command may have made it.
+func (x *expander) passes(op, name string) bool {
+	if !word.In(op, "-e -f -d") || name == "" {
+		return false
+	}
+	found, view := x.process().locate(name, true)
+	return found.Exists && !view.Removed(found.Path) && (op == "-e" || (op == "-d") == (view.Kind(found.Path) == disk.Folder))
+}
+
+// evaluate answers the tests on text and numbers.
 func (t *tracer) evaluate(args []string, patterns bool) answer {
 	switch {
 	case len(args) == 0:

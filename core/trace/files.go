@@ -95,7 +95,10 @@ func (p Process) Touch(name string, e effect.Effect) {
 		return
 	}
 	follow := e.Kind != effect.Delete && e.Kind != effect.Move
-	found, _ := p.locate(name, follow)
+	found, view := p.locate(name, follow)
+	if !follow {
+		view.Remove(found.Path)
+	}
 	e.Path, e.Named, e.Exists, e.Remote = found.Path, found.Named, found.Exists, found.Remote
 	e.Climbs = paths.IsAbs(name) && strings.Contains(name+"/", "/../")
 	emptied := word.Emptied(name)
@@ -143,7 +146,11 @@ func (p Process) read(name string, recursive bool) string {
 		return p.Input()
 	}
 	found.Recursive = recursive
-	p.Touch(name, effect.Effect{Kind: effect.Read, Recursive: recursive})
+	if p.loading {
+		p.Use(name)
+	} else {
+		p.Touch(name, effect.Effect{Kind: effect.Read, Recursive: recursive})
+	}
 	return p.t.holeFor(found, view)
 }
 

@@ -25,6 +25,7 @@ type Process struct {
 	guess   effect.Guess
 	via     effect.Via
 	globbed bool
+	loading bool // what is read goes into variables
 }
 
 // Invocation is one command, as handed to the model of its program.
@@ -37,7 +38,8 @@ type Invocation struct {
 	succeeds bool
 }
 
-// Succeeds declares that the command cannot fail, so `cmd || other` ends here.
+// Succeeds declares that the command does not fail in practice, so that
+// `mkdir -p x && cd x` is known to end in x.
 func (inv *Invocation) Succeeds() { inv.succeeds = true }
 
 // Machine is a host or container that commands are sent to.

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -25,6 +26,9 @@ type flow struct {
 	ok, failed *state
 	// An outcome is unlikely when it needs a variable that is not set.
 	okUnlikely, failedUnlikely bool
+	// mishap is where a command that is taken to succeed would be if it failed.
+	// What is written for that case is judged, but leads nowhere.
+	mishap *state
 }
 
 func either(st *state) flow    { return flow{ok: st, failed: st} }
@@ -34,13 +38,21 @@ func (f flow) any() *state { return join(f.ok, f.failed) }
 
 func (f flow) or(other flow) flow {
 	return flow{
-		ok: join(f.ok, other.ok), failed: join(f.failed, other.failed),
+		ok: join(f.ok, other.ok), failed: join(f.failed, other.failed), mishap: cmp.Or(other.mishap, f.mishap),
 		okUnlikely:     (f.ok == nil || f.okUnlikely) && (other.ok == nil || other.okUnlikely),
 		failedUnlikely: (f.failed == nil || f.failedUnlikely) && (other.failed == nil || other.failedUnlikely),
 	}
 }
 
-func (f flow) negated() flow { return flow{f.failed, f.ok, f.failedUnlikely, f.okUnlikely} }
+func (f flow) negated() flow {
+	return flow{ok: f.failed, failed: f.ok, okUnlikely: f.failedUnlikely, failedUnlikely: f.okUnlikely}
+}
+
+// possibly is f with its mishap as a failure like any other.
+func (f flow) possibly() flow {
+	f.failed = join(f.failed, f.mishap)
+	return f
+}
 
 func (f flow) each(change func(*state) *state) flow {
 	if f.ok == f.failed {
@@ -133,7 +145,7 @@ func (sh shell) statement(stmt *syntax.Stmt, st *state) flow {
 		return succeeded(join(end.any(), st))
 	case stmt.Negated:
 		sh.inCondition = true
-		return sh.redirected(stmt, st).negated()
+		return sh.redirected(stmt, st).possibly().negated()
 	}
 	f := sh.redirected(stmt, st)
 	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && !sh.inCondition && f.failed != nil && sh.option(f.failed, "errexit") {
@@ -228,8 +240,11 @@ func (sh shell) andOr(links []link, st *state) flow {
 		part := sh
 		part.inCondition = sh.inCondition || i < len(links)-1
 		if next.op == syntax.AndStmt {
-			f = part.after(f, next.stmt).or(flow{failed: f.failed, failedUnlikely: f.failedUnlikely})
+			f = part.after(f, next.stmt).or(flow{failed: f.failed, failedUnlikely: f.failedUnlikely, mishap: f.mishap})
 		} else {
+			if f.failed == nil && f.mishap != nil {
+				part.subshell(f.mishap, func(sh shell, st *state) flow { return sh.statement(next.stmt, st) })
+			}
 			f = part.after(f.negated(), next.stmt).or(flow{ok: f.ok, okUnlikely: f.okUnlikely})
 		}
 	}
@@ -254,7 +269,7 @@ func (sh shell) condition(list []*syntax.Stmt, st *state) flow {
 func (sh shell) ifClause(clause *syntax.IfClause, st *state) flow {
 	var end flow
 	for ; clause != nil; clause = clause.Else {
-		tested := sh.condition(clause.Cond, st)
+		tested := sh.condition(clause.Cond, st).possibly()
 		end, st = end.or(sh.after(tested, clause.Then...)), tested.failed
 		if tested.failedUnlikely && sh.InScript() {
 			sh.Process = sh.Guessing(effect.Unlikely)
