@@ -55,7 +55,14 @@ func (s *Server) checkpoints(r *request) (reply, error) {
 	if slices.Reverse(list); len(list) == 0 {
 		return reply{"checkpoints", v}, nil
 	}
-	chosen := max(slices.IndexFunc(list, func(c history.Checkpoint) bool { return strconv.FormatInt(c.Number, 10) == r.FormValue("n") }), 0)
+	// With none named, this is the one that undo would restore.
+	chosen := 0
+	if difference, err := past.Diff(r.FormValue("n"), nil); err == nil {
+		chosen = max(slices.IndexFunc(list, func(c history.Checkpoint) bool { return c.Number == difference.Checkpoint.Number }), 0)
+		v.show(difference.Files)
+	} else if !errors.Is(err, history.ErrUnchanged) {
+		v.Failure = err
+	}
 	limit, _ := strconv.Atoi(r.FormValue("limit")) // anything else is the least
 	limit = min(max(limit, 2*pageSize, chosen+1), len(list))
 	v.Chosen, v.Older, v.More = &list[chosen], len(list)-limit, limit+4*pageSize
@@ -71,11 +78,6 @@ func (s *Server) checkpoints(r *request) (reply, error) {
 		entries, _ := s.log.Since(midnight(v.Chosen.Time, 1)) // Activity reports what cannot be read
 		words := []string{strings.ToLower(id)}
 		v.Logged = slices.ContainsFunc(entries, func(e *audit.Entry) bool { return e.Mentions(words) })
-	}
-	if difference, err := past.Diff(strconv.FormatInt(v.Chosen.Number, 10), nil); err == nil {
-		v.show(difference.Files)
-	} else if !errors.Is(err, history.ErrUnchanged) {
-		v.Failure = err
 	}
 	return reply{"checkpoints", v}, nil
 }

@@ -1,10 +1,11 @@
 package dashboard
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"safety-net/core/agent"
-	"safety-net/core/host"
 	"safety-net/core/policy"
 )
 
@@ -17,20 +18,19 @@ type frame struct {
 	// Policy is the one in force.
 	Policy *policy.Policy
 
-	host   *host.Host
+	// home matches the home folder at the start of a path.
+	home   *regexp.Regexp
 	agents []agent.Agent
 }
 
 func (s *Server) frame(r *request, title, lead string) frame {
-	return frame{title, lead, r.project, s.projects.list(r.places), policy.Load(r.places), s.host, s.agents}
+	home := regexp.MustCompile("(^|[\\s`=(])" + regexp.QuoteMeta(strings.ToValidUTF8(cmp.Or(s.host.Home, "~"), "?")+"/"))
+	return frame{title, lead, r.project, s.projects.list(r.places), policy.Load(r.places), home, s.agents}
 }
 
 // Tilde shortens the paths in a text.
 func (f frame) Tilde(text string) string {
-	if len(f.host.Home) < 2 {
-		return text
-	}
-	return strings.ReplaceAll(text, f.host.Home+"/", "~/")
+	return f.home.ReplaceAllString(text, "$1~/")
 }
 
 // AgentName is the name of the agent that the log knows by this id.

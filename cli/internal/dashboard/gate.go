@@ -23,13 +23,14 @@ const (
 // opens only the empty page and its assets. All data needs the key as well,
 // which the page keeps in storage that belongs to this port alone.
 type gate struct {
-	address            string
+	address, port      string
 	token, cookie, key string
 	traded             atomic.Bool
 }
 
 func newGate(address string) *gate {
-	return &gate{address: address, token: rand.Text(), cookie: rand.Text(), key: rand.Text()}
+	_, port, _ := strings.Cut(address, ":")
+	return &gate{address: address, port: port, token: rand.Text(), cookie: rand.Text(), key: rand.Text()}
 }
 
 func same(given, secret string) bool {
@@ -37,9 +38,7 @@ func same(given, secret string) bool {
 }
 
 // cookieName holds the port, so that two dashboards can run at once.
-func (g *gate) cookieName() string {
-	return "safety-net-" + g.address[strings.LastIndexByte(g.address, ':')+1:]
-}
+func (g *gate) cookieName() string { return "safety-net-" + g.port }
 
 // guarded refuses other sites, whether they come by a script or by a rebound name.
 func (g *gate) guarded(next http.Handler) http.Handler {
@@ -50,8 +49,9 @@ func (g *gate) guarded(next http.Handler) http.Handler {
 		} {
 			w.Header().Set(name, value)
 		}
+		ownHost := r.Host == g.address || r.Host == "localhost:"+g.port // as editors forward it
 		switch origin := r.Header.Get("Origin"); {
-		case r.Host != g.address || origin != "" && origin != "http://"+g.address:
+		case !ownHost || origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "The dashboard answers only its own page, at http://"+g.address+".", http.StatusForbidden)
 		case r.ContentLength > maxBody:
 			http.Error(w, "The request is larger than 1 MiB.", http.StatusRequestEntityTooLarge)

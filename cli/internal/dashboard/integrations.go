@@ -61,8 +61,8 @@ func (s *Server) integrations(r *request) (reply, error) {
 
 type setUpView struct {
 	installer.Result
-	Done  string
-	Files []string
+	Done, Tone string
+	Files      []string
 }
 
 func (s *Server) setUp(r *request) (reply, error) {
@@ -74,10 +74,11 @@ func (s *Server) setUp(r *request) (reply, error) {
 	if !ok {
 		return reply{}, fmt.Errorf("there is no agent %q", r.FormValue("agent"))
 	}
-	var v setUpView
+	v := setUpView{Tone: "allow"}
 	switch r.PathValue("command") {
 	case "probe":
-		return reply{"set-up", setUpView{Done: "The hook ran, and refused a harmful call as it should."}}, in.Probe(a)
+		v.Done = "The hook ran, and refused a harmful call as it should."
+		return reply{"set-up", v}, in.Probe(a)
 	case "install":
 		v.Done = "Installed."
 		v.Result, err = in.Install(a)
@@ -91,7 +92,7 @@ func (s *Server) setUp(r *request) (reply, error) {
 		err = errors.New("an agent can be installed, updated, probed or uninstalled")
 	}
 	if !v.Changed() && !v.Programs {
-		v.Done = "Nothing needed to change."
+		v.Done, v.Tone = "Nothing was changed.", ""
 	}
 	for _, change := range v.Changes {
 		if !change.Skill {

@@ -24,6 +24,7 @@ type overviewView struct {
 	Stops, Calls                 []bar
 	Commands, Rules              []tally
 	Agents                       []agentRow
+	Guarded                      bool
 	ActiveRules, AllRules        int
 	Checkpoints                  history.Status
 	// Installed is the version that agents call, when that is not this one.
@@ -61,6 +62,7 @@ func (s *Server) overview(r *request) (reply, error) {
 		return reply{}, err
 	}
 	v.Agents = slices.DeleteFunc(s.agentRows(in), func(a agentRow) bool { return !a.Present() })
+	v.Guarded = slices.ContainsFunc(v.Agents, func(a agentRow) bool { return a.State == installer.Active })
 	if installed := in.InstalledVersion(in.Site.Hook.Path); installed != in.Version {
 		v.Installed, v.Version = installed, in.Version
 	}

@@ -31,7 +31,7 @@ func newClient(t *testing.T, env ...string) client {
 	c := client{T: t, home: h.Path(home), project: h.Path(home) + "/app"}
 	c.check(err)
 	c.write(c.project+"/.git/HEAD", "ref: refs/heads/main\n")
-	h.Home, h.Env = c.home, append(env, "HOME="+c.home)
+	h.Home, h.Env = c.home, append([]string{"HOME=" + c.home}, env...)
 	c.server, err = Listen(h, c.project, all.Agents())
 	c.check(err)
 	t.Cleanup(func() { c.check(c.server.listener.Close()) })
@@ -209,6 +209,21 @@ func TestRepairAndResetKeepACopy(t *testing.T) {
 	}
 }
 
+func TestRepairDoesNotFollowALinkOutOfTheProject(t *testing.T) {
+	c := newClient(t)
+	c.write(c.home+"/notes.txt", "mine")
+	c.check(os.Mkdir(c.project+"/.cc-safety-net", 0o700))
+	if err := os.Symlink(c.home+"/notes.txt", c.project+"/.cc-safety-net/policy.json"); err != nil {
+		t.Skip(err)
+	}
+	for _, action := range []string{"repair", "reset", "save"} {
+		c.expect(c.post("policy/"+action, "scope", "project", "revision", c.revision("project")), http.StatusBadRequest, "outside the project")
+	}
+	if entries, _ := os.ReadDir(c.project + "/.cc-safety-net"); len(entries) != 1 || c.read(c.home+"/notes.txt") != "mine" {
+		t.Error("the linked file was copied or changed")
+	}
+}
+
 func TestAProjectsFileHoldsOnlyWhatIsSet(t *testing.T) {
 	c := newClient(t)
 	draft := []any{"scope", "project", "revision", c.revision("project"), "edits", `{"destructive_command_protection.overrides/git.reset-hard": "off"}`}
@@ -219,6 +234,24 @@ func TestAProjectsFileHoldsOnlyWhatIsSet(t *testing.T) {
 		t.Errorf("saved %s", got)
 	}
 	c.expect(c.post("policy", "test", "git reset --hard"), 200, `capital allow">allow`, "off</span> by the project")
+}
+
+func TestAReviewFlagsWhatIsWeaker(t *testing.T) {
+	c := newClient(t)
+	c.write(c.policyFile(), `{"version": 1, "safety": {"level": "strict"},
+		"secret_protection": {"deny_paths": ["keys"], "overrides": {"secret.basename.env": "off"}}}`)
+	for edit, weaker := range map[string]bool{
+		`"safety.level": "standard"`: true, `"safety.level": "paranoid"`: false,
+		`"safety.overrides.fail_closed": "false"`: true, `"safety.overrides.paranoid_rm": "false"`: false,
+		`"secret_protection.deny_paths": ""`: true, `"secret_protection.deny_paths": "keys\nmore"`: false,
+		`"secret_protection.allow_paths": "fixtures"`: true, `"checkpoints.enabled": "false"`: true,
+		`"secret_protection.overrides/secret.basename.npmrc": "ask"`: true, `"secret_protection.overrides/secret.basename.env": ""`: false,
+	} {
+		review := c.expect(c.post("policy/review", "revision", c.revision("user"), "edits", "{"+edit+"}"), 200, "<table>")
+		if strings.Contains(review, "Weaker") != weaker {
+			t.Errorf("%s: weaker should be %v", edit, weaker)
+		}
+	}
 }
 
 func TestTheEnvironmentIsNamedAsASource(t *testing.T) {
@@ -243,6 +276,15 @@ func TestActivityFiltersPagesAndMasks(t *testing.T) {
 	if strings.Contains(c.expect(c.get("activity?q=.env"), 200, `Call: cat &lt;project&gt;/.env # \u202e`), "\u202e") {
 		t.Error("a character that reorders text reaches the page")
 	}
+}
+
+func TestEveryViewWorksOutsideAProject(t *testing.T) {
+	c := newClient(t)
+	c.server.projects = newProjects(c.server.host, c.home)
+	for _, view := range []string{"overview", "activity", "checkpoints", "rules", "integrations", "settings"} {
+		c.expect(c.get(view), 200, "<h1>")
+	}
+	c.expect(c.post("policy", "scope", "project", "test", "rm -rf ~"), 200, `data-scope="user"`, `capital deny">deny</span> <a`, "selected>~<")
 }
 
 func TestRulesShowVersion2Matches(t *testing.T) {

@@ -129,6 +129,11 @@ func (s *Stored) BackUp(now time.Time) (string, error) {
 	if len(s.data) == 0 {
 		return "", nil
 	}
+	// A repository must not get a file of the user's copied into it, or rewritten.
+	target := s.places.Disk.Real(s.Path, true)
+	if s.Scope == policy.Project && !s.places.Within(policy.Root(s.places), target) {
+		return "", fmt.Errorf("%s links to %s, outside the project; correct that file by hand", s.Path, target)
+	}
 	path := s.Path + "." + now.Format("20060102-150405") + "-" + s.Revision[:6] + ".bak"
 	return path, os.WriteFile(path, s.data, 0o600)
 }

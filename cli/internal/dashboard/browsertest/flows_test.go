@@ -27,6 +27,7 @@ func TestChangingARuleChangesTheHooksVerdict(t *testing.T) {
 	m.expect("deny", "git reset --hard")
 
 	b.visit("#/rules")
+	b.reloadPastWarning()
 	b.click("#reminder a")
 	b.click("#review")
 	b.waitFor("#flips", "git reset --hard")
@@ -34,6 +35,34 @@ func TestChangingARuleChangesTheHooksVerdict(t *testing.T) {
 	b.waitFor("#toast", "Saved")
 	m.expect("ask", "git reset --hard")
 	b.holds(m.policyFile(), "// mine", `"later": true`)
+}
+
+func TestSettingATierAndListsThenRestoringDefaults(t *testing.T) {
+	m := newMachine(t)
+	b := m.open()
+	save := func() {
+		b.click("#review:enabled")
+		b.confirm("Save")
+		b.waitFor("#policy:not(:has(.savebar))", "")
+	}
+	b.visit("#/policy?tier=opt-in")
+	b.click(`section:has([data-key="secret_protection.enabled"]) > .all [data-all="on"]`)
+	b.visit("#/policy")
+	const paths = `[data-key="secret_protection.deny_paths"] textarea`
+	b.typeInto(paths, "~")
+	b.waitFor(".savebar", "cannot be the home folder")
+	b.do(chromedp.KeyEvent("/notes" + kb.Enter + "private"))
+	save()
+	for _, command := range []string{"cat ~/notes/a", "cat private/b", "cat ~/.codex/config.toml"} {
+		m.expect("deny", command)
+	}
+
+	b.click(`section:has(` + paths + `) [data-defaults]`)
+	b.confirm("Restore defaults")
+	save()
+	for _, command := range []string{"cat ~/notes/a", "cat private/b", "cat ~/.codex/config.toml"} {
+		m.expect("allow", command)
+	}
 }
 
 func TestASaveNeverOverwritesAHandEdit(t *testing.T) {
@@ -136,6 +165,33 @@ func TestRestoringTheCheckpointOfACall(t *testing.T) {
 	b.confirm("from checkpoint #1")
 	b.waitFor("dialog[open]", "Restored")
 	b.holds(m.project+"/src/cart.js", "a day's work")
+}
+
+func TestRestoringOneFileOfAnotherProjectAndBranch(t *testing.T) {
+	m := newMachine(t)
+	started := m.project
+	m.project = m.home + "/code/other one"
+	m.write(m.project+"/.git/HEAD", "ref: refs/heads/main\n")
+	names := []string{m.project + "/a & b?.txt", m.project + "/z.txt"}
+	for _, name := range names {
+		m.write(name, "before\n")
+	}
+	m.expect("allow", "make")
+	for _, name := range names {
+		m.write(name, "after\n")
+	}
+	m.write(m.project+"/.git/HEAD", "ref: refs/heads/topic\n")
+	m.project = started
+	b := m.open()
+	b.visit("#/checkpoints")
+	b.waitFor(".empty", "no checkpoints of ~/code/storefront")
+	b.do(chromedp.Focus("#project"), chromedp.KeyEvent(kb.ArrowUp))
+	b.click(".file [data-dialog]")
+	b.waitFor("dialog[open] .notice", "you are on topic")
+	b.confirm("Restore 1 path")
+	b.waitFor("dialog[open]", "Restored")
+	b.holds(names[0], "before")
+	b.holds(names[1], "after")
 }
 
 func TestInstallingProbingAndUninstallingAnAgent(t *testing.T) {

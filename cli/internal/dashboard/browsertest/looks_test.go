@@ -34,7 +34,7 @@ func madeUp(m *machine, when time.Time, seed int) audit.Record {
 	dir := []string{m.project, m.project, m.home + "/code/billing-api"}[random.IntN(3)]
 	r := audit.Record{
 		Time: when.UTC().Format("2006-01-02T15:04:05.000Z"), ID: fmt.Sprintf("%016x", random.Uint64()), Version: "1.0.0", Format: 1,
-		Session: when.Format("session-0102"), Agent: []string{"claude-code", "claude-code", "codex"}[random.IntN(3)], Level: "standard",
+		Session: when.Format("session-0102"), Agent: []string{"claude-code", "claude-code", "gemini-cli"}[random.IntN(3)], Level: "standard",
 		Tool: "Bash", Kind: "shell", Dir: dir, Project: dir, CallID: fmt.Sprintf("call_%016x", random.Uint64()),
 		Command: ordinary[random.IntN(len(ordinary))], Decision: "allow", Verdict: "allow", Reason: "allowed",
 	}
@@ -68,7 +68,7 @@ func livedIn(t *testing.T) *machine {
 	for name, version := range map[string]string{"claude": "2.1.40", "codex": "0.130.0", "gemini": "0.42.1"} {
 		m.addAgent(name, version)
 	}
-	m.check(m.command("safety-net", "install", "--claude-code", "--codex").Run())
+	m.check(m.command("safety-net", "install", "--claude-code", "--gemini-cli").Run())
 	m.write(m.policyFile(), `{"version": 1, "destructive_command_protection": {"overrides": {"git.branch-force-delete": "ask"}}}`)
 	m.write(m.project+"/.cc-safety-net/rules/rule.json", `{"version": 1, "rules": ["team"]}`)
 	m.write(m.project+"/.cc-safety-net/rules/team/rulebook.json", `{"rulebook_version": 2, "name": "team", "version": "1.2.0", "allowed_commands": ["npm", "git"], "rules": [
@@ -94,21 +94,32 @@ func livedIn(t *testing.T) *machine {
 	return m
 }
 
+// troubled is a machine that shows every warning.
+func troubled(t *testing.T) *machine {
+	m := livedIn(t)
+	m.check(m.command("safety-net", "install", "--codex").Run())
+	m.write(m.policyFile(), `{"version": 1, "secret_protection": {"enabled": false}, "safety": {"level": "careful"}}`)
+	m.write(m.project+"/.cc-safety-net/policy.json", `{"version": 1, "workflow": {"worktree_mode": true}}`)
+	m.write(m.project+"/.claude/guardrails.json", `{"block_commands": ["terraform apply*"], "allow_commands": ["git clean*"]}`)
+	m.expect("deny", "git reset --hard "+strings.Repeat("long", 500))
+	return m
+}
+
 // With SAFETY_NET_SCREENSHOTS naming a folder, this also saves a picture of each view there.
 func TestEveryViewFitsItsScreen(t *testing.T) {
-	for state, build := range map[string]func(*testing.T) *machine{"empty": newMachine, "used": livedIn} {
+	for state, build := range map[string]func(*testing.T) *machine{"empty": newMachine, "used": livedIn, "troubled": troubled} {
 		t.Run(state, func(t *testing.T) {
 			b := build(t).open()
 			for _, view := range []string{"overview", "activity", "checkpoints", "policy", "rules", "integrations", "settings"} {
 				b.visit("#/" + view)
 				b.waitFor("h1", strings.ToUpper(view[:1])+view[1:])
-				if state == "used" && view == "activity" {
+				if state != "empty" && view == "activity" {
 					b.click(".record summary")
 				}
 				b.look(state + "-" + view)
 			}
 			if state == "used" {
-				b.visit("#/policy?scope=project&q=git.re")
+				b.visit("#/policy?scope=project&q=git.reset")
 				b.click(option("git.reset-hard", "off"))
 				b.click(`[data-try="git reset --merge"]`)
 				b.waitFor("#test-result", "git.reset-merge")
@@ -128,9 +139,10 @@ func (b tab) look(name string) {
 			b.Errorf("%s is %d px wide on a screen of %d", name, wide, width)
 		}
 		if folder := os.Getenv("SAFETY_NET_SCREENSHOTS"); folder != "" {
-			b.do(chromedp.EmulateViewport(width, min(evaluate[int64](b, "document.documentElement.scrollHeight"), 1500)))
+			b.do(chromedp.EmulateViewport(width, min(evaluate[int64](b, "document.documentElement.scrollHeight"), 1200)))
 			for _, theme := range []string{"dark", "light"} {
 				evaluate[string](b, `document.documentElement.dataset.theme = "`+theme+`"`)
+				evaluate[bool](b, "new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(() => drawn(true))))")
 				b.write(fmt.Sprintf("%s/%s-%s-%d.png", folder, name, theme, width), string(run(b, chromedp.CaptureScreenshot())))
 			}
 		}

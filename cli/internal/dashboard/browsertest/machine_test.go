@@ -123,5 +123,5 @@ func (m *machine) serve() string {
 	})
 	line, err := bufio.NewReader(out).ReadString('\n')
 	m.check(err)
-	return strings.TrimSpace(line[strings.Index(line, "http://"):])
+	return strings.TrimSpace(strings.TrimPrefix(line, "safety-net dashboard:"))
 }

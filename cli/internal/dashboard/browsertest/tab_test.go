@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -114,6 +115,26 @@ func (b tab) confirm(title string) {
 		b.Errorf("the dialog starts on %q", focused)
 	}
 	b.click("dialog[open] .primary")
+}
+
+// reloadPastWarning fails unless the page warns of unsaved edits.
+func (b tab) reloadPastWarning() {
+	b.Helper()
+	warnings, answered := chromedp.Events(b.ctx, page.JavascriptDialogOpening), make(chan error, 1)
+	go func() {
+		for range warnings {
+			_, err := chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			answered <- err
+			break
+		}
+	}()
+	b.do(chromedp.Reload())
+	select {
+	case err := <-answered:
+		b.check(err)
+	case <-time.After(10 * time.Second):
+		b.Error("the page gave no warning")
+	}
 }
 
 func (b tab) holds(path string, texts ...string) {

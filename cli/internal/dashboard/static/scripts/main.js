@@ -1,6 +1,7 @@
 // Starts the page, and gives meaning to the data- attributes that any template may use.
 import * as activity from "./activity.js";
 import { request } from "./api.js";
+import * as checkpoints from "./checkpoints.js";
 import * as policy from "./policy.js";
 import { amend, refresh, views } from "./router.js";
 import * as rules from "./rules.js";
@@ -39,6 +40,6 @@ on("change", "#project", (select) => {
   return refresh();
 });
 
-for (const [name, view] of Object.entries({ activity, policy, rules, settings })) views[name] = view.start();
+for (const [name, view] of Object.entries({ activity, checkpoints, policy, rules, settings })) views[name] = view.start();
 addEventListener("hashchange", refresh);
 await refresh();

@@ -71,13 +71,15 @@ async function restoreDefaults(button) {
   await refresh();
 }
 
-/** @param {string} text */
-function search(text) {
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-  byId("policy").classList.toggle("searching", words.length > 0);
-  for (const rule of all("[data-rule]")) rule.hidden = !words.every((word) => rule.dataset.rule?.toLowerCase().includes(word));
+function search() {
+  const words = field("rule-search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const tier = field("rule-tier").value;
+  const searching = byId("policy").classList.toggle("searching", words.length > 0 || tier !== "");
+  for (const rule of all("[data-rule]")) {
+    rule.hidden = !rule.dataset.tier?.includes(tier) || !words.every((word) => rule.dataset.rule?.toLowerCase().includes(word));
+  }
   for (const box of all(".group, [data-rules]")) box.hidden = !box.querySelector("[data-rule]:not([hidden])");
-  if (words.length) for (const group of all(".group")) group.toggleAttribute("open", !group.hidden);
+  if (searching) for (const group of all(".group")) group.toggleAttribute("open", !group.hidden);
   byId("no-rule").hidden = all("[data-rule]:not([hidden])").length > 0;
 }
 
@@ -96,7 +98,7 @@ function listenToForm() {
     timer = setTimeout(refresh, 600);
   });
   on("click", "[data-all]", (button) => {
-    edit(all("[data-rule]:not([hidden]) .control", /** @type {HTMLElement} */ (button.closest(".group"))), button.dataset.all ?? "");
+    edit(all("[data-rule]:not([hidden]) .control", /** @type {HTMLElement} */ (button.closest(".group, section"))), button.dataset.all ?? "");
     return refresh();
   });
   on("click", "[data-defaults]", restoreDefaults);
@@ -119,10 +121,10 @@ function listenToTools() {
     await refresh();
     field("test").focus();
   });
-  on("input", "#rule-search", (input) => {
-    amend({ q: input.value });
-    if (!input.value) for (const group of all(".group")) group.removeAttribute("open");
-    search(input.value);
+  on("input", "#rule-search, #rule-tier", () => {
+    amend({ q: field("rule-search").value, tier: field("rule-tier").value });
+    for (const group of all(".group")) group.removeAttribute("open");
+    search();
   });
 }
 
@@ -134,11 +136,16 @@ export function start() {
   addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
   return {
     load: (query) => request("POST", "policy", { ...draftFields(query.get("scope") ?? "user"), ...test }),
-    shown() {
+    shown(query) {
+      if (query.has("scope") && query.get("scope") !== page().scope) {
+        amend({ scope: "" }); // this folder is no project
+        void refresh();
+      }
       field("test").value = test.test;
       field("test-as").value = test.as;
       field("rule-search").value = route().query.get("q") ?? "";
-      search(field("rule-search").value);
+      field("rule-tier").value = route().query.get("tier") ?? "";
+      search();
     },
   };
 }

@@ -49,7 +49,7 @@ export async function refresh() {
   if (turn !== latest) return;
 
   const arrived = showing.hash !== location.hash || !showing.name;
-  const restore = name === showing.name ? remember() : startAtTop();
+  const restore = name === showing.name ? remember(!arrived) : startAtTop();
   showing = { name, hash: location.hash };
   if (typeof content === "string") {
     main.innerHTML = content;
@@ -71,17 +71,22 @@ function startAtTop() {
   const first = !showing.name;
   return () => {
     scrollTo(0, 0);
-    if (!first) (all("[autofocus]", main)[0] ?? main).focus({ preventScroll: !all("[autofocus]", main).length });
+    const [wanted] = all("[autofocus]", main);
+    if (wanted) wanted.focus();
+    else if (!first) main.focus({ preventScroll: true });
   };
 }
 
-/** Notes what is open, scrolled, focused and half typed, and returns what puts that back. */
-function remember() {
+/**
+ * Notes what is open, scrolled, focused and half typed, and returns what puts that back.
+ * @param {boolean} keepTyping
+ */
+function remember(keepTyping) {
   const open = all("details[id][open]", main).map((details) => details.id);
   const scrolled = all("[data-scroll]", main).map(({ id, scrollTop }) => ({ id, scrollTop }));
   const focused = /** @type {HTMLInputElement} */ (document.activeElement);
   const { selectionStart, selectionEnd } = focused;
-  const typing = focused.matches("textarea, input:not([type=radio], [type=checkbox])");
+  const typing = keepTyping && focused.matches("textarea, input:not([type=radio], [type=checkbox])");
   return () => {
     for (const id of open) document.getElementById(id)?.setAttribute("open", "");
     for (const { id, scrollTop } of scrolled) document.getElementById(id)?.scrollTo(0, scrollTop);
