@@ -4,6 +4,7 @@ package browsertest
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -236,6 +237,30 @@ func TestMarkupStaysText(t *testing.T) {
 	b.click("dialog[open] [autofocus]")
 	b.click(".record .primary")
 	b.waitFor("dialog[open] pre", markup)
+}
+
+func TestTheRunningServerRefusesStrangers(t *testing.T) {
+	m := newMachine(t)
+	link := m.serve()
+	bare, _, _ := strings.Cut(link, "?")
+	for _, try := range []struct {
+		address, host, origin string
+		status                int
+	}{
+		{bare, "", "", 403}, {bare + "api/activity", "", "", 403}, {link, "example.com", "", 403}, {link, "", "https://example.com", 403},
+		{link, "", "", 200}, {link, "", "", 403},
+	} {
+		request, err := http.NewRequest(http.MethodGet, try.address, nil)
+		m.check(err)
+		if request.Host = try.host; try.origin != "" {
+			request.Header.Set("Origin", try.origin)
+		}
+		response, err := http.DefaultClient.Do(request)
+		m.check(err)
+		if response.Body.Close(); response.StatusCode != try.status {
+			t.Errorf("%+v: got %d", try, response.StatusCode)
+		}
+	}
 }
 
 func TestSettingsByKeyboard(t *testing.T) {

@@ -122,8 +122,10 @@ func (b tab) reloadPastWarning() {
 	b.Helper()
 	warnings, answered := chromedp.Events(b.ctx, page.JavascriptDialogOpening), make(chan error, 1)
 	go func() {
-		for range warnings {
-			_, err := chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+		for _, err := range warnings {
+			if err == nil {
+				_, err = chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+			}
 			answered <- err
 			break
 		}
