@@ -34,6 +34,10 @@ func scan(text string) *scanner {
 	s := &scanner{text: text}
 	for s.at < len(text) {
 		start := s.at
+		if s.operand.to > start && s.operand.from <= start {
+			s.hide(start, s.operand.to)
+			continue
+		}
 		for s.at < len(text) && isNameByte(text[s.at]) {
 			s.at++
 		}
@@ -122,6 +126,7 @@ type scanner struct {
 	out           strings.Builder
 	hidden        []string
 	previous      string
+	operand       span   // a password further on, known by its place
 	passwordFlags string // of the program being read
 	// The quotes that have been opened since its name.
 	inSingle, inDouble bool
@@ -141,24 +146,26 @@ func (s *scanner) hide(from, to int) {
 }
 
 // hideValue hides the shell word or quoted string that starts at from.
-func (s *scanner) hideValue(from int) {
+func (s *scanner) hideValue(from int) { s.hide(from, valueEnd(s.text, from)) }
+
+func valueEnd(text string, from int) int {
 	end := from
-	for end < len(s.text) && !strings.ContainsRune(" \t\r\n;&|)", rune(s.text[end])) {
-		quote := s.text[end]
+	for end < len(text) && !strings.ContainsRune(" \t\r\n;&|)", rune(text[end])) {
+		quote := text[end]
 		if end++; quote == '\\' {
 			end++
 		} else if quote == '"' || quote == '\'' {
-			length := strings.IndexByte(s.text[end:], quote)
+			length := strings.IndexByte(text[end:], quote)
 			if length < 0 && end-1 > from { // it closes a string that began earlier
 				end--
 				break
 			}
 			if end += length + 1; length < 0 {
-				end = len(s.text)
+				end = len(text)
 			}
 		}
 	}
-	s.hide(from, min(end, len(s.text)))
+	return min(end, len(text))
 }
 
 func (s *scanner) hideUntil(from int, stops string) {
@@ -173,6 +180,7 @@ func (s *scanner) hideUntil(from int, stops string) {
 func (s *scanner) name(start int) {
 	name, rest, previous := s.text[start:s.at], s.text[s.at:], s.previous
 	s.previous = name
+	s.findOperand(name, previous)
 	argument := len(s.text) - len(strings.TrimLeft(rest, " \t"))
 	hasArgument := argument > s.at && argument < len(s.text) && s.text[argument] != '-'
 	switch {

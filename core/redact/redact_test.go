@@ -26,6 +26,10 @@ var commands = []string{
 	`openssl enc -pass «pass:x»`, `mysql -e "a; b" -p«x»`, "mysql -u me \\\n  -p«x»", `mysql zip -p«x» 2>&1`, `curl -d '{"password":"","n":"x"}'`,
 	`ssh h 'mysql -p«x»; mkdir -p a'`, `sshpass -p «x» ssh h mysql -p«y»`, `mysql.exe -p«x»`, `smbclient -U «me%pw» //host/share`,
 	`git commit -m 'fix the password form'`, `ssh -p 22 host`, `mkdir -p login`, `grep -r token src`, `git push -u origin main`,
+	`htpasswd -b .htpasswd me «hunter2»`, `htpasswd -nbB -C 10 me «'a b'» > auth; ls x`, `sudo htpasswd -c -b f me «x» 2>/dev/null`, `htpasswd -c f me`,
+	`docker run httpd htpasswd -Bbn me «x» | tee f`, `mosquitto_passwd -b f me «x»`, `rabbitmqctl add_user me «x»`, `cat .htpasswd b`,
+	`echo «hunter2» | docker login -u me --password-stdin`, `echo «'me:x'» | sudo chpasswd`, `printf '%s' «x» | sudo -S ls`, `echo x | sort -S 1G`,
+	`echo "$PW" | docker login --password-stdin`,
 	`git push -u origin main:main`, `grep login -p src`,
 }
 
