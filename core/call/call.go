@@ -23,6 +23,8 @@ type Call struct {
 	Files   []File
 	// Opaque marks a tool that may change files in ways that are not listed.
 	Opaque bool
+	// Argument is set for a tool that its agent's table lacks. It finds the text of an input.
+	Argument func(name string) string
 }
 
 // Script is code that the call runs.

@@ -69,6 +69,8 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 	}()
 	d.Places = Locate(h, c)
 	d.Policy = load(d.Places)
+	c = asDeclared(c, d.Policy)
+	d.Call = c
 	dir := paths.Clean(h.Path(c.Dir))
 	if !paths.IsAbs(dir) {
 		d.Failure = fmt.Errorf("its working folder %q is not an absolute path", c.Dir)

@@ -2,10 +2,13 @@ package rulebook
 
 import (
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
+	"safety-net/core/call"
 	"safety-net/core/configfile"
 	"safety-net/core/host"
 	"safety-net/core/place"
@@ -64,6 +67,8 @@ type Scope struct {
 	Config   *configfile.File
 	Sources  []Source
 	Wrappers []string
+	// CommandTools are the agents' tools that are declared to run a shell command.
+	CommandTools []CommandTool
 	// Books are the sources that could be read, and then the legacy rules if
 	// those are not yet migrated.
 	Books []*Book
@@ -102,7 +107,33 @@ func ReadConfig(h *host.Host, at Location) *Scope {
 		return ""
 	})
 	s.Wrappers = f.Strings(f.Root.Get("transparent_wrappers"), "transparent_wrappers", WrapperFault)
+	f.Items(f.Root.Get("command_tools"), "command_tools", s.commandTool)
 	return s
+}
+
+// CommandTool is a tool that runs its "command" argument in a shell.
+type CommandTool struct {
+	Name string
+	// Folders names, with spaces between, the arguments that may say where.
+	Folders string
+}
+
+func (s *Scope) commandTool(index int, entry gjson.Result) {
+	field, name, folder := "command_tools["+strconv.Itoa(index)+"]", entry, gjson.Result{}
+	if entry.IsObject() {
+		name, folder = entry.Get("name"), entry.Get("cwd")
+	}
+	isWord := func(text string) bool { return text != "" && !strings.ContainsFunc(text, unicode.IsSpace) }
+	switch {
+	case !isWord(name.Str):
+		s.Config.Reject(entry, field, "must be a tool's name, or an object with one in \"name\"")
+	case !folder.Exists():
+		s.CommandTools = append(s.CommandTools, CommandTool{name.Str, call.FolderArguments})
+	case folder.Type == gjson.False || isWord(folder.Str):
+		s.CommandTools = append(s.CommandTools, CommandTool{name.Str, folder.Str})
+	default:
+		s.Config.Reject(entry, field+".cwd", "must be the name of an argument, or false")
+	}
 }
 
 // Load reads a scope. Taken are the rulebooks of earlier scopes, whose names

@@ -19,6 +19,7 @@ func Guess(input gjson.Result, c *call.Call) {
 	g.verbs = wordsOf(c.Tool[strings.LastIndex(c.Tool, "__")+1:])
 	g.action = g.fileAction()
 	c.Opaque = !g.does("read get list search find view show describe fetch stat")
+	c.Argument = argumentsOf(input)
 	g.object(input)
 }
 
@@ -142,11 +143,9 @@ func (g *guesser) code(input gjson.Result, code string) {
 }
 
 func (g *guesser) script(input gjson.Result, dialect call.Dialect, text string) {
-	for _, field := range []string{"cwd", "workdir", "working_directory", "workingDirectory"} {
-		if folder := input.Get(field).Str; folder != "" && dialect == call.Shell {
-			text = "cd " + word.Quote(folder) + " || exit\n" + text
-			break
-		}
-	}
-	g.call.Scripts = append(g.call.Scripts, call.Script{Dialect: dialect, Text: text})
+	g.call.Scripts = append(g.call.Scripts, call.Script{Dialect: dialect, Text: text}.In(argumentsOf(input), call.FolderArguments))
+}
+
+func argumentsOf(input gjson.Result) func(string) string {
+	return func(name string) string { return input.Get(gjson.Escape(name)).Str }
 }

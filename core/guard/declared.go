@@ -1,0 +1,33 @@
+package guard
+
+import (
+	"slices"
+
+	"safety-net/core/call"
+	"safety-net/core/policy"
+)
+
+// asDeclared reads a call as rule.json's command_tools say, if they name its tool.
+// A project's entry only adds to what was guessed, so that it cannot hide a folder.
+func asDeclared(c call.Call, p *policy.Policy) call.Call {
+	argument := c.Argument
+	if c.Argument = nil; argument == nil || argument("command") == "" {
+		return c
+	}
+	for _, scope := range p.Scopes {
+		for _, tool := range scope.CommandTools {
+			if tool.Name != c.Tool {
+				continue
+			}
+			script := call.Script{Text: argument("command")}.In(argument, tool.Folders)
+			if scope.Name == policy.User {
+				c.Scripts = nil
+			}
+			if !slices.Contains(c.Scripts, script) {
+				c.Scripts = append([]call.Script{script}, c.Scripts...)
+			}
+			return c
+		}
+	}
+	return c
+}
