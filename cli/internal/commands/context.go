@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"safety-net/agents/all"
+	"safety-net/core/agent"
 	"safety-net/core/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
@@ -27,6 +30,36 @@ func callIn(h *host.Host, dir string) (call.Call, error) {
 		return call.Call{}, fmt.Errorf("Error: --cwd path does not exist: %s", dir)
 	}
 	return call.Call{Dir: h.Path(absolute)}, nil
+}
+
+const agentHelp = "Judge as the hook of this agent would, such as codex (default claude-code)"
+
+// agentCall is a shell call in the folder dir as an agent's hook would read it:
+// with the agent's project, its own folders, and whether it can ask.
+func agentCall(name, dir string) (*host.Host, call.Call, error) {
+	h, sender := host.Current(), all.Default()
+	c, err := callIn(h, dir)
+	if err != nil {
+		return nil, c, err
+	}
+	if name != "" {
+		at := slices.IndexFunc(all.Agents(), func(a agent.Agent) bool { return a.Info().ID == name || slices.Contains(a.Info().Flags, "--"+name) })
+		if at < 0 {
+			return nil, c, fmt.Errorf("Error: unknown agent: %s\nRun 'safety-net help hook' for their names.", name)
+		}
+		sender = all.Agents()[at]
+	}
+	// What a hook finds in its environment, and a terminal may lack.
+	h.Env = append(h.Env, "PWD="+c.Dir)
+	if h.Getenv("CLAUDE_PROJECT_DIR") == "" && sender == all.Default() {
+		h.Env = append(h.Env, "CLAUDE_PROJECT_DIR="+guard.Locate(h, c).Project)
+	}
+	payload, err := agent.ParseObject(sender.Payload(c.Dir, "true").String())
+	if err == nil {
+		c, err = sender.Decode(h, payload)
+	}
+	c.Scripts = nil
+	return h, c, err
 }
 
 // placesHere locates the project that the current folder belongs to.

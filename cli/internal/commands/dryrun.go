@@ -2,11 +2,13 @@ package commands
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	safetynet "safety-net/core"
+	"safety-net/core/call"
+	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/redact"
 )
@@ -26,7 +28,7 @@ var (
 func dryRunCommand() *cobra.Command {
 	var files []string
 	var exitCode bool
-	var dir string
+	var dir, agentName string
 	cmd := &cobra.Command{
 		Use:     "test [command...] [--path <file>]",
 		Short:   "Print the verdict on commands and file edits, without running them",
@@ -34,14 +36,14 @@ func dryRunCommand() *cobra.Command {
 		Example: "  safety-net test\n  safety-net test 'git push -f' 'rm -rf build' --path Dockerfile",
 		GroupID: groupInspect,
 		RunE: func(cmd *cobra.Command, commands []string) error {
-			c, err := callIn(host.Current(), dir)
+			h, c, err := agentCall(agentName, dir)
 			if err != nil {
 				return err
 			}
 			if len(commands)+len(files) == 0 {
 				commands, files = sampleCommands, samplePaths
 			}
-			stopped, err := printVerdicts(printerOf(cmd), c.Dir, commands, files)
+			stopped, err := printVerdicts(printerOf(cmd), h, c, commands, files)
 			if _, p, missing := policyHere(); missing == nil && dir == "" {
 				printer{cmd.ErrOrStderr()}.each("warning: %s", p.Problems.Strings())
 			}
@@ -54,23 +56,26 @@ func dryRunCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&files, "path", nil, "Judge writing this file; may be repeated")
 	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "Exit 1 unless everything is allowed")
 	cmd.Flags().StringVar(&dir, "cwd", "", "Judge as if in this folder")
+	cmd.Flags().StringVar(&agentName, "agent", "", agentHelp)
 	return cmd
 }
 
-func printVerdicts(out printer, dir string, commands, files []string) (stopped bool, err error) {
-	for i, subject := range append(commands[:len(commands):len(commands)], files...) {
-		check, label := safetynet.CheckCommand, ""
-		if i >= len(commands) {
-			check, label = safetynet.CheckWrite, "write "
+func printVerdicts(out printer, h *host.Host, base call.Call, commands, files []string) (stopped bool, err error) {
+	for i, subject := range slices.Concat(commands, files) {
+		c, label := base, ""
+		switch {
+		case strings.TrimSpace(subject) == "":
+			return stopped, errors.New("Error: the command or path is blank")
+		case i < len(commands):
+			c.Scripts = []call.Script{{Text: subject}}
+		default:
+			c.Files, label = []call.File{{Action: call.Write, Path: subject}}, "write "
 		}
-		result, err := check(subject, dir)
-		if err != nil {
-			return stopped, errors.New("Error: " + err.Error())
-		}
-		out.line("%-5s  %s%s", strings.ToUpper(result.Verdict.String()), label, redact.Excerpt(subject, 200))
-		if result.Verdict != safetynet.Allow {
+		d := guard.Check(h, c)
+		out.line("%-5s  %s%s", strings.ToUpper(d.Verdict.String()), label, redact.Excerpt(subject, 200))
+		if d.Finding != nil {
 			stopped = true
-			out.line("       %s: %s", result.RuleID, result.Reason)
+			out.line("       %s: %s", d.Finding.Rule.ID, d.Reason())
 		}
 	}
 	return stopped, nil

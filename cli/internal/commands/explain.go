@@ -12,7 +12,6 @@ import (
 	"safety-net/core/call"
 	"safety-net/core/explain"
 	"safety-net/core/guard"
-	"safety-net/core/host"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
 	"safety-net/core/word"
@@ -22,7 +21,7 @@ func init() { register(explainCommand) }
 
 func explainCommand() *cobra.Command {
 	var asJSON, powerShell bool
-	var dir string
+	var dir, agentName string
 	cmd := &cobra.Command{
 		Use:         "explain [--json] [--cwd <path>] <command>",
 		Short:       "Show what a command would do, and the verdict on it",
@@ -31,6 +30,10 @@ func explainCommand() *cobra.Command {
 		GroupID:     groupInspect,
 		Annotations: map[string]string{"hint": "Pass -- before a command that starts with dashes."},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			args, err := withTrailingOptions(cmd, args)
+			if err != nil {
+				return err
+			}
 			script := call.Script{Text: word.Quote(args...)}
 			if len(args) == 1 {
 				script.Text = args[0]
@@ -41,8 +44,7 @@ func explainCommand() *cobra.Command {
 			if strings.TrimSpace(script.Text) == "" {
 				return usageError(cmd, errors.New("Error: No command provided"))
 			}
-			h := host.Current()
-			c, err := callIn(h, dir)
+			h, c, err := agentCall(agentName, dir)
 			if err != nil {
 				return err
 			}
@@ -55,7 +57,21 @@ func explainCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, "Print the result as JSON")
 	cmd.Flags().BoolVar(&powerShell, "powershell", false, "Read the command as PowerShell")
 	cmd.Flags().StringVar(&dir, "cwd", "", "Judge the command as if run in this folder")
+	cmd.Flags().StringVar(&agentName, "agent", "", agentHelp)
 	return cmd
+}
+
+// withTrailingOptions reads the options that follow a command in quotes. After
+// a single word, as in `explain ls --json`, they are that program's.
+func withTrailingOptions(cmd *cobra.Command, args []string) ([]string, error) {
+	if len(args) < 2 || cmd.ArgsLenAtDash() >= 0 || !strings.ContainsAny(args[0], " \t\n") || !strings.HasPrefix(args[1], "--") {
+		return args, nil
+	}
+	command := args[0]
+	if err := cmd.Flags().Parse(args[1:]); err != nil {
+		return nil, flagError(cmd, err)
+	}
+	return []string{command}, noArguments(cmd, cmd.Flags().Args())
 }
 
 func printExplanation(out io.Writer, d *guard.Decision, asJSON bool) error {
