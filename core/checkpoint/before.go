@@ -9,6 +9,7 @@ import (
 	"safety-net/core/effect"
 	"safety-net/core/guard"
 	"safety-net/core/redact"
+	"safety-net/core/rule"
 )
 
 // Before saves what a call may change, in each work tree that it reaches. It
@@ -24,6 +25,16 @@ func Before(d *guard.Decision) string {
 	}
 	before := Call{Agent: c.Agent, Tool: short(c.Tool), Summary: summary, ID: short(c.ID), Session: short(c.Session)}
 	targets := target.Of(d.Places, d.Trace.Effects)
+	// The question says what cannot be saved, so no notice has to.
+	asked := map[string]bool{}
+	for _, f := range d.Findings {
+		if f.Verdict == rule.Ask && f.Rule.ID == "rm.unsaved" {
+			asked[f.Effect.Path] = true
+		}
+	}
+	for i := range targets {
+		targets[i].Needed = targets[i].Needed && !asked[targets[i].Effect.Path]
+	}
 	scanned := mayChangeAnything(d)
 	roots := slices.Clone(scanned)
 	for _, t := range targets {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/checkpoint/object"
+	"safety-net/core/safefile"
 )
 
 // Call is what a checkpoint preceded.
@@ -87,7 +88,7 @@ func (s *Store) readLedgers() (records []Record, unreadable int, err error) {
 		return nil, 0, nil
 	}
 	for _, generation := range []string{previous, current} {
-		data, err := os.ReadFile(s.Folder + "/" + generation + "/" + ledgerFile)
+		data, err := safefile.Read(s.Folder + "/" + generation + "/" + ledgerFile)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return records, unreadable, err
 		}

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"safety-net/core/checkpoint/object"
 	"safety-net/core/redact"
+	"safety-net/core/safefile"
 )
 
 // problem is what went wrong in the last checkpoint.
@@ -23,7 +25,7 @@ func (s *Store) problem() *problem {
 	if err != nil || s.Folder == "" {
 		return nil
 	}
-	text, _ := os.ReadFile(name)
+	text, _ := safefile.Read(name)
 	return &problem{string(text), info.ModTime()}
 }
 
@@ -38,7 +40,7 @@ func (s *Store) report(told *problem, trouble string) (notice string) {
 		return ""
 	}
 	if s.Folder != "" {
-		_ = os.WriteFile(name, []byte(trouble), 0o600) // a full disk may leave it empty, which counts too
+		_ = object.WriteFile(name, trouble) // a full disk may leave it empty, which counts too
 	}
 	if told != nil && (told.Text == trouble || told.Text == "" && strings.HasPrefix(trouble, notSaved)) {
 		return ""
@@ -58,7 +60,7 @@ func (s *Store) Health() []string {
 		}
 		problems = append(problems, fmt.Sprintf("%s (%s)", p.Text, p.Time.Format(time.DateTime)))
 	}
-	file, err := os.OpenFile(s.Folder+"/"+stateFile, os.O_RDWR, 0)
+	file, err := object.Open(s.Folder+"/"+stateFile, os.O_RDWR)
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
 			problems = append(problems, "the checkpoint store cannot be used: "+err.Error())
@@ -80,7 +82,7 @@ func (s *Store) Health() []string {
 
 // Scanned reports whether checkpoints here hold the whole tree, or only the targets of calls.
 func (s *Store) Scanned() bool {
-	file, err := os.Open(s.Folder + "/" + stateFile)
+	file, err := object.Open(s.Folder+"/"+stateFile, os.O_RDONLY)
 	if err != nil {
 		return s.Root != s.places.Home
 	}

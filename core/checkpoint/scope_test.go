@@ -163,6 +163,13 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"rm -rf data/a": rule.Allow, "rm -rf data/a data/a/1": rule.Allow, "echo x >> big.sqlite": rule.Allow, "mv big.sqlite old.sqlite": rule.Allow,
 		"rm -rf dist web": rule.Allow, "rm dist/app.js": rule.Allow, "rm -rf module": rule.Allow, "rmdir data": rule.Allow,
 		"find . -name '*.pyc' -delete": rule.Allow, "find . -type d -empty -delete": rule.Allow, "tar xf release.tar": rule.Allow,
+		"mv big.sqlite x && rm x": rule.Ask, "mv big.sqlite x; mv x y; : > y": rule.Ask, "mv big.sqlite /tmp/x && rm -rf /tmp/x": rule.Ask,
+		"mkdir t && mv data t && rm -rf t": rule.Ask, "mkdir t && mv data t && rm -rf t/*": rule.Ask, "mv vendor v && rm -rf v/lib": rule.Ask,
+		"mv big.sqlite dist && rm -rf dist": rule.Ask, "mv big.sqlite x; mv a.txt x": rule.Ask, "mv data d && rm -rf d/*": rule.Ask,
+		`python3 -c 'import os; os.rename("big.sqlite", "x"); os.remove("x")'`: rule.Ask,
+		"rm -f x; mv big.sqlite x": rule.Allow, "mv data d && rm -rf d/a": rule.Allow, "mv dist old && rm -rf old": rule.Allow,
+		"mv big.sqlite x && echo y >> x": rule.Allow, "mv big.sqlite x && mv x y": rule.Allow,
+		"find . -size +1M -delete": rule.Ask, "find . -size +1M -exec rm {} +": rule.Ask, "find . -size 0 -delete": rule.Allow,
 		"sh clean.sh": rule.Allow, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
 	} {
 		if d := w.check(shell(command)); d.Verdict != want || want == rule.Ask && d.Finding.Rule.ID != "rm.unsaved" {
@@ -172,7 +179,10 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 	if _, err := os.Stat(w.store().Folder); err == nil {
 		t.Error("judging a call wrote to the store")
 	}
-	if notice := w.hook(shell("rm big.sqlite")); !strings.Contains(notice, "big.sqlite is not in the checkpoint") {
+	if notice := w.hook(shell("rm big.sqlite")); notice != "" {
+		t.Errorf("beside the question, there is the notice %q", notice)
+	}
+	if notice := w.hook(shell("sh clean.sh")); !strings.Contains(notice, "big.sqlite is not in the checkpoint") {
 		t.Errorf("the notice is %q", notice)
 	}
 	w.limits.Enabled = false

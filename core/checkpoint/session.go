@@ -143,11 +143,11 @@ func (s *Session) mend() error {
 		if name == "" {
 			at = s.Folder + "/" + current
 		}
-		if info, err := os.Lstat(at); err == nil && info.IsDir() != (name == "") {
+		if info, err := os.Lstat(at); err == nil && (info.IsDir() != (name == "") || name != "" && !info.Mode().IsRegular()) {
 			_ = os.RemoveAll(at) // if it stays, using it fails with the better message
 		}
 	}
-	if err := errors.Join(os.MkdirAll(s.file(""), 0o700), os.WriteFile(s.Folder+"/"+rootFile, []byte(s.Root), 0o600)); err != nil {
+	if err := errors.Join(os.MkdirAll(s.file(""), 0o700), object.WriteFile(s.Folder+"/"+rootFile, s.Root)); err != nil {
 		return err
 	}
 	records, err := s.Records()

@@ -114,6 +114,9 @@ func (s *Session) Scan() (*scan.Tree, error) { return s.scan(time.Time{}, 0) }
 
 func (s *Session) scan(deadline time.Time, limit int64) (*scan.Tree, error) {
 	repository, objects := s.Repository(), s.objects
+	if s.places.Within(repository.Top, s.places.Home) {
+		repository = place.Repository{} // it holds dotfiles, and commonly ignores all else
+	}
 	defer func() { objects.Limit, objects.Reserve = 0, 0 }()
 	if objects.Limit = limit; !s.state.Filled {
 		// A first scan leaves room for changes.

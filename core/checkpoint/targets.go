@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"safety-net/core/checkpoint/object"
@@ -28,8 +29,7 @@ func (s *targetSaver) save(t *target.Target, tree *scan.Tree) error {
 			gaps = tree.Gaps(t.Below(at))
 		}
 		for _, gap := range gaps {
-			isBuilt := gap.Name != t.Below(at) && (gap.Kind == object.Generated || gap.Kind == object.Crowded && place.IsBuildFolder(path.Base(gap.Name)))
-			if isBuilt || gap.Name == "" {
+			if gap.Name == "" || isBuilt(gap, t.Below(at)) {
 				continue
 			}
 			if err := s.saveAll(gap.Name, t); err != nil {
@@ -38,6 +38,16 @@ func (s *targetSaver) save(t *target.Target, tree *scan.Tree) error {
 		}
 	}
 	return nil
+}
+
+// isBuilt reports whether a gap is or lies in a build folder below a target. The
+// verdict has left those out, so they must not take the room that it counted on.
+func isBuilt(gap object.Entry, top string) bool {
+	names := strings.Split(strings.TrimPrefix(gap.Name, top), "/")
+	if gap.Kind != object.Generated && gap.Kind != object.Crowded {
+		names = names[:len(names)-1]
+	}
+	return slices.ContainsFunc(names, place.IsBuildFolder)
 }
 
 func (s *targetSaver) saveAll(name string, t *target.Target) (err error) {

@@ -13,6 +13,7 @@ import (
 
 	"safety-net/core/checkpoint/object"
 	"safety-net/core/place"
+	"safety-net/core/safefile"
 )
 
 const (
@@ -100,7 +101,7 @@ func Usages(places *place.Map) []Usage {
 	entries, _ := os.ReadDir(AllStores(places)) // none, if there is no such folder
 	for i, entry := range entries {
 		u := Usage{Folder: AllStores(places) + "/" + entry.Name()}
-		root, _ := os.ReadFile(u.Folder + "/" + rootFile)
+		root, _ := safefile.Read(u.Folder + "/" + rootFile)
 		u.Root = string(root)
 		_ = filepath.Walk(u.Folder, func(at string, info fs.FileInfo, err error) error {
 			if err != nil || info.IsDir() {

@@ -5,9 +5,16 @@ package safefile
 import (
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+
+	"safety-net/core/host"
 )
+
+// Read reads a regular file. Unlike [os.ReadFile], it never waits for a FIFO or
+// reads a device without end.
+func Read(name string) ([]byte, error) { return host.OS{}.ReadFile(name, math.MaxInt32) }
 
 // Write replaces the file at name, or creates it and its folders. An existing
 // file keeps its mode, and a symbolic link stays one: its target is replaced.
@@ -23,7 +30,9 @@ func Write(name string, data []byte, mode fs.FileMode) error {
 		}
 		name = target
 	}
-	if info, err := os.Stat(name); err == nil {
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		return &fs.PathError{Op: "write", Path: name, Err: host.ErrNotRegular} // renaming would replace a device
+	} else if err == nil {
 		mode = info.Mode().Perm()
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err

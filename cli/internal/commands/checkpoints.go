@@ -3,7 +3,6 @@ package commands
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -43,7 +42,7 @@ func checkpointName(c *history.Checkpoint) string {
 }
 
 // checkpointCommand completes cmd with the flags that all checkpoint commands take, and runs it on the project's history.
-func checkpointCommand(cmd *cobra.Command, run func(out io.Writer, past *history.History, asJSON bool, args []string) error) *cobra.Command {
+func checkpointCommand(cmd *cobra.Command, run func(out printer, past *history.History, asJSON bool, args []string) error) *cobra.Command {
 	var asJSON bool
 	var dir string
 	cmd.GroupID = groupUndo
@@ -57,7 +56,7 @@ func checkpointCommand(cmd *cobra.Command, run func(out io.Writer, past *history
 		}
 		var branch *history.BranchError
 		var status exitStatus
-		switch err := run(cmd.OutOrStdout(), history.Find(h, c.Dir), asJSON, args); {
+		switch err := run(printerOf(cmd), history.Find(h, c.Dir), asJSON, args); {
 		case err == nil || errors.As(err, &status):
 			return err
 		case asJSON:
@@ -73,28 +72,24 @@ func checkpointCommand(cmd *cobra.Command, run func(out io.Writer, past *history
 	return cmd
 }
 
-// printCheckpointLine prints a line that holds users' text.
-func printCheckpointLine(out io.Writer, format string, values ...any) {
-	fmt.Fprintln(out, redact.Printable(fmt.Sprintf(format, values...)))
-}
-
 func checkpointListCommand() *cobra.Command {
-	return checkpointCommand(&cobra.Command{
-		Use:   "list [--json]",
-		Short: "List this project's checkpoints, oldest first",
-		Args:  noArguments,
-	}, func(out io.Writer, past *history.History, asJSON bool, _ []string) error {
+	cmd := &cobra.Command{Use: "list [--json] [--verify]", Short: "List this project's checkpoints, oldest first", Args: noArguments}
+	verify := cmd.Flags().Bool("verify", false, "First read back what is saved, and fail if any of it is damaged")
+	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, _ []string) error {
 		list, err := past.List()
+		if err == nil && *verify {
+			err = past.Verify()
+		}
 		switch {
 		case err != nil:
 			return err
 		case asJSON:
 			return printJSON(out, map[string]any{"root": past.Root(), "checkpoints": list})
 		case len(list) == 0:
-			printCheckpointLine(out, "There are no checkpoints of %s yet.", past.Root())
+			out.line("There are no checkpoints of %s yet.", past.Root())
 			return nil
 		}
-		printCheckpointLine(out, "Checkpoints of %s", past.Root())
+		out.line("Checkpoints of %s", past.Root())
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "#\tTIME\tID\tBRANCH\tAGENT\tTAKEN BEFORE")
 		for _, c := range list {
@@ -118,7 +113,7 @@ func keepCommand() *cobra.Command {
 		Args:  noArguments,
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "Delete the checkpoints of every project")
-	return checkpointCommand(cmd, func(out io.Writer, past *history.History, asJSON bool, _ []string) error {
+	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, _ []string) error {
 		count, err := past.Clear()
 		if err == nil && all {
 			err = past.ClearAll()
@@ -131,17 +126,10 @@ func keepCommand() *cobra.Command {
 		case all:
 			fmt.Fprintln(out, "Deleted the checkpoints of every project.")
 		default:
-			printCheckpointLine(out, "Deleted %s of %s. Its files are as they were.", checkpointCount(count, "checkpoint"), past.Root())
+			out.line("Deleted %s of %s. Its files are as they were.", counted(count, "checkpoint"), past.Root())
 		}
 		return nil
 	})
-}
-
-func checkpointCount(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
 }
 
 func checkpointExportCommand() *cobra.Command {
@@ -155,7 +143,7 @@ func checkpointExportCommand() *cobra.Command {
 			}
 			return noArguments(cmd, args[1:])
 		},
-	}, func(out io.Writer, past *history.History, asJSON bool, args []string) error {
+	}, func(out printer, past *history.History, asJSON bool, args []string) error {
 		exported, err := past.Export(args[0])
 		if err != nil {
 			return err
@@ -164,7 +152,7 @@ func checkpointExportCommand() *cobra.Command {
 		}
 		fmt.Fprintf(out, "Checkpoint %s is commit %s\n", checkpointName(&exported.Checkpoint), exported.Commit)
 		for _, name := range exported.Unsaved {
-			printCheckpointLine(out, "  %s was not saved, and is as git has it now", name)
+			out.line("  %s was not saved, and is as git has it now", name)
 		}
 		fmt.Fprintf(out, "To take a file from it: git checkout %s -- <file>\n", exported.Commit)
 		return nil

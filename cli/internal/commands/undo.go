@@ -3,7 +3,6 @@ package commands
 import (
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,7 +45,7 @@ func undoCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&request.DryRun, "dry-run", "n", false, "Say what would be restored, and change nothing")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "Restore a checkpoint that was taken on another branch")
-	return checkpointCommand(cmd, func(out io.Writer, past *history.History, asJSON bool, args []string) error {
+	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, args []string) error {
 		request.Which, request.Paths = splitAtDash(cmd, args)
 		undone, err := past.Undo(request)
 		switch {
@@ -66,7 +65,7 @@ func undoCommand() *cobra.Command {
 	})
 }
 
-func printUnchanged(out io.Writer, asJSON bool, text, emptyField string) error {
+func printUnchanged(out printer, asJSON bool, text, emptyField string) error {
 	if asJSON {
 		return printJSON(out, map[string]any{"checkpoint": nil, emptyField: []string{}})
 	}
@@ -74,14 +73,14 @@ func printUnchanged(out io.Writer, asJSON bool, text, emptyField string) error {
 	return err
 }
 
-func printUndone(out io.Writer, undone *history.Undone) {
+func printUndone(out printer, undone *history.Undone) {
 	verb := "Restored"
 	if undone.DryRun {
 		verb = "Would restore"
 	}
 	c := &undone.Checkpoint
-	printCheckpointLine(out, "%s %s in %s from checkpoint %s", verb, checkpointCount(len(undone.Restored), "path"), undone.Root, checkpointName(c))
-	printCheckpointLine(out, "It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
+	out.line("%s %s in %s from checkpoint %s", verb, counted(len(undone.Restored), "path"), undone.Root, checkpointName(c))
+	out.line("It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
 	printPaths(out, undone.Restored, undone.DryRun)
 	if len(undone.New) > 0 {
 		fmt.Fprintln(out, "\nNew since then, and not deleted:")
@@ -91,28 +90,28 @@ func printUndone(out io.Writer, undone *history.Undone) {
 	printOmissions(out, "Could not be restored:", undone.Failed)
 	if undone.Before != nil {
 		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\n", checkpointName(undone.Before))
-		printCheckpointLine(out, "To go back to it: %s undo %d", self.Command(host.Current()), undone.Before.Number)
+		out.line("To go back to it: %s undo %d", self.Command(host.Current()), undone.Before.Number)
 	}
 }
 
-func printPaths(out io.Writer, names []string, all bool) {
+func printPaths(out printer, names []string, all bool) {
 	const most = 200
 	for i, name := range names {
 		if i == most && !all {
 			fmt.Fprintf(out, "  and %d more\n", len(names)-most)
 			break
 		}
-		printCheckpointLine(out, "  %s", name)
+		out.line("  %s", name)
 	}
 }
 
-func printOmissions(out io.Writer, heading string, omissions []history.Omission) {
+func printOmissions(out printer, heading string, omissions []history.Omission) {
 	if len(omissions) > 0 {
 		fmt.Fprintln(out, "\n"+heading)
 	}
 	for _, o := range omissions {
-		printCheckpointLine(out, "  %s: %s", o.Path, o.Reason)
-		printCheckpointLine(out, "    %s", o.Remedy)
+		out.line("  %s: %s", o.Path, o.Reason)
+		out.line("    %s", o.Remedy)
 	}
 }
 
@@ -127,7 +126,7 @@ func checkpointDiffCommand() *cobra.Command {
 		Args:        checkpointThenPaths,
 	}
 	cmd.Flags().BoolVar(&namesOnly, "name-status", false, "List the changed paths without their contents")
-	return checkpointCommand(cmd, func(out io.Writer, past *history.History, asJSON bool, args []string) error {
+	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, args []string) error {
 		difference, err := past.Diff(splitAtDash(cmd, args))
 		switch {
 		case errors.Is(err, history.ErrUnchanged):
@@ -137,7 +136,7 @@ func checkpointDiffCommand() *cobra.Command {
 		case asJSON:
 			return printJSON(out, difference)
 		}
-		fmt.Fprintf(out, "%s changed since checkpoint %s\n", checkpointCount(len(difference.Files), "path"), checkpointName(&difference.Checkpoint))
+		fmt.Fprintf(out, "%s changed since checkpoint %s\n", counted(len(difference.Files), "path"), checkpointName(&difference.Checkpoint))
 		for _, file := range difference.Files {
 			printChangedFile(out, file, namesOnly)
 		}
@@ -145,7 +144,7 @@ func checkpointDiffCommand() *cobra.Command {
 	})
 }
 
-func printChangedFile(out io.Writer, file history.File, namesOnly bool) {
+func printChangedFile(out printer, file history.File, namesOnly bool) {
 	var text strings.Builder
 	if file.Note != "" {
 		file.Note = " (" + file.Note + ")"
@@ -155,7 +154,7 @@ func printChangedFile(out io.Writer, file history.File, namesOnly bool) {
 	} else {
 		text.WriteByte('\n')
 	}
-	printCheckpointLine(&text, "%-8s %s%s", file.Status, file.Path, file.Note)
+	printer{&text}.line("%-8s %s%s", file.Status, file.Path, file.Note)
 	for line := range strings.Lines(file.Patch) {
 		// Tabs and line ends are the only control characters that a terminal gets.
 		body := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")

@@ -1,6 +1,8 @@
 package history
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -27,13 +29,18 @@ type Exported struct {
 }
 
 // tracked is a file as git's index has it.
-type tracked struct{ mode, id string }
+type tracked struct {
+	mode, id string
+	sparse   bool // a sparse checkout leaves it out of the work tree
+}
 
 type exporter struct {
 	*view
 	Exported
 	top string
 	env []string
+	// What core.fileMode and core.symlinks say the file system can be trusted with.
+	modes, links bool
 }
 
 // Export makes an ordinary commit, in the user's repository, of a checkpoint's
@@ -69,9 +76,16 @@ func (e *exporter) git(input io.Reader, args ...string) (string, error) {
 	return output(git(e.places.Host, e.top, e.env, args...), input)
 }
 
+// setting reads an option that is on by default.
+func (e *exporter) setting(name string) bool {
+	value, _ := e.git(nil, "config", "--bool", name) // it fails if it is not set
+	return value != "false"
+}
+
 func (e *exporter) commit(s *state) error {
 	e.env = nil
 	head, _ := e.git(nil, "rev-parse", "--verify", "--quiet", "HEAD") // there may be no commit yet
+	e.modes, e.links = e.setting("core.fileMode"), e.setting("core.symlinks")
 	entries, err := e.indexEntries(s, head)
 	if err != nil {
 		return err
@@ -105,22 +119,22 @@ func (e *exporter) commit(s *state) error {
 // trackedFiles are those in HEAD or in the index, so that one removed with `git rm` counts.
 func (e *exporter) trackedFiles(head string) (map[string]tracked, error) {
 	files := map[string]tracked{}
-	add := func(idField int, args ...string) error {
+	add := func(modeField int, args ...string) error {
 		listed, err := e.git(nil, args...)
 		for line := range strings.SplitSeq(listed, "\x00") {
 			about, name, _ := strings.Cut(line, "\t")
-			if fields := strings.Fields(about); len(fields) == 3 {
-				files[name] = tracked{fields[0], fields[idField]}
+			if fields := strings.Fields(about); len(fields) >= 3 {
+				files[name] = tracked{fields[modeField], fields[2], fields[0] == "S"}
 			}
 		}
 		return err
 	}
 	if head != "" {
-		if err := add(2, "ls-tree", "-r", "-z", head); err != nil {
+		if err := add(0, "ls-tree", "-r", "-z", head); err != nil {
 			return nil, err
 		}
 	}
-	return files, add(1, "ls-files", "--stage", "-z")
+	return files, add(1, "ls-files", "-t", "--stage", "-z")
 }
 
 func (e *exporter) indexEntries(s *state, head string) (string, error) {
@@ -141,7 +155,7 @@ func (e *exporter) indexEntries(s *state, head string) (string, error) {
 				e.Unsaved = append(e.Unsaved, name)
 			case then.Kind == object.File || then.Kind == object.Link:
 				file, err = e.publish(name, file, then)
-			default:
+			case !file.sparse:
 				continue
 			}
 			if err != nil {
@@ -158,7 +172,9 @@ func (e *exporter) publish(name string, file tracked, then object.Entry) (tracke
 	switch {
 	case then.Kind == object.Link:
 		file.mode, filters = "120000", "--no-filters"
-	case e.places.Host.Windows: // its files have no mode to go by
+	case file.mode == "120000" && !e.links: // a link is checked out as a file that holds its target
+		filters = "--no-filters"
+	case file.mode != "120000" && !e.modes:
 	case then.Mode&0o100 != 0:
 		file.mode = "100755"
 	default:
@@ -168,8 +184,14 @@ func (e *exporter) publish(name string, file tracked, then object.Entry) (tracke
 		return file, nil
 	}
 	contents, err := e.read(then.ID)
-	if err == nil {
+	if err == nil && !hasSHA256(contents, file.id) {
 		file.id, err = e.git(strings.NewReader(contents), "hash-object", "-w", filters, "--stdin")
 	}
 	return file, err
+}
+
+// hasSHA256 spares a repository of that format a git process for each unchanged file.
+func hasSHA256(contents, id string) bool {
+	sum := sha256.Sum256(fmt.Appendf(nil, "blob %d\x00%s", len(contents), contents))
+	return hex.EncodeToString(sum[:]) == id
 }

@@ -3,13 +3,16 @@ package history
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path"
 	"slices"
 
 	"safety-net/core/checkpoint/object"
 )
+
+// temporaryName is what a file is called until it is whole. Only the holder of
+// the store's lock writes it, so one name serves.
+const temporaryName = ".safety-net-restoring"
 
 // apply writes through os.Root, so that no link can lead it out of the project.
 func (u *undoing) apply() error {
@@ -50,7 +53,8 @@ func (u *undoing) restore(root *os.Root, c change) error {
 		return root.Chmod(c.name, c.then.FileMode()|0o700)
 	}
 	// A kill or a damaged copy must leave the old file whole.
-	temporary := path.Join(path.Dir(c.name), fmt.Sprintf(".safety-net-%016x", rand.Uint64()))
+	temporary := path.Join(path.Dir(c.name), temporaryName)
+	_ = root.Remove(temporary) // only an undo that was killed leaves one
 	err := u.create(root, temporary, c.then)
 	if err == nil {
 		err = root.Rename(temporary, c.name)

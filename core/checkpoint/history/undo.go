@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"slices"
 
 	"safety-net/core/checkpoint"
@@ -113,7 +114,8 @@ func (v *view) isGuards(name string, chosen selection) bool {
 // undoes reports whether a change is one that undo is for.
 func (v *view) undoes(chosen selection) func(change) bool {
 	return func(c change) bool {
-		return c.then.Kind != object.Absent && c.then.Kind != object.Generated && c.then.Kind != object.Special && !v.isGuards(c.name, chosen)
+		return c.then.Kind != object.Absent && c.then.Kind != object.Generated && c.then.Kind != object.Special &&
+			path.Base(c.name) != temporaryName && !v.isGuards(c.name, chosen)
 	}
 }
 
@@ -151,6 +153,7 @@ const elsewhere = "If git tracks it, try `git restore`; otherwise use a backup."
 func (u *undoing) sort(c change) {
 	name, moveAside := shown(c.name, c.then), "Move that aside, then run: "+u.again(c.name)
 	switch then, now := c.then.Kind, c.now.Kind; {
+	case path.Base(c.name) == temporaryName:
 	case then == object.Absent:
 		u.New = append(u.New, shown(c.name, c.now))
 	case then == object.Generated || then == object.Special:

@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"safety-net/core/disk"
+	"safety-net/core/gitfile"
 	"safety-net/core/host"
 	"safety-net/core/paths"
 	"safety-net/core/place"
@@ -49,11 +50,13 @@ func (s *Scope) In(name string) *Scope {
 func (s *Scope) load() {
 	if _, err := s.host.FS.Lstat(s.folder + "/.git"); err == nil {
 		repository := place.FindRepository(disk.New(s.host), s.folder)
-		s.tracked = sync.OnceValue(func() []string { return trackedIn(s.host, repository) })
+		s.tracked = sync.OnceValue(func() []string { return gitfile.Tracked(s.host, repository.Git, repository.Common) })
 		s.read(s.host.Folder("XDG_CONFIG_HOME", ".config") + "/git/ignore")
 		s.read(repository.Common + "/info/exclude")
 	}
-	s.read(s.folder + "/.gitignore")
+	if info, err := s.host.FS.Lstat(s.folder + "/.gitignore"); err == nil && info.Mode().IsRegular() { // git follows no link here
+		s.read(s.folder + "/.gitignore")
+	}
 }
 
 func (s *Scope) read(file string) {

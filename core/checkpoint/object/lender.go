@@ -58,7 +58,7 @@ func link(from, to string) bool {
 // open lends nothing if it fails, and then files are copied.
 func (l *Lender) open(into string) {
 	if errors.Join(os.MkdirAll(into+"/objects/pack", 0o700), os.MkdirAll(into+"/refs", 0o700),
-		os.WriteFile(into+"/HEAD", []byte("ref: refs/heads/none\n"), 0o600)) != nil {
+		WriteFile(into+"/HEAD", "ref: refs/heads/none\n")) != nil {
 		return
 	}
 	for first := range l.loose {
@@ -85,7 +85,7 @@ func openPack(from, to string) *pack {
 	if checksum == nil || !bytes.HasPrefix(tail(from+".idx", 2*idSize), checksum) {
 		return nil
 	}
-	index, err := os.Open(from + ".idx")
+	index, err := Open(from+".idx", os.O_RDONLY)
 	if err != nil {
 		return nil
 	}
@@ -103,7 +103,7 @@ func openPack(from, to string) *pack {
 
 // tail is the last bytes of a file, or nil.
 func tail(name string, length int) []byte {
-	file, err := os.Open(name)
+	file, err := Open(name, os.O_RDONLY)
 	if err != nil {
 		return nil
 	}

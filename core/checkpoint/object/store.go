@@ -88,6 +88,16 @@ func Open(name string, flag int) (*os.File, error) {
 	return os.OpenFile(name, flag|syscall.O_NONBLOCK, 0o600)
 }
 
+// WriteFile replaces a small file in place, and does not wait for a FIFO either.
+func WriteFile(name, text string) error {
+	file, err := Open(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Close())
+}
+
 func (s *Store) load() (err error) {
 	if s.data != nil {
 		return nil

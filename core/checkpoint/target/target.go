@@ -36,7 +36,7 @@ func Of(places *place.Map, effects []effect.Effect) []Target {
 	var needed, others []Target
 	var roots []string
 	seen := map[[2]string]bool{}
-	for _, e := range effects {
+	for _, e := range followMoves(effects) {
 		key := [2]string{e.Kind.String(), e.Path}
 		if !e.Kind.Changes() || e.Remote || !paths.IsAbs(e.Path) || seen[key] {
 			continue
@@ -122,7 +122,7 @@ func (t *Target) weigh(view *disk.View) bool {
 	small := !isFolder && view.Size(t.Path) <= smallFile
 	destroys := e.Kind == effect.Delete || e.Kind == effect.Overwrite
 	// With no name to go by, what a search selects is probably a small part of a project.
-	vague := strings.Contains(e.Path, word.Some) && strings.Trim(word.Fill(strings.Join(t.Pattern, ""), ""), "*") == ""
+	vague := strings.Contains(e.Path, word.Some) && strings.Trim(word.Fill(strings.Join(t.Pattern, ""), ""), "*") == "" && !seeksLargeFiles(e.Step)
 	t.Needed = false
 	switch {
 	case slices.Contains(names, ".git") && path.Base(t.Path) != ".git":
@@ -138,4 +138,14 @@ func (t *Target) weigh(view *disk.View) bool {
 	}
 	t.Needed = word.Verifiable(e.Path) && (!vague || t.Path != t.Root) && (!isFolder || e.Recursive || t.Pattern != nil)
 	return t.Needed || t.Pattern != nil
+}
+
+// seeksLargeFiles reports whether a search selects just the files that scans skip.
+func seeksLargeFiles(step *effect.Step) bool {
+	for ; step != nil; step = step.Parent {
+		if at := slices.Index(step.Args, "-size") + 1; at > 0 && at < len(step.Args) && strings.HasPrefix(step.Args[at], "+") {
+			return true
+		}
+	}
+	return false
 }

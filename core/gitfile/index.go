@@ -1,4 +1,5 @@
-package ignore
+// Package gitfile reads git's own binary files, so that the hook need not start git.
+package gitfile
 
 import (
 	"bytes"
@@ -7,22 +8,27 @@ import (
 	"strings"
 
 	"safety-net/core/host"
-	"safety-net/core/place"
 )
 
-const maxIndex = 1 << 30
+const (
+	maxIndex = 1 << 30
 
-// trackedIn lists the paths in a repository's index, in order.
-func trackedIn(h *host.Host, repository place.Repository) []string {
-	hashSize := 20
-	if config, _ := h.ReadText(repository.Common+"/config", 1<<20); strings.Contains(strings.ToLower(config), "objectformat = sha256") {
-		hashSize = 32
+	sha1Size, sha256Size = 20, 32
+)
+
+// Tracked lists the paths in the index of a work tree, in order. Its git folder
+// and the one that all work trees share are the same for the main one.
+func Tracked(h *host.Host, gitFolder, commonFolder string) []string {
+	hashSize := sha1Size
+	config, _ := h.ReadText(commonFolder+"/config", 1<<20) // without it, the format is the default
+	if strings.Contains(strings.NewReplacer(" ", "", "\t", "", `"`, "").Replace(strings.ToLower(config)), "objectformat=sha256") {
+		hashSize = sha256Size
 	}
 	var names []string
-	files, _ := h.FS.ReadDir(repository.Git) // what cannot be read tracks nothing
+	files, _ := h.FS.ReadDir(gitFolder) // what cannot be read tracks nothing
 	for _, file := range files {
 		if file.Name() == "index" || strings.HasPrefix(file.Name(), "sharedindex.") {
-			data, _ := h.FS.ReadFile(repository.Git+"/"+file.Name(), maxIndex)
+			data, _ := h.FS.ReadFile(gitFolder+"/"+file.Name(), maxIndex)
 			names = appendNames(names, data, hashSize)
 		}
 	}

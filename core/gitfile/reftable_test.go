@@ -1,0 +1,35 @@
+package gitfile
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"safety-net/core/host"
+)
+
+// Git 2.56 wrote the tables. In sha256, other refs come before HEAD.
+func TestReftableHead(t *testing.T) {
+	for folder, want := range map[string]string{"stacked": "refs/heads/feature/x", "sha256": "refs/heads/main", "detached": "", "missing": ""} {
+		if got := ReftableHead(host.Current(), "testdata/"+folder); got != want {
+			t.Errorf("%s: got %q, want %q", folder, got, want)
+		}
+	}
+}
+
+func FuzzDamagedFiles(f *testing.F) {
+	tables, _ := filepath.Glob("testdata/*/reftable/*.ref")
+	for _, name := range tables {
+		table, err := os.ReadFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(table)
+	}
+	f.Add(append(append([]byte("DIRC\x00\x00\x00\x04\x00\x00\x00\x02"), make([]byte, 63)...), "a.txt\x00"...))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if target, _ := headIn(data); len(target) > len(data) || len(appendNames(nil, data, sha1Size)) > len(data) {
+			t.Error("more was read than is there")
+		}
+	})
+}
