@@ -71,7 +71,7 @@ func openForAppend(name string) (*os.File, error) {
 // lock keeps two deliveries of one call apart. Without it the worst is a
 // repeated line, so it gives up quickly.
 func lock(folder string) (unlock func()) {
-	guard := flock.New(filepath.Join(folder, ".lock"))
+	guard := flock.New(filepath.Join(folder, ".lock"), flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK))
 	for start := time.Now(); time.Since(start) < lockWait; time.Sleep(time.Millisecond) {
 		if held, err := guard.TryLock(); held || err != nil {
 			break

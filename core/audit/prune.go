@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"safety-net/core/policy"
+	"safety-net/core/safefile"
 )
 
 // Prune deletes the files that are older than the policy keeps. It does the
@@ -23,7 +24,7 @@ func Prune(folder string, p *policy.Policy, now time.Time) error {
 	if len(files) == 0 {
 		return nil
 	}
-	problems := []error{os.WriteFile(marker, nil, 0o600), os.Chtimes(marker, now, now)}
+	problems := []error{safefile.Write(marker, nil, 0o600), os.Chtimes(marker, now, now)}
 	oldest := now.Add(-time.Duration(p.RetentionDays) * 24 * time.Hour)
 	for _, f := range files {
 		if !expired(f, oldest) {

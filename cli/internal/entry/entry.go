@@ -5,6 +5,7 @@ package entry
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
@@ -36,6 +37,8 @@ var SessionStart func(h *host.Host, agentID, dir string) (forUser, forModel stri
 
 // Hook answers the call on standard input, and returns the exit status.
 func Hook(a agent.Hook) int {
+	// Agents run the call if the hook dies, as it would of writing to a closed pipe.
+	signal.Ignore(syscall.SIGPIPE)
 	h := host.Current()
 	if dir, err := syscall.Getwd(); err == nil { // only shells keep PWD true, and Codex says where its session is in no other way
 		h.Env = append(h.Env, "PWD="+dir)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"safety-net/core/configfile"
 	"safety-net/core/jsonfile"
 	"safety-net/core/rulebook"
+	"safety-net/core/safefile"
 )
 
 // Catalog is the repository that --only and --ref refer to by default.
@@ -211,7 +211,7 @@ func (e Editor) fetchOne(ctx context.Context, f *Fetched) (err error) {
 	if err := after.File.Problems.Err(); err != nil {
 		return err
 	}
-	stored, _ := os.ReadFile(path) // unreadable is like different
+	stored, _ := safefile.Read(path) // unreadable is like different
 	before := rulebook.ReadBook(configfile.Read(e.Host, path), name)
 	f.Written, f.Before, f.After = !bytes.Equal(stored, f.data), before.Version, after.Version
 	f.compare(before, after)

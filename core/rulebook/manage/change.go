@@ -38,7 +38,7 @@ func (c change) commit() error {
 
 func (w write) apply() (restore func() error, err error) {
 	restore = func() error { return nil }
-	before, err := os.ReadFile(w.path)
+	before, err := safefile.Read(w.path)
 	switch {
 	case filepath.Base(w.path) == "rulebook.json" && isLink(w.path):
 		// A repository could aim it at any file of the user's.

@@ -16,6 +16,7 @@ import (
 	"safety-net/core/configfile"
 	"safety-net/core/jsonfile"
 	"safety-net/core/rulebook"
+	"safety-net/core/safefile"
 )
 
 // Migrate turns the scope's legacy inline rules into a rulebook, and with
@@ -46,7 +47,7 @@ func (e Editor) Migrate(cleanup bool) (found bool, err error) {
 	}
 	c := change{{e.BookPath(name), data}}
 	if earlier != nil && !sameRules(earlier, legacy) { // it has been edited since, or the legacy file has
-		stored, err := os.ReadFile(e.BookPath(name))
+		stored, err := safefile.Read(e.BookPath(name))
 		if err != nil {
 			return true, err
 		}

@@ -11,6 +11,7 @@ import (
 	"safety-net/core/jsonfile"
 	"safety-net/core/program"
 	"safety-net/core/rulebook"
+	"safety-net/core/self"
 	"safety-net/core/trace"
 )
 
@@ -85,7 +86,7 @@ func (e Editor) Verify() (v Verification, err error) {
 		problems = append(problems, slices.DeleteFunc(f.Problems, func(p configfile.Problem) bool { return slices.Contains(v.Problems, p) })...)
 	}
 	if v.Migrated() != nil && exists(e.Legacy) {
-		cause := "is no longer used; to delete it, run `safety-net rule migrate --cleanup`"
+		cause := self.Spell(e.Host, "is no longer used; to delete it, run `safety-net rule migrate --cleanup`")
 		problems = append(problems, configfile.Problem{File: e.Legacy, Cause: cause, Warning: true})
 	}
 	v.Errors, v.Warnings = problems.Split()

@@ -1,0 +1,154 @@
+//go:build unix
+
+package faults
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"log"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"safety-net/agents/all"
+	"safety-net/conformance/internal/scratch"
+)
+
+var built string
+
+func TestMain(m *testing.M) {
+	var err error
+	if built, err = scratch.Build(); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(built) //nolint:errcheck // it is temporary
+	m.Run()
+}
+
+// machine is a home with settings and a project. Its PATH is empty, so there is no git.
+type machine struct {
+	*scratch.Home
+	// alter puts a fault into each process.
+	alter func(*exec.Cmd)
+}
+
+// What the user has written, by path in the home.
+var userFiles = map[string]string{
+	".claude/settings.json":                       `{"model": "mine"}`,
+	".claude/guardrails.json":                     `{}`,
+	".cc-safety-net/policy.json":                  `{"version": 1}`,
+	".cc-safety-net/rules/rule.json":              `{"version": 1}`,
+	"app/.claude/guardrails.json":                 `{}`,
+	"app/.cc-safety-net/policy.json":              `{"version": 1}`,
+	"app/.cc-safety-net/rules/rule.json":          `{"version": 1, "rules": ["team"]}`,
+	"app/.cc-safety-net/rules/team/rulebook.json": `{"rulebook_version": 1, "name": "team", "version": "1", "allowed_commands": [], "rules": []}`,
+	"app/.safety-net.json":                        `{"version": 1, "rules": [{"name": "a", "command": "npm", "block_args": ["-g"], "reason": "r"}]}`,
+	"app/.git/HEAD":                               "ref: refs/heads/main\n",
+	"app/.gitignore":                              "*.log\n",
+	"app/CLAUDE.md":                               "Use tabs.\n",
+	"app/Makefile":                                "all:\n\ttouch made\n",
+	"app/package.json":                            `{"scripts": {"test": "touch tested"}}`,
+	"app/run.sh":                                  "touch ran\n",
+	"app/src/a.txt":                               "first\n",
+	"app/src/deep/b.txt":                          "second\n",
+}
+
+func newMachine(t *testing.T) *machine {
+	m := &machine{Home: scratch.NewHome(t, "home"), alter: func(*exec.Cmd) {}}
+	for name, text := range userFiles {
+		m.Write(name, text)
+	}
+	return m
+}
+
+func (m *machine) cli(line string) *exec.Cmd {
+	return m.Command(built+"/safety-net", strings.Fields(line)...)
+}
+
+func (m *machine) hook(command string) *exec.Cmd {
+	cmd := m.Command(built+"/safety-net-hook", "--claude-code")
+	cmd.Stdin = strings.NewReader(append(all.Default().Payload(m.Project, command), "tool_use_id", rand.Text()).String())
+	return cmd
+}
+
+// patience is far more than any command needs, and less than the hook's own deadline.
+const patience = 12 * time.Second
+
+// run returns what a program prints and its exit status. It must not hang or crash.
+func (m *machine) run(cmd *exec.Cmd) (string, int) {
+	m.T.Helper()
+	var output bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &output, &output
+	m.alter(cmd)
+	m.Must(cmd.Start())
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	var exit *exec.ExitError
+	if err := cmd.Wait(); err != nil && (!errors.As(err, &exit) || exit.ExitCode() != 1) || strings.Contains(output.String(), "internal error") {
+		m.T.Errorf("%s: %v\n%s", cmd.Args[1:], err, &output)
+	}
+	return output.String(), cmd.ProcessState.ExitCode()
+}
+
+func (m *machine) succeed(line string) string {
+	m.T.Helper()
+	output, status := m.run(m.cli(line))
+	if status != 0 {
+		m.T.Errorf("%s failed:\n%s", line, output)
+	}
+	return output
+}
+
+// ordinary is a call that reads each kind of script, and gets a checkpoint.
+const ordinary = "sh run.sh; make; npm test; rm src/a.txt"
+
+// expectVerdicts returns what the user is told of the ordinary call.
+func (m *machine) expectVerdicts() string {
+	m.T.Helper()
+	allowed, status := m.run(m.hook(ordinary))
+	if status != 0 || strings.Contains(allowed, "permissionDecision") {
+		m.T.Errorf("an ordinary call got status %d and %s", status, allowed)
+	}
+	if denied, status := m.run(m.hook(ordinary + "; git reset --hard")); status != 0 || !strings.Contains(denied, `"permissionDecision":"deny"`) {
+		m.T.Errorf("a harmful call got status %d and %s", status, denied)
+	}
+	return allowed
+}
+
+// files is the text of the regular files in the home, but for the guard's records and programs.
+func (m *machine) files() map[string]string {
+	files := map[string]string{}
+	m.walk(func(name string) {
+		if own, _, _ := strings.Cut(strings.TrimPrefix(name, ".cc-safety-net/"), "/"); own != "logs" && own != "checkpoints" && own != "bin" {
+			files[name] = m.Read(name)
+		}
+	})
+	return files
+}
+
+// walk visits the regular files in the home.
+func (m *machine) walk(visit func(name string)) {
+	m.Must(filepath.WalkDir(m.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			visit(path[len(m.Dir)+1:])
+		}
+		return err
+	}))
+}
+
+func (m *machine) expectFiles(want map[string]string) {
+	m.T.Helper()
+	got := m.files()
+	names := maps.Clone(want)
+	maps.Copy(names, got)
+	for name := range names {
+		if text, ok := got[name]; !ok || text != want[name] {
+			m.T.Errorf("%s holds %.80q, want %.80q", name, text, want[name])
+		}
+	}
+}
