@@ -72,8 +72,12 @@ func (r runner) run(bin string, s setup) error {
 	s.prepare(p)
 	fmt.Printf("\n%s: %d files, %d log records, %d custom rules\n", s.name, s.files, s.records, s.rules)
 	fmt.Printf("%-34s %9s %8s %14s\n", "", "ms", "x floor", "x cc-safety-net")
-	pages, stop := dashboardPages(p)
-	defer stop()
+	stop := func() {}
+	defer func() { stop() }()
+	pages := func(p *bench.Project) (pages []feature) {
+		pages, stop = dashboardPages(p)
+		return pages
+	}
 	for _, features := range []func(*bench.Project) []feature{s.calls, s.commands, pages, s.agents} {
 		for _, f := range features(p) {
 			if r.only.MatchString(s.name+" "+f.name) && p.Err == nil {
