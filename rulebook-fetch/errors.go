@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/google/go-github/v60/github"
@@ -31,9 +33,9 @@ func (c *Client) explain(err error, what string) error {
 	case errors.As(err, &tooLarge):
 		return fmt.Errorf("GitHub's answer for %s %w", what, tooLarge)
 	case errors.As(err, &primary):
-		return c.rateLimited(primary.Rate.Reset.Time)
+		return c.waitFor(time.Until(primary.Rate.Reset.Time))
 	case errors.As(err, &secondary):
-		return c.rateLimited(time.Now().Add(secondary.GetRetryAfter()))
+		return c.rateLimited(secondary.Response.Header)
 	case errors.As(err, &refusal):
 		return c.refused(refusal, what)
 	case errors.As(err, &network) && network.Timeout():
@@ -46,12 +48,8 @@ func (c *Client) explain(err error, what string) error {
 
 func (c *Client) refused(refusal *github.ErrorResponse, what string) error {
 	switch status, header := refusal.Response.StatusCode, refusal.Response.Header; {
-	case status == http.StatusTooManyRequests || status == http.StatusForbidden && header.Get("Retry-After") != "":
-		if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
-			return c.rateLimited(time.Now().Add(time.Duration(seconds) * time.Second))
-		}
-		reset, _ := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64) // without it, a minute is GitHub's advice
-		return c.rateLimited(time.Unix(reset, 0))
+	case status == http.StatusTooManyRequests || status == http.StatusForbidden && (header.Get("Retry-After") != "" || strings.Contains(refusal.Message, "rate limit")):
+		return c.rateLimited(header)
 	case status == http.StatusUnauthorized && c.config.Token != "":
 		return errors.New("GitHub rejected the token in GITHUB_TOKEN or GH_TOKEN; renew it, or unset it for a public repository")
 	case (status == http.StatusNotFound || status == http.StatusUnauthorized) && c.config.Token == "":
@@ -64,10 +62,22 @@ func (c *Client) refused(refusal *github.ErrorResponse, what string) error {
 	return fmt.Errorf("GitHub answered %s for %s: %s", refusal.Response.Status, what, refusal.Message)
 }
 
-func (c *Client) rateLimited(reset time.Time) error {
+// rateLimited follows GitHub's advice on how long to wait. The reset time is that
+// of the hourly limit, and counts only if that is used up.
+func (c *Client) rateLimited(header http.Header) error {
+	var wait time.Duration
+	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
+		wait = time.Duration(seconds) * time.Second
+	} else if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && header.Get("X-RateLimit-Remaining") == "0" {
+		wait = time.Until(time.Unix(reset, 0))
+	}
+	return c.waitFor(wait)
+}
+
+func (c *Client) waitFor(wait time.Duration) error {
 	advice := ""
 	if c.config.Token == "" {
 		advice = ", or set GITHUB_TOKEN for a higher limit"
 	}
-	return fmt.Errorf("GitHub's rate limit is reached; try again in %d min%s", max(int(time.Until(reset).Minutes())+1, 1), advice)
+	return fmt.Errorf("GitHub's rate limit is reached; try again in %d min%s", max(int(math.Ceil(wait.Minutes())), 1), advice)
 }

@@ -104,7 +104,9 @@ func (c *Client) resolve(ctx context.Context, s rulebook.Source) (commit ruleboo
 			return commit, err
 		}
 	}
-	sha, response, err := c.github.Repositories.GetCommitSHA1(capped(ctx, 256<<10), s.Owner, s.Repo, s.Ref, "")
+	// GitHub wants a ref's slashes encoded, which the library's own call does not do.
+	body, response, err := c.get(capped(ctx, 256<<10), "repos/"+s.Repository()+"/commits/"+url.PathEscape(s.Ref), "application/vnd.github.sha")
+	sha := string(body)
 	if err != nil {
 		return commit, c.explain(err, s.Repository()+" at "+s.Ref)
 	}
@@ -195,14 +197,20 @@ func (c *Client) Download(ctx context.Context, at rulebook.Commit, name string) 
 	if c.config.Token == "" && c.config.Raw != "" {
 		address = strings.Join([]string{c.config.Raw, at.Repository(), at.SHA, path}, "/")
 	}
-	request, err := c.github.NewRequest(http.MethodGet, address, nil)
+	body, _, err := c.get(capped(ctx, 4<<20), address, "application/vnd.github.raw+json")
 	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Accept", "application/vnd.github.raw+json")
-	var body bytes.Buffer
-	if _, err := c.github.Do(capped(ctx, 4<<20), request, &body); err != nil {
 		return nil, c.explain(err, fmt.Sprintf("%s in %s at %s", path, at.Repository(), at.Ref))
 	}
-	return body.Bytes(), nil
+	return body, nil
+}
+
+func (c *Client) get(ctx context.Context, address, mediaType string) ([]byte, *github.Response, error) {
+	request, err := c.github.NewRequest(http.MethodGet, address, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	request.Header.Set("Accept", mediaType)
+	var body bytes.Buffer
+	response, err := c.github.Do(ctx, request, &body)
+	return body.Bytes(), response, err
 }

@@ -100,6 +100,12 @@ func TestOtherRefusals(t *testing.T) {
 			w.Header().Set("Retry-After", "100")
 			w.WriteHeader(http.StatusTooManyRequests)
 		},
+		"try again in 1 min": func(w http.ResponseWriter, _ *http.Request) { // a secondary limit, with the hourly one far from used up
+			w.Header().Set("X-RateLimit-Remaining", "50")
+			w.Header().Set("X-RateLimit-Reset", "99999999999")
+			w.WriteHeader(http.StatusForbidden)
+			fmt.Fprint(w, `{"message": "You have exceeded a secondary rate limit", "documentation_url": "https://docs.github.com/rest#secondary-rate-limits"}`)
+		},
 		"502 Bad Gateway": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) },
 		"not a commit id": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Sign in</html>") },
 	} {

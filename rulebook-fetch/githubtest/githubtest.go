@@ -74,7 +74,7 @@ func (s Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.file(w, s.folderOf(repository, kind)+"/"+rest)
 	case kind == "":
 		reply(w, http.StatusOK, map[string]any{"full_name": repository, "default_branch": "main", "private": private})
-	case kind == "commits":
+	case kind == "commits" && !strings.Contains(r.RequestURI, rest) == strings.Contains(rest, "/"): // a ref's slashes must be encoded
 		s.commit(w, r, repository, rest)
 	case kind == "git":
 		s.tree(w, repository, s.folderOf(repository, path.Base(rest)), r.URL.Query().Has("recursive"))
