@@ -30,7 +30,7 @@ func TestOneProjectIsBounded(t *testing.T) {
 				if texts[w.before(shell(command))] = text; len(texts) != i+1 {
 					t.Fatal("a number was given twice")
 				}
-				if own, _ := w.past().DiskUse(); own > w.limits.MaxProject {
+				if own, _ := w.diskUse(); own > w.limits.MaxProject {
 					t.Fatalf("the store takes %d bytes", own)
 				}
 			}
@@ -58,7 +58,7 @@ func TestAProjectTooLargeForItsStoreIsReported(t *testing.T) {
 	number := w.save()
 	w.remove("a.txt", "src")
 	expectList(t, "restored", w.undo(number).Restored, "a.txt", "src/", "src/main.go")
-	if own, _ := w.past().DiskUse(); own > w.limits.MaxProject || len(w.past().Status().Problems) != 1 {
+	if own, _ := w.diskUse(); own > w.limits.MaxProject || len(w.past().Status().Problems) != 1 {
 		t.Errorf("the store takes %d bytes, and the problems are %q", own, w.past().Status().Problems)
 	}
 }
@@ -73,7 +73,7 @@ func TestAllProjectsTogetherAreBounded(t *testing.T) {
 		p.save()
 		used := time.Now().Add(time.Duration(i-10) * time.Minute)
 		w.must(os.Chtimes(p.store().Folder+"/state", used, used))
-		if _, total := w.past().DiskUse(); total > w.limits.MaxTotal {
+		if _, total := w.diskUse(); total > w.limits.MaxTotal {
 			t.Fatalf("the stores take %d bytes", total)
 		}
 		projects = append(projects, p)
@@ -104,7 +104,7 @@ func TestPacksThatGitHasLetGoOfAreDropped(t *testing.T) {
 	}
 	w.must(os.Chtimes(w.store().Folder+"/previous/ledger.jsonl", longAgo, longAgo))
 	nextDay()
-	if own, _ := w.past().DiskUse(); own > w.limits.MaxProject {
+	if own, _ := w.diskUse(); own > w.limits.MaxProject {
 		t.Errorf("the store takes %d bytes", own)
 	}
 }

@@ -103,14 +103,14 @@ func TestOutlivesTheRepository(t *testing.T) {
 				w.git("gc", "-q")
 			}
 			want, number := w.picture(), w.save()
-			if own, _ := w.past().DiskUse(); own > 1<<20 {
+			if own, _ := w.diskUse(); own > 1<<20 {
 				t.Errorf("the store takes %d bytes, so committed files were copied", own)
 			}
 			w.git("rm", "-qr", "assets")
 			w.git("commit", "-q", "--amend", "--allow-empty", "-m", "without")
 			w.git("reflog", "expire", "--expire=now", "--all")
 			w.git("gc", "-q", "--prune=now")
-			if own, _ := w.past().DiskUse(); own < 4_000_000 {
+			if own, _ := w.diskUse(); own < 4_000_000 {
 				t.Errorf("the store takes %d bytes, so what git let go of is not counted", own)
 			}
 			w.undo(number)

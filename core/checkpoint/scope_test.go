@@ -50,7 +50,7 @@ func TestIdenticalStatesAreStoredOnce(t *testing.T) {
 	}
 	w.must(os.Rename(w.path("notes"), w.path("moved")))
 	w.save()
-	if own, _ := w.past().DiskUse(); own > 110_000 {
+	if own, _ := w.diskUse(); own > 110_000 {
 		t.Errorf("the store takes %d bytes", own)
 	}
 }
@@ -170,6 +170,7 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"rm -f x; mv big.sqlite x": rule.Allow, "mv data d && rm -rf d/a": rule.Allow, "mv dist old && rm -rf old": rule.Allow,
 		"mv big.sqlite x && echo y >> x": rule.Allow, "mv big.sqlite x && mv x y": rule.Allow,
 		"find . -size +1M -delete": rule.Ask, "find . -size +1M -exec rm {} +": rule.Ask, "find . -size 0 -delete": rule.Allow,
+		"mv data a; for i in {1..40}; do mv -T a a/x$i; mv -T a/x$i a; done; rm -rf a": rule.Ask,
 		"sh clean.sh": rule.Allow, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
 	} {
 		if d := w.check(shell(command)); d.Verdict != want || want == rule.Ask && d.Finding.Rule.ID != "rm.unsaved" {
@@ -207,7 +208,7 @@ func TestHomeAndRootAreNeverScanned(t *testing.T) {
 	w.must(err)
 	home.expect("todo.txt", "then")
 	home.expect("diary.txt", "changed")
-	if _, total := w.past().DiskUse(); total > 5000 {
+	if _, total := w.diskUse(); total > 5000 {
 		t.Errorf("the stores take %d bytes", total)
 	}
 	home.undo("")

@@ -146,6 +146,16 @@ func (w *world) store() *checkpoint.Store { return checkpoint.For(w.places(), w.
 
 func (w *world) past() *history.History { return history.Of(w.host, w.dir, w.policy(w.places())) }
 
+// diskUse measures this store and all stores together.
+func (w *world) diskUse() (own, total int64) {
+	for _, u := range checkpoint.Usages(w.places()) {
+		if total += u.Bytes; u.Folder == w.store().Folder {
+			own = u.Bytes
+		}
+	}
+	return own, total
+}
+
 func (w *world) check(c call.Call) *guard.Decision {
 	c.Agent, c.Root, c.Dir = "test", w.dir, w.dir
 	d := guard.CheckWith(w.host, c, w.policy)

@@ -2,8 +2,6 @@ package history
 
 import (
 	"fmt"
-
-	"safety-net/core/checkpoint"
 )
 
 // Status sums up a store.
@@ -32,16 +30,6 @@ func (h *History) Status() Status {
 		s.Problems = append(s.Problems, "the checkpoints cannot be read: "+err.Error())
 	}
 	return s
-}
-
-// DiskUse measures this store and all stores together, in bytes.
-func (h *History) DiskUse() (own, total int64) {
-	for _, u := range checkpoint.Usages(h.places) {
-		if total += u.Bytes; u.Folder == h.store.Folder {
-			own = u.Bytes
-		}
-	}
-	return own, total
 }
 
 // Verify reads all that new checkpoints would build on, which can take seconds.

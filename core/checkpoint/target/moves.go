@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/disk"
 	"safety-net/core/effect"
 	"safety-net/core/paths"
 	"safety-net/core/word"
@@ -11,11 +12,11 @@ import (
 
 // followMoves adds the effects that reach a file under a name that the call has
 // given it: `mv big x && rm x` deletes big.
-func followMoves(effects []effect.Effect) []effect.Effect {
+func followMoves(view *disk.View, effects []effect.Effect) []effect.Effect {
 	if !slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Kind == effect.Move }) {
 		return effects
 	}
-	all, m := slices.Clone(effects), moves{at: map[string][]string{}, below: map[string][]string{}}
+	all, m := slices.Clone(effects), moves{view: view, at: map[string][]string{}, below: map[string][]string{}}
 	var moving effect.Effect
 	for _, e := range effects {
 		if e.Remote || !paths.IsAbs(e.Path) {
@@ -39,13 +40,16 @@ func followMoves(effects []effect.Effect) []effect.Effect {
 }
 
 // moves knows where the files at a path, and those below it, lay before the call.
-type moves struct{ at, below map[string][]string }
+type moves struct {
+	view      *disk.View
+	at, below map[string][]string
+}
 
 func (m moves) add(move effect.Effect, to string) {
-	origins := m.origins(move.Path, true)
-	if move.Exists && !slices.Contains(origins, move.Path) {
-		origins = append(origins, move.Path)
-	}
+	// Only real files are kept, or each move could double the list.
+	origins := slices.DeleteFunc(append(m.origins(move.Path, true), move.Path), func(path string) bool {
+		return !m.view.Stored(path) || m.view.Real(path, false) != path
+	})
 	m.at[to] = origins
 	for folder := to; !paths.IsRoot(folder); {
 		folder = paths.Dir(folder)

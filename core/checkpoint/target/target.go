@@ -36,7 +36,7 @@ func Of(places *place.Map, effects []effect.Effect) []Target {
 	var needed, others []Target
 	var roots []string
 	seen := map[[2]string]bool{}
-	for _, e := range followMoves(effects) {
+	for _, e := range followMoves(places.Disk, effects) {
 		key := [2]string{e.Kind.String(), e.Path}
 		if !e.Kind.Changes() || e.Remote || !paths.IsAbs(e.Path) || seen[key] {
 			continue
