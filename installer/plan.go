@@ -74,8 +74,14 @@ func (p *plan) update() error {
 		for _, args := range plugin.Update {
 			p.run(&p.after, step{args: args})
 		}
+		if plugin.Update == nil {
+			p.result.Next = append(p.result.Next, "Only "+p.result.Agent.Name+" can update the plugin "+plugin.ID+": install it again there.")
+		}
 	}
 	if !p.status.direct {
+		if len(p.after) > 0 {
+			p.result.Next = append(p.result.Next, p.setup.Next)
+		}
 		return nil
 	}
 	return p.install(keep)

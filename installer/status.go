@@ -257,9 +257,28 @@ func (i *inspector) inspectPlugins() {
 			if i.status.Method != "" {
 				continue
 			}
-			if i.status.Method = "marketplace plugin"; !plugin.Enabled {
-				i.Stop("the plugin "+plugin.ID+" is disabled", "Enable it in "+i.status.Agent.Name+".")
-			}
+			i.inspectOurPlugin(plugin)
 		}
+	}
+}
+
+func (i *inspector) inspectOurPlugin(plugin agent.Plugin) {
+	i.status.Method = "marketplace plugin"
+	if !plugin.Enabled {
+		i.Stop("the plugin "+plugin.ID+" is disabled", "Enable it in "+i.status.Agent.Name+".")
+		return
+	}
+	if plugin.Folder != "" {
+		i.status.Path = plugin.Folder + "/" + i.setup.Packaging.Hooks
+		// The agent fills in the plugin's folder before it runs an entry.
+		folder := agent.JSON(plugin.Folder)
+		hooks := strings.ReplaceAll(i.Read(i.status.Path).Raw, i.setup.Packaging.Root, folder[1:len(folder)-1])
+		document, _ := gjson.Parse(hooks).Value().(map[string]any)
+		entry := i.setup.Settings.Entries[0]
+		i.status.handlers = ownedBy(us, forEvent(entry, i.finder.in(i.status.Path, document, entry.Path)))
+	}
+	if len(i.status.handlers) == 0 {
+		i.Stop("the plugin "+plugin.ID+" is enabled, but its files are missing",
+			"Install the plugin again, or run: "+i.Command("install", i.status.Agent.Flags[0]))
 	}
 }

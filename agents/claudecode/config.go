@@ -21,6 +21,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Settings:  agent.Settings{Path: folder + "/settings.json", Rejects: agent.Comments | agent.TrailingCommas, Entries: []agent.Entry{calls, start}},
 		Elsewhere: claudestyle.Kept("PreToolUse", otherSettings(s)...),
 		Next:      "Start a new Claude Code session.",
+		Packaging: claudestyle.Packaging(".claude-plugin/plugin.json", "hooks/claude.json", "${CLAUDE_PLUGIN_ROOT}"),
 	}
 }
 

@@ -19,6 +19,14 @@ func (Agent) Inspect(i *agent.Inspection) {
 	i.Switch("disableAllHooks", true, slices.Concat(managed, files)...)
 	i.Switch("allowManagedHooksOnly", true, managed...)
 	claudestyle.Plugins(i, folder+"/settings.json", files...)
+	installed := i.Read(folder + "/plugins/installed_plugins.json").Get("plugins").Map()
+	for index, plugin := range i.Plugins {
+		for _, entry := range installed[plugin.ID].Array() {
+			if project := entry.Get("projectPath").Str; project == "" || i.Host.Path(project) == i.Project {
+				i.Plugins[index].Folder = i.Host.Path(entry.Get("installPath").Str)
+			}
+		}
+	}
 
 	for _, skill := range []string{folder + "/skills/safety-net", i.InProject(".claude/skills/safety-net")} {
 		// Only the git checkpoint skill keeps its snapshots under these refs.

@@ -11,14 +11,20 @@ func configFolder(h *host.Host) string { return h.Folder("CODEX_HOME", ".codex")
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
+	entry := func(event string, program agent.Program, args string, more ...any) agent.Entry {
+		if s.Portable {
+			more = append(more, "commandWindows", program.PowerShell+" "+args)
+		}
+		return claudestyle.Entry(event, s.Line(program, args), append([]any{"timeout", agent.TimeoutSeconds}, more...)...)
+	}
 	return agent.Setup{
 		Commands: []string{"codex"}, Folder: folder, Skills: folder + "/skills",
 		Settings: agent.Settings{Path: folder + "/hooks.json", Rejects: agent.AnyLeniency, Positional: true, Entries: []agent.Entry{
-			claudestyle.Entry("PreToolUse", s.Line(s.Hook, "--codex"), "timeout", agent.TimeoutSeconds, "onFailure", "block"),
-			claudestyle.Entry("SessionStart", s.Line(s.Full, "hook --codex"), "timeout", agent.TimeoutSeconds),
+			entry("PreToolUse", s.Hook, "--codex", "onFailure", "block"), entry("SessionStart", s.Full, "hook --codex"),
 		}},
 		Elsewhere: claudestyle.Kept("PreToolUse", folder+"/config.toml", s.InProject(".codex/hooks.json")),
 		Next:      approve,
+		Packaging: claudestyle.Packaging(".codex-plugin/plugin.json", "hooks/codex.json", "${PLUGIN_ROOT}"),
 	}
 }
 

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -27,9 +28,10 @@ func (Agent) Inspect(i *agent.Inspection) {
 		}
 	}
 	for id, plugin := range config.Get("plugins").Map() {
-		_, marketplace, _ := strings.Cut(id, "@")
+		name, marketplace, _ := strings.Cut(id, "@")
 		i.Plugins = append(i.Plugins, agent.Plugin{
-			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
+			Folder: cachedVersion(i, configFolder(i.Host)+"/plugins/cache/"+marketplace+"/"+name),
+			ID:     id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
 			Update: [][]string{{"plugin", "marketplace", "upgrade", marketplace}, {"plugin", "add", id}},
 		})
 		if id == agent.PluginID && len(i.Handlers) == 0 {
@@ -39,6 +41,17 @@ func (Agent) Inspect(i *agent.Inspection) {
 	if problem != "" {
 		i.Stop(problem, approve)
 	}
+}
+
+// cachedVersion is the folder of the one version of a plugin that Codex keeps.
+func cachedVersion(i *agent.Inspection, cache string) string {
+	versions, _ := i.Host.FS.ReadDir(cache) // then the plugin has no files
+	for _, version := range slices.Backward(versions) {
+		if version.IsDir() {
+			return cache + "/" + version.Name()
+		}
+	}
+	return ""
 }
 
 // native spells a path as Codex writes it in a key.

@@ -3,6 +3,7 @@ package copilot
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/core/agent"
@@ -15,17 +16,23 @@ func configFolder(h *host.Host) string { return h.Folder("COPILOT_HOME", ".copil
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
+	inShell := func(p agent.Program, args string) agent.Object {
+		return agent.Object{"type", "command", "bash", p.Shell + " " + args, "powershell", p.PowerShell + " " + args, "timeoutSec", agent.TimeoutSeconds}
+	}
 	calls := agent.Object{"type", "command", "exec", s.Hook.Path, "args", []string{"--copilot-cli"}, "timeoutSec", agent.TimeoutSeconds}
+	if s.Portable {
+		calls = inShell(s.Hook, "--copilot-cli")
+	}
 	// Only through a shell is a progress line shown, and not taken for the reply.
-	const args = " hook --copilot-cli"
-	start := agent.Object{"type", "command", "bash", s.Full.Shell + args, "powershell", s.Full.PowerShell + args, "timeoutSec", agent.TimeoutSeconds}
+	start := inShell(s.Full, "hook --copilot-cli")
 	setup := agent.Setup{
 		Commands: []string{"copilot"}, Folder: folder, Skills: folder + "/skills",
 		Settings: agent.Settings{
 			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Requires: agent.Object{"version", 1},
 			Entries: []agent.Entry{{Path: []string{"hooks", "preToolUse"}, Handler: calls}, {Path: []string{"hooks", "sessionStart"}, Handler: start}},
 		},
-		Next: "Start a new Copilot CLI session.",
+		Next:      "Start a new Copilot CLI session.",
+		Packaging: claudestyle.Packaging(".github/plugin/plugin.json", "hooks/copilot.json", "${PLUGIN_ROOT}"),
 	}
 	user := []string{folder + "/settings.json", folder + "/config.json"}
 	for _, file := range slices.Concat(projectSettings(s), user, hookFiles(s.Host, folder+"/hooks"), hookFiles(s.Host, s.InProject(".github/hooks"))) {
@@ -60,4 +67,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	i.Switch("disableAllHooks", true, projectSettings(i.Site)...) // in the user's own settings it spares hook files
 	user := configFolder(i.Host) + "/settings.json"
 	claudestyle.Plugins(i, user, user)
+	for index, plugin := range i.Plugins {
+		name, marketplace, _ := strings.Cut(plugin.ID, "@")
+		i.Plugins[index].Folder = configFolder(i.Host) + "/installed-plugins/" + marketplace + "/" + name
+	}
 }

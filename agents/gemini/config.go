@@ -22,6 +22,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		}},
 		Elsewhere: claudestyle.Kept("BeforeTool", s.InProject(".gemini/settings.json")),
 		Next:      "Start a new Gemini CLI session.",
+		Packaging: agent.Packaging{Manifest: "gemini-extension.json", Hooks: "hooks/hooks.json", Root: "${extensionPath}"},
 	}
 }
 

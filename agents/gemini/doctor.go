@@ -23,9 +23,10 @@ func (Agent) Inspect(i *agent.Inspection) {
 	enablement := i.Read(folder + "/extensions/extension-enablement.json").Map()
 	extensions, _ := i.Host.FS.ReadDir(folder + "/extensions") // usually there are none
 	for _, extension := range extensions {
-		if name := i.Read(folder + "/extensions/" + extension.Name() + "/gemini-extension.json").Get("name").Str; name != "" {
+		root := folder + "/extensions/" + extension.Name()
+		if name := i.Read(root + "/gemini-extension.json").Get("name").Str; name != "" {
 			i.Plugins = append(i.Plugins, agent.Plugin{
-				ID: name, Enabled: enabledIn(cmp.Or(i.Project, i.Host.Home), enablement[name].Get("overrides")),
+				ID: name, Folder: root, Enabled: enabledIn(cmp.Or(i.Project, i.Host.Home), enablement[name].Get("overrides")),
 				Update: [][]string{{"extensions", "update", name}}, Remove: []string{"extensions", "uninstall", name},
 			})
 		}

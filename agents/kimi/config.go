@@ -3,6 +3,7 @@ package kimi
 import (
 	"safety-net/core/agent"
 	"safety-net/core/host"
+	"safety-net/core/version"
 )
 
 func configFolder(h *host.Host) string { return h.Folder("KIMI_CODE_HOME", ".kimi-code") }
@@ -20,8 +21,13 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		}},
 		Next: "Start a new Kimi Code session.",
 		PluginSteps: "Kimi Code installs plugins only from inside a session:\n" +
-			"  1. Run /plugins install with the folder or address of safety-net's plugin tree.\n" +
+			"  1. Run /plugins install " + version.Repository + "/tree/" + version.PluginBranch + "\n" +
+			"     For a build of your own, name the absolute path of its dist/plugin folder instead.\n" +
 			"  2. Choose to trust it: the prompt defaults to cancel.\n" +
 			"  3. Run /reload, or start a new session.",
+		Packaging: agent.Packaging{
+			Manifest: "kimi.plugin.json", Hooks: "kimi.plugin.json", Root: "${KIMI_PLUGIN_ROOT}",
+			Members: agent.Object{"license", version.Licence, "skills", "./skills/"},
+		},
 	}
 }

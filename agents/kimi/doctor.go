@@ -22,7 +22,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	for _, plugin := range i.Read(folder + "/plugins/installed.json").Get("plugins").Array() {
 		id := plugin.Get("id").Str
 		i.Plugins = append(i.Plugins, agent.Plugin{
-			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Advice: "In Kimi Code, run: /plugins remove " + id,
+			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Folder: i.Host.Path(plugin.Get("root").Str),
+			Advice: "In Kimi Code, run: /plugins remove " + id,
 		})
 	}
 }

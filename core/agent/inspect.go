@@ -65,6 +65,7 @@ func (s Site) InProject(name string) string {
 type Plugin struct {
 	ID      string
 	Enabled bool
+	Folder  string // where its files should be
 	// Update and Remove are arguments for the agent's own program.
 	Update [][]string
 	Remove []string

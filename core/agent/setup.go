@@ -20,6 +20,8 @@ type Site struct {
 	Project string // may be empty
 	// Hook judges tool calls. Full does that too, and reports at the start of a session.
 	Hook, Full Program
+	// Portable asks for entries that work on every system, as a plugin's must.
+	Portable bool
 }
 
 // Program is one of ours, in each spelling that an agent may need.
@@ -74,6 +76,18 @@ type Setup struct {
 	Next   string // what the user must do after a change
 	// PluginSteps is how to install from inside the agent, if that is offered instead.
 	PluginSteps string
+	Packaging   Packaging
+}
+
+// Packaging is an agent's part of the plugin that marketplaces offer. It is
+// zero for an agent that takes no such plugin.
+type Packaging struct {
+	// Manifest and Hooks are files in the plugin, and may be the same one.
+	Manifest, Hooks string
+	// Root is how an entry spells the plugin's folder.
+	Root string
+	// Members is what the manifest holds besides the name, version and description.
+	Members Object
 }
 
 // Settings is a JSON or TOML file in which hooks are registered.

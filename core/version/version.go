@@ -1,5 +1,16 @@
-// Package version identifies the build.
+// Package version identifies the build, and says where releases are published.
 package version
 
 // Number is set by the linker in a release build.
 var Number = "0.1.0-dev"
+
+// Every manifest, package and message takes these from here.
+const (
+	Repository   = "https://github.com/safety-net/safety-net"
+	Package      = "@safety-net/cli" // on npm
+	PluginBranch = "dist"            // of Repository; it holds the plugin, with the programs in it
+
+	Description = "Stops coding agents from destroying work or leaking secrets, and checkpoints the rest."
+	Authors     = "The safety-net authors"
+	Licence     = "MIT"
+)

@@ -18,6 +18,7 @@ import (
 	"safety-net/core/place"
 	"safety-net/core/policy"
 	"safety-net/installer"
+	"safety-net/installer/latest"
 )
 
 // Report is all that an examination finds.
@@ -34,14 +35,30 @@ type Report struct {
 	Posture         struct {
 		Directories []Directory `json:"directories"`
 	} `json:"posture"`
-	Activity Activity `json:"activity"`
-	Update   struct {
-		Current   string  `json:"currentVersion"`
-		Latest    *string `json:"latestVersion"`
-		Available bool    `json:"updateAvailable"`
-	} `json:"update"`
+	Activity Activity  `json:"activity"`
+	Update   Update    `json:"update"`
 	System   System    `json:"system"`
 	Findings []Finding `json:"findings"`
+}
+
+// Update compares this version with the latest. [Examine] uses no network, and
+// so fills in only the first.
+type Update struct {
+	Current   string  `json:"currentVersion"`
+	Latest    *string `json:"latestVersion"`
+	Available bool    `json:"updateAvailable"`
+	Error     string  `json:"error,omitempty"`
+}
+
+// LookForUpdate asks which version is the latest, if this is a release.
+func LookForUpdate(in *installer.Installer) Update {
+	u := Update{Current: in.Version}
+	found, err := latest.Version(in.Site.Host, in.Version)
+	if err != nil {
+		u.Error = err.Error()
+	}
+	u.Latest, u.Available = orNull(found), latest.Newer(found, in.Version)
+	return u
 }
 
 // Hook is how the guard stands in one agent.

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
+	"safety-net/core/version"
 )
 
 // Entry registers a command line for an event, for every tool.
@@ -46,6 +47,15 @@ func Plugins(i *agent.Inspection, user string, files ...string) {
 			i.Plugins = append(i.Plugins, plugin)
 		}
 	}
+}
+
+// Packaging describes a plugin whose manifest names its own file of hooks. The
+// default file is Gemini CLI's, which can name no other.
+func Packaging(manifest, hooks, root string) agent.Packaging {
+	return agent.Packaging{Manifest: manifest, Hooks: hooks, Root: root, Members: agent.Object{
+		"author", agent.Object{"name", version.Authors}, "repository", version.Repository, "license", version.Licence,
+		"skills", "./skills/", "hooks", "./" + hooks,
+	}}
 }
 
 // Lists reports whether a list in a settings file holds a name.

@@ -22,7 +22,7 @@ import (
 func init() { register(doctorCommand) }
 
 func doctorCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, offline bool
 	cmd := &cobra.Command{
 		Use:   "doctor [--json] [--skip-update-check]",
 		Short: "Prove that each agent is protected, and find what is wrong",
@@ -37,10 +37,10 @@ func doctorCommand() *cobra.Command {
 			}
 			var report *doctor.Report
 			if now := time.Now(); asJSON {
-				report = doctor.Examine(in, now)
+				report = examine(in, now, offline)
 				err = printJSON(cmd.OutOrStdout(), report)
 			} else {
-				picker.Spin("Checking…", func() { report = doctor.Examine(in, now) })
+				picker.Spin("Checking…", func() { report = examine(in, now, offline) })
 				err = printExamination(cmd.OutOrStdout(), report, now)
 			}
 			if err == nil && !report.Healthy() {
@@ -50,8 +50,19 @@ func doctorCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "Print the report as JSON")
-	cmd.Flags().Bool("skip-update-check", false, "Do not look for a newer version")
+	cmd.Flags().BoolVar(&offline, "skip-update-check", false, "Do not look for a newer version")
 	return cmd
+}
+
+func examine(in *installer.Installer, now time.Time, offline bool) *doctor.Report {
+	if offline {
+		return doctor.Examine(in, now)
+	}
+	update := make(chan doctor.Update)
+	go func() { update <- doctor.LookForUpdate(in) }()
+	report := doctor.Examine(in, now)
+	report.Update = <-update
+	return report
 }
 
 // doctorPage aligns the cells of neighbouring rows.
@@ -76,7 +87,7 @@ func printExamination(out io.Writer, report *doctor.Report, now time.Time) error
 	}{
 		{"Hook Integration", p.hooks}, {"Guard Engine Verification", p.engine}, {"Configuration", p.configuration},
 		{"Environment", p.environment}, {"Effective Safety", p.safety}, {"Findings", p.findings}, {"Recent Activity", p.activity},
-		{"System Info", p.system}, {"Update Check", func() { p.row("This is " + p.Update.Current + ". No newer version was looked for.") }},
+		{"System Info", p.system}, {"Update Check", p.update},
 	} {
 		fmt.Fprintln(p.out, section.title)
 		section.print()
@@ -216,4 +227,17 @@ func (p doctorPage) system() {
 	known("npm", p.System.NPM)
 	known("Bun", p.System.Bun)
 	p.row("Platform", p.System.Platform)
+}
+
+func (p doctorPage) update() {
+	switch u := p.Update; {
+	case u.Available:
+		p.row(updateAvailable(u.Current, *u.Latest))
+	case u.Latest != nil:
+		p.row("This is " + u.Current + ", and there is no newer version.")
+	case u.Error != "":
+		p.row("This is " + u.Current + ". The latest version is not known.")
+	default:
+		p.row("This is " + u.Current + ". No newer version was looked for.")
+	}
 }

@@ -206,6 +206,7 @@ func ruleDoc() *cobra.Command {
 			h := host.Current()
 			guide := strings.ReplaceAll(self.Spell(h, ruleGuide), "\nsafety-net ", "\n"+self.Command(h)+" ")
 			_, err := io.WriteString(cmd.OutOrStdout(), guide)
+			announceNewer(cmd.ErrOrStderr(), h)
 			return err
 		},
 	}

@@ -2,11 +2,16 @@ package commands
 
 import (
 	"fmt"
+	"io"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"safety-net/core/agent"
+	"safety-net/core/host"
+	"safety-net/core/version"
+	"safety-net/installer/latest"
 )
 
 func init() { register(updateCommand) }
@@ -35,6 +40,7 @@ func updateCommand() *cobra.Command {
 
 func update(s *setupRun) error {
 	s.op = updating
+	defer s.mentionNewer()
 	targets := slices.DeleteFunc(slices.Clone(s.in.Agents), func(a agent.Agent) bool { return !s.op.applies(s.in.Status(a)) })
 	if len(targets) == 0 {
 		s.say(s.op.none(s.in))
@@ -44,4 +50,29 @@ func update(s *setupRun) error {
 		return fmt.Errorf("safety-net %s is installed, and this is %s. Nothing was changed: update does not go back a version.", newer, s.in.Version)
 	}
 	return s.each(targets)
+}
+
+// mentionNewer spares a run through npx or bunx, which fetches the version that it is asked for.
+func (s *setupRun) mentionNewer() {
+	if latest.Fleeting(s.in.Source) {
+		return
+	}
+	if found, _ := latest.Version(s.in.Site.Host, s.in.Version); latest.Newer(found, s.in.Version) { // a failed check says nothing
+		s.say(updateAvailable(s.in.Version, found))
+	}
+}
+
+const updateByNpx = "`npx -y " + version.Package + "@latest update`"
+
+func updateAvailable(current, newer string) string {
+	return fmt.Sprintf("Update available: safety-net %s → %s. Run %s, or download it from %s/releases and run its `update`.",
+		current, newer, updateByNpx, version.Repository)
+}
+
+// announceNewer tells an agent of a newer version, in one line.
+func announceNewer(out io.Writer, h *host.Host) {
+	if newer := latest.Announcement(h, version.Number, time.Now()); newer != "" {
+		fmt.Fprintf(out, "UPDATE_AVAILABLE: safety-net v%s is available (running v%s). Ask the user once whether to run %s, "+
+			"and go on with the task whatever they answer.\n", newer, version.Number, updateByNpx)
+	}
 }
