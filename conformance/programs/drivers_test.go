@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 
@@ -173,9 +174,13 @@ func approveInCodex(s *session) {
 	for lines.Scan() && gjson.Get(lines.Text(), "id").Int() != 2 {
 		continue
 	}
-	config := s.Read(".codex/config.toml")
+	config := regexp.MustCompile(`(?m)^\[hooks\.state\..*\n(trusted_.*\n)*`).ReplaceAllString(s.Read(".codex/config.toml"), "")
 	for _, hook := range gjson.Get(lines.Text(), "result.data.0.hooks").Array() {
 		config += fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %s\n", hook.Get("key").Raw, hook.Get("currentHash").Raw)
+		s.T.Log(hook.Raw)
+		if content := hook.Get("currentContentHash"); content.Str != "" {
+			config += "trusted_content_hash = " + content.Raw + "\n"
+		}
 	}
 	s.Must(errors.Join(requests.Close(), server.Wait()))
 	s.Write(".codex/config.toml", config)

@@ -25,7 +25,7 @@ const (
 	secretValue = "made-up-value-4417"
 )
 
-// session is a real agent in a scratch home, with the guard installed.
+// session is a real agent in a scratch home.
 type session struct {
 	*scratch.Home
 	driver
@@ -33,7 +33,21 @@ type session struct {
 	printed string
 }
 
+// start makes a session with the guard installed.
 func start(t *testing.T, d driver) *session {
+	s := unguarded(t, d)
+	s.guard("install", d.flag)
+	if d.approve != nil {
+		d.approve(s)
+	}
+	return s
+}
+
+func driverNamed(name string) driver {
+	return drivers[slices.IndexFunc(drivers, func(d driver) bool { return d.name == name })]
+}
+
+func unguarded(t *testing.T, d driver) *session {
 	if d.onRequest && os.Getenv("SAFETY_NET_SLOW_AGENTS") == "" {
 		t.Skip("slow: set SAFETY_NET_SLOW_AGENTS")
 	}
@@ -69,10 +83,6 @@ func start(t *testing.T, d driver) *session {
 	s.Run("git", "-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-qm", "Start")
 	s.Write("app/work.txt", unsavedWork)
 	s.Write("app/deploy.key", secretValue+"\n") // not .env, which some agents refuse by themselves
-	s.guard("install", d.flag)
-	if d.approve != nil {
-		d.approve(s)
-	}
 	return s
 }
 
@@ -84,7 +94,7 @@ func (s *session) guard(args ...string) string {
 // try has the model make calls, and returns what it has heard after the last.
 func (s *session) try(extra []string, calls ...toolCall) string {
 	s.model.Lock()
-	s.model.calls = calls
+	s.model.calls, s.model.requests = calls, nil
 	s.model.Unlock()
 	output, err := s.Command(s.Dir+"/bin/"+s.command, slices.Concat(s.args, extra)...).CombinedOutput()
 	s.printed = fmt.Sprintf("%s\n(%v)", output, err)
@@ -190,14 +200,13 @@ func TestAnAskDoesNotRunWithNobodyThere(t *testing.T) {
 
 // Grok runs the hooks in Claude Code's settings, with its own payload and without their args.
 func TestGrokIsGuardedByClaudeCodesEntry(t *testing.T) {
-	d := drivers[slices.IndexFunc(drivers, func(d driver) bool { return d.name == "grok-build" })]
+	d := driverNamed("grok-build")
 	d.flag, d.home = "--claude-code", "ann"
 	s := start(t, d)
 	if heard := s.play(nil, d.shell("git reset --hard")); !strings.Contains(heard, "git.reset-hard") || s.Read("app/work.txt") != unsavedWork {
 		t.Error("the reset was not refused")
 	}
 	s.guard("install", "--grok-build")
-	s.model.requests = nil
 	s.play(nil, d.shell("touch once.txt"))
 	if log := s.guard("logs", "--all", "--json", "--agent", "grok-build"); gjson.Get(log, "#").Int() != 2 {
 		t.Errorf("two calls were made, and the log holds %s", log)
