@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/installer"
+	"safety-net/release"
 )
 
 // cc-safety-net reaches each of these agents by a route of its own.
@@ -46,22 +47,29 @@ func (m *machine) recorder(status string) {
 }
 
 func TestMarketplacePlugins(t *testing.T) {
-	for _, test := range []struct{ agent, file, text, asked string }{
+	for _, test := range []struct{ agent, file, text, folder, asked string }{
 		{
-			"claude-code", ".claude/settings.json", `{"enabledPlugins": {"safety-net@safety-net": true}}`,
+			"copilot-cli", ".copilot/settings.json", `{"enabledPlugins": {"safety-net@safety-net": true}}`, ".copilot/installed-plugins/safety-net/safety-net",
 			"plugin marketplace update safety-net\nplugin update safety-net@safety-net\nplugin uninstall safety-net@safety-net\n",
 		},
 		{
 			"codex", ".codex/config.toml", "[plugins.'safety-net@safety-net']\n[hooks.state.'safety-net@safety-net:hooks/codex.json:pre_tool_use:0:0']\ntrusted_hash = 'x'",
+			".codex/plugins/cache/safety-net/safety-net/1.0.0",
 			"plugin marketplace upgrade safety-net\nplugin add safety-net@safety-net\nplugin remove safety-net@safety-net\n",
 		},
-		{"gemini-cli", ".gemini/extensions/x/gemini-extension.json", `{"name": "safety-net"}`, "extensions update safety-net\nextensions uninstall safety-net\n"},
+		{"gemini-cli", ".gemini/extensions/x/gemini-extension.json", `{"name": "safety-net"}`, ".gemini/extensions/x", "extensions uninstall safety-net\n"},
 	} {
 		t.Run(test.agent, func(t *testing.T) {
 			m := newMachine(t, agentNamed(test.agent))
 			m.recorder("0")
 			m.Write(test.file, test.text)
-			if status := m.status(); status.State != installer.Active || status.Method != "marketplace plugin" {
+			if status := m.status(); status.State != installer.Disabled {
+				t.Errorf("with the plugin's files missing: %+v", status)
+			}
+			m.Must(os.Remove(m.Path(test.file)))
+			m.Must(new(release.Build).Plugin().Write(m.Path(test.folder)))
+			m.Write(test.file, test.text)
+			if status := m.status(); status.State != installer.Active || status.Method != installer.Marketplace {
 				t.Errorf("%+v", status)
 			}
 			if len(m.must(m.Update).Changes) > 0 || len(m.must(m.Uninstall).Changes) > 0 || m.Read("asked") != test.asked {

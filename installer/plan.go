@@ -75,7 +75,7 @@ func (p *plan) update() error {
 			p.run(&p.after, step{args: args})
 		}
 		if plugin.Update == nil {
-			p.result.Next = append(p.result.Next, "Only "+p.result.Agent.Name+" can update the plugin "+plugin.ID+": install it again there.")
+			p.result.Next = append(p.result.Next, "The plugin "+plugin.ID+" is yours to update. "+plugin.UpdateAdvice)
 		}
 	}
 	if !p.status.direct {

@@ -1,19 +1,27 @@
 package installer
 
 import (
+	"bufio"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"safety-net/core/agent"
 	"safety-net/core/paths"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
+	"safety-net/installer/internal/settings"
 )
 
 const (
@@ -51,6 +59,34 @@ func (in *Installer) Probe(a agent.Agent) error {
 	opening, _, _ := strings.Cut(string(a.Encode(agent.Reply{Verdict: rule.Deny, Message: blank}).Stdout), blank)
 	if !strings.HasPrefix(output, opening) || !strings.Contains(output, probeRule) || !json.Valid([]byte(output)) {
 		return fmt.Errorf("the hook did not refuse `%s` in %s's format: it printed %q", probeCommand, status.Agent.Name, redact.Excerpt(output, 200))
+	}
+	for _, plugin := range status.plugins {
+		if plugin.Enabled && plugin.Question != nil && status.Command != "" {
+			return in.ask(status.Command, plugin.Question)
+		}
+	}
+	return nil
+}
+
+// ask keeps the input open until the answer has come. No answer is no problem.
+func (in *Installer) ask(program string, q *agent.Question) error {
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, q.Args...)
+	cmd.Dir, cmd.Env = in.Site.Host.Home, append([]string{}, in.Site.Host.Env...)
+	input, inputErr := cmd.StdinPipe()
+	output, outputErr := cmd.StdoutPipe()
+	if err := cmp.Or(inputErr, outputErr, cmd.Start()); err != nil {
+		return fmt.Errorf("%s cannot be started: %w", program, err)
+	}
+	defer func() { _, _ = input.Close(), cmd.Wait() }()   // the answer is all that counts
+	context.AfterFunc(ctx, func() { _ = output.Close() }) // a child of the program may hold it open
+	_, _ = io.WriteString(input, q.Input)                 // it may have ended already
+	lines := bufio.NewScanner(output)
+	for lines.Buffer(nil, settings.MaxSize); lines.Scan(); {
+		if done, problem := q.Hear(gjson.Parse(lines.Text())); done {
+			return problem
+		}
 	}
 	return nil
 }

@@ -29,6 +29,9 @@ const (
 	Unreadable   State = "not inspected" // see [Status.Err]
 )
 
+// Marketplace is the method of a plugin that the agent itself has installed.
+const Marketplace = "marketplace plugin"
+
 // Status is what the files on disk say about one agent.
 type Status struct {
 	Agent   agent.Info
@@ -36,7 +39,7 @@ type Status struct {
 	Command string // its own program, if that is on PATH
 
 	State  State
-	Method string // "hook config", "plugin file" or "marketplace plugin"
+	Method string // "hook config", "plugin file" or [Marketplace]
 	Path   string // the file that the guard is, or would be, installed in
 	Err    error
 
@@ -263,7 +266,7 @@ func (i *inspector) inspectPlugins() {
 }
 
 func (i *inspector) inspectOurPlugin(plugin agent.Plugin) {
-	i.status.Method = "marketplace plugin"
+	i.status.Method = Marketplace
 	if !plugin.Enabled {
 		i.Stop("the plugin "+plugin.ID+" is disabled", "Enable it in "+i.status.Agent.Name+".")
 		return

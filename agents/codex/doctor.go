@@ -1,12 +1,15 @@
 package codex
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
+	"safety-net/core/version"
 	"safety-net/core/word"
 )
 
@@ -30,8 +33,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	for id, plugin := range config.Get("plugins").Map() {
 		name, marketplace, _ := strings.Cut(id, "@")
 		i.Plugins = append(i.Plugins, agent.Plugin{
-			Folder: cachedVersion(i, configFolder(i.Host)+"/plugins/cache/"+marketplace+"/"+name),
-			ID:     id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
+			Question: stillApproved(i, id), Folder: cachedVersion(i, configFolder(i.Host)+"/plugins/cache/"+marketplace+"/"+name),
+			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
 			Update: [][]string{{"plugin", "marketplace", "upgrade", marketplace}, {"plugin", "add", id}},
 		})
 		if id == agent.PluginID && len(i.Handlers) == 0 {
@@ -40,6 +43,28 @@ func (Agent) Inspect(i *agent.Inspection) {
 	}
 	if problem != "" {
 		i.Stop(problem, approve)
+	}
+}
+
+// stillApproved asks Codex, since the approval of a plugin's hook is a digest of
+// the whole plugin that only Codex can work out.
+func stillApproved(i *agent.Inspection, id string) *agent.Question {
+	const listing = 2
+	client := agent.Object{"name", agent.PluginName, "version", version.Number}
+	return &agent.Question{
+		Args: []string{"app-server"},
+		Input: fmt.Sprintf("%s\n%s\n%s\n",
+			agent.Object{"id", 1, "method", "initialize", "params", agent.Object{"clientInfo", client}},
+			agent.Object{"method", "initialized"},
+			agent.Object{"id", listing, "method", "hooks/list", "params", agent.Object{"cwds", []string{native(i, i.Host.Home)}}}),
+		Hear: func(line gjson.Result) (bool, error) {
+			for _, hook := range line.Get("result.data.0.hooks").Array() {
+				if hook.Get("pluginId").Str == id && hook.Get("eventName").Str == "preToolUse" && hook.Get("trustStatus").Str == "modified" {
+					return true, errors.New("the plugin has changed since you approved it, so Codex blocks every call. " + approve)
+				}
+			}
+			return line.Get("id").Int() == listing, nil
+		},
 	}
 }
 

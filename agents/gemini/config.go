@@ -14,15 +14,19 @@ func configFolder(h *host.Host) string { return h.Folder("GEMINI_CLI_HOME", ".")
 func (Agent) Setup(s agent.Site) agent.Setup {
 	const milliseconds = agent.TimeoutSeconds * 1000
 	folder := configFolder(s.Host)
+	start := s.Line(s.Full, "hook --gemini-cli")
+	if s.Portable && !s.Host.Windows { // Claude Code loads this entry of the plugin too
+		start = `test -z "` + root + `" || ` + start
+	}
 	return agent.Setup{
 		Commands: []string{"gemini"}, Folder: trace(s.Host, folder), Skills: folder + "/skills",
 		Settings: agent.Settings{Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: []agent.Entry{
 			claudestyle.Entry("BeforeTool", s.Line(s.Hook, "--gemini-cli"), "name", hookName, "timeout", milliseconds),
-			claudestyle.Entry("SessionStart", s.Line(s.Full, "hook --gemini-cli"), "name", hookName+"-start", "timeout", milliseconds),
+			claudestyle.Entry("SessionStart", start, "name", hookName+"-start", "timeout", milliseconds),
 		}},
 		Elsewhere: claudestyle.Kept("BeforeTool", s.InProject(".gemini/settings.json")),
 		Next:      "Start a new Gemini CLI session.",
-		Packaging: agent.Packaging{Manifest: "gemini-extension.json", Hooks: "hooks/hooks.json", Root: "${extensionPath}"},
+		Packaging: agent.Packaging{Manifest: "gemini-extension.json", Hooks: "hooks/hooks.json", Root: root},
 	}
 }
 
@@ -38,4 +42,7 @@ func trace(h *host.Host, folder string) string {
 	return folder
 }
 
-const hookName = "safety-net"
+const (
+	hookName = "safety-net"
+	root     = "${extensionPath}"
+)

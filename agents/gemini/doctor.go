@@ -8,6 +8,7 @@ import (
 
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/core/agent"
+	"safety-net/core/word"
 )
 
 // Inspect implements [agent.Agent].
@@ -27,7 +28,9 @@ func (Agent) Inspect(i *agent.Inspection) {
 		if name := i.Read(root + "/gemini-extension.json").Get("name").Str; name != "" {
 			i.Plugins = append(i.Plugins, agent.Plugin{
 				ID: name, Folder: root, Enabled: enabledIn(cmp.Or(i.Project, i.Host.Home), enablement[name].Get("overrides")),
-				Update: [][]string{{"extensions", "update", name}}, Remove: []string{"extensions", "uninstall", name},
+				Remove: []string{"extensions", "uninstall", name},
+				// It asks for consent, and without an answer changes nothing and reports success.
+				UpdateAdvice: "Run: " + word.Quote("gemini", "extensions", "update", name),
 			})
 		}
 	}

@@ -23,7 +23,7 @@ func (Agent) Inspect(i *agent.Inspection) {
 		id := plugin.Get("id").Str
 		i.Plugins = append(i.Plugins, agent.Plugin{
 			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Folder: i.Host.Path(plugin.Get("root").Str),
-			Advice: "In Kimi Code, run: /plugins remove " + id,
+			UpdateAdvice: "In Kimi Code, install it again with /plugins install.", Advice: "In Kimi Code, run: /plugins remove " + id,
 		})
 	}
 }

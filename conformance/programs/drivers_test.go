@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -176,10 +177,10 @@ func approveInCodex(s *session) {
 	}
 	config := regexp.MustCompile(`(?m)^\[hooks\.state\..*\n(trusted_.*\n)*`).ReplaceAllString(s.Read(".codex/config.toml"), "")
 	for _, hook := range gjson.Get(lines.Text(), "result.data.0.hooks").Array() {
-		config += fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %s\n", hook.Get("key").Raw, hook.Get("currentHash").Raw)
-		s.T.Log(hook.Raw)
-		if content := hook.Get("currentContentHash"); content.Str != "" {
-			config += "trusted_content_hash = " + content.Raw + "\n"
+		entry, content, ofPlugin := strings.Cut(hook.Get("currentHash").Str, "/")
+		config += fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %q\n", hook.Get("key").Raw, entry)
+		if ofPlugin {
+			config += fmt.Sprintf("trusted_content_hash = %q\n", content)
 		}
 	}
 	s.Must(errors.Join(requests.Close(), server.Wait()))

@@ -5,6 +5,7 @@ package programs_test
 import (
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net/http"
 	"strings"
 	"sync"
@@ -48,7 +49,7 @@ func (m *model) next(body string) (*toolCall, string) {
 	}
 	m.requests = append(m.requests, body)
 	if step := len(m.requests) - 1; step < len(m.calls) {
-		return &m.calls[step], fmt.Sprint("call_", step)
+		return &m.calls[step], fmt.Sprint("call_", rand.Int32()) // a call whose id repeats is taken for the same one
 	}
 	return nil, "last"
 }

@@ -69,9 +69,18 @@ type Plugin struct {
 	// Update and Remove are arguments for the agent's own program.
 	Update [][]string
 	Remove []string
-	// Advice says how to remove it, where no command does.
-	Advice string
+	// UpdateAdvice and Advice say how the user updates and removes it, where no command of ours does.
+	UpdateAdvice, Advice string
+	Question             *Question
 	// SwitchFile and Switch name a JSON member that disables it when false.
 	SwitchFile string
 	Switch     []string
+}
+
+// Question asks the agent's own program for what its files do not tell.
+type Question struct {
+	Args  []string
+	Input string
+	// Hear takes each line of output until it is done.
+	Hear func(line gjson.Result) (done bool, problem error)
 }

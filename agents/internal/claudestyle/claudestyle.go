@@ -39,6 +39,7 @@ func Plugins(i *agent.Inspection, user string, files ...string) {
 			seen[id] = true
 			_, marketplace, _ := strings.Cut(id, "@")
 			plugin := agent.Plugin{ID: id, Enabled: enabled.Bool(), Advice: "Remove it from enabledPlugins in " + file + "."}
+			plugin.UpdateAdvice = "It is enabled in " + file + ": update it with /plugin in a session there."
 			if file == user {
 				plugin.SwitchFile, plugin.Switch = file, []string{"enabledPlugins", id}
 				plugin.Update = [][]string{{"plugin", "marketplace", "update", marketplace}, {"plugin", "update", id}}

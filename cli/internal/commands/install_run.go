@@ -101,7 +101,7 @@ func (s *setupRun) each(targets []agent.Agent) error {
 func (s *setupRun) report(r installer.Result) {
 	subject := "safety-net " + s.op.preposition + " " + r.Agent.Name
 	switch {
-	case !r.Changed() && len(r.Next) > 0 && s.op.verb == uninstalling.verb:
+	case !r.Changed() && len(r.Next) > 0 && s.op.verb != installing.verb:
 		s.say(r.Agent.Name + ": nothing was changed.")
 	case !r.Changed():
 		s.say(r.Agent.Name + ": " + s.op.unchanged + ".")
