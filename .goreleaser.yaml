@@ -30,12 +30,15 @@ builds:
 
 archives:
   - id: programs
+    ids: [safety-net]
     name_template: "safety-net_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
     wrap_in_directory: true
     format_overrides: &zip
       - { goos: windows, formats: [zip] }
     builds_info: &program { owner: root, group: root, mode: 0755, mtime: "{{ .CommitDate }}" }
     files:
+      # Two builds would enter the archive in the order that they happened to finish.
+      - &hook { src: "dist/archives/safety-net-hook_{{ .Os }}_{{ .Arch }}_*/*", strip_parent: true, info: *program }
       - { src: LICENSE, info: &text { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" } }
       - { src: dist/files/THIRD_PARTY_NOTICES, strip_parent: true, info: *text }
       - { src: README.md, info: *text }
@@ -44,10 +47,12 @@ archives:
       - { src: dist/files/completions, dst: completions, info: *text }
   # Gemini CLI takes the first asset whose name starts with its platform and processor, so no other may.
   - id: gemini-extension
+    ids: [safety-net]
     name_template: '{{ replace .Os "windows" "win32" }}.{{ replace .Arch "amd64" "x64" }}.safety-net'
     format_overrides: *zip
     builds_info: *program
     files:
+      - *hook
       - { src: LICENSE, info: *text }
       - { src: dist/files/THIRD_PARTY_NOTICES, strip_parent: true, info: *text }
       - { src: 'dist/files/gemini-{{ if eq .Os "windows" }}windows{{ else }}unix{{ end }}', dst: ., info: *text }

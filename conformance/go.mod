@@ -11,6 +11,7 @@ require (
 	safety-net/core v0.0.0-00010101000000-000000000000
 	safety-net/installer v0.0.0-00010101000000-000000000000
 	safety-net/instructions v0.0.0-00010101000000-000000000000
+	safety-net/release v0.0.0-00010101000000-000000000000
 )
 
 require (
@@ -82,3 +83,5 @@ replace safety-net/agents/pi => ../agents/pi
 replace safety-net/agents/qwen => ../agents/qwen
 
 replace safety-net/installer => ../installer
+
+replace safety-net/release => ../release

@@ -23,7 +23,7 @@ const MarketplaceFile = ".claude-plugin/marketplace.json"
 // Marketplace offers the plugin on a branch. No other kind of source brings
 // native programs to every agent.
 func Marketplace() Tree {
-	source := agent.Object{"source", "url", "url", version.Repository + ".git", "ref", version.PluginBranch}
+	source := agent.Object{"source", "url", "url", version.PluginRepository + ".git", "ref", version.PluginBranch}
 	t := Tree{}
 	t.addJSON(MarketplaceFile, agent.Object{
 		"name", agent.Marketplace, "owner", agent.Object{"name", version.Authors}, "metadata", agent.Object{"description", version.Description},

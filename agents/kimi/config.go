@@ -21,7 +21,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		}},
 		Next: "Start a new Kimi Code session.",
 		PluginSteps: "Kimi Code installs plugins only from inside a session:\n" +
-			"  1. Run /plugins install " + version.Repository + "/tree/" + version.PluginBranch + "\n" +
+			"  1. Run /plugins install " + version.PluginRepository + "/tree/" + version.PluginBranch + "\n" +
 			"     For a build of your own, name the absolute path of its dist/plugin folder instead.\n" +
 			"  2. Choose to trust it: the prompt defaults to cancel.\n" +
 			"  3. Run /reload, or start a new session.",

@@ -28,7 +28,8 @@ func publishPlugin(t *testing.T) string {
 	home.Env = append(home.Env, "PATH=/usr/bin:/bin")
 	push, err := filepath.Abs("../../release/push-plugin")
 	home.Must(err)
-	home.Run("sh", "-ec", `git init -q --bare -b main ~/origin.git
+	home.Run("sh", "-ec", `git init -q --bare -b "$3" ~/origin.git
+		git -C ~/origin.git config transfer.unpackLimit 1
 		"$1" "$2" ~/origin.git "$3"
 		cp -R "$2" next
 		sed -i 's/"version": ".*"/"version": "'"$4"'"/' next/*.json next/.*-plugin/*.json next/.github/plugin/*.json
@@ -36,8 +37,8 @@ func publishPlugin(t *testing.T) string {
 	return home.Path("origin.git")
 }
 
-// serveRepository offers a copy of that repository on loopback, with this
-// checkout's marketplace on its main branch.
+// serveRepository offers a copy of that repository on loopback, beside one
+// with this checkout's marketplace, whose address it returns.
 func (s *session) serveRepository(published string) (address string) {
 	server := httptest.NewServer(&cgi.Handler{
 		Path: "/usr/bin/git", Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + s.Path("server"), "GIT_HTTP_EXPORT_ALL=1"},
@@ -47,8 +48,8 @@ func (s *session) serveRepository(published string) (address string) {
 	marketplace, err := os.ReadFile("../../" + file)
 	s.Must(err)
 	s.Write("main/"+file, strings.ReplaceAll(string(marketplace), version.Repository, server.URL+"/safety-net"))
-	s.sh(`git clone -q --bare "$1" ~/server/safety-net.git; cd ~/main; git init -q; git add .
-		git -c user.name=A -c user.email=a@example.com commit -qm Start; git push -q ~/server/safety-net.git HEAD:refs/heads/main`, published)
+	s.sh(`git clone -q --bare -c core.bigFileThreshold=1m "$1" ~/server/safety-net-plugin.git; cd ~/main; git init -q; git add .
+		git -c user.name=A -c user.email=a@example.com commit -qm Start; git clone -q --bare . ~/server/safety-net.git`, published)
 	return server.URL + "/safety-net.git"
 }
 
@@ -59,7 +60,7 @@ func TestRouteMarketplace(t *testing.T) {
 		"claude-code": `claude plugin marketplace add "$1"; claude plugin install "$2"`,
 		"codex":       `codex plugin marketplace add "$1"; codex plugin add "$2"`,
 		"copilot-cli": `copilot plugin marketplace add "$1"; copilot plugin install "$2"`,
-		"gemini-cli":  `gemini extensions install "$1" --ref "$3" --consent`,
+		"gemini-cli":  `gemini extensions install "${1%.git}-plugin.git" --ref "$3" --consent`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newcomer(t, name)
@@ -72,7 +73,7 @@ func TestRouteMarketplace(t *testing.T) {
 			}
 			program := s.expectGuarded()
 
-			s.sh(`git -C ~/server/safety-net.git branch -f "$1" next`, version.PluginBranch)
+			s.sh(`git -C ~/server/safety-net-plugin.git branch -f "$1" next`, version.PluginBranch)
 			updated := s.sh(program + " update")
 			if name == "gemini-cli" { // it wants the user's consent
 				s.sh("echo y | " + s.quoted(`Run: (.*)`, updated))

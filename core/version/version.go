@@ -6,9 +6,13 @@ var Number = "0.1.0-dev"
 
 // Every manifest, package and message takes these from here.
 const (
-	Repository   = "https://github.com/safety-net/safety-net"
-	Package      = "@safety-net/cli" // on npm
-	PluginBranch = "dist"            // of Repository; it holds the plugin, with the programs in it
+	Repository = "https://github.com/safety-net/safety-net"
+	Package    = "@safety-net/cli" // on npm
+
+	// The plugin holds the programs, and so has a repository of its own: Codex
+	// clones every branch of a marketplace, and gives up after 30 seconds.
+	PluginRepository = Repository + "-plugin"
+	PluginBranch     = "dist"
 
 	Description = "Stops coding agents from destroying work or leaking secrets, and checkpoints the rest."
 	Authors     = "The safety-net authors"

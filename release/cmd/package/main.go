@@ -16,7 +16,7 @@ const (
 	archiveFiles = "dist/files"
 	usage        = `usage: package STEP
   repository       print the repository's address
-  branch           print the name of the plugin's branch
+  plugin           print the address and the branch of the plugin's repository
   marketplace      write ` + release.MarketplaceFile + `
   before VERSION   write what the archives hold besides the programs
   after            make the plugin and the npm packages of goreleaser's programs`
@@ -33,8 +33,8 @@ func run(args []string) error {
 	switch args = append(args, "", ""); {
 	case args[0] == "repository":
 		fmt.Println(version.Repository)
-	case args[0] == "branch":
-		fmt.Println(version.PluginBranch)
+	case args[0] == "plugin":
+		fmt.Println(version.PluginRepository, version.PluginBranch)
 	case args[0] == "marketplace":
 		return os.WriteFile(release.MarketplaceFile, release.Marketplace()[release.MarketplaceFile].Data, 0o644)
 	case args[0] == "before" && args[1] != "":
