@@ -25,6 +25,7 @@ type folder struct {
 	changed  bool // it differs from the disk
 	stale    bool // it or a folder below it does
 	hasSkips bool
+	gaps     map[string]object.Kind // made when first asked, since a call may have thousands of targets here
 }
 
 func (f *folder) stampAt(i int) stamp {

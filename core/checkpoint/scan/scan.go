@@ -154,11 +154,17 @@ func (t *Tree) Gaps(name string) []object.Entry {
 }
 
 func (f *folder) gapAt(part, name string) []object.Entry {
-	for _, e := range object.Entries(f.listing) {
-		// The system may ignore case, and saving too much does no harm.
-		if strings.EqualFold(e.Name, part) && (e.Kind.Skipped() || e.Kind == object.Folder) {
-			return []object.Entry{{Name: name, Kind: e.Kind}}
+	// The system may ignore case, and saving too much does no harm.
+	if f.gaps == nil {
+		f.gaps = map[string]object.Kind{}
+		for _, e := range object.Entries(f.listing) {
+			if e.Kind.Skipped() || e.Kind == object.Folder {
+				f.gaps[strings.ToLower(e.Name)] = e.Kind
+			}
 		}
+	}
+	if kind, found := f.gaps[strings.ToLower(part)]; found {
+		return []object.Entry{{Name: name, Kind: kind}}
 	}
 	return nil
 }
