@@ -21,6 +21,8 @@ type Call struct {
 
 	Scripts []Script
 	Files   []File
+	// Deletion is the input of a tool whose name says that it deletes something hosted.
+	Deletion string
 	// Opaque marks a tool that may change files in ways that are not listed.
 	Opaque bool
 	// Argument is set for a tool that its agent's table lacks. It finds the text of an input.
@@ -77,5 +79,5 @@ func (c *Call) Summary() string {
 	case len(c.Files) > 0:
 		return c.Files[0].Path
 	}
-	return ""
+	return c.Deletion
 }

@@ -82,7 +82,7 @@ const Detached = "(detached HEAD)"
 // Branch is what is checked out. It is empty without a repository.
 func (s *Store) Branch() string {
 	repository := s.Repository()
-	if branch := repository.CheckedOut(s.places.Host, s.places.Disk); branch != "" || repository.Top == "" {
+	if branch := repository.Branch(s.places.Host, s.places.Disk); branch != "" || repository.Top == "" {
 		return branch
 	}
 	return Detached

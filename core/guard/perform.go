@@ -27,6 +27,9 @@ func perform(p trace.Process, c call.Call) {
 			program.SQL(p.Begin(code), code)
 		}
 	}
+	if c.Deletion != "" {
+		p.Begin(p.Admit(c.Deletion)).Do("hosted.delete")
+	}
 	for _, file := range c.Files {
 		name := p.Host().ExpandHome(strings.TrimPrefix(p.Admit(file.Path), "file://"))
 		step := p.Begin(name)

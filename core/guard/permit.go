@@ -23,6 +23,9 @@ func (d *Decision) fingerprint() string {
 	for _, file := range d.Call.Files {
 		parts = append(parts, strconv.Itoa(int(file.Action)), file.Path, file.To)
 	}
+	if d.Call.Deletion != "" {
+		parts = append(parts, redact.Text(d.Call.Deletion))
+	}
 	for _, f := range d.Findings {
 		if f.Verdict != rule.Allow {
 			parts = append(parts, f.Rule.ID, f.Effect.Path)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -147,7 +148,8 @@ func (x *exchange) greet(c call.Call) agent.Reply {
 
 func read(stdin io.Reader) (gjson.Result, error) {
 	data, err := io.ReadAll(io.LimitReader(stdin, maxPayload+1))
-	text := strings.TrimPrefix(string(data), "\uFEFF") // PowerShell adds one to what it pipes
+	// Nothing else holds data, so ten megabytes of it need not be copied.
+	text := strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\uFEFF") // PowerShell adds one to what it pipes
 	switch {
 	case err != nil:
 		return gjson.Result{}, fmt.Errorf("the agent's payload cannot be read: %w", err)

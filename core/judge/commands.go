@@ -173,7 +173,7 @@ func (j *Judge) pushesFeatureBranch(step *effect.Step) bool {
 		if branch = strings.TrimPrefix(strings.TrimPrefix(branch, "refs/"), "heads/"); branch == "HEAD" || branch == "@" {
 			// The branch on disk counts only if nothing can have changed it first.
 			if branch = ""; at == 1 && step.Remote == "" && step.Text == strings.TrimSpace(j.Source) && step.Script == "" {
-				branch = j.Places.RepositoryOf(step.Dir).Branch(j.Places.Disk)
+				branch = j.Places.RepositoryOf(step.Dir).Branch(j.Places.Host, j.Places.Disk)
 			}
 		}
 		if branch == "" || !word.Known(branch) || strings.Contains(branch, "*") || word.In(branch, "main master") {

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"safety-net/core/disk"
+	"safety-net/core/gitfile"
+	"safety-net/core/host"
 	"safety-net/core/paths"
 )
 
@@ -53,8 +55,11 @@ func pointer(view *disk.View, file, prefix string) string {
 }
 
 // Branch is the branch that is checked out, or "".
-func (r Repository) Branch(view *disk.View) string {
-	head, _ := view.Text(paths.Child(r.Git, "HEAD")) // unreadable is like detached
+func (r Repository) Branch(h *host.Host, view *disk.View) string {
+	head, _ := view.Text(paths.Child(r.Git, "HEAD"))           // unreadable is like detached
+	if strings.TrimSpace(head) == "ref: refs/heads/.invalid" { // the refs are in the reftable format
+		head = "ref: " + gitfile.ReftableHead(h, r.Git)
+	}
 	if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); ok {
 		return branch
 	}

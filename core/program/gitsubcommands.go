@@ -235,7 +235,7 @@ func (g gitCommand) pushesMain(refspecs []string) bool {
 	return g.Has("--all") || slices.ContainsFunc(refspecs, func(refspec string) bool {
 		branch := strings.TrimPrefix(refspec[strings.LastIndexByte(refspec, ':')+1:], "refs/heads/")
 		if branch == "HEAD" || branch == "@" || !word.Known(branch) {
-			branch = place.FindRepository(g.Disk(), g.Resolve(".")).Branch(g.Disk())
+			branch = place.FindRepository(g.Disk(), g.Resolve(".")).Branch(g.Host(), g.Disk())
 		}
 		return branch == "main" || branch == "master"
 	})

@@ -21,6 +21,24 @@ func Guess(input gjson.Result, c *call.Call) {
 	c.Opaque = !g.does("read get list search find view show describe fetch stat")
 	c.Argument = argumentsOf(input)
 	g.object(input)
+	if g.deletesHosted(input) {
+		c.Deletion = c.Tool + " " + input.Raw
+	}
+}
+
+// deletesHosted recognises a tool such as delete_repository: one that deletes
+// something which holds data, and not a comment or a label.
+func (g *guesser) deletesHosted(input gjson.Result) bool {
+	const holders = "repo repository project organization database db table collection volume bucket cluster namespace " +
+		"instance stack app service deployment backup snapshot"
+	if !g.does("delete destroy drop purge terminate") || input.Get("dryRun").Bool() || input.Get("dry_run").Bool() {
+		return false
+	}
+	last := g.verbs[len(g.verbs)-1]
+	if word.In(last, "delete destroy drop purge") && len(g.verbs) > 1 { // volume_delete
+		last = g.verbs[len(g.verbs)-2]
+	}
+	return word.In(last, holders) || last == "kubectl" && !word.In(input.Get("resourceType").Str, "pod pods job jobs")
 }
 
 type guesser struct {
@@ -107,7 +125,7 @@ func (g *guesser) field(input gjson.Result, name, value string) {
 	runs := g.about("shell bash sh terminal exec execute run command process powershell pwsh")
 	switch {
 	case value == "":
-	case word.In(name, "command cmd commandline") || name == "script" && g.about("shell bash sh terminal powershell pwsh"):
+	case word.In(name, "command cmd commandline clicommand shellcommand") || name == "script" && g.about("shell bash sh terminal powershell pwsh"):
 		if g.about("powershell pwsh") {
 			g.script(input, call.PowerShell, value)
 		} else if g.about("redis valkey") {
