@@ -106,6 +106,19 @@ func TestAnInvolvedScriptHidesNothingAfterIt(t *testing.T) {
 	}
 }
 
+func TestHostileFilesDoNotBringTheGuardDown(t *testing.T) {
+	deep := "// \"\n" + strings.Repeat("[", 7_000_000)
+	for name, text := range map[string]string{
+		"package.json": deep, ".cc-safety-net/policy.json": deep[:900_000], "a.py": strings.Repeat("(", 4_000_000),
+		"Makefile": strings.Repeat("ifeq (a,a)\n", 200_000),
+	} {
+		d := guard.Check(hosttest.Linux(hosttest.Files{name: text}), guard.Command("npm test; make; python3 a.py; git reset --hard", hosttest.Project))
+		if ruleOf(&d) != "git.reset-hard" || d.Failure != nil {
+			t.Errorf("%s: got %s, %v", name, ruleOf(&d), d.Failure)
+		}
+	}
+}
+
 func TestALinkLoopEnds(t *testing.T) {
 	h := hosttest.Linux(hosttest.Files{"a": "-> b", "b": "-> a"})
 	if d := guard.Check(h, guard.Command("echo x > a; rm -f a", hosttest.Project)); d.Verdict != rule.Allow {

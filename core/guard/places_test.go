@@ -99,3 +99,19 @@ func TestReadOnly(t *testing.T) {
 		}
 	}
 }
+
+func TestScriptsAsEditorsSaveThem(t *testing.T) {
+	const wipe = "rm -rf ~/Documents"
+	for _, test := range []struct{ command, name, text string }{
+		{"./a.sh", "a.sh", "#!/bin/sh\r\n" + wipe + "\r\n"},
+		{"sh a.sh", "a.sh", "\uFEFF" + wipe},
+		{"make", "Makefile", "\uFEFFall:\r\n\t" + wipe + "\r\n"},
+		{"bun run x", "package.json", "// {generated}\n" + `{"scripts": {"x": "` + wipe + `",},}`},
+		{"psql -f a.sql", "a.sql", "-- start afresh\rDROP DATABASE app;\r"},
+		{"python3 a.py", "a.py", "import shutil # why\rshutil.rmtree('..')\r"},
+	} {
+		if d := guard.Check(hosttest.Linux(hosttest.Files{test.name: test.text}), guard.Command(test.command, hosttest.Project)); d.Verdict != rule.Deny {
+			t.Errorf("%s with %q: %s", test.command, test.text, d.Verdict)
+		}
+	}
+}

@@ -118,10 +118,11 @@ func Run(p trace.Process, program Program) {
 		return
 	}
 	m := &machine{
-		Language: program.Language, program: program, p: p, source: strings.TrimPrefix(program.Code, "\uFEFF"),
+		Language: program.Language, program: program, p: p, source: strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(program.Code, "\uFEFF"), "\r\n", "\n"), "\r", "\n"),
 		scope: &scope{}, self: value{kind: instanceKind, list: &list{}}, options: &list{},
 		members: map[string]*function{}, actions: map[string]action{}, data: map[string]bool{},
 	}
+	p.Spend(len(m.source) / 2) // before its tokens take memory
 	code := lex(m.Language, m.source, p.Nested)
 	m.repeats = 100_000 + 4*len(code)
 	m.start()

@@ -6,6 +6,7 @@ package jsonfile
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -32,6 +33,9 @@ func Parse(data []byte) (*Document, error) {
 	}
 	if strings.TrimSpace(text) == "" {
 		text = "{}\n"
+	}
+	if NestsTooDeep(text) {
+		return d, errors.New("invalid JSON: it nests more than 1,000 levels deep")
 	}
 	return d, d.reset(text)
 }

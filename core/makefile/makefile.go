@@ -6,7 +6,6 @@ package makefile
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"safety-net/core/trace"
@@ -64,6 +63,7 @@ type parser struct {
 	definition []string
 }
 
+// condition is an open ifeq. Inside a branch that is not active, all of its own count as taken.
 type condition struct{ active, taken bool }
 
 func (f *File) parse(text string) {
@@ -76,7 +76,7 @@ func (f *File) parse(text string) {
 }
 
 func (p *parser) active() bool {
-	return !slices.ContainsFunc(p.conditions, func(c condition) bool { return !c.active })
+	return len(p.conditions) == 0 || p.conditions[len(p.conditions)-1].active
 }
 
 func (p *parser) line(line string) {
@@ -123,7 +123,7 @@ func (p *parser) conditional(line string) bool {
 	switch {
 	case word.In(keyword, "ifeq ifneq ifdef ifndef"):
 		holds := p.active() && p.holds(keyword, rest)
-		p.conditions = append(p.conditions, condition{holds, holds})
+		p.conditions = append(p.conditions, condition{holds, holds || !p.active()})
 	case keyword == "else" && last >= 0:
 		holds := !p.conditions[last].taken && (rest == "" || p.holds(cutWord(rest)))
 		p.conditions[last] = condition{holds, holds || p.conditions[last].taken}

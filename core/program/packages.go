@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"safety-net/core/jsonfile"
 	"safety-net/core/option"
 	"safety-net/core/paths"
 	"safety-net/core/trace"
@@ -27,6 +28,9 @@ func nearestManifest(p trace.Process, name, key string) (manifest, bool) {
 	for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
 		file := paths.Child(dir, name)
 		if text, ok := p.Contents(file); ok {
+			if document, err := jsonfile.Parse([]byte(text)); err == nil { // Bun and Deno allow comments
+				text = string(document.Standard())
+			}
 			return manifest{file, text, gjson.Get(text, key)}, true
 		}
 		if paths.IsRoot(dir) {

@@ -47,7 +47,7 @@ func next(text string, dialect Dialect) (token, rest string) {
 	case strings.HasPrefix(text, "/*"):
 		return "", after(2, "*/")
 	case dialect == JavaScript && strings.HasPrefix(text, "//"), dialect != JavaScript && strings.HasPrefix(text, "--"), dialect == MySQL && c == '#':
-		return "", after(1, "\n")
+		return "", strings.TrimLeftFunc(text, func(r rune) bool { return r != '\n' && r != '\r' })
 	case c == '\\' && dialect != JavaScript: // a client's own command ends the statement
 		return ";", after(1, "\n")
 	case c == '\'' || c == '"' || c == '`':

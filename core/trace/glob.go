@@ -130,7 +130,7 @@ func (p Process) glob(glob string, options globbing) []string {
 		}
 		found, matched = next, matched || isPattern(part)
 	}
-	if p.t.globEntries < maxGlobEntries/4 {
+	if p.t.globEntries < maxGlobEntries/2 {
 		p.t.work += workPerMatch * len(found)
 	}
 	return found

@@ -49,7 +49,7 @@ const (
 	MaxCodeSize = 8 << 20
 
 	maxDepth       = 400
-	maxGlobEntries = 500_000
+	maxGlobEntries = 200_000
 	baseWork       = 200_000 // and one more for each byte of code
 	workPerCommand = 3
 	workPerMatch   = 32 // granted for each file that a pattern finds
@@ -59,7 +59,7 @@ const (
 	errTooDeep    = LimitError("the command nests more than 400 levels deep")
 	errTooChained = LimitError("the command nests or chains more than 10,000 parts")
 	errTooLong    = LimitError("the command expands to more work than can be checked")
-	errTooWide    = LimitError("the command's patterns cover more than 500,000 files")
+	errTooWide    = LimitError("the command's patterns cover more than 200,000 files")
 )
 
 type tracer struct {
