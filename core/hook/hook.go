@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -37,8 +38,9 @@ type Process struct {
 	Host           *host.Host
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	// Timeout fires when the hook must answer.
-	Timeout <-chan time.Time
+	// Watch is handed a function to call at the deadline, which answers at once
+	// and returns the exit status. The call itself stays on its own goroutine.
+	Watch func(giveUp func() int)
 	// Agents is all that may send a payload, also to another's entry.
 	Agents []agent.Agent
 	// SessionStart, if set, says what to tell the user and the model.
@@ -50,36 +52,44 @@ type exchange struct {
 	Process
 	sender atomic.Pointer[agent.Hook]
 	best   atomic.Pointer[agent.Reply] // the reply to give if time runs out
+
+	responded sync.Once
+	status    int
 }
 
 // Run answers the call on standard input, and returns the exit status.
 func Run(a agent.Hook, p Process) int {
 	x := &exchange{Process: p}
 	x.sender.Store(&a)
-	done := make(chan agent.Reply, 1)
-	go func() {
-		reserveStack(false)
-		done <- x.answer(a)
-	}()
-	var reply agent.Reply
-	select {
-	case reply = <-done:
-	case <-p.Timeout:
-		if known := x.best.Load(); known != nil {
-			reply = *known
-		} else {
-			reply = failure(*x.sender.Load(), p.Host, errors.New("it took too long"))
-		}
+	if p.Watch != nil {
+		p.Watch(x.giveUp)
 	}
+	return x.respond(x.answer(a))
+}
+
+func (x *exchange) giveUp() int {
+	if known := x.best.Load(); known != nil {
+		return x.respond(*known)
+	}
+	return x.respond(failure(*x.sender.Load(), x.Host, errors.New("it took too long")))
+}
+
+// respond gives the first reply that comes, and returns its exit status.
+func (x *exchange) respond(reply agent.Reply) int {
+	x.responded.Do(func() { x.status = x.write(reply) })
+	return x.status
+}
+
+func (x *exchange) write(reply agent.Reply) int {
 	output := (*x.sender.Load()).Encode(reply)
 	if output.Stderr != "" {
-		_, _ = io.WriteString(p.Stderr, output.Stderr) // the verdict does not depend on it
+		_, _ = io.WriteString(x.Stderr, output.Stderr) // the verdict does not depend on it
 	}
 	if len(output.Stdout) == 0 {
 		return output.Exit
 	}
-	if _, err := p.Stdout.Write(output.Stdout); err != nil && reply.Verdict != rule.Allow {
-		_, _ = io.WriteString(p.Stderr, reply.Message)
+	if _, err := x.Stdout.Write(output.Stdout); err != nil && reply.Verdict != rule.Allow {
+		_, _ = io.WriteString(x.Stderr, reply.Message)
 		return exitBlocked
 	}
 	return output.Exit

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -51,15 +50,15 @@ func payload(project, command string) io.Reader {
 	return strings.NewReader(`{"cwd":"` + project + `","command":"` + command + `"}`)
 }
 
-func run(h *host.Host, stdin io.Reader, timeout <-chan time.Time) string {
+func run(h *host.Host, stdin io.Reader) string {
 	var stdout bytes.Buffer
-	hook.Run(plainAgent{}, hook.Process{Host: h, Stdin: stdin, Stdout: &stdout, Stderr: io.Discard, Timeout: timeout})
+	hook.Run(plainAgent{}, hook.Process{Host: h, Stdin: stdin, Stdout: &stdout, Stderr: io.Discard})
 	return stdout.String()
 }
 
 func TestARefusalSaysWhatWhyAndWhatInstead(t *testing.T) {
 	h, project := scratch(t)
-	reply := run(h, payload(project, "npm test && API_TOKEN=hunter2hunter2 git reset --hard"), nil)
+	reply := run(h, payload(project, "npm test && API_TOKEN=hunter2hunter2 git reset --hard"))
 	for _, want := range []string{"deny: ", "Rule: git.reset-hard", "Segment: API_TOKEN=<redacted> git reset --hard", "uncommitted changes", "git stash", "another way"} {
 		if !strings.Contains(reply, want) {
 			t.Errorf("no %q in:\n%s", want, reply)
@@ -88,7 +87,7 @@ func TestBadInputGetsTheFailureVerdict(t *testing.T) {
 	} {
 		for setting, want := range map[string]string{"A=1": "ask: ", "UNATTENDED=1": "deny: ", "CC_SAFETY_NET_LEVEL=strict": "deny: "} {
 			h, _ := scratch(t, setting)
-			if reply := run(h, strings.NewReader(input), nil); !strings.HasPrefix(reply, want) || !strings.Contains(reply, cause) {
+			if reply := run(h, strings.NewReader(input)); !strings.HasPrefix(reply, want) || !strings.Contains(reply, cause) {
 				t.Errorf("%.30q with %s: %s", input, setting, reply)
 			}
 		}
@@ -98,19 +97,23 @@ func TestBadInputGetsTheFailureVerdict(t *testing.T) {
 // deadDisk blocks whoever looks at it, once it has said so.
 type deadDisk struct {
 	host.OS
-	reached chan time.Time
+	reached chan bool
 }
 
 func (d deadDisk) Lstat(string) (fs.FileInfo, error) {
-	d.reached <- time.Time{}
+	d.reached <- true
 	select {}
 }
 
 func TestAHookThatIsStuckStillAnswers(t *testing.T) {
 	h, project := scratch(t)
-	disk := deadDisk{reached: make(chan time.Time)}
+	disk, watched := deadDisk{reached: make(chan bool)}, make(chan func() int, 1)
 	h.FS = disk
-	if reply := run(h, payload(project, "ls"), disk.reached); !strings.HasPrefix(reply, "ask: ") || !strings.Contains(reply, "took too long") {
+	var stdout bytes.Buffer
+	go hook.Run(plainAgent{}, hook.Process{Host: h, Stdin: payload(project, "ls"), Stdout: &stdout, Watch: func(giveUp func() int) { watched <- giveUp }})
+	<-disk.reached
+	(<-watched)()
+	if reply := stdout.String(); !strings.HasPrefix(reply, "ask: ") || !strings.Contains(reply, "took too long") {
 		t.Error(reply)
 	}
 }
@@ -141,7 +144,7 @@ func TestTheVerdictHoldsOnABrokenMachine(t *testing.T) {
 			t.Fatal(err)
 		}
 		for command, want := range map[string]string{"git reset --hard": "deny: ", "rm -rf ~": "deny: ", "make": "allow: "} {
-			if reply := run(h, payload(project, command), nil); !strings.HasPrefix(reply, want) {
+			if reply := run(h, payload(project, command)); !strings.HasPrefix(reply, want) {
 				t.Errorf("%s: %s gives %s", name, command, reply)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"safety-net/agents/all"
+	_ "safety-net/cli/internal/stack" // for a quicker start
 	"safety-net/core/agent"
 	"safety-net/core/hook"
 	"safety-net/core/host"
@@ -44,7 +45,8 @@ func Hook(a agent.Hook) int {
 		h.Env = append(h.Env, "PWD="+dir)
 	}
 	return hook.Run(a, hook.Process{
-		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Timeout: time.After(hook.Deadline),
+		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Watch:  func(giveUp func() int) { time.AfterFunc(hook.Deadline, func() { os.Exit(giveUp()) }) },
 		Agents: all.Agents(), SessionStart: SessionStart,
 	})
 }
