@@ -14,11 +14,12 @@ function fail(error) {
 }
 
 try {
-  const child = spawn(findProgram(), process.argv.slice(2), { stdio: "inherit" });
+  // These come first, or an early signal would leave the child running alone.
   for (const signal of signals) {
     // A Windows console signals the child too, and kill would give it no time to tidy up.
     process.on(signal, () => process.platform === "win32" || child.kill(signal));
   }
+  const child = spawn(findProgram(), process.argv.slice(2), { stdio: "inherit" });
   child.on("error", fail);
   child.on("exit", (code, signal) => {
     process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 1);
