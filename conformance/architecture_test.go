@@ -38,7 +38,7 @@ var stages = []string{"trace", "program", "judge", "guard", "audit", "hook"}
 func TestImportsPointOneWay(t *testing.T) {
 	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "work") {
 		packages := strings.Fields(line)
-		from := append(strings.Split(packages[0], "/")[1:], "")
+		from := strings.Split(packages[0]+"/", "/")[1:]
 		allowed, known := layers[from[0]]
 		if !known {
 			t.Errorf("%s is in no layer", packages[0])

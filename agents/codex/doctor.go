@@ -60,7 +60,7 @@ func stillApproved(i *agent.Inspection, id string) *agent.Question {
 		Hear: func(line gjson.Result) (bool, error) {
 			for _, hook := range line.Get("result.data.0.hooks").Array() {
 				if hook.Get("pluginId").Str == id && hook.Get("eventName").Str == "preToolUse" && hook.Get("trustStatus").Str == "modified" {
-					return true, errors.New("the plugin has changed since you approved it, so Codex blocks every call. " + approve)
+					return true, errors.New("the plugin has changed since you approved it, so Codex blocks every call until you trust it again at \"Hooks need review\"")
 				}
 			}
 			return line.Get("id").Int() == listing, nil

@@ -70,7 +70,7 @@ func (e *examination) diagnoseHooks() {
 			find(Error, "integration.inspection-failed", hook.Name+" inspection failed", hook.Status.Err.Error(), "Correct the file, and run "+reinstall+".")
 		case hook.ProbeErr != nil && hook.Method == installer.Marketplace:
 			find(Error, "integration.probe-failed", "The plugin in "+hook.Name+" does not work", hook.ProbeErr.Error(),
-				"If that does not say what to do, remove the plugin and run "+reinstall+".")
+				"Approve or reinstall the plugin. Or remove it, and run "+reinstall+".")
 		case hook.ProbeErr != nil:
 			find(Error, "integration.probe-failed", "The hook in "+hook.Name+" does not work", hook.ProbeErr.Error(), "Run "+reinstall+".")
 		case hook.AgentFound && hook.State == installer.NotInstalled:

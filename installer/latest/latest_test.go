@@ -28,7 +28,7 @@ func machine(t *testing.T, status int, body string, env ...string) (*host.Host, 
 	}))
 	t.Cleanup(server.Close)
 	h := host.Current()
-	h.Home, h.Env = filepath.ToSlash(t.TempDir()), append(env, "npm_config_registry="+server.URL+"/")
+	h.Home, h.Env = filepath.ToSlash(t.TempDir()), append([]string{"npm_config_registry=" + server.URL + "/"}, env...)
 	return h, &requests
 }
 
