@@ -53,7 +53,7 @@ func (c Change) Diff() string {
 
 func (c Change) apply() error {
 	// A running agent may have saved its settings since they were read.
-	switch now, err := os.ReadFile(c.Path); {
+	switch now, err := safefile.Read(c.Path); {
 	case errors.Is(err, fs.ErrNotExist) && c.After == nil:
 		return nil
 	case err == nil && !bytes.Equal(now, c.Before):

@@ -1,10 +1,11 @@
 package installer
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -60,23 +61,44 @@ func (in *Installer) StalePrograms() ([]string, error) {
 }
 
 func (in *Installer) stalePrograms() ([]program, error) {
-	full, err := os.ReadFile(in.Source)
-	if err != nil {
-		return nil, err
-	}
-	hook, err := os.ReadFile(filepath.Join(filepath.Dir(in.Source), filepath.Base(in.Site.Hook.Path)))
-	if errors.Is(err, fs.ErrNotExist) {
-		hook = full // it takes the same flags, and only starts more slowly
-	} else if err != nil {
-		return nil, err
+	hook := filepath.Join(filepath.Dir(in.Source), filepath.Base(in.Site.Hook.Path))
+	if _, err := os.Stat(hook); errors.Is(err, fs.ErrNotExist) {
+		hook = in.Source // it takes the same flags, and only starts more slowly
 	}
 	var stale []program
-	for _, p := range []program{{in.Site.Hook.Path, hook}, {in.Site.Full.Path, full}} {
-		if installed, _ := os.ReadFile(p.path); !bytes.Equal(installed, p.data) || !runnable(p.path) {
-			stale = append(stale, p)
+	for _, pair := range [][2]string{{hook, in.Site.Hook.Path}, {in.Source, in.Site.Full.Path}} {
+		source, installed := pair[0], pair[1]
+		if sameContents(source, installed) && runnable(installed) {
+			continue
 		}
+		data, err := safefile.Read(source)
+		if err != nil {
+			return nil, err
+		}
+		stale = append(stale, program{installed, data})
 	}
 	return stale, nil
+}
+
+// sameContents compares in pieces: reading two programs whole took most of doctor's time.
+func sameContents(first, second string) bool {
+	a, errFirst := os.Stat(first)
+	b, errSecond := os.Stat(second)
+	if errFirst != nil || errSecond != nil || !b.Mode().IsRegular() || a.Size() != b.Size() {
+		return false
+	} else if os.SameFile(a, b) {
+		return true
+	}
+	return checksum(first) == checksum(second)
+}
+
+func checksum(name string) uint32 {
+	sum := crc32.NewIEEE()
+	if file, err := os.Open(name); err == nil {
+		defer file.Close()
+		_, _ = io.Copy(sum, file) // a file that cannot be read differs
+	}
+	return sum.Sum32()
 }
 
 func runnable(name string) bool {

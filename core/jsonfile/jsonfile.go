@@ -215,11 +215,14 @@ func (d *Document) Remove(path []string) error {
 		comma := entries[index-1].value.EndOffset + len(entries[index-1].value.AfterExtra)
 		head = head[:comma] + head[comma+1:]
 	}
-	tail := d.text[end:]
+	tail, gap := d.text[end:], head[container.StartOffset:] // gap holds no string, so "//" in it is a comment
+	if index > 0 {
+		gap = head[entries[index-1].value.EndOffset:]
+	}
 	switch inside := d.text[end : container.EndOffset-1]; {
 	case len(entries) == 1 && len(head) == container.StartOffset+1 && inside == d.lineEnd()+d.indentAt(container.StartOffset):
 		tail = tail[len(inside):]
-	case strings.Contains(head[strings.LastIndexByte(head, '\n')+1:], "//") && strings.Contains(d.text[len(head):entries[index].start], "\n") &&
+	case strings.Contains(gap[strings.LastIndexByte(gap, '\n')+1:], "//") && strings.Contains(d.text[len(head):entries[index].start], "\n") &&
 		!strings.HasPrefix(strings.TrimLeft(tail, " \t\r"), "\n"):
 		head += d.lineEnd() // or a comment would swallow what follows
 	}

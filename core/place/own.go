@@ -142,6 +142,9 @@ func mayBeHookFile(key string) bool {
 const ownPlugins = ".copilot/hooks .grok/hooks .hermes/plugins .openclaw/extensions .pi/agent/extensions " +
 	".config/opencode/plugins .config/amp/plugins .amp/plugins"
 
+// marketplacePlugins are where agents keep a plugin, which holds both programs.
+const marketplacePlugins = ".claude/plugins/cache .codex/plugins/cache .copilot/installed-plugins .gemini/extensions .kimi-code/plugins/managed"
+
 // agentFile places a file of an agent whose folder has not been moved.
 func agentFile(key string) Own {
 	for file := range strings.FieldsSeq(hookFiles) {
@@ -151,6 +154,11 @@ func agentFile(key string) Own {
 	}
 	if !strings.Contains(key, "/safety-net") {
 		return NotOwn
+	}
+	for folder := range strings.FieldsSeq(marketplacePlugins) {
+		if strings.Contains(key+"/", "/"+folder+"/safety-net/") {
+			return Sealed
+		}
 	}
 	for folder := range strings.FieldsSeq(ownPlugins) {
 		// Every line of these bears on the hook, as every line of a rule file does on the rules.

@@ -8,6 +8,7 @@ import (
 	"safety-net/core/interpreter"
 	"safety-net/core/option"
 	"safety-net/core/trace"
+	"safety-net/core/version"
 	"safety-net/core/word"
 )
 
@@ -46,7 +47,9 @@ func runPackage(c command, parsed option.Args) {
 	if at := strings.LastIndexByte(name, '@'); at > 0 {
 		name = name[:at]
 	}
-	if scope, rest, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(scope, "@") {
+	if name == version.Package {
+		name = "safety-net"
+	} else if scope, rest, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(scope, "@") {
 		if name = rest; rest == "cli" {
 			name = scope[1:]
 		}

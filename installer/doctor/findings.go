@@ -162,6 +162,6 @@ func (e *examination) diagnoseStorage() {
 		return
 	}
 	for _, problem := range checkpoint.For(e.places, e.places.Project, e.policy.Checkpoints).Health() {
-		e.find(Warning, "checkpoint.failed", "Checkpoints of this project are incomplete", problem, "See what is saved with `safety-net list`.")
+		e.find(Warning, "checkpoint.failed", "Checkpoints of this project are incomplete", problem, "See what is saved with `safety-net list --verify`.")
 	}
 }
