@@ -18,7 +18,8 @@ func (d *Decision) fingerprint() string {
 	}
 	parts := []string{d.Places.Project, d.Call.Dir}
 	for _, script := range d.Call.Scripts {
-		parts = append(parts, redact.Text(script.Text))
+		head := min(len(script.Text), 64<<10) // redacting megabytes would hold up the refusal
+		parts = append(parts, redact.Text(script.Text[:head]), script.Text[head:])
 	}
 	for _, file := range d.Call.Files {
 		parts = append(parts, strconv.Itoa(int(file.Action)), file.Path, file.To)
