@@ -103,10 +103,15 @@ func (d *Decision) Message(notes ...string) string {
 	if e.Kind != effect.Operation {
 		add("Path", e.Path)
 	}
-	if e.Path != "" && e.Path == e.IfEmpty {
+	if d.stoppedForEmptyValue() {
 		paragraphs = append(paragraphs, "That is the path when the variables in it are empty, and they are not known to be set.")
 	}
 	return strings.Join(append(append(paragraphs, notes...), d.advice()), "\n\n")
+}
+
+func (d *Decision) stoppedForEmptyValue() bool {
+	e := d.Finding.Effect
+	return e.Path != "" && e.Path == e.IfEmpty
 }
 
 func (d *Decision) advice() string {
@@ -116,6 +121,8 @@ func (d *Decision) advice() string {
 		return "If this is declined, use the safer way above or go on with other work." + noDetours
 	case d.Finding.Verdict == rule.Ask:
 		return "A person has to approve this, and none can be asked here. Tell the user what you need, so that they can allow it or run it themselves." + noDetours
+	case d.stoppedForEmptyValue():
+		return "Set the variables in the same command, or write `${NAME:?}` so that an empty one is an error." + noDetours
 	}
 	switch d.Finding.Rule.Intent {
 	case rule.HardStop:

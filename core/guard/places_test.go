@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"safety-net/core/call"
@@ -112,6 +113,15 @@ func TestScriptsAsEditorsSaveThem(t *testing.T) {
 	} {
 		if d := guard.Check(hosttest.Linux(hosttest.Files{test.name: test.text}), guard.Command(test.command, hosttest.Project)); d.Verdict != rule.Deny {
 			t.Errorf("%s with %q: %s", test.command, test.text, d.Verdict)
+		}
+	}
+}
+
+func TestAStopForAnEmptyVariableSaysHowToRuleThatOut(t *testing.T) {
+	for command, want := range map[string]bool{"rm -rf $OUT/*": true, "rm -rf /*": false} {
+		d := guard.Check(hosttest.Linux(nil), guard.Command(command, hosttest.Project))
+		if strings.Contains(d.Message(), "${NAME:?}") != want {
+			t.Errorf("%s: %s", command, d.Message())
 		}
 	}
 }
