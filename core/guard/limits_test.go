@@ -119,6 +119,15 @@ func TestHostileFilesDoNotBringTheGuardDown(t *testing.T) {
 	}
 }
 
+func TestAScriptTooLargeToReadIsUnverifiable(t *testing.T) {
+	files := hosttest.Files{"big.sh": strings.Repeat("#", 9<<20)}
+	for level, want := range map[string]rule.Verdict{"standard": rule.Allow, "strict": rule.Deny} {
+		if d := guard.Check(hosttest.Linux(files, "CC_SAFETY_NET_LEVEL="+level), guard.Command("sh big.sh", hosttest.Project)); d.Verdict != want {
+			t.Errorf("%s: %s", level, d.Verdict)
+		}
+	}
+}
+
 func TestALinkLoopEnds(t *testing.T) {
 	h := hosttest.Linux(hosttest.Files{"a": "-> b", "b": "-> a"})
 	if d := guard.Check(h, guard.Command("echo x > a; rm -f a", hosttest.Project)); d.Verdict != rule.Allow {

@@ -156,7 +156,7 @@ func byName(name string) string {
 	}
 	switch {
 	case isSource(name):
-	case strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env*") || name == ".env~":
+	case strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env*") || strings.HasSuffix(name, ".env"+word.Name) || name == ".env~":
 		return "secret.pattern.env-variant"
 	case strings.HasSuffix(name, ".env"):
 		return "secret.pattern.env-suffix"

@@ -197,6 +197,9 @@ func (p Process) Script(name string, interpret func(p Process, code string)) {
 	}
 	target, view := p.locate(name, true)
 	code, ok := p.Contents(name)
+	if !ok && view.Size(target.Path) > disk.MaxFileSize {
+		p.Do("shell.unseen-code")
+	}
 	if !ok || strings.Contains(code[:min(len(code), 512)], "\x00") {
 		return
 	}
