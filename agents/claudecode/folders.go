@@ -31,8 +31,8 @@ func workFolders(h *host.Host, payload gjson.Result) []string {
 	add(payload.Get("scratchpad_dir").Str, "")
 	for _, file := range []string{config + "/settings.json", project + "/.claude/settings.json", project + "/.claude/settings.local.json"} {
 		data, _ := h.FS.ReadFile(file, maxSettings) // settings that cannot be read add no folder
-		if document, err := jsonfile.Parse(data); err == nil {
-			settings := gjson.ParseBytes(document.Standard())
+		if plain, err := jsonfile.Plain(string(data)); err == nil {
+			settings := gjson.Parse(plain)
 			add(settings.Get("autoMemoryDirectory").Str, "")
 			for _, folder := range settings.Get("permissions.additionalDirectories").Array() {
 				add(folder.Str, "")

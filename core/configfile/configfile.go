@@ -18,9 +18,7 @@ import (
 )
 
 const (
-	maxSize = 8 << 20
-	// maxBrackets bounds nesting, since a stack overflow cannot be recovered from.
-	maxBrackets = 50_000
+	maxSize     = 8 << 20
 	maxProblems = 64
 )
 
@@ -115,18 +113,14 @@ func Read(h *host.Host, path string) *File {
 // Parse reads JSON, with comments and trailing commas, as if it lay at path.
 func Parse(path, text string) *File {
 	f := &File{Path: path, Exists: true, text: strings.TrimPrefix(text, "\uFEFF")}
-	switch {
-	case strings.TrimSpace(f.text) == "":
+	if strings.TrimSpace(f.text) == "" {
 		return f.broken("the file is empty")
-	case strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets:
-		return f.broken("the file has more than 50,000 lists and objects")
-	case !gjson.Valid(f.text):
-		document, err := jsonfile.Parse([]byte(f.text))
-		if err != nil {
-			return f.broken(err.Error())
-		}
-		f.text = string(document.Standard())
 	}
+	plain, err := jsonfile.Plain(f.text)
+	if err != nil {
+		return f.broken(err.Error())
+	}
+	f.text = plain
 	root := gjson.Parse(f.text)
 	if !root.IsObject() {
 		return f.broken("the file must hold a JSON object")

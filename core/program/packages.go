@@ -28,8 +28,8 @@ func nearestManifest(p trace.Process, name, key string) (manifest, bool) {
 	for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
 		file := paths.Child(dir, name)
 		if text, ok := p.Contents(file); ok {
-			if document, err := jsonfile.Parse([]byte(text)); err == nil { // Bun and Deno allow comments
-				text = string(document.Standard())
+			if plain, err := jsonfile.Plain(text); err == nil { // Bun and Deno allow comments
+				text = plain
 			}
 			return manifest{file, text, gjson.Get(text, key)}, true
 		}

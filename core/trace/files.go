@@ -208,9 +208,9 @@ func (p Process) open(name string, kind effect.Kind) sink {
 	case word.In(found.Path, "/dev/stdout /dev/fd/1 /proc/self/fd/1"):
 		return p.out
 	case word.In(found.Path, "/dev/stderr /dev/fd/2 /proc/self/fd/2 /dev/tty"):
-		return Process.show
+		return Process.Show
 	case paths.Below("/dev/tcp", found.Path) || paths.Below("/dev/udp", found.Path):
-		return Process.show
+		return Process.Show
 	}
 	p.Touch(name, effect.Effect{Kind: kind})
 	if view.Kind(found.Path) == disk.Folder {

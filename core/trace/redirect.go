@@ -52,7 +52,7 @@ func (x *expander) redirect(r *syntax.Redirect, target *Process) {
 			}
 		case r.Op == syntax.DplOut && (err == nil || name == "-"):
 			if name == "2" && (stream == "" || stream == "1") {
-				target.out = Process.show
+				target.out = Process.Show
 			}
 		case r.Op == syntax.RdrIn:
 			x.feed(target, stream, x.record("<", name).Read(name))

@@ -136,9 +136,7 @@ func (p Process) Send(text string) {
 
 // Show reports that text is printed for the agent to see, wherever standard
 // output leads.
-func (p Process) Show(text string) { p.show(text) }
-
-func (p Process) show(text string) {
+func (p Process) Show(text string) {
 	if word.Known(text) {
 		return
 	}

@@ -88,7 +88,7 @@ func Run(config Config, dir string, start func(Process)) Result {
 	}
 	dir = word.Literal(dir)
 	t.Err = t.withinLimits(func() {
-		start(Process{t: t, dir: folder{dir, dir}, in: &input{text: word.Output}, out: Process.show})
+		start(Process{t: t, dir: folder{dir, dir}, in: &input{text: word.Output}, out: Process.Show})
 	})
 	return t.Result
 }
