@@ -21,7 +21,7 @@ builds:
     goarch: [amd64, arm64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath, -buildvcs=false]
-    ldflags: ["-s -w -X safety-net/core/version.Number={{ .Version }}"]
+    ldflags: ["-s -w -X safety-net/core/support/version.Number={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: safety-net-hook

@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host/hosttest"
 	"safety-net/core/rule"
 )

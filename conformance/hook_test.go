@@ -16,7 +16,7 @@ import (
 
 	"safety-net/agents/all"
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/hook"
 	"safety-net/core/host"

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/rule"
 	"safety-net/installer"

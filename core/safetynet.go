@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/rule"

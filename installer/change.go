@@ -15,7 +15,7 @@ import (
 
 	"safety-net/core/host"
 	"safety-net/core/redact"
-	"safety-net/core/safefile"
+	"safety-net/core/support/safefile"
 	"safety-net/installer/internal/settings"
 )
 

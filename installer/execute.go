@@ -19,7 +19,7 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/redact"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/installer/internal/settings"
 )
 

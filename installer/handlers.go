@@ -11,7 +11,7 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/host"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/installer/internal/settings"
 )
 

@@ -19,8 +19,8 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/host"
-	"safety-net/core/place"
-	"safety-net/core/version"
+	"safety-net/core/host/place"
+	"safety-net/core/support/version"
 	"safety-net/installer/skills"
 )
 

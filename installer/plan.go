@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/agent"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // plan collects everything that one operation does for one agent.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"safety-net/core/agent"
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
 )

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/mod/semver"
 
-	"safety-net/core/safefile"
+	"safety-net/core/support/safefile"
 )
 
 // InstalledVersion is what an installed program says that it is, or "".

@@ -16,9 +16,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"safety-net/core/paths"
-	"safety-net/core/place"
-	"safety-net/core/safefile"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/support/safefile"
 	"safety-net/installer/internal/settings"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/agent"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/installer/internal/settings"
 )
 

@@ -2,8 +2,8 @@ package installer
 
 import (
 	"safety-net/core/agent"
-	"safety-net/core/self"
-	"safety-net/core/word"
+	"safety-net/core/support/self"
+	"safety-net/core/support/word"
 )
 
 // State is how the guard stands in an agent.

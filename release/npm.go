@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/agent"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 //go:embed npm

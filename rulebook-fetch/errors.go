@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"safety-net/core/rulebook"
+	"safety-net/core/policy/rulebook"
 )
 
 // explain says why what was asked for could not be had, and what to do about it.

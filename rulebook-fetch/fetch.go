@@ -17,8 +17,8 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"safety-net/core/rulebook"
-	"safety-net/core/version"
+	"safety-net/core/policy/rulebook"
+	"safety-net/core/support/version"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"safety-net/core/rulebook"
+	"safety-net/core/policy/rulebook"
 	fetch "safety-net/rulebook-fetch"
 	"safety-net/rulebook-fetch/githubtest"
 )

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"safety-net/core/rulebook"
+	"safety-net/core/policy/rulebook"
 )
 
 // The budget of one run.

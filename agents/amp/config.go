@@ -5,7 +5,7 @@ import (
 
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 //go:embed shim.js

@@ -7,7 +7,7 @@ import (
 
 	"safety-net/agents/internal/setting"
 	"safety-net/core/host"
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 const maxTranscript = 256 << 20

@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
-	"safety-net/core/version"
-	"safety-net/core/word"
+	"safety-net/core/support/version"
+	"safety-net/core/support/word"
 )
 
 // Inspect implements [agent.Agent].

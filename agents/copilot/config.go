@@ -8,7 +8,7 @@ import (
 	"safety-net/agents/internal/setting"
 	"safety-net/core/agent"
 	"safety-net/core/host"
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 func configFolder(h *host.Host) string { return h.Folder("COPILOT_HOME", ".copilot") }

@@ -9,7 +9,7 @@ import (
 	"safety-net/agents/internal/reply"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
 	"safety-net/core/rule"
 )

@@ -3,7 +3,7 @@ package kimi
 import (
 	"safety-net/core/agent"
 	"safety-net/core/host"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 func configFolder(h *host.Host) string { return h.Folder("KIMI_CODE_HOME", ".kimi-code") }

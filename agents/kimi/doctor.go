@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // Inspect implements [agent.Agent].

@@ -8,7 +8,7 @@ import (
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
 	"safety-net/core/host"
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 //go:embed shim.js

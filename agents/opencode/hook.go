@@ -9,9 +9,9 @@ import (
 	"safety-net/agents/internal/shim"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // Agent is OpenCode.

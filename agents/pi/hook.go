@@ -7,7 +7,7 @@ import (
 	"safety-net/agents/internal/shim"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
 )
 

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 var everyWrite = flag.Bool("every-write", false, "kill install and uninstall at each of their many writes too")

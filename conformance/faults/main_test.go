@@ -21,7 +21,7 @@ import (
 
 	"safety-net/agents/all"
 	"safety-net/conformance/internal/scratch"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 var built string

@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // driver says how to run one real agent against a model at $URL.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/instructions/loading/loadingtest"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"safety-net/conformance/internal/scratch"
 	"safety-net/core/agent"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 	"safety-net/installer"
 )
 

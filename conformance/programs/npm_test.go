@@ -17,7 +17,7 @@ import (
 	"syscall"
 	"testing"
 
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 // useRegistry serves the packed tarballs on loopback, as npm's registry would.

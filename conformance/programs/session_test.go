@@ -19,7 +19,7 @@ import (
 	"safety-net/agents/all"
 	"safety-net/conformance/internal/scratch"
 	"safety-net/core/agent"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/installer"
 )
 

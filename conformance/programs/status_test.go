@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/installer"
 )
 

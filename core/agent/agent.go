@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
 	"safety-net/core/rule"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/jsonfile"
+	"safety-net/core/support/jsonfile"
 )
 
 // ParseObject reads JSON from an agent.

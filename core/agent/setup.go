@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"safety-net/core/host"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 const (

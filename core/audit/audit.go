@@ -11,16 +11,16 @@ import (
 	"strings"
 	"time"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/paths"
-	"safety-net/core/place"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/trace"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
-	"safety-net/core/trace"
-	"safety-net/core/version"
-	"safety-net/core/word"
+	"safety-net/core/support/version"
+	"safety-net/core/support/word"
 )
 
 // format is the version of the fields that safety-net adds to a record.

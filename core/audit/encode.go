@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // People grep the log for "&&".

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"safety-net/core/policy"
-	"safety-net/core/safefile"
+	"safety-net/core/support/safefile"
 )
 
 // Prune deletes the files that are older than the policy keeps. It does the

@@ -6,7 +6,7 @@ import (
 
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/permit"
+	"safety-net/core/policy/permit"
 )
 
 // IsID reports whether text has the form of a record's id.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"safety-net/core/paths"
-	"safety-net/core/trace"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/trace"
 )
 
 // Query selects records. Its zero value selects every stop.

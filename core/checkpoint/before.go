@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"safety-net/core/checkpoint/target"
-	"safety-net/core/disk"
-	"safety-net/core/effect"
 	"safety-net/core/guard"
+	"safety-net/core/host/disk"
+	"safety-net/core/internal/effect"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
 )

@@ -13,8 +13,8 @@ import (
 	"path"
 	"strings"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/place"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/safefile"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/support/safefile"
 )
 
 // Call is what a checkpoint preceded.

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 )
 
 // ErrBusy is returned when another process does not let go of a store.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/redact"
-	"safety-net/core/safefile"
+	"safety-net/core/support/safefile"
 )
 
 // problem is what went wrong in the last checkpoint.

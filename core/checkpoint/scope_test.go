@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/history"
 	"safety-net/core/rule"

@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/checkpoint/scan"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/checkpoint/internal/scan"
 )
 
 // Session is the sole use of a store, from [Store.Open] to [Session.Close].

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 )
 
 // phase is how the last session ended. The values are stored.

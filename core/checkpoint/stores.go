@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/place"
-	"safety-net/core/safefile"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/host/place"
+	"safety-net/core/support/safefile"
 )
 
 // allFolders lists the folders of all stores.

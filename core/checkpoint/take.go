@@ -4,11 +4,11 @@ import (
 	"errors"
 	"time"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/checkpoint/scan"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/checkpoint/internal/scan"
 	"safety-net/core/checkpoint/target"
-	"safety-net/core/paths"
-	"safety-net/core/place"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
 )
 
 const (

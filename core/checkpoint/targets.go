@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/checkpoint/scan"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/checkpoint/internal/scan"
 	"safety-net/core/checkpoint/target"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 )
 
 // targetSaver saves the parts of a call's targets that its scan lacks.

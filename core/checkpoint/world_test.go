@@ -12,13 +12,13 @@ import (
 	"strings"
 	"testing"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/history"
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
 	"safety-net/core/rule"
 )

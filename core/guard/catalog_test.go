@@ -14,7 +14,7 @@ import (
 	"safety-net/core/guard"
 	"safety-net/core/host/hosttest"
 	"safety-net/core/rule"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // checkUnder judges a command in a setting where the rule r is in force.

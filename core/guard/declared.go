@@ -3,7 +3,7 @@ package guard
 import (
 	"slices"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/policy"
 )
 

@@ -12,19 +12,19 @@ package guard
 import (
 	"fmt"
 
-	"safety-net/core/call"
-	"safety-net/core/disk"
-	"safety-net/core/effect"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/judge"
-	"safety-net/core/paths"
-	"safety-net/core/permit"
-	"safety-net/core/place"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/judge"
+	"safety-net/core/internal/program"
+	"safety-net/core/internal/secret"
+	"safety-net/core/internal/trace"
 	"safety-net/core/policy"
-	"safety-net/core/program"
+	"safety-net/core/policy/permit"
 	"safety-net/core/rule"
-	"safety-net/core/secret"
-	"safety-net/core/trace"
 )
 
 // Decision is the verdict on a call, and how it came about.
@@ -96,6 +96,11 @@ func Locate(h *host.Host, c call.Call) *place.Map {
 		start = c.Dir
 	}
 	return place.New(h, disk.New(h), h.Path(c.Root), h.Path(start))
+}
+
+// SecretTest returns a function that reports whether the policy keeps a file's contents secret.
+func SecretTest(places *place.Map, p *policy.Policy) func(path string) bool {
+	return NewJudge(places, p).Secret
 }
 
 // NewJudge prepares a judge for a project under a policy.

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/host/hosttest"
+	"safety-net/core/internal/trace"
 	"safety-net/core/rule"
-	"safety-net/core/trace"
 )
 
 func numbered(count int, format string) string {

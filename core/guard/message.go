@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"safety-net/core/effect"
+	"safety-net/core/internal/effect"
 	"safety-net/core/policy"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
-	"safety-net/core/self"
-	"safety-net/core/word"
+	"safety-net/core/support/self"
+	"safety-net/core/support/word"
 )
 
 // shownLength is how much of a command a refusal repeats.

@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"safety-net/core/call"
-	"safety-net/core/effect"
-	"safety-net/core/program"
-	"safety-net/core/trace"
-	"safety-net/core/word"
+	"safety-net/core/agent/call"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/program"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
 )
 
 // perform traces a call's scripts and file operations.

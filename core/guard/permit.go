@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"safety-net/core/permit"
+	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
 )

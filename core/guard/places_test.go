@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host/hosttest"
 	"safety-net/core/rule"

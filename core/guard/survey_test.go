@@ -13,7 +13,7 @@ import (
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/rule"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 const commonTargets = "all build test tests check lint fmt format vet clean distclean install generate gen docs cover coverage bench " +

@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
 	"safety-net/core/guard"
 	"safety-net/core/host"

@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/hook"
 	"safety-net/core/host"
 )

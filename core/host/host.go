@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 // Host describes a machine. Its paths are spelled as in package paths.

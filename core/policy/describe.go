@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/policy/rulebook"
 	"safety-net/core/rule"
-	"safety-net/core/rulebook"
 )
 
 // The types here describe a policy in the JSON that cc-safety-net prints.

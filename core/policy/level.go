@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/configfile"
 	"safety-net/core/host"
+	"safety-net/core/policy/configfile"
 	"safety-net/core/rule"
 )
 

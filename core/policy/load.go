@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"safety-net/core/configfile"
-	"safety-net/core/glob"
 	"safety-net/core/host"
-	"safety-net/core/place"
-	"safety-net/core/rulebook"
-	"safety-net/core/self"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/glob"
+	"safety-net/core/policy/configfile"
+	"safety-net/core/policy/rulebook"
+	"safety-net/core/support/self"
 )
 
 // Options load a policy that is not the one in force, to see what it would do.

@@ -4,10 +4,10 @@ import (
 	"path"
 	"strings"
 
-	"safety-net/core/glob"
 	"safety-net/core/host"
-	"safety-net/core/paths"
-	"safety-net/core/place"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/glob"
 )
 
 // expand spells an entry of a list of paths as package paths does.

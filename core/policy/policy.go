@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/configfile"
-	"safety-net/core/glob"
+	"safety-net/core/internal/glob"
+	"safety-net/core/policy/configfile"
+	"safety-net/core/policy/rulebook"
 	"safety-net/core/rule"
-	"safety-net/core/rulebook"
 )
 
 // The scopes.

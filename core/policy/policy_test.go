@@ -13,9 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
-	"safety-net/core/explain"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
+	"safety-net/core/guard/explain"
 	"safety-net/core/host"
 	"safety-net/core/host/hosttest"
 	"safety-net/core/policy"

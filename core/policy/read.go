@@ -8,11 +8,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/configfile"
 	"safety-net/core/host"
+	"safety-net/core/internal/secret"
+	"safety-net/core/policy/configfile"
 	"safety-net/core/rule"
-	"safety-net/core/secret"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // reader takes the valid settings from one file.

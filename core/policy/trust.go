@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"safety-net/core/configfile"
-	"safety-net/core/paths"
-	"safety-net/core/place"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/policy/configfile"
 	"safety-net/core/rule"
-	"safety-net/core/safefile"
+	"safety-net/core/support/safefile"
 )
 
 // Loosening is one way in which a project's files relax the user's policy.

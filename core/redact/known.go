@@ -3,7 +3,7 @@ package redact
 import (
 	"strings"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // isSensitive reports whether what is assigned to name should be hidden. It is

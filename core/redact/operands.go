@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // maxLookahead bounds the search for a password that no option announces.

@@ -3,8 +3,8 @@ package redact
 import (
 	"strings"
 
-	"safety-net/core/ascii"
-	"safety-net/core/word"
+	"safety-net/core/internal/ascii"
+	"safety-net/core/support/word"
 )
 
 // scanner finds the credentials in a command, name by name.

@@ -5,7 +5,7 @@ package rule
 import (
 	"strings"
 
-	"safety-net/core/secret"
+	"safety-net/core/internal/secret"
 )
 
 // Verdict is the answer to a call. A greater one is stricter.

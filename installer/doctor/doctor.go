@@ -14,8 +14,8 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/audit"
-	"safety-net/core/disk"
-	"safety-net/core/place"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
 	"safety-net/installer"
 	"safety-net/installer/latest"

@@ -8,9 +8,9 @@ import (
 	"safety-net/core/audit"
 	"safety-net/core/checkpoint"
 	"safety-net/core/policy"
-	"safety-net/core/rulebook/manage"
-	"safety-net/core/self"
-	"safety-net/core/word"
+	"safety-net/core/policy/rulebook/manage"
+	"safety-net/core/support/self"
+	"safety-net/core/support/word"
 	"safety-net/installer"
 )
 

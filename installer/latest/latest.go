@@ -19,8 +19,8 @@ import (
 
 	"safety-net/core/audit"
 	"safety-net/core/host"
-	"safety-net/core/safefile"
-	"safety-net/core/version"
+	"safety-net/core/support/safefile"
+	"safety-net/core/support/version"
 )
 
 const (

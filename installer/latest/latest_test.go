@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"safety-net/core/host"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 	"safety-net/installer/latest"
 )
 

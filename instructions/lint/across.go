@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/paths"
-	"safety-net/core/word"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
 	"safety-net/instructions/loading"
 	"safety-net/instructions/markdown"
 )

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"safety-net/core/redact"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 	"safety-net/instructions/loading"
 	"safety-net/instructions/markdown"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // actions are the verbs with which a step starts.

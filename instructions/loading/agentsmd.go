@@ -4,8 +4,8 @@ import (
 	"path"
 	"slices"
 
-	"safety-net/core/paths"
-	"safety-net/core/word"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
 )
 
 // The values of the setting that says which instruction files are read. By

@@ -10,10 +10,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"safety-net/core/disk"
 	"safety-net/core/host"
-	"safety-net/core/paths"
-	"safety-net/core/word"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
 	"safety-net/instructions/markdown"
 )
 
@@ -168,7 +168,7 @@ func (s *scanner) isSecret(resolved string) bool {
 	if word.In(path.Base(resolved), "CLAUDE.md CLAUDE.local.md AGENTS.md SKILL.md") || strings.Contains(resolved, "/.claude/") && path.Ext(resolved) == ".md" {
 		return false
 	}
-	return s.view.Kind(resolved) == disk.File && (s.judge.Secret(resolved) || s.judge.Policy.Denied.Covering(resolved) != "")
+	return s.view.Kind(resolved) == disk.File && s.unreadable(resolved)
 }
 
 func describe(err error) error {

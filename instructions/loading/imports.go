@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"safety-net/core/paths"
-	"safety-net/core/word"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
 	"safety-net/instructions/markdown"
 )
 

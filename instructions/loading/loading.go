@@ -9,14 +9,13 @@ import (
 	"io/fs"
 	"slices"
 
-	"safety-net/core/disk"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/judge"
-	"safety-net/core/paths"
-	"safety-net/core/place"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 	"safety-net/instructions/markdown"
 )
 
@@ -94,7 +93,7 @@ type Session struct {
 type scanner struct {
 	*Session
 	view        *disk.View
-	judge       *judge.Judge
+	unreadable  func(path string) bool // the policy keeps the file from the agent
 	repository  place.Repository
 	config      string // ~/.claude
 	excludes    []string
@@ -108,7 +107,9 @@ func newScanner(h *host.Host, dir string) *scanner {
 	s := &scanner{Session: &Session{Host: h, Dir: view.Real(dir, true)}, view: view, seen: map[string]*File{}, seenFolders: map[string]bool{}}
 	s.repository, s.config = place.FindRepository(view, s.Dir), h.Folder("CLAUDE_CONFIG_DIR", ".claude")
 	places := place.New(h, view, "", s.Dir)
-	s.judge = guard.NewJudge(places, policy.Load(places))
+	settings := policy.Load(places)
+	isSecret := guard.SecretTest(places, settings)
+	s.unreadable = func(path string) bool { return isSecret(path) || settings.Denied.Covering(path) != "" }
 	return s
 }
 

@@ -8,9 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"safety-net/core/paths"
-	"safety-net/core/place"
-	"safety-net/core/word"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/support/word"
 )
 
 // searchTime bounds the wait on a slow disk.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 // maxState bounds ~/.claude.json, which grows with every project.

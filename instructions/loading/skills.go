@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 	"safety-net/instructions/markdown"
 )
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"safety-net/core/checkpoint"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
-	"safety-net/core/self"
-	"safety-net/core/show"
+	"safety-net/core/support/self"
+	"safety-net/core/support/show"
 	"safety-net/instructions/loading"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"safety-net/core/paths"
-	"safety-net/core/self"
-	"safety-net/core/show"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/self"
+	"safety-net/core/support/show"
 	"safety-net/instructions/lint"
 	"safety-net/instructions/loading"
 )

@@ -7,9 +7,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/setting"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // ManagedSettings lists an organisation's settings for Claude Code on every system, strongest first.

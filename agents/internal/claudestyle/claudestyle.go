@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/agent"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 // Entry registers a command line for an event, for every tool.

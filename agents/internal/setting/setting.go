@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/host"
-	"safety-net/core/jsonfile"
+	"safety-net/core/support/jsonfile"
 )
 
 // MaxSize is the most that is read of a settings file.

@@ -6,9 +6,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // Envelope names the fields of a payload around a tool's input. Where several

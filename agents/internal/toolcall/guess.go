@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
-	"safety-net/core/word"
+	"safety-net/core/agent/call"
+	"safety-net/core/support/word"
 )
 
 // Guess describes a tool that no table knows, such as one from an MCP server,

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
-	"safety-net/core/word"
+	"safety-net/core/agent/call"
+	"safety-net/core/support/word"
 )
 
 // mirroredPrograms have MCP servers with a tool for each subcommand.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 )
 
 // patchesIn reads a patch from every text in a tool's input, since agents do

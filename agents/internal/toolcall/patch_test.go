@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 )
 
 var patches = map[string][]call.File{

@@ -4,8 +4,8 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"safety-net/core/call"
-	"safety-net/core/paths"
+	"safety-net/core/agent/call"
+	"safety-net/core/host/paths"
 )
 
 // PlainPaths reads paths as lenient file tools do. They decode a file URL, and

@@ -5,9 +5,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 // Roots reads the folders of a workspace that has several.

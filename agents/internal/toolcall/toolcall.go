@@ -11,9 +11,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // Tool describes tools that take the same input. Its strings name fields of

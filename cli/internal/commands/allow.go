@@ -10,7 +10,7 @@ import (
 
 	"safety-net/core/audit"
 	"safety-net/core/host"
-	"safety-net/core/permit"
+	"safety-net/core/policy/permit"
 )
 
 func init() { register(allowCommand) }

@@ -11,10 +11,10 @@ import (
 
 	"safety-net/agents/all"
 	"safety-net/core/agent"
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
 	"safety-net/installer"
 )

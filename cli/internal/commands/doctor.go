@@ -15,7 +15,7 @@ import (
 	"safety-net/cli/internal/picker"
 	"safety-net/core/policy"
 	"safety-net/core/redact"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 	"safety-net/installer"
 	"safety-net/installer/doctor"
 )

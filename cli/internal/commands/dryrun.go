@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/policy"

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"safety-net/core/call"
-	"safety-net/core/explain"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
+	"safety-net/core/guard/explain"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 func init() { register(explainCommand) }

@@ -5,8 +5,8 @@ import (
 
 	"safety-net/cli/internal/picker"
 	"safety-net/core/agent"
-	"safety-net/core/paths"
-	"safety-net/core/word"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
 	"safety-net/installer"
 )
 

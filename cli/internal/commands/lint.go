@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"safety-net/core/host"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 	"safety-net/instructions/lint"
 	"safety-net/instructions/loading"
 )

@@ -17,7 +17,7 @@ import (
 	"safety-net/core/audit"
 	"safety-net/core/host"
 	"safety-net/core/redact"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 )
 
 func init() { register(logsCommand) }

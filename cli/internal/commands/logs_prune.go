@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"safety-net/core/audit"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 )
 
 func (f *logsFlags) prune(out, warn printer, folder string) error {

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/configfile"
 	"safety-net/core/host"
 	"safety-net/core/policy"
+	"safety-net/core/policy/configfile"
 	"safety-net/core/policy/proposal"
 	"safety-net/core/redact"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 )
 
 func init() { register(policyCommand) }

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/self"
+	"safety-net/core/support/self"
 	"safety-net/instructions/loading"
 	"safety-net/instructions/report"
 )

@@ -13,9 +13,9 @@ import (
 
 	"safety-net/cli/internal/entry"
 	"safety-net/core/host"
-	"safety-net/core/self"
-	"safety-net/core/version"
-	"safety-net/core/word"
+	"safety-net/core/support/self"
+	"safety-net/core/support/version"
+	"safety-net/core/support/word"
 )
 
 // constructors make the commands. Each file adds its own, with [register].

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/rulebook"
-	"safety-net/core/rulebook/manage"
-	"safety-net/core/show"
+	"safety-net/core/policy/rulebook"
+	"safety-net/core/policy/rulebook/manage"
+	"safety-net/core/support/show"
 )
 
 func init() { register(ruleCommand) }

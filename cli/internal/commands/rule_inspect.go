@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/configfile"
 	"safety-net/core/host"
 	"safety-net/core/policy"
-	"safety-net/core/rulebook"
-	"safety-net/core/rulebook/manage"
-	"safety-net/core/self"
+	"safety-net/core/policy/configfile"
+	"safety-net/core/policy/rulebook"
+	"safety-net/core/policy/rulebook/manage"
+	"safety-net/core/support/self"
 )
 
 func ruleList() *cobra.Command {

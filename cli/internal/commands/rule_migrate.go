@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"safety-net/core/policy"
-	"safety-net/core/rulebook/manage"
-	"safety-net/core/self"
+	"safety-net/core/policy/rulebook/manage"
+	"safety-net/core/support/self"
 )
 
 func ruleMigrate() *cobra.Command {

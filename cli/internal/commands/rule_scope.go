@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"safety-net/core/policy"
+	"safety-net/core/policy/rulebook/manage"
 	"safety-net/core/redact"
-	"safety-net/core/rulebook/manage"
 	fetch "safety-net/rulebook-fetch"
 )
 

@@ -14,8 +14,8 @@ import (
 	"safety-net/core/checkpoint/history"
 	"safety-net/core/host"
 	"safety-net/core/policy"
-	"safety-net/core/self"
-	"safety-net/core/show"
+	"safety-net/core/support/self"
+	"safety-net/core/support/show"
 	"safety-net/installer"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"safety-net/core/host"
 	"safety-net/core/redact"
-	"safety-net/core/self"
-	"safety-net/core/word"
+	"safety-net/core/support/self"
+	"safety-net/core/support/word"
 )
 
 func onTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

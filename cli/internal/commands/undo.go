@@ -10,8 +10,8 @@ import (
 	"safety-net/core/checkpoint/history"
 	"safety-net/core/host"
 	"safety-net/core/redact"
-	"safety-net/core/self"
-	"safety-net/core/show"
+	"safety-net/core/support/self"
+	"safety-net/core/support/show"
 )
 
 func init() { register(undoCommand, checkpointDiffCommand) }

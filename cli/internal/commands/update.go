@@ -10,7 +10,7 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/host"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 	"safety-net/installer/latest"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 func flagError(cmd *cobra.Command, err error) error {

@@ -18,7 +18,7 @@ import (
 	"safety-net/core/agent"
 	"safety-net/core/audit"
 	"safety-net/core/host"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/redact"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"safety-net/core/host"
-	"safety-net/core/paths"
+	"safety-net/core/host/paths"
 )
 
 // folderDialog is the command that has the person at this machine choose a

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 	"safety-net/installer"
 )
 

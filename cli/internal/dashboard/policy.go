@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/call"
-	"safety-net/core/configfile"
-	"safety-net/core/explain"
+	"safety-net/core/agent/call"
 	"safety-net/core/guard"
-	"safety-net/core/place"
+	"safety-net/core/guard/explain"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
+	"safety-net/core/policy/configfile"
 	"safety-net/core/policy/proposal"
 )
 

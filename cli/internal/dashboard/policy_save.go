@@ -6,7 +6,7 @@ import (
 
 	"safety-net/core/policy"
 	"safety-net/core/policy/proposal"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 )
 
 // currentDraft is a draft that may be written, since its file is as the browser last saw it.

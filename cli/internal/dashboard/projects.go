@@ -10,12 +10,12 @@ import (
 	"slices"
 	"sync"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/place"
-	"safety-net/core/show"
+	"safety-net/core/host/place"
+	"safety-net/core/support/show"
 )
 
 // project is a folder that the dashboard can show. The browser knows it by its

@@ -9,11 +9,11 @@ import (
 
 	"safety-net/core/audit"
 	"safety-net/core/checkpoint/history"
-	"safety-net/core/permit"
 	"safety-net/core/policy"
+	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 // activityRow is one record, with all that can be done about it.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"safety-net/core/redact"
-	"safety-net/core/show"
+	"safety-net/core/support/show"
 )
 
 //go:embed static templates

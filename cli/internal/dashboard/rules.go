@@ -1,6 +1,6 @@
 package dashboard
 
-import "safety-net/core/self"
+import "safety-net/core/support/self"
 
 type rulesView struct {
 	frame

@@ -7,7 +7,7 @@ import (
 	"safety-net/core/checkpoint"
 	"safety-net/core/policy"
 	"safety-net/core/policy/proposal"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 type settingsView struct {

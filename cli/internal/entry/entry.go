@@ -16,7 +16,7 @@ import (
 	"safety-net/core/agent"
 	"safety-net/core/hook"
 	"safety-net/core/host"
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 )
 
 // AgentFor finds the agent that the arguments select.

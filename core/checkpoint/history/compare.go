@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"safety-net/core/checkpoint"
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 )
 
 // state is the project at a checkpoint: the first scan from then on, overlaid

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 )

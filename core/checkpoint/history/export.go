@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/paths"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/host/paths"
 )
 
 // ExportRef anchors exported commits. It lies outside refs/, so that no push

@@ -15,12 +15,12 @@ import (
 	"strconv"
 	"strings"
 
-	"safety-net/core/call"
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
 	"safety-net/core/guard"
 	"safety-net/core/host"
-	"safety-net/core/paths"
-	"safety-net/core/place"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
 )
 

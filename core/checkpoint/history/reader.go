@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/host"
 )
 

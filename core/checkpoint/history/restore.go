@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 )
 
 // temporaryPrefix starts what a file is called until it is whole.

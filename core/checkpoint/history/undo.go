@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"safety-net/core/checkpoint"
-	"safety-net/core/checkpoint/object"
+	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/target"
-	"safety-net/core/paths"
-	"safety-net/core/place"
-	"safety-net/core/self"
-	"safety-net/core/word"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/support/self"
+	"safety-net/core/support/word"
 )
 
 // Undo says what to restore.

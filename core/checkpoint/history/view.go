@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"safety-net/core/checkpoint"
-	"safety-net/core/checkpoint/object"
-	"safety-net/core/checkpoint/scan"
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/checkpoint/internal/scan"
 )
 
 // view is a locked store, and the project as it is now.

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/disk"
-	"safety-net/core/effect"
-	"safety-net/core/paths"
-	"safety-net/core/word"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
 )
 
 // followMoves adds the effects that reach a file under a name that the call has

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/disk"
-	"safety-net/core/effect"
-	"safety-net/core/paths"
-	"safety-net/core/place"
-	"safety-net/core/word"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
 )
 
 // Target is a file, a folder with all in it, or those below a folder that match a pattern.

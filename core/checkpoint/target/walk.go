@@ -6,11 +6,11 @@ import (
 	"path"
 	"strings"
 
-	"safety-net/core/effect"
 	"safety-net/core/host"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
 	"safety-net/core/policy"
-	"safety-net/core/word"
+	"safety-net/core/support/word"
 )
 
 // MaxEntries is how many files and folders the targets of one call may hold.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/configfile"
-	"safety-net/core/jsonfile"
 	"safety-net/core/policy"
+	"safety-net/core/policy/configfile"
 	"safety-net/core/rule"
+	"safety-net/core/support/jsonfile"
 )
 
 // Misdirected is the error that [Proposal.Apply] would give for a project's

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/configfile"
-	"safety-net/core/jsonfile"
 	"safety-net/core/policy"
+	"safety-net/core/policy/configfile"
+	"safety-net/core/support/jsonfile"
 )
 
 // Values are the settings of one policy.json, as a form holds them. A key is a

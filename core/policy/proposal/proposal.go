@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/configfile"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
+	"safety-net/core/policy/configfile"
 )
 
 // Proposal is a valid policy.json that is not yet in force.

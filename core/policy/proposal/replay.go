@@ -5,7 +5,7 @@ import (
 
 	"safety-net/core/audit"
 	"safety-net/core/guard"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
 )
 

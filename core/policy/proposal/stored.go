@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"safety-net/core/configfile"
-	"safety-net/core/place"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
-	"safety-net/core/safefile"
+	"safety-net/core/policy/configfile"
+	"safety-net/core/support/safefile"
 )
 
 // Stored is one scope's policy.json as it is now.

@@ -10,7 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"safety-net/core/agent"
-	"safety-net/core/jsonfile"
+	"safety-net/core/support/jsonfile"
 )
 
 // JSON is a JSON file, with comments or without.

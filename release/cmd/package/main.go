@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 
-	"safety-net/core/version"
+	"safety-net/core/support/version"
 	"safety-net/release"
 )
 

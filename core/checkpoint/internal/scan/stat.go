@@ -1,0 +1,57 @@
+package scan
+
+import (
+	"time"
+
+	"safety-net/core/checkpoint/internal/object"
+)
+
+// status is what one stat tells.
+type status struct {
+	object.Entry // its kind and mode
+	size         int64
+	changed      int64 // when, in nanoseconds
+	stamp        stamp
+}
+
+// stamp is a digest of a file's times, size, inode and mode. No file has the
+// stamp zero, so an entry with it is always looked at again.
+type stamp uint64
+
+func stampOf(fields ...int64) stamp {
+	var sum uint64
+	for _, field := range fields {
+		sum = mix(sum, uint64(field))
+	}
+	return stamp(sum | 1)
+}
+
+// mix adds a number to a digest.
+func mix(sum, number uint64) uint64 {
+	sum = (sum ^ number) * 0x9e3779b97f4a7c15
+	return sum ^ sum>>32
+}
+
+// settled is the stamp to remember. A file that changed just before the scan
+// could change again within one tick of the file system's clock, and look the same.
+func (s status) settled(scanned time.Time) stamp {
+	tick := 50 * time.Millisecond
+	if s.changed%int64(time.Second) == 0 {
+		tick = 2 * time.Second
+	}
+	// A time well in the future was set by a program, and a write would replace it.
+	if age := time.Duration(scanned.UnixNano() - s.changed); age < tick && age > -time.Hour {
+		return 0
+	}
+	return s.stamp
+}
+
+// stampOfAll changes when any of the files does.
+func stampOfAll(files ...string) uint64 {
+	var sum stamp
+	for _, file := range files {
+		found, _ := anywhere.lstat(file) // a missing file has a stamp of its own
+		sum = stampOf(int64(sum), int64(found.stamp))
+	}
+	return uint64(sum)
+}

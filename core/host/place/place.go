@@ -1,0 +1,156 @@
+// Package place answers one question about a resolved path: where does it lie,
+// as far as safety goes?
+package place
+
+import (
+	"strings"
+
+	"safety-net/core/host"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
+)
+
+// Place is a kind of location.
+type Place uint8
+
+// The places.
+const (
+	Unknown    Place = iota // the path starts with an unknown value
+	RootOrHome              // a root, a home folder, or a folder above home
+	Project                 // the project's own folder
+	Inside                  // below the project
+	Git                     // the project's git metadata
+	Temporary               // below a temporary folder
+	Harmless                // a device that keeps nothing, such as /dev/null
+	Device
+	Outside
+)
+
+func (p Place) String() string {
+	return [...]string{
+		"unknown", "root or home", "the project", "in the project", "git metadata",
+		"temporary", "harmless device", "device", "outside the project",
+	}[p]
+}
+
+// Map locates paths for one call.
+type Map struct {
+	Host *host.Host
+	Disk *disk.View
+	// Home and Project have their links resolved. Either may be empty.
+	Home, Project string
+
+	temporary []string
+	git       *Repository
+}
+
+// New maps the machine for a call. The project is the declared one, or else the
+// git top level of the folder that the session started in, or else that folder;
+// but never a root or a home.
+func New(h *host.Host, view *disk.View, declared, start string) *Map {
+	m := &Map{Host: h, Disk: view}
+	if h.Home != "" {
+		m.Home = view.Real(h.Home, true)
+	}
+	if declared != "" && m.adopt(view.Real(declared, true)) {
+		return m
+	}
+	start = view.Real(start, true)
+	if !m.adopt(m.RepositoryOf(start).Top) {
+		m.adopt(start)
+	}
+	return m
+}
+
+func (m *Map) adopt(project string) bool {
+	if paths.IsAbs(project) && !m.isRootOrHome(m.Host.Key(project)) {
+		m.Project = project
+	}
+	return m.Project != ""
+}
+
+// Within reports whether p is dir or below it, as this machine compares names.
+func (m *Map) Within(dir, p string) bool { return paths.Within(m.Host.Key(dir), m.Host.Key(p)) }
+
+// InProject is the part of p below the project's folder.
+func (m *Map) InProject(p string) (string, bool) {
+	if !m.Within(m.Project, p) || len(p) < len(m.Project) {
+		return "", false
+	}
+	return strings.TrimPrefix(p[len(m.Project):], "/"), true
+}
+
+// Of locates a path on this machine.
+func (m *Map) Of(p string) Place {
+	key, project := m.Host.Key(p), m.Host.Key(m.Project)
+	switch {
+	case word.StartsUnknown(p):
+		return Unknown
+	case key == project:
+		return Project
+	case m.inGitFolder(p):
+		return Git
+	case paths.Within(project, key):
+		return Inside
+	case m.isRootOrHome(key):
+		return RootOrHome
+	case m.isTemporary(key):
+		return Temporary
+	}
+	return systemPlace(key)
+}
+
+// OfRemote locates a path on a machine of which only the conventions are known.
+func OfRemote(p string) Place {
+	switch {
+	case word.StartsUnknown(p):
+		return Unknown
+	case paths.IsRoot(p) || isAHome(p):
+		return RootOrHome
+	case usualTemporary(p) != "":
+		return Temporary
+	}
+	return systemPlace(p)
+}
+
+func systemPlace(key string) Place {
+	name, isDevice := strings.CutPrefix(key, "/dev/")
+	first, _, _ := strings.Cut(name, "/")
+	switch {
+	case strings.HasPrefix(strings.ToLower(key), "//./physicaldrive"):
+		return Device
+	case !isDevice:
+		return Outside
+	case word.In(first, "null zero full random urandom stdin stdout stderr fd pts tcp udp console kmsg log ptmx serial"),
+		strings.HasPrefix(first, "tty"), strings.HasPrefix(first, "pty"), strings.HasPrefix(first, "cu."): // terminals and serial ports
+		return Harmless
+	}
+	return Device
+}
+
+func (m *Map) isRootOrHome(key string) bool {
+	drive := paths.FromGitBash(strings.TrimPrefix(key, "/mnt"))
+	return paths.IsRoot(key) || paths.HasDrive(drive) && paths.IsRoot(drive) ||
+		m.Home != "" && paths.Within(key, m.Host.Key(m.Home))
+}
+
+func isAHome(p string) bool {
+	return word.In(strings.ToLower(p), "/home /users /root") || word.In(strings.ToLower(paths.Dir(p)), "/home /users")
+}
+
+// InAny reports whether p lies in one of the folders, which may hold a "*" for
+// one name.
+func (m *Map) InAny(folders []string, p string) bool {
+	for _, folder := range folders {
+		before, after, wild := strings.Cut(folder, "/*/")
+		if before = m.Disk.Real(before, true); wild && m.Within(before, p) && len(p) > len(before) {
+			name, _, _ := strings.Cut(p[len(before)+1:], "/")
+			before += "/" + name + "/" + after
+		}
+		if !m.isRootOrHome(m.Host.Key(before)) && m.Within(before, p) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,59 @@
+package place
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
+)
+
+// isTemporary leaves out a project or home that lies in a temporary folder, and
+// the folders that hold one.
+func (m *Map) isTemporary(key string) bool {
+	home, root := m.Host.Key(m.Home), usualTemporary(key)
+	for _, folder := range m.temporaryFolders() {
+		if paths.Below(folder, key) && len(folder) > len(root) {
+			root = folder
+		}
+	}
+	if root == "" || paths.Within(key, m.Host.Key(m.Project)) {
+		return false
+	}
+	return !paths.Within(home, key) || paths.Below(home, root)
+}
+
+// usualTemporary is the conventional temporary folder that p lies strictly below.
+func usualTemporary(p string) string {
+	for _, root := range []string{"/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/dev/shm"} {
+		if paths.Below(root, p) {
+			return root
+		}
+	}
+	lower := strings.ToLower(p)
+	if at := strings.Index(lower, "/appdata/local/temp/"); at >= 0 && strings.Contains(lower[:at], "/users/") {
+		return lower[:at] + "/appdata/local/temp"
+	}
+	if rest, ok := strings.CutPrefix(strings.TrimPrefix(lower, "/private"), "/var/folders/"); ok {
+		if parts := strings.SplitN(rest, "/", 4); len(parts) == 4 && parts[2] == "t" {
+			return lower[:len(lower)-len(parts[3])-1]
+		}
+	}
+	return ""
+}
+
+// temporaryFolders are those that the hook's environment names. One counts only
+// if it is called like one, since a repository can set that environment.
+func (m *Map) temporaryFolders() []string {
+	if m.temporary != nil {
+		return m.temporary
+	}
+	m.temporary = []string{}
+	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
+		folder := m.Host.Path(m.Host.Getenv(name))
+		if base := strings.ToLower(path.Base(folder)); paths.IsAbs(folder) && (strings.Contains(base, "tmp") || word.In(base, "temp scratch")) {
+			m.temporary = append(m.temporary, m.Host.Key(m.Disk.Real(folder, true)))
+		}
+	}
+	return m.temporary
+}

@@ -1,0 +1,124 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
+)
+
+// ownNames lists the names of e's file. People keep settings elsewhere and link
+// to them, so a file that one of the guard's links leads to has that name too.
+func (j *Judge) ownNames(e effect.Effect) []string {
+	if j.linked == nil {
+		j.linked = map[string]string{}
+		for _, name := range j.settingsFiles() {
+			if target := j.Places.Disk.Real(name, true); target != name {
+				j.linked[j.Places.Host.Key(target)] = name
+			}
+		}
+	}
+	names := []string{e.Path}
+	for _, name := range []string{e.Named, j.linked[j.Places.Host.Key(e.Path)]} {
+		if name != "" && name != e.Path {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (j *Judge) settingsFiles() []string {
+	var files []string
+	for _, top := range []string{j.Places.Home, j.Places.Project} {
+		if top != "" {
+			own := top + "/" + place.OwnFolder
+			files = append(files, own+"/policy.json", own+"/rules/rule.json", top+"/.claude/guardrails.json", top+"/.claude/settings.json")
+		}
+	}
+	for _, scope := range j.Policy.Scopes {
+		for _, source := range scope.Sources {
+			files = append(files, scope.Rules()+"/"+source.Name+"/rulebook.json")
+		}
+	}
+	return files
+}
+
+// changesGuard judges a change to a file that the guard depends on, and reports
+// whether that settles it.
+func (j *Judge) changesGuard(e effect.Effect) bool {
+	if e.Remote {
+		return false
+	}
+	own, names := place.NotOwn, j.ownNames(e)
+	for i := 0; i < len(names) && own == place.NotOwn; i++ {
+		own = j.Places.Own(names[i])
+	}
+	switch own {
+	case place.Sealed, place.Checkpoints:
+		j.flag("policy-protection", e)
+	case place.RuleSettings:
+		j.flag("guard.rules-change", e)
+	case place.Rulebook:
+		if slices.ContainsFunc(names, j.Policy.Enforces) {
+			j.flag("guard.rules-change", e)
+		}
+	case place.HookSettings:
+		if j.endangersHook(e) {
+			j.flag("guard.hook-settings", e)
+		}
+		return false
+	default:
+		return false
+	}
+	return true
+}
+
+// endangersHook reports whether a change to an agent's settings drops our entry,
+// mentions a switch that affects it, or cannot be seen.
+func (j *Judge) endangersHook(e effect.Effect) bool {
+	stored, _ := j.Places.Host.ReadText(e.Path, 1<<20) // a missing file registers nothing
+	registered := strings.Contains(stored, "safety-net")
+	change := e.Change
+	switch {
+	case e.Kind == effect.Delete || e.Kind == effect.Move || e.Kind == effect.Chmod:
+		return registered
+	case change == nil && j.Places.Disk.Planned(e.Path):
+		text, _ := j.Places.Disk.Text(e.Path)
+		change = &effect.Change{New: text, Whole: true}
+	}
+	if change == nil || !word.Known(change.New) {
+		return true
+	}
+	after := change.New
+	if !change.Whole {
+		after = strings.ReplaceAll(stored, change.Old, change.New)
+		if change.Old == "" || !strings.Contains(stored, change.Old) {
+			stored, after = change.Old, change.New
+		}
+	}
+	return hookLines(stored, registered) != hookLines(after, registered)
+}
+
+// hookLines is the lines of a settings file that bear on our hook.
+func hookLines(text string, registered bool) string {
+	marks := []string{
+		"safety_net", "safety-net", `"home"`, `\u00`, // our entries and variables, or a disguise for them
+		"disableallhooks", "hooksdisabled", "allowmanagedhooksonly", "hooksconfig", "codex_hooks", "hooks.state", "trusted_hash",
+		"hooks =", "hooks=", `"-*`, `"!*`, `"-safety`, `"!safety`,
+	}
+	if registered {
+		marks = append(marks, "hook", "tooluse", "beforetool", "matcher", "timeout", "enabled", "onfailure", "failclosed", "async", `"if"`, `"type"`, `"args"`, `"--`)
+	}
+	var lines strings.Builder
+	for line := range strings.Lines(strings.ToLower(text)) {
+		for _, mark := range marks {
+			if strings.Contains(line, mark) {
+				lines.WriteString(strings.Trim(line, " \t\r\n,"))
+				break
+			}
+		}
+	}
+	return lines.String()
+}

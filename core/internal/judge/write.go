@@ -1,0 +1,80 @@
+package judge
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+)
+
+func (j *Judge) write(e effect.Effect) {
+	where := j.placeOf(e)
+	if where == place.Harmless || j.changesGuard(e) || j.deniedByPolicy(e) {
+		return
+	}
+	// A new file in a temporary folder, or a fresh copy of an example, is no secret yet.
+	if r := j.secretOf(e); r != nil && (e.Exists || where != place.Temporary && !e.Template) && !j.isSignature(e.Path) {
+		j.report(r, e, "")
+	}
+	if j.writeSettledByPolicy(e) {
+		return
+	}
+	switch where {
+	case place.Git:
+		j.flag("git-metadata-protection", e)
+	case place.Device:
+		if e.Step.Args != nil && path.Base(e.Step.Args[0]) == "dd" {
+			j.flag("dd.device-write", e)
+		} else {
+			j.flag("redirect.block-device", e)
+		}
+	case place.Inside:
+		j.writeInside(e)
+	case place.Outside, place.RootOrHome:
+		if !j.inWorkFolder(e) {
+			j.flag("write.outside-project", e)
+		} else if place.InAGitFolder(e.Path) {
+			j.flag("git-metadata-protection", e)
+		}
+	}
+}
+
+// isSignature tells the ".asc" files that come with downloads from private keys.
+func (j *Judge) isSignature(p string) bool { return path.Ext(p) == ".asc" && j.Secrets.Public(p) }
+
+func (j *Judge) writeInside(e effect.Effect) {
+	name, _ := j.Places.InProject(e.Path)
+	onlyAdds := e.Kind == effect.Write || e.Change != nil && !e.Change.Whole && keepsAll(e.Change.Old, e.Change.New)
+	switch {
+	case place.InAGitFolder("/" + name):
+		j.flag("git-metadata-protection", e)
+	case place.NeedsReview(name):
+		j.flag("write.review-path", e)
+	case place.IsMigration(name) && e.Exists && !onlyAdds:
+		j.flag("write.migration", e)
+	}
+}
+
+// keepsAll reports whether each line of before is still in after, in order.
+func keepsAll(before, after string) bool {
+	for line := range strings.Lines(before) {
+		var kept bool
+		if _, after, kept = strings.Cut(after, strings.TrimSpace(line)); !kept {
+			return false
+		}
+	}
+	return true
+}
+
+func (j *Judge) chmod(e effect.Effect) {
+	if j.changesGuard(e) || j.deniedByPolicy(e) || !e.Recursive {
+		return
+	}
+	for _, e.Path = range []string{e.Path, e.IfEmpty} {
+		if where := j.placeOf(e); e.Path != "" && (where == place.Outside || where == place.RootOrHome) && !j.inWorkFolder(e) {
+			j.flag("permissions.outside-project", e)
+			return
+		}
+	}
+}

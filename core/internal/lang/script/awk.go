@@ -1,0 +1,147 @@
+package script
+
+import (
+	"regexp"
+	"strings"
+
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+// rules runs an awk program: each of its patterns and actions, once.
+func (m *machine) rules(ts tokens) {
+	m.hoist(ts)
+	input := m.p.Input()
+	for len(ts) > 0 {
+		pattern := ts.until(func(t token) bool { return t.kind == braces || t.kind == separatorToken })
+		t, body := ts.next()
+		if pattern.peek().is("function func") || len(pattern) == 0 && t.kind != braces {
+			continue
+		}
+		m.p = m.p.WithInput(matching(input, pattern))
+		m.branch(plain, func() {
+			if m.sequence(pattern); t.kind == braces {
+				m.block(body)
+			} else {
+				m.awkPrint(&body)
+			}
+		})
+	}
+}
+
+// matching is the lines that a pattern may select. It tells a search of the
+// environment for PATH from one for TOKEN.
+func matching(input string, pattern tokens) string {
+	if len(pattern) == 0 {
+		return input
+	}
+	input = someOf(text(input)).text
+	if len(pattern) > 1 || pattern[0].kind != patternToken || !strings.Contains(input, "="+word.Credential) {
+		return input
+	}
+	expression, err := regexp.Compile(pattern[0].text)
+	if err != nil {
+		return input
+	}
+	var kept strings.Builder
+	for line := range strings.Lines(input) {
+		if expression.MatchString(line) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// field is $0, $1 and so on.
+func (m *machine) field(name string, ts *tokens) value {
+	if name == "$" && ts.peek().kind == parens {
+		ts.next()
+	}
+	input := m.p.Input()
+	m.p.Spend(len(input) / 1024)
+	if line := strings.TrimSuffix(input, "\n"); listsPaths(line) && !strings.Contains(line, "\n") && word.In(name, "$0 $1 $NF") {
+		return text(line)
+	}
+	by, _ := m.scope.find("FS")
+	if name == "$1" && (by.text == "" || by.text == ":") {
+		input = strings.ReplaceAll(input, word.Setting, "")
+	}
+	holes := strings.TrimSuffix(m.p.Derive(input), word.Output)
+	if name == "$1" && word.In(by.text, "= [=]") {
+		holes = strings.ReplaceAll(holes, word.Credential, "") // only the names of NAME=value lines
+	}
+	return value{text: word.Input + holes}
+}
+
+// awkShell runs a command that may be made from the input.
+func (m *machine) awkShell(p trace.Process, command string) {
+	if strings.HasPrefix(strings.TrimSpace(command), word.Input) && !strings.Contains(command, word.Download) {
+		p.Do("awk.system-dynamic")
+		return
+	}
+	p.Via(effect.ViaXargs).Shell(strings.ReplaceAll(command, word.Input+word.Download, word.Download))
+}
+
+func awkSystem(c *call) value {
+	c.awkShell(c.step(), c.word(0))
+	return value{}
+}
+
+func (m *machine) awkPrint(ts *tokens) {
+	keyword, _ := ts.next()
+	written := ts.before("> >> | |&")
+	if written.peek().kind == parens && len(written.rest()) == 0 {
+		_, written = written.next()
+	}
+	items, _ := m.items(written, parens)
+	redirection := ts.peek()
+	var target string
+	if ts.accept("> >> | |&") {
+		target = m.expression(ts, compareLevel).word()
+	}
+	if m.skipping {
+		return
+	}
+	output := items.word() + "\n"
+	if all := items.list.items; len(all) == 0 {
+		output = m.field("$0", ts).word() + "\n"
+	} else if keyword.text == "printf" {
+		output = m.percent(all[0].word(), all[1:]).word()
+	}
+	printed := strings.ReplaceAll(output, word.Input, word.Output)
+	switch {
+	case target == "":
+		m.print(printed)
+	case redirection.text == ">":
+		m.step(m.source).Write(target, printed)
+	case redirection.text == ">>":
+		m.step(m.source).Append(target, printed)
+	case word.In(trace.ProgramName(target), "sh bash zsh dash"):
+		m.awkShell(m.step(m.source), output)
+	default:
+		m.awkShell(m.step(m.source).WithInput(printed), target)
+	}
+}
+
+// getline reads a line from a command, a file or the input.
+func (m *machine) getline(ts *tokens, command *value) value {
+	variable := ts.peek()
+	if variable.kind == nameToken {
+		ts.next()
+	}
+	line := m.p.Input()
+	if command == nil && ts.accept("<") {
+		if name := m.expression(ts, sumLevel).word(); !m.skipping {
+			line = m.step(m.source).Read(name)
+		}
+	} else if command != nil && !m.skipping {
+		line = m.step(m.source).Capture(func(p trace.Process) { m.awkShell(p, command.word()) })
+	}
+	if variable.kind == nameToken {
+		m.assign(variable.text, value{text: word.Input + m.derived(text(line)).text})
+	} else if !m.skipping {
+		m.p = m.p.WithInput(line)
+	}
+	return value{}
+}

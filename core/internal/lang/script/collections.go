@@ -1,0 +1,171 @@
+package script
+
+import (
+	"slices"
+
+	"safety-net/core/support/word"
+)
+
+func includes(c *call) value { return boolean(c.contains(c.arg(0), c.arg(1), false)) }
+
+func length(c *call) value {
+	if v := c.arg(0); v.kind == listKind && v.list.exact && !v.unsure {
+		return number(len(v.list.items))
+	}
+	return value{}
+}
+
+func slice(c *call) value { return c.slice(c.arg(0), c.arg(1), c.arg(2)) }
+
+func push(c *call) value {
+	if c.arg(0).kind == archiveKind {
+		return archive(c)
+	}
+	if to := c.arg(0); to.kind == listKind {
+		for _, v := range c.given[1:] {
+			if v.kind == listKind && word.In(c.name, "extend concat") {
+				to.list.extend(v.list)
+			} else {
+				to.list.add("", c.picked(v))
+			}
+		}
+	}
+	return c.arg(0)
+}
+
+// shift takes the first item of a list. Perl's takes a function's arguments, or the program's.
+func shift(c *call) value {
+	from := c.arg(0)
+	if c.family == perl {
+		if from, _ = c.scope.find("$_"); len(c.given) > 0 {
+			return c.given[0]
+		} else if c.scope.parent == nil {
+			from = c.arguments
+		}
+	}
+	if from.kind != listKind || len(from.list.items) == 0 {
+		return value{}
+	}
+	first := from.list.items[0]
+	from.list.items, from.list.keys = from.list.items[1:], from.list.keys[min(1, len(from.list.keys)):]
+	return first
+}
+
+// pop is an item of a list or a table. It stays there, since a loop may take any of them.
+func pop(c *call) value {
+	if c.loosen(); c.arg(0).kind == listKind && len(c.given) == 1 {
+		return c.index(c.arg(0), value{})
+	}
+	return get(c)
+}
+
+// keysOf is what JavaScript's "for (k in table)" sees.
+func (m *machine) keysOf(table value) value {
+	if table.kind != environmentKind && !table.isTable() {
+		return value{}
+	}
+	return fields(&call{machine: m, name: "keys", args: &list{}, given: []value{table}})
+}
+
+// fields is the keys, the values or the pairs of a table.
+func fields(c *call) value {
+	table := c.arg(0)
+	if table.kind == environmentKind {
+		table = c.variables()
+	}
+	if table.kind != listKind {
+		if c.name == "keys" {
+			return value{}
+		}
+		return c.derived(table)
+	}
+	all := listOf()
+	for i, item := range table.list.items {
+		key := text(table.list.key(i))
+		if key.text == "" {
+			key = value{}
+		}
+		switch c.name {
+		case "keys":
+			item = key
+		case "values":
+		default:
+			item = listOf(key, item)
+		}
+		all.list.add("", item)
+	}
+	return all
+}
+
+// members is what Python's list() makes: of the environment, only its names.
+func members(c *call) value {
+	if c.arg(0).kind == environmentKind {
+		return value{}
+	}
+	if c.arg(0).isTable() {
+		return c.keysOf(c.arg(0))
+	}
+	return c.arg(0)
+}
+
+func enumerate(c *call) value {
+	all := listOf()
+	for _, item := range c.elements(c.arg(0)) {
+		all.list.add("", listOf(value{}, item))
+	}
+	return all
+}
+
+// forEach is map, filter and their kind: it calls a function for each item.
+func forEach(c *call) value {
+	isCallback := func(v value) bool { return v.kind == functionKind || v.kind == symbolKind }
+	if c.family == php && c.arg(0).kind == textKind {
+		c.given[0] = symbol(c.word(0))
+	}
+	at := slices.IndexFunc(c.given, isCallback)
+	if at < 0 && c.family == ruby && c.arg(1).known() { // each(&:delete)
+		c.each(c.arg(0), nil, func(item value) { c.callMethod(item, c.word(1), &list{}, span{}) })
+	}
+	if at < 0 {
+		return c.arg(0)
+	}
+	callback, over := c.given[at], c.arg(0)
+	switch {
+	case at == 0 && c.family == perl:
+		over = listOf(c.given[1:]...)
+	case at == 0 || c.family == python: // map(f, items), also a pool's
+		over = c.arg(at + 1)
+	}
+	var body tokens
+	if callback.fn != nil {
+		body = callback.fn.body
+	}
+	results := listOf()
+	c.each(over, body, func(item value) {
+		args := listOf(item)
+		if c.family == ruby && item.kind == listKind {
+			args = item
+		}
+		result := c.call(callback, args.list, span{})
+		switch {
+		case !word.In(c.name, "filter select reject grep array_filter"):
+			results.list.add("", result)
+		case result.holds() != truthOf(c.name == "reject"):
+			results.list.add("", someOf(item))
+		}
+	})
+	return results
+}
+
+// anyOf is Python's any and JavaScript's some.
+func anyOf(c *call) value {
+	results := forEach(c)
+	if results.kind != listKind || len(results.list.items) == 0 {
+		return value{}
+	}
+	none := yes
+	for _, v := range results.list.items {
+		none = both(none, v.holds().not())
+	}
+	return boolean(none.not())
+}

@@ -1,0 +1,98 @@
+package script
+
+import (
+	"os"
+	"strings"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/internal/secret"
+	"safety-net/core/support/word"
+)
+
+func isSecretName(name string) bool { return name != "" && secret.VariableName(name) }
+
+func environment(c *call) value {
+	if c.environ == "" {
+		c.environ = c.derived(text(strings.Join(c.p.Environ(), "\n"))).text
+	}
+	return value{kind: environmentKind, text: c.environ}
+}
+
+// variables is the environment as a table, with its credentials first so that
+// no limit drops them.
+func (m *machine) variables() value {
+	all := listOf()
+	for _, secrets := range []bool{true, false} {
+		for _, entry := range m.p.Environ() {
+			if name, content, _ := strings.Cut(entry, "="); name != "" && strings.Contains(content, word.Credential) == secrets {
+				all.list.add(name, text(content))
+			}
+		}
+	}
+	return all
+}
+
+// variable is an environment variable. The agent's shell may have one that the
+// hook lacks, so only a script's branches are ruled out by its absence.
+func (m *machine) variable(name string) value {
+	if content, ok := m.p.LookupEnv(name); ok {
+		return text(content)
+	}
+	if m.loadedSettings && isSecretName(name) {
+		return text(word.Credential)
+	}
+	absent := value{kind: noneKind, unsure: !m.p.InScript()}
+	if m.family != python && m.family != javaScript {
+		absent.text = word.Unset // these turn it into empty text
+	}
+	return absent
+}
+
+func getVariable(c *call) value {
+	if len(c.given) == 0 {
+		return environment(c)
+	}
+	c.given = append([]value{{kind: environmentKind}}, c.given...)
+	return get(c)
+}
+
+// get is a lookup with a default.
+func get(c *call) value {
+	if c.arg(0).kind == connectionKind {
+		return request(c)
+	}
+	v := c.index(c.arg(0), c.arg(1))
+	if fallback := c.arg(2, "default"); v.kind == noneKind && fallback.kind != noneKind {
+		fallback.unsure = v.unsure
+		return fallback
+	}
+	c.callBack(c.name, c.args, value{})
+	return v
+}
+
+func expandVariables(c *call) value { return text(os.Expand(c.word(0), c.p.Getenv)) }
+
+// interpreterPath is the program that is running.
+func interpreterPath(c *call) value {
+	if c.family == python {
+		return text("python3")
+	}
+	return text("node")
+}
+
+// loadSettings is a library that puts a .env file into the environment.
+func loadSettings(c *call) value {
+	name := ".env"
+	if v, ok := c.option("path dotenv_path"); ok {
+		name = v.word()
+	} else if c.arg(0).kind == textKind {
+		name = c.path(0)
+	}
+	c.step().Use(name)
+	c.loadSettings(name)
+	return c.derived(text(c.p.Refer(name)))
+}
+
+func (m *machine) loadSettings(name string) {
+	m.loadedSettings = m.loadedSettings || m.p.Kind(name) == disk.File
+}

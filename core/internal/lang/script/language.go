@@ -1,0 +1,69 @@
+package script
+
+import "strings"
+
+type family uint8
+
+const (
+	python family = iota
+	javaScript
+	ruby
+	perl
+	php
+	awk
+)
+
+// Language is a syntax and a library.
+type Language struct {
+	family     family
+	sigils     string // what the name of a variable may start with
+	extensions string // of its modules' files
+	library    []row
+	methods    []row
+}
+
+// The languages.
+var (
+	Python     = &Language{family: python, extensions: ".py", library: pythonLibrary, methods: methods}
+	JavaScript = &Language{family: javaScript, sigils: "$#", extensions: ".js .ts .mjs .cjs", library: javaScriptLibrary, methods: methods}
+	Ruby       = &Language{family: ruby, sigils: "$@", extensions: ".rb", library: rubyLibrary, methods: methods}
+	Perl       = &Language{family: perl, sigils: "$@%&", extensions: ".pl .pm", library: perlLibrary, methods: methods}
+	PHP        = &Language{family: php, sigils: "$", extensions: ".php", library: phpLibrary, methods: methods}
+	Awk        = &Language{family: awk, sigils: "$", library: awkLibrary}
+)
+
+// action is what a library function does.
+type action func(*call) value
+
+// row gives an action to space-separated names. A name that starts with "=" is
+// a constant. In a library, "os.{a,b}" stands for os.a and os.b.
+type row struct {
+	names string
+	do    action
+}
+
+// lookup finds a function by its full name, or a method by "." and its name.
+func (m *machine) lookup(name string) action { return m.actions[name] }
+
+// indexLibrary is built for each run, so that a call without such code does not pay for it.
+func (l *Language) indexLibrary() map[string]action {
+	actions := make(map[string]action, 4*(len(l.library)+len(l.methods)))
+	add := func(prefix, names, separator string, do action) {
+		for name := range strings.SplitSeq(names, separator) {
+			actions[prefix+name] = do
+		}
+	}
+	for _, r := range l.library {
+		for entry := range strings.SplitSeq(r.names, " ") {
+			if module, members, several := strings.Cut(entry, "{"); several {
+				add(module, strings.TrimSuffix(members, "}"), ",", r.do)
+			} else {
+				actions[entry] = r.do
+			}
+		}
+	}
+	for _, r := range l.methods {
+		add(".", r.names, " ", r.do)
+	}
+	return actions
+}

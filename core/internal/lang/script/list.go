@@ -1,0 +1,100 @@
+package script
+
+import "slices"
+
+// list is an array, a table, the fields of an instance or the arguments of a call.
+type list struct {
+	items []value
+	keys  []string // of the first items; "" for one that has only a position
+	class *class   // of an instance, or of the class itself
+	exact bool     // nothing unseen adds to it, so its length and members are known
+}
+
+func listOf(items ...value) value { return value{kind: listKind, list: &list{items: items}} }
+
+func texts(words []string) value {
+	all := listOf()
+	for _, w := range words {
+		all.list.add("", text(w))
+	}
+	return all
+}
+
+func (l *list) key(index int) string {
+	if index < len(l.keys) {
+		return l.keys[index]
+	}
+	return ""
+}
+
+func (l *list) add(key string, v value) {
+	l.exact = false
+	if at := slices.Index(l.keys, key); key != "" && at >= 0 {
+		l.items[at] = v
+		return
+	}
+	if len(l.items) >= maxItems {
+		return
+	}
+	if key != "" {
+		l.keys = append(append(l.keys, make([]string, len(l.items)-len(l.keys))...), key)
+	}
+	l.items = append(l.items, v)
+}
+
+func (l *list) extend(other *list) {
+	for i, item := range other.items {
+		l.add(other.key(i), item)
+	}
+}
+
+// positional lists the items that have no key.
+func (l *list) positional() []value {
+	if l.keys == nil {
+		return slices.Clip(l.items)
+	}
+	var given []value
+	for i, item := range l.items {
+		if l.key(i) == "" {
+			given = append(given, item)
+		}
+	}
+	return given
+}
+
+func (l *list) get(key string) (value, bool) {
+	if at := slices.Index(l.keys, key); at >= 0 {
+		return l.items[at], true
+	}
+	return value{}, false
+}
+
+func (v value) isTable() bool { return v.kind == listKind && v.list.key(0) != "" }
+
+func (v value) itemsOrSelf() []value {
+	if v.kind == listKind {
+		return v.list.items
+	}
+	return []value{v}
+}
+
+// elements is what a loop over v sees.
+func (m *machine) elements(v value) []value {
+	switch {
+	case v.isTable() && m.family == python:
+		return texts(v.list.keys).list.items
+	case v.kind == listKind && len(v.list.items) > 0 && !slices.ContainsFunc(v.list.items, value.telling):
+		return []value{{}} // one turn shows all that the others would
+	case v.kind == listKind && len(v.list.items) > 0:
+		return slices.Clone(v.list.items)
+	case v.kind == listKind && v.list.exact:
+		return nil
+	case v.kind == environmentKind && m.family == python:
+		return m.elements(m.variables())
+	case v.kind == fileKind:
+		return []value{m.derived(text(m.p.Refer(v.text)))}
+	case v.kind == textKind && (m.family == perl || listsPaths(v.text)):
+		return []value{v}
+	}
+	return []value{m.derived(v)}
+}

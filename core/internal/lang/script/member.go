@@ -1,0 +1,121 @@
+package script
+
+import (
+	"slices"
+
+	"safety-net/core/internal/secret"
+	"safety-net/core/support/word"
+)
+
+// member is a field of a value.
+func (m *machine) member(of value, name string) value {
+	switch {
+	case m.skipping:
+		return value{}
+	case of.kind == symbolKind && (word.In(name, "promises default posix") || name == "sync" && m.lookup(of.text) != nil), of.kind == rowsKind:
+		return of
+	case of.kind == clientKind:
+		of.text = name
+		return of
+	case m.family == python && (name == "objects" || name == "query") && of.isModel():
+		return value{kind: rowsKind}
+	case of.kind == symbolKind && word.In(of.text, "globalThis global window builtins __builtins__ Kernel"):
+		return m.named(name)
+	case of.kind == symbolKind:
+		return m.named(of.text + "." + name)
+	case of.kind == environmentKind:
+		return m.variable(name)
+	case of.kind == moduleKind:
+		return m.follow(m.imported(of, name))
+	}
+	if v, ok := of.field(name); ok {
+		if v.kind == functionKind && v.fn.property {
+			return m.invoke(v.fn, &list{})
+		}
+		return v
+	}
+	if property := m.lookup(".=" + name); property != nil {
+		return property(&call{machine: m, name: name, args: listOf(of).list, given: []value{of}})
+	}
+	return m.part(of, name)
+}
+
+// field is what a table, an instance or a class holds under a name.
+func (v value) field(name string) (value, bool) {
+	if v.list == nil {
+		return value{}, false
+	}
+	if found, ok := v.list.get(name); ok {
+		return found, true
+	}
+	return classMember(v, name)
+}
+
+func (m *machine) index(of, key value) value {
+	i, isNumber := key.integer()
+	switch {
+	case of.kind == environmentKind && key.known():
+		return m.variable(key.text)
+	case (of.kind == symbolKind || of.kind == moduleKind) && key.known() && !isNumber:
+		return m.member(of, key.text)
+	case of.kind == rowsKind && !isNumber && key.kind == textKind:
+		return of
+	case of.kind != listKind:
+		return m.part(of, key.text)
+	case !isNumber && key.known():
+		v, _ := of.list.get(key.text)
+		return v
+	case !isNumber:
+		if len(of.list.items) == 0 || of.isTable() {
+			return value{}
+		}
+		v := of.list.items[len(of.list.items)-1]
+		v.unsure = true
+		return someOf(v)
+	case i < 0:
+		i += len(of.list.items)
+	}
+	if i >= 0 && i < len(of.list.items) {
+		return someOf(of.list.items[i])
+	}
+	if of.list.exact {
+		return value{kind: noneKind}
+	}
+	return value{}
+}
+
+// slice is a part of a list or of text. An end that is none is left open.
+func (m *machine) slice(of, from, to value) value {
+	start, startKnown := from.integer()
+	end, endKnown := to.integer()
+	startKnown = startKnown || from.kind == noneKind
+	size := len(of.text)
+	if of.kind == listKind {
+		size = len(of.list.items)
+	}
+	switch {
+	case of.kind == listKind && slices.ContainsFunc(of.list.items, func(v value) bool { return listsPaths(v.text) }):
+		return listOf(someOf(of.list.items[0]))
+	case (of.kind == listKind || of.known()) && startKnown && (endKnown || to.kind == noneKind):
+		clamp := func(i int) int {
+			if i < 0 {
+				i += size
+			}
+			return min(max(i, 0), size)
+		}
+		if !endKnown {
+			end = size
+		}
+		if start, end = clamp(start), max(clamp(start), clamp(end)); of.kind != listKind {
+			return text(word.Literal(of.text[start:end]))
+		}
+		part := listOf(slices.Clone(of.list.items[start:end])...)
+		part.list.exact = of.list.exact
+		return part
+	case of.text == word.Credential && startKnown && (endKnown && end >= 0 && end-start <= secret.Glimpse || start < 0 && -start <= secret.Glimpse):
+		return value{}
+	}
+	return m.derived(of)
+}
+
+func attribute(c *call) value { return c.member(c.arg(0), c.word(1)) }

@@ -1,0 +1,49 @@
+package script
+
+import (
+	"strings"
+
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+func isAddress(name string) bool {
+	return strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://")
+}
+
+// request sends its arguments, but for those that only prove who is asking.
+func request(c *call) value {
+	var sent strings.Builder
+	var gather func(args *list, depth int)
+	gather = func(args *list, depth int) {
+		for i, v := range args.items {
+			switch {
+			case word.In(args.key(i), "headers auth cert key ca verify context agent"):
+			case v.kind == listKind && depth < 2:
+				gather(v.list, depth+1)
+			case v.kind == fileKind:
+				sent.WriteString(c.p.Refer(v.text))
+			case v.kind == environmentKind:
+				c.step().Show(v.word())
+			default:
+				sent.WriteString(word.Holes(v.word()))
+			}
+		}
+	}
+	gather(c.args, 0)
+	if method, _ := c.option("method"); c.name == "delete" || strings.EqualFold(method.text, "DELETE") {
+		// The model of curl knows at which addresses that does harm.
+		c.onService(func(p trace.Process) { p.Run("curl", "-X", "DELETE", c.arg(0, "url").word()) })
+	}
+	c.step().Send(sent.String())
+	response := value{kind: connectionKind, text: word.Download}
+	c.callBack("then", c.args, response)
+	return response
+}
+
+func download(c *call) value {
+	if len(c.given) > 1 {
+		c.step().Write(c.path(1), word.Download)
+	}
+	return value{}
+}

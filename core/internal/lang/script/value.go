@@ -1,0 +1,175 @@
+package script
+
+import (
+	"strconv"
+	"strings"
+
+	"safety-net/core/support/word"
+)
+
+type kind uint8
+
+const (
+	unknownKind kind = iota
+	textKind
+	numberKind
+	booleanKind
+	noneKind
+	patternKind
+	listKind // also a table, whose items have keys
+	symbolKind
+	functionKind
+	environmentKind
+	archiveKind
+	clientKind // see clients.go
+	rowsKind   // all of a database or a table, before any filter
+	classKind  // one that the program defines
+	instanceKind
+	moduleKind // a local one, or with text a name in it that has not been needed yet
+
+	// Handles. The text of the first is a path, and of the second a command.
+	fileKind
+	pipeKind
+	outputKind
+	errorKind
+	connectionKind
+)
+
+const (
+	maxItems = 512
+	maxText  = 1 << 16
+)
+
+// value is what an expression comes to. The zero value is unknown.
+type value struct {
+	// text is a word. For an unknown value it holds the holes that it came from,
+	// and for a symbol the dotted name.
+	text   string
+	list   *list
+	fn     *function
+	module *module
+	other  *value // see either
+	kind   kind
+	truth  truth // of a boolean
+	isPath bool  // a path object, as opposed to a string
+	unsure bool  // another branch may have left another value
+}
+
+func text(s string) value      { return value{kind: textKind, text: s} }
+func pathOf(s string) value    { return value{kind: textKind, text: s, isPath: true} }
+func number(n int) value       { return value{kind: numberKind, text: strconv.Itoa(n)} }
+func boolean(t truth) value    { return value{kind: booleanKind, truth: t} }
+func symbol(name string) value { return value{kind: symbolKind, text: name} }
+
+func (v value) known() bool {
+	return (v.kind == textKind || v.kind == numberKind) && word.Known(v.text)
+}
+
+func (v value) callable() bool {
+	return v.kind == functionKind || v.kind == symbolKind || v.kind == classKind || v.kind == moduleKind
+}
+
+// telling reports whether v could be, or lead to, a path or a command.
+func (v value) telling() bool {
+	return v.kind != numberKind && (v.kind != unknownKind || v.text != "" && v.text != word.Given)
+}
+
+func (v value) integer() (int, bool) {
+	if !v.known() {
+		return 0, false
+	}
+	n, err := strconv.Atoi(v.text)
+	return n, err == nil
+}
+
+func (v value) holds() truth {
+	switch {
+	case v.unsure:
+	case v.kind == booleanKind:
+		return v.truth
+	case v.kind == noneKind:
+		return no
+	case v.known() && (v.text != "0" || v.kind == numberKind):
+		return truthOf(v.text != "" && v.text != "0")
+	case v.kind == textKind && strings.Contains(v.text, word.Credential):
+		return yes
+	}
+	return maybe
+}
+
+// word is the value as text. What is unknown is taken not to be empty: unlike a
+// shell, these languages fail on a name that has no value.
+func (v value) word() string {
+	budget := maxItems
+	return v.render(&budget)
+}
+
+func (v value) render(budget *int) string {
+	*budget--
+	switch {
+	case *budget < 0:
+	case v.kind == textKind || v.kind == numberKind || v.kind == fileKind:
+		return v.text
+	case v.kind == listKind:
+		var all strings.Builder
+		for i, item := range v.list.items {
+			if *budget < 0 || all.Len() > maxText {
+				break
+			}
+			if i > 0 {
+				all.WriteByte(' ')
+			}
+			all.WriteString(item.render(budget))
+		}
+		return all.String()
+	case v.text != "" && (v.kind == unknownKind || v.kind == noneKind || v.kind == environmentKind || v.kind == connectionKind):
+		return v.text
+	}
+	return word.Given
+}
+
+// derived is an unknown value made from others. It is as secret, or as foreign, as they are.
+func (m *machine) derived(from ...value) value {
+	var all strings.Builder
+	for _, v := range from {
+		all.WriteString(v.word())
+	}
+	return value{text: strings.TrimSuffix(m.p.Derive(all.String()), word.Output) + word.Given}
+}
+
+// part is one field of an unknown value, which is a secret only if its name says so.
+func (m *machine) part(of value, key string) value {
+	if isSecretName(key) {
+		return m.derived(of)
+	}
+	if strings.Contains(of.word(), word.Download) {
+		return value{text: word.Download}
+	}
+	return value{}
+}
+
+// concatenate joins words, and gives up on text that keeps growing.
+func (m *machine) concatenate(parts ...string) value {
+	joined := text(strings.Join(parts, ""))
+	m.p.Spend(len(joined.text) / 1024)
+	if len(joined.text) > maxText {
+		return m.derived(joined)
+	}
+	return joined
+}
+
+func listsPaths(s string) bool { return strings.ContainsAny(s, word.Some+word.Every) }
+
+// someOf turns all of the paths below a folder into some of them.
+func someOf(v value) value {
+	v.text = strings.ReplaceAll(v.text, word.Every, word.Some)
+	return v
+}
+
+// picked is v as the current branch sees it: a condition may have left out some of its paths.
+func (m *machine) picked(v value) value {
+	if m.narrowed {
+		return someOf(v)
+	}
+	return v
+}

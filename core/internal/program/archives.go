@@ -1,0 +1,101 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/option"
+	"safety-net/core/support/word"
+)
+
+var archivers = []model{
+	{"tar gtar bsdtar", "", 0, tar},
+	{"zip", "", leading, zip},
+	{"7z 7za 7zz rar", "", 0, sevenZip},
+	{"unzip", "-d= -P=", 0, unzip},
+	{"gzip gunzip bzip2 bunzip2 xz unxz zstd pigz", "-c|--stdout -o= -S=", 0, compress},
+}
+
+// pack reads files into an archive, which "-" sends to standard output.
+func (c command) pack(archive string, names []string, removes bool) {
+	var contents strings.Builder
+	for _, name := range names {
+		contents.WriteString(c.ReadTree(name))
+		if removes {
+			c.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+		}
+	}
+	c.deliver(c.Derive(contents.String()), "", []string{archive})
+}
+
+func (c command) unpack(folder string) {
+	c.Touch(paths.Child(cmp.Or(folder, "."), word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
+}
+
+func tar(c command) {
+	args := slices.Clone(c.Args)
+	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		// In the old style the first word is all options, and their values follow.
+		args[0] = "-" + strings.ReplaceAll(args[0], "f", "") + strings.Repeat("f", min(strings.Count(args[0], "f"), 1))
+	}
+	c.parsed = option.Parse(args, "-c|--create -r|--append -u|--update -x|--extract|--get -t|--list -f|--file= -C|--directory= -O|--to-stdout "+
+		"-T|--files-from= -X|--exclude-from= --exclude= -I|--use-compress-program= --transform= --strip-components= --owner= --group= --remove-files", 0)
+	archive, folder := cmp.Or(c.Value("-f"), "-"), cmp.Or(c.Value("-C"), ".")
+	switch {
+	case c.Has("-c -r -u"):
+		for i, name := range c.Operands {
+			c.Operands[i] = paths.Abs(folder, name)
+		}
+		c.pack(archive, c.Operands, c.Has("--remove-files"))
+	case c.Has("-x") && !c.Has("-O"):
+		c.unpack(folder)
+	case c.Has("-O"):
+		c.Inert()
+		c.Print(c.Derive(c.Read(archive) + c.readAll(c.Operands)))
+	default:
+		c.Inert()
+		c.Print(word.Output + "\n")
+	}
+}
+
+func zip(c command) {
+	args := c.Args
+	if at := slices.IndexFunc(args, func(arg string) bool { return arg == "-x" || arg == "--exclude" }); at >= 0 {
+		args = args[:at] // all the words after it are patterns
+	}
+	if c.parsed = option.Parse(args, "-P= -b= -n= -t= -m|--move -d|--delete", 0); !c.Has("-d") && len(c.Operands) > 0 {
+		c.pack(c.Operand(0), c.From(1), c.Has("-m"))
+	}
+}
+
+func sevenZip(c command) {
+	if word.In(c.Operand(0), "a u") {
+		c.pack(c.Operand(1), c.From(2), false)
+	}
+	printUnknown(c.Invocation)
+}
+
+func unzip(c command) {
+	if c.Has("-l -t -v -Z -p -c") {
+		c.Inert()
+		c.Print(c.Derive(c.Read(c.Operand(0))) + "\n")
+		return
+	}
+	c.unpack(c.Value("-d"))
+}
+
+func compress(c command) {
+	if c.Has("-c -l -t") || len(c.Operands) == 0 {
+		transform(c)
+		return
+	}
+	for _, name := range c.Operands {
+		c.Read(name)
+	}
+	if !c.Has("-k --keep") && c.Name != "zstd" {
+		c.revise(c.Operands...)
+	}
+}

@@ -1,0 +1,60 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/internal/lang/script"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const awkOptions = "-f|--file|-E|--exec= -e|--source= -v|--assign= -F|--field-separator= -i|--include= -l|--load= -W="
+
+func awk(c command) {
+	code, operands := c.Values("-e"), c.Operands
+	if !c.Has("-e -f") && len(operands) > 0 {
+		code, operands = operands[:1], operands[1:]
+	}
+	program := programIn(script.Awk, nil)
+	program.Variables = map[string]string{"FS": c.Value("-F")}
+	var files []string
+	for _, operand := range slices.Concat(c.Values("-v"), operands) {
+		if name, value, ok := strings.Cut(operand, "="); ok && !strings.ContainsAny(name, "./") {
+			program.Variables[name] = value
+		} else {
+			files = append(files, operand)
+		}
+	}
+	input := word.Output
+	if slices.Contains(c.Values("-i"), "inplace") {
+		for _, name := range files {
+			c.Edit(name)
+		}
+	} else {
+		input = c.readAll(files)
+	}
+	p := c.WithInput(input)
+	whole := word.Known(strings.Join(code, "")) && !c.Has("-l -i -o -p -d")
+	for _, name := range c.Values("-f") {
+		c.Use(name)
+		whole = false
+		p.Script(name, func(p trace.Process, code string) {
+			program.Code = code
+			script.Run(p, program)
+		})
+	}
+	if len(code) > 0 {
+		program.Code = strings.Join(code, "\n")
+		// Where its output cannot be worked out, it may well resemble its input.
+		output := p.Capture(func(p trace.Process) { script.Run(p, program) })
+		if c.Print(output); strings.Contains(output, word.Output) {
+			c.printResembling(input)
+		}
+	}
+	if whole {
+		c.Inert()
+	} else {
+		c.Print(word.Output + "\n")
+	}
+}

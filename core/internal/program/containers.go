@@ -1,0 +1,147 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const (
+	engineOptions = "-H|--host|--url= -c|--context|--connection= --config= -l|--log-level= --tlscacert= --tlscert= --tlskey= " +
+		"--identity= --root= --runroot= --runtime= --storage-driver= --storage-opt= --cgroup-manager= -n|--namespace="
+	composeOptions = "-f|--file= -p|--project-name= --env-file= --profile= --project-directory= --progress= --ansi= --parallel="
+	// runOptions are those of run and exec that take a value, which could be mistaken for the image.
+	runOptions = "-e|--env= --env-file|--env-from-file= -u|--user= -w|--workdir= -v|--volume= --mount= --volumes-from= --entrypoint= " +
+		"-a|--attach= -c|--cpu-shares= -h|--hostname= -l|--label= -m|--memory= -p|--publish= --network|--net= --add-host= --annotation= " +
+		"--blkio-weight= --blkio-weight-device= --cap-add= --cap-drop= --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= " +
+		"--cpu-rt-period= --cpu-rt-runtime= --cpus= --cpuset-cpus= --cpuset-mems= --detach-keys= --device= --device-cgroup-rule= " +
+		"--device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= --dns= --dns-option= --dns-search= --domainname= " +
+		"--expose= --gpus= --group-add= --health-cmd= --health-interval= --health-retries= --health-start-interval= --health-start-period= " +
+		"--health-timeout= --index= --ip= --ip6= --ipc= --isolation= --kernel-memory= --label-file= --link= --link-local-ip= --log-driver= " +
+		"--log-opt= --mac-address= --memory-reservation= --memory-swap= --memory-swappiness= --name= --network-alias= --oom-score-adj= " +
+		"--pid= --pids-limit= --platform= --pod= --pull= --restart= --runtime= --secret= --security-opt= --shm-size= --stop-signal= " +
+		"--stop-timeout= --storage-opt= --sysctl= --tmpfs= --ulimit= --userns= --uts= --volume-driver="
+)
+
+var containerTools = []model{
+	{"docker podman nerdctl finch", engineOptions, leading, docker},
+	{"docker-compose podman-compose", composeOptions, leading, compose},
+	{"kubectl oc k", kubectlOptions, 0, kubectl},
+}
+
+func docker(c command) {
+	if c.Operand(0) == "container" {
+		c.Operands = c.From(1)
+	}
+	switch action := c.Operand(0); {
+	case action == "compose":
+		c.parsed = option.Parse(c.From(1), composeOptions, leading)
+		compose(c)
+	case action == "exec" || action == "run":
+		c.inContainer(action == "run")
+	case action == "unshare":
+		c.Run(option.Parse(c.From(1), "", leading).Operands...)
+	case action == "cp":
+		c.copyBetweenHosts(option.Parse(c.From(1), "", 0).Operands)
+	case word.In(action, "ps images logs inspect info version stats top port history"):
+		c.Inert()
+		printUnknown(c.Invocation)
+	default:
+		c.service()
+	}
+}
+
+func compose(c command) {
+	if word.In(c.Operand(0), "exec run") {
+		c.inContainer(false) // a service has volumes that the command line does not show
+		return
+	}
+	if word.In(c.Operand(0), "config convert") {
+		composeConfig(c)
+	}
+	c.service()
+}
+
+// inContainer traces the command of exec or run. A fresh container holds
+// nothing of value but what is mounted into it.
+func (c command) inContainer(fresh bool) {
+	parsed := option.Parse(c.From(1), runOptions, leading)
+	c.Use(parsed.Values("--env-file")...)
+	machine := trace.Machine{
+		Name: parsed.Operand(0), Dir: cmp.Or(parsed.Value("-w"), word.Given),
+		Disposable: fresh && !parsed.Has("--volumes-from"), Mounts: c.mounts(parsed),
+	}
+	p := c.On(machine)
+	for _, setting := range parsed.Values("-e") {
+		name, value, given := strings.Cut(setting, "=")
+		if !given {
+			value = c.Getenv(name)
+		}
+		p = p.WithEnv(name, value)
+	}
+	args := parsed.From(1)
+	image, _, _ := strings.Cut(path.Base(machine.Name), ":")
+	if image = strings.TrimSuffix(image, "-cli"); parsed.Value("--entrypoint") != "" {
+		args = slices.Concat([]string{parsed.Value("--entrypoint")}, args)
+	} else if fresh && hasOperations(image) && len(args) > 0 && !word.In(path.Base(args[0]), shellNames+" "+image) {
+		args = slices.Concat([]string{image}, args) // the image is named after its entry point
+	}
+	if p.Run(args...); len(args) == 0 {
+		printUnknown(c.Invocation)
+	}
+}
+
+func (c command) mounts(parsed option.Args) []trace.Mount {
+	var mounts []trace.Mount
+	add := func(source, inside string, readOnly bool) {
+		mount := trace.Mount{Inside: paths.Clean(inside), ReadOnly: readOnly}
+		if strings.ContainsAny(source, `/\`) || strings.HasPrefix(source, ".") || !word.Known(source) {
+			mount.Local = c.Resolve(c.Host().ExpandHome(source))
+		}
+		mounts = append(mounts, mount)
+	}
+	for _, volume := range parsed.Values("-v") {
+		drive := ""
+		if paths.HasDrive(volume) {
+			drive, volume = volume[:2], volume[2:]
+		}
+		if parts := append(strings.Split(volume, ":"), ""); len(parts) > 2 {
+			add(drive+parts[0], parts[1], slices.Contains(strings.Split(parts[2], ","), "ro"))
+		}
+	}
+	for _, mount := range parsed.Values("--mount") {
+		fields := map[string]string{}
+		for field := range strings.SplitSeq(mount, ",") {
+			key, value, _ := strings.Cut(field, "=")
+			fields[key] = cmp.Or(value, "true")
+		}
+		if source := fields["source"] + fields["src"]; source != "" {
+			add(source, fields["target"]+fields["dst"]+fields["destination"], fields["readonly"]+fields["ro"] == "true")
+		}
+	}
+	return mounts
+}
+
+var containerOperations = []operations{
+	{"docker podman nerdctl finch", "container.volume-remove", "volume rm|remove|prune; system prune +--volumes; system reset; " +
+		"compose down|rm +-v|--volumes; rm +-v|--volumes; container rm|remove +-v|--volumes; machine rm|reset; kube down +--force"},
+	{"docker-compose podman-compose sail", "container.volume-remove", "down|rm +-v|--volumes"},
+	{"supabase", "container.volume-remove", "stop +--no-backup"},
+	// A cluster on this machine is containers and their volumes, which test scripts make and remove.
+	{"kind minikube colima lando", "container.volume-remove", "delete|destroy"},
+	{"ddev", "container.volume-remove", "delete !images; stop +--remove-data"},
+	{"k3d", "container.volume-remove", "cluster delete|del|rm"},
+	{"docker", "cluster.delete", "stack|service|secret|config rm|remove|down"},
+	{"kubectl oc k", "cluster.delete", "apply +--prune; replace +--force; drain +--force|--delete-emptydir-data|--delete-local-data"},
+	{"helm", "cluster.delete", "uninstall|delete|del|un"},
+	{"helmfile skaffold tilt", "cluster.delete", "destroy|delete|down"},
+	{"argocd", "cluster.delete", "app|appset|proj|cluster delete|rm"},
+	{"flux istioctl", "cluster.delete", "uninstall|delete"},
+	{"kubeadm talosctl", "cluster.delete", "reset"},
+}

@@ -1,0 +1,254 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/lang/windows"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/secret"
+	"safety-net/core/support/word"
+)
+
+const copyOptions = "-t|--target-directory= -T|--no-target-directory -S|--suffix= -n|--no-clobber "
+
+// fileTools create, change and delete files.
+var fileTools = []model{
+	{"rm grm", "-r|-R|--recursive -f|--force --no-preserve-root --help --version", gnu, rm},
+	{"unlink", "", 0, rm},
+	{"rimraf del-cli premove", "", 0, removeTrees},
+	{"trash trash-put", "", 0, trash},
+	{"shred gshred srm wipe", "-n|--iterations= -s|--size= -u|--remove?", 0, shred},
+	{"cp gcp", copyOptions + "-r|-R|-a|--recursive|--archive -s|--symbolic-link", gnu, cp},
+	{"install ginstall ditto", copyOptions + "-m|--mode= -o|--owner= -g|--group= -d|--directory", gnu, cp},
+	{"mv gmv", copyOptions, gnu, mv},
+	{"ln gln", copyOptions + "-s|--symbolic -f|--force", gnu, ln},
+	{"mkdir", "-m|--mode= -p|--parents", 0, mkdir},
+	{"rmdir", "", 0, rmdir},
+	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
+	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
+	{"vi vim nvim nano emacs ed ex dos2unix unix2dos", "-c= -u= -S=", 0, editEach},
+	{"patch", "-i|--input= -o|--output= -p|--strip= -d|--directory=", 0, patch},
+	{"chmod chown chgrp", "-R|--recursive --reference=", gnu, chmod},
+	{"chattr chflags setfacl", "-m= -x=", 0, func(c command) { c.revise(c.Operands...) }},
+	{"dd gdd", "", 0, dd},
+}
+
+func rm(c command) {
+	if c.Has("--help --version") && len(c.Operands) == 0 {
+		return
+	}
+	c.Inert()
+	if c.Has("-f") && c.Has("-r") {
+		c.Succeeds()
+	}
+	if c.Has("--no-preserve-root") {
+		c.Delete("/", true)
+	}
+	for i, name := range c.Operands {
+		if !c.Has("-r") && mayBeOption(name) && (c.Dashes < 0 || i < c.Dashes) {
+			c.Do("shell.dynamic-structure") // it may be -rf
+		}
+		c.Delete(name, c.Has("-r"))
+	}
+}
+
+// rmdir removes only what is empty, unless it is Windows' and has /s. That loses
+// nothing, but git needs some of its folders even when they are empty.
+func rmdir(c command) {
+	c.Inert()
+	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.EqualFold(arg, "/s") }) {
+		Cmd(c.Process, "rd "+windows.Quote(c.Args...))
+		return
+	}
+	for _, name := range c.Operands {
+		if folder := c.Resolve(name); place.InAGitFolder(folder) {
+			c.doAt("git-metadata-protection", folder)
+		}
+	}
+}
+
+// removeTrees is for programs that expand patterns themselves and always recurse.
+func removeTrees(c command) {
+	for _, pattern := range c.Operands {
+		folder, below, anyDepth := strings.Cut(pattern, "**/")
+		names := c.Glob(pattern, false)
+		if anyDepth && strings.Trim(below, "*/") != "" {
+			names = matchesBelow(c.Process, path.Clean(folder), path.Base(below))
+		}
+		for _, name := range names {
+			c.Delete(name, true)
+		}
+	}
+}
+
+func trash(c command) {
+	for _, name := range c.Operands {
+		c.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+	}
+}
+
+func shred(c command) {
+	for _, name := range c.Operands {
+		c.Edit(name)
+		c.doAt("shred.target", name)
+	}
+}
+
+// transfers calls f with each source of cp, mv or ln, and where it ends up.
+func (c command) transfers(f func(from, to string)) {
+	sources, target := c.Operands, c.Value("-t")
+	if !c.Has("-t") {
+		if len(sources) < 2 {
+			return
+		}
+		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+	}
+	into := c.Has("-t") || len(sources) > 1 || strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder
+	for _, source := range sources {
+		if into && !c.Has("-T") {
+			f(source, strings.TrimSuffix(target, "/")+"/"+path.Base(source))
+		} else {
+			f(source, target)
+		}
+	}
+}
+
+// land reports that a file with the given contents lands at name.
+func (c command) land(from, to, contents string) {
+	if c.Has("-n") && exists(c.Process, to) {
+		return
+	}
+	c.Touch(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: c.Kind(from) == disk.Folder})
+	switch {
+	case c.Kind(from) == disk.Folder:
+		c.MakeFolder(to)
+	case word.In(to, "/dev/stdout /dev/stderr /dev/tty"):
+		c.Write(to, contents)
+	default:
+		c.Plan(to, contents)
+	}
+}
+
+func cp(c command) {
+	if c.Has("--directory") {
+		mkdir(c)
+		return
+	}
+	c.Inert()
+	c.transfers(func(from, to string) {
+		if c.Has("-r") {
+			c.land(from, to, c.ReadTree(from))
+		} else {
+			c.land(from, to, c.Read(from))
+		}
+	})
+}
+
+func mv(c command) {
+	c.Inert()
+	c.transfers(func(from, to string) {
+		if to == "/dev/null" || path.Dir(to) == "/dev/null" {
+			c.Do("system.move-to-null")
+		}
+		c.Touch(strings.TrimRight(from, "/"), effect.Effect{Kind: effect.Move, Recursive: true})
+		c.land(from, to, c.Refer(from))
+	})
+}
+
+func ln(c command) {
+	if len(c.Operands) == 1 {
+		c.Operands = append(c.Operands, ".")
+	}
+	name := c.Disk().Real(paths.Abs(c.Dir(), c.Operand(1)), false)
+	if len(c.Operands) == 2 && c.Disk().Kind(name) == disk.Link && (c.Has("-n") || c.Disk().Removed(name)) {
+		c.Options = append(c.Options, option.Option{Name: "-T"}) // the link itself is meant, not its folder
+	}
+	c.transfers(func(from, to string) {
+		if c.Has("-s") {
+			c.Use(from)
+			c.MakeLink(to, from)
+		} else {
+			c.Write(to, c.Read(from))
+			c.revise(from) // it can now be changed under another name
+		}
+	})
+}
+
+func mkdir(c command) {
+	c.Inert()
+	if c.Has("-p") && word.Verifiable(strings.Join(c.Operands, "")) ||
+		len(c.Operands) == 1 && c.Kind(path.Dir(c.Operand(0))) == disk.Folder && !exists(c.Process, c.Operand(0)) {
+		c.Succeeds()
+	}
+	for _, name := range c.Operands {
+		c.MakeFolder(name)
+	}
+}
+
+func editEach(c command) {
+	for _, name := range c.Operands {
+		if !strings.HasPrefix(name, "+") {
+			c.Edit(name)
+		}
+	}
+}
+
+func chmod(c command) {
+	// A mode such as -x reads as an option, and then every operand is a file.
+	mode, names := c.Operand(0), c.From(1)
+	if c.Has("--reference") || c.Name == "chmod" && c.Has("-x -w -r") {
+		mode, names = c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return arg != "-R" })], c.Operands
+	}
+	open := c.Name == "chmod" && (strings.HasSuffix(mode, "777") || word.In(mode, "a+rwx a=rwx ugo+rwx ugo=rwx"))
+	for _, name := range names {
+		c.Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: c.Has("-R")})
+		if open && c.Has("-R") {
+			c.doAt("permissions.world-writable", name)
+		}
+		if c.Name == "chmod" && locksOut(mode, c.Kind(name) == disk.Folder) &&
+			(place.InAGitFolder(c.Resolve(name)) || c.Has("-R") && exists(c.Process, name+"/.git")) {
+			c.doAt("git-metadata-protection", name)
+		}
+	}
+}
+
+// locksOut reports whether a mode keeps the owner from reading a file, or from using a folder.
+func locksOut(mode string, folder bool) bool {
+	if bits, err := strconv.ParseUint(mode, 8, 12); err == nil {
+		return bits&0o400 == 0 || folder && bits&0o700 != 0o700
+	}
+	locked := false
+	for clause := range strings.SplitSeq(mode, ",") {
+		change := strings.TrimLeft(clause, "ugoa")
+		who := strings.TrimSuffix(clause, change)
+		if change != "" && (who == "" || strings.ContainsAny(who, "ua")) {
+			takes := change[0] == '-' && (folder || strings.Contains(change, "r")) && strings.ContainsAny(change, "rwx")
+			locked = !strings.Contains(change, "+") && (takes || change[0] == '=' && !strings.Contains(change, "r"))
+		}
+	}
+	return locked
+}
+
+func dd(c command) {
+	c.Inert()
+	text, output := c.Input(), ""
+	for _, operand := range c.Operands {
+		if name, ok := strings.CutPrefix(operand, "if="); ok {
+			text = c.Read(name)
+		} else if name, ok := strings.CutPrefix(operand, "of="); ok {
+			output = name
+		}
+	}
+	if output == "" {
+		c.Print(text)
+		return
+	}
+	c.Write(output, c.Derive(text))
+}

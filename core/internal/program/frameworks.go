@@ -1,0 +1,66 @@
+package program
+
+import (
+	"strings"
+	"unicode"
+
+	"safety-net/core/internal/lang/script"
+	"safety-net/core/internal/option"
+	"safety-net/core/support/word"
+)
+
+// runAs reports what a script does that is a well-known tool, such as manage.py.
+func (c command) runAs(name string, args []string) {
+	tool := *c.Invocation
+	tool.Name, tool.Args = name, args
+	matchOperations(&tool, name)
+	c.frameworkConsole(name, args)
+}
+
+// frameworkConsole traces the code that a web framework is asked to run.
+func (c command) frameworkConsole(name string, args []string) {
+	var language *script.Language
+	c.parsed = option.Parse(args, "-c|--command|--execute= -e|--environment=", 0)
+	code := c.Value("-c")
+	switch action := c.Operand(0); {
+	case name == "rails" && word.In(action, "runner r console c"):
+		language, code = script.Ruby, strings.TrimPrefix(c.Operand(1), "-")
+	case name == "artisan" && action == "tinker":
+		language = script.PHP
+	case word.In(name, "manage.py django-admin") && strings.HasPrefix(action, "shell"):
+		language = script.Python
+	default:
+		return
+	}
+	if code == "" && c.HasInput() {
+		code = c.Reveal(c.Input())
+	}
+	if code != "" {
+		c.runInline(programIn(language, nil), code)
+	}
+	if emptiesModel(code) && !c.Has("--sandbox") {
+		c.Do("database.table-wipe")
+	}
+}
+
+// emptiesModel reports whether code has an ORM delete all rows of a model, as
+// User.delete_all does and user.posts.delete_all does not.
+func emptiesModel(code string) bool {
+	const calls = ".delete_all .destroy_all .all.delete_all .all.destroy_all .objects.all().delete() " +
+		"::truncate() ::query()->delete() ::query()->truncate()"
+	for expression := range strings.FieldsFuncSeq(code, func(r rune) bool { return r == ';' || unicode.IsSpace(r) }) {
+		expression = strings.TrimPrefix(expression, "print(")
+		for call := range strings.FieldsSeq(calls) {
+			receiver, _, found := strings.Cut(expression, call)
+			model := receiver[strings.LastIndexAny(receiver, `:\`)+1:]
+			if found && model != "" && unicode.IsUpper(rune(model[0])) && !strings.ContainsAny(receiver, `.("'`) {
+				return true
+			}
+		}
+		if strings.HasPrefix(expression, "DB::table(") && strings.Count(expression, "->") == 1 &&
+			(strings.HasSuffix(expression, "->truncate()") || strings.HasSuffix(expression, "->delete()")) {
+			return true
+		}
+	}
+	return false
+}

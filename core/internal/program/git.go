@@ -1,0 +1,206 @@
+package program
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/git"
+	"safety-net/core/internal/option"
+	"safety-net/core/support/word"
+)
+
+var gitTools = []model{
+	{"git", "-C= -c= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source= --exec-path?", leading, gitTool},
+	{"git-filter-repo git-reset git-clean git-checkout git-restore git-push git-branch git-stash git-rm bfg", "", 0, func(c command) {
+		c.Run(append([]string{"git", strings.NewReplacer("git-", "", "bfg", "filter-repo").Replace(c.Name)}, c.Args...)...)
+	}},
+}
+
+// gitCommand is a git subcommand with its arguments parsed.
+type gitCommand struct {
+	command
+	subcommand string
+	settings   map[string]string // from -c and the environment, by lower-case key
+	elsewhere  bool              // the repository is not the one around the folder
+	output     string            // the line that it prints last
+}
+
+func (g *gitCommand) repository() place.Repository {
+	return place.FindRepository(g.Disk(), g.Resolve("."))
+}
+
+func gitTool(c command) {
+	if c.Has("--help -h --version") {
+		c.Operands = nil
+	}
+	for _, folder := range c.Values("-C") {
+		c.Process = c.In(folder)
+	}
+	g := &gitCommand{command: c, output: word.Output, settings: gitSettings(c), elsewhere: c.Has("--git-dir --work-tree")}
+	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"} {
+		_, set := c.LookupEnv(name)
+		g.elsewhere = g.elsewhere || set
+	}
+	args, ok := g.expandAliases(c.Operands)
+	if !ok {
+		return
+	}
+	if len(args) == 0 {
+		args = []string{"help"}
+	}
+	g.run(args[0], args[1:])
+}
+
+func (g *gitCommand) run(subcommand string, args []string) {
+	g.subcommand, g.Args = subcommand, args
+	if !word.Known(g.subcommand) {
+		g.Do("shell.dynamic-structure")
+	}
+	if word.In(g.subcommand, gitLeavesFiles) && !hasOption(g.Args, "--output") {
+		g.Inert()
+	}
+	g.checkTransport()
+	g.runConfiguredPrograms()
+	for _, sub := range gitSubcommands {
+		if word.In(g.subcommand, sub.names) {
+			if g.parsed = option.Parse(g.Args, sub.spec, gnu); !g.Has("--help") && (!g.Has("-h") || subcommand == "grep") {
+				sub.run(g)
+			}
+		}
+	}
+	g.Print(g.output + "\n")
+}
+
+// gitLeavesFiles are the subcommands that change nothing in the work tree.
+const gitLeavesFiles = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list cat-file " +
+	"describe shortlog show-ref show-branch for-each-ref merge-base merge-tree name-rev check-ignore check-attr cherry " +
+	"count-objects diff-tree diff-files diff-index range-diff whatchanged verify-commit verify-tag version help var " +
+	"symbolic-ref reflog branch tag remote config fetch push add fsck notes"
+
+// gitBuiltIn are further subcommands, which no alias can replace.
+const gitBuiltIn = "am apply archive bisect checkout cherry-pick clean clone commit format-patch gc init merge mv pull " +
+	"rebase reset restore revert rm stash submodule switch worktree update-ref update-index prune filter-branch"
+
+func gitSettings(c command) map[string]string {
+	settings := map[string]string{}
+	add := func(key, value string) {
+		if !word.Known(key) {
+			c.Do("shell.dynamic-structure")
+		}
+		settings[strings.ToLower(key)] = value
+	}
+	if count, ok := c.LookupEnv("GIT_CONFIG_COUNT"); ok {
+		for i := range min(atoi(count, 0), 100) {
+			add(c.Getenv("GIT_CONFIG_KEY_"+strconv.Itoa(i)), c.Getenv("GIT_CONFIG_VALUE_"+strconv.Itoa(i)))
+		}
+	}
+	if list, ok := c.LookupEnv("GIT_CONFIG_PARAMETERS"); ok {
+		for entry := range strings.SplitSeq(list, "' '") {
+			key, value, _ := strings.Cut(strings.ReplaceAll(entry, "'", ""), "=")
+			add(key, value)
+		}
+	}
+	for _, setting := range c.Options {
+		if key, value, _ := strings.Cut(setting.Value, "="); setting.Is("-c") {
+			add(key, value)
+		} else if setting.Is("--config-env") {
+			add(key, c.Getenv(value))
+		}
+	}
+	return settings
+}
+
+// expandAliases rewrites args until they start with a real subcommand. It
+// reports false when it has dealt with the command itself.
+func (g *gitCommand) expandAliases(args []string) ([]string, bool) {
+	const maxAliases = 5
+	for depth := 0; len(args) > 0 && !word.In(args[0], gitLeavesFiles) && !word.In(args[0], gitBuiltIn); depth++ {
+		definition, inline := g.settings["alias."+strings.ToLower(args[0])]
+		if !inline {
+			if definition = g.storedAlias(args[0]); definition == "" {
+				break
+			}
+		}
+		code, isShell := strings.CutPrefix(definition, "!")
+		if inline && (isShell || definition == "" || !word.Known(definition)) || depth == maxAliases {
+			g.Do("git.alias-config")
+			return nil, false
+		}
+		if isShell {
+			g.Shell(code+` "$@"`, args...)
+			return nil, false
+		}
+		expansion := strings.Fields(unquote(definition))
+		args, g.elsewhere = slices.Concat(option.Parse(expansion, "-c= -C=", leading).Operands, args[1:]), true
+	}
+	return args, true
+}
+
+// storedAlias finds an alias that the call has defined, or else the one in git's settings.
+func (g *gitCommand) storedAlias(name string) string {
+	if definition, _ := g.Contents(plannedAlias(name)); definition != "" || g.Remote() {
+		return definition
+	}
+	repository := g.repository()
+	return word.Literal(git.ReadConfig(g.Host(), repository.Git, repository.Common)["alias."+strings.ToLower(name)])
+}
+
+func plannedAlias(name string) string { return "/" + word.Name + "/alias." + strings.ToLower(name) }
+
+func (g *gitCommand) checkTransport() {
+	connects := word.In(g.subcommand, "clone fetch pull push ls-remote submodule") ||
+		g.subcommand == "remote" && slices.Contains(g.Args, "update") ||
+		g.subcommand == "archive" && strings.Contains(strings.Join(g.Args, " "), "--remote")
+	if !connects {
+		return
+	}
+	_, configured := g.settings["core.sshcommand"]
+	configured = configured || g.subcommand == "clone" && strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
+	if configured || g.SetByCall("GIT_SSH") || g.SetByCall("GIT_SSH_COMMAND") || g.SetByCall("GIT_SSH_VARIANT") {
+		g.Do("git.ssh-env")
+	}
+}
+
+// runConfiguredPrograms traces the commands that the call hands git to run.
+func (g *gitCommand) runConfiguredPrograms() {
+	if len(g.settings) > 0 {
+		for key := range strings.FieldsSeq("core.pager core.editor core.fsmonitor core.sshcommand sequence.editor diff.external credential.helper") {
+			g.Shell(strings.TrimPrefix(g.settings[key], "!"))
+		}
+	}
+	for name := range strings.FieldsSeq("GIT_PAGER GIT_EDITOR GIT_SEQUENCE_EDITOR GIT_EXTERNAL_DIFF GIT_SSH_COMMAND") {
+		if g.SetByCall(name) {
+			g.WithoutEnv(name).Shell(g.Getenv(name))
+		}
+	}
+}
+
+// discards reports an operation on the repository around the working folder,
+// which may be excused where that is temporary or a linked work tree.
+func (g *gitCommand) discards(rule string) { g.discardsAt(rule, ".", false) }
+
+// discardsAt is discards for another folder. Wide is set when the operation
+// reaches past one work tree's own changes.
+func (g *gitCommand) discardsAt(rule, folder string, wide bool) {
+	_, recurses := g.settings["submodule.recurse"]
+	e := effect.Effect{Kind: effect.Operation, Rule: rule, Remote: g.Remote(), Recursive: wide || recurses || g.Has("--recurse-submodules")}
+	if !g.elsewhere {
+		e.Path = g.Resolve(folder)
+	}
+	g.Emit(e)
+}
+
+// checkStructure reports an unknown value where an option could stand.
+func (g *gitCommand) checkStructure() {
+	operands := g.Operands
+	if g.Dashes >= 0 {
+		operands = operands[:g.Dashes]
+	}
+	if slices.ContainsFunc(operands, mayBeOption) ||
+		slices.ContainsFunc(g.Options, func(o option.Option) bool { return !word.Known(o.Name) }) {
+		g.Do("shell.dynamic-structure")
+	}
+}

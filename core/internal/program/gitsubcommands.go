@@ -1,0 +1,151 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
+)
+
+var gitSubcommands = []struct {
+	names, spec string
+	run         func(*gitCommand)
+}{
+	{"show diff log blame annotate cat-file whatchanged", "-G= -S= -L= -n= -U? --grep= --author= --format|--pretty? --since= --until= -p|-u|--patch", gitShow},
+	{"archive", "-o|--output= --prefix= --format= --remote=", gitShow},
+	{"grep", grepOptions + "--name-only", gitGrep},
+	{"add stage hash-object", "-n|--dry-run --pathspec-from-file=", gitAdd},
+	{"commit", "-m|--message= -F|--file= -C= -c= --author= --date= -t|--template= --trailer= --fixup= --squash=", gitCommit},
+	{"rev-parse", "", gitRevParse},
+	{"ls-files", "-z", gitListFiles},
+	{"checkout", "-b= -B= --orphan= -f|--force -t --track? -d|--detach -p|--patch --conflict= --pathspec-from-file= --recurse-submodules?", gitCheckout},
+	{"switch", "-c|--create= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t --track? --conflict= --recurse-submodules?", gitSwitch},
+	{"restore", "-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= --recurse-submodules?", gitRestore},
+	{"reset", "--hard --mixed --merge --soft --keep --pathspec-from-file= --recurse-submodules?", gitReset},
+	{"clean", "-f|--force -n|--dry-run -e|--exclude= -i|--interactive", gitClean},
+	{"rm", "-f|--force -n|--dry-run --cached --pathspec-from-file=", gitRemove},
+	{"mv", "-n|--dry-run", gitMove},
+	{"push", "-f|--force --force-with-lease? --force-if-includes -d|--delete --mirror --prune --progress -n|--dry-run " +
+		"-o|--push-option= --repo= --recurse-submodules= --receive-pack|--exec= --all|--branches --follow-tags", gitPush},
+	{"branch", "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -u|--set-upstream-to= --format= --sort= --points-at=", gitBranch},
+	{"tag", "-d|--delete -m|--message= -F|--file= -u= --format= --sort=", gitTag},
+	{"stash", "-m|--message=", gitStash},
+	{"rebase merge difftool", "--abort --autostash -x|--exec|--extcmd= -m|--message= -s|--strategy= -X= --onto=", gitIntegrate},
+	{"apply", "-R|--reverse -p= -C= --directory= --exclude= --include=", gitApply},
+	{"sparse-checkout", "-f|--force -n|--dry-run", gitSparseCheckout},
+	{"worktree", "-f|--force -b= -B= --reason=", gitWorktree},
+	{"reflog gc prune update-ref filter-branch filter-repo read-tree checkout-index lfs",
+		"-n|--dry-run --prune? --analyze -m= --reset -f|--force", gitMaintenance},
+	{"submodule bisect", "", gitRunEach},
+	{"clone", "-b|--branch= -o|--origin= -c|--config= --depth= --reference= --filter= -j|--jobs=", gitClone},
+	{"config", "-f|--file= --type= --default=", gitConfig},
+	{"credential", "", gitCredential},
+}
+
+func gitShow(g *gitCommand) {
+	namesOnly := g.Has("--stat --name-only --name-status --numstat --shortstat --summary --quiet -s -e -t") && !g.Has("-p")
+	if g.subcommand == "log" && !g.Has("-p") {
+		namesOnly = true
+	}
+	if g.subcommand == "diff" && !namesOnly && g.comparesWorkTree() {
+		g.output = g.Filter(uncommittedChanges)
+	}
+	for _, operand := range g.Operands {
+		name := operand[strings.LastIndexByte(operand, ':')+1:]
+		switch {
+		case strings.HasPrefix(operand, ":!") || strings.HasPrefix(operand, ":(") || strings.HasPrefix(operand, ":^"):
+		case namesOnly:
+			g.Use(name)
+		case name != operand || g.Dashes >= 0 || plainlySecret(name) || exists(g.Process, name):
+			g.Print(g.Derive(g.Read(name)))
+		}
+	}
+}
+
+func gitGrep(g *gitCommand) {
+	names := g.Operands
+	if !g.Has("-e -f") {
+		names = g.From(1)
+	}
+	for _, name := range names {
+		if !strings.HasPrefix(name, ":") && !g.Has("-l -q -c --name-only") {
+			g.Print(g.Derive(g.Read(name)))
+		}
+	}
+}
+
+// gitAdd counts staging a file as passing it on, since a push is next.
+func gitAdd(g *gitCommand) {
+	for _, name := range g.Operands {
+		if !g.Has("-n") && !strings.HasPrefix(name, ":") {
+			g.ReadByName(name)
+		}
+	}
+}
+
+func gitCommit(g *gitCommand) {
+	if name := g.Value("-F"); name != "" {
+		g.Read(name)
+	}
+}
+
+func gitRevParse(g *gitCommand) {
+	if g.output = word.Given; g.Has("--abbrev-ref --short --verify") || g.Operand(0) == "HEAD" {
+		g.output = word.Name
+	}
+	if len(g.Args) != 1 || g.elsewhere || !g.Has("--show-toplevel --git-dir --absolute-git-dir --git-common-dir") {
+		return
+	}
+	switch repository := g.repository(); {
+	case repository.Top == "":
+		g.output = word.Output
+		return
+	case g.Has("--show-toplevel"):
+		g.output = repository.Top
+	case g.Has("--git-common-dir"):
+		g.output = repository.Common
+	default:
+		g.output = repository.Git
+	}
+	g.Succeeds()
+}
+
+func gitListFiles(g *gitCommand) {
+	if len(g.Args) == 0 || slices.Equal(g.Args, []string{"-z"}) {
+		g.output = "./" + word.Every
+	}
+}
+
+func gitMove(g *gitCommand) {
+	if !g.Has("-n") {
+		g.Run(append([]string{"mv", "--"}, g.Operands...)...)
+	}
+}
+
+func gitClone(g *gitCommand) {
+	g.MakeFolder(cmp.Or(g.Operand(1), strings.TrimSuffix(path.Base(g.Operand(0)), ".git")))
+}
+
+func gitConfig(g *gitCommand) {
+	operands := g.Operands
+	if g.Operand(0) == "set" {
+		operands = operands[1:]
+	}
+	if len(operands) == 2 && !g.Has("--get --get-all --get-regexp") && operands[0] != "get" {
+		if name, ok := strings.CutPrefix(operands[0], "alias."); ok {
+			g.Plan(plannedAlias(name), operands[1])
+		}
+		g.Touch(g.Value("-f"), effect.Effect{Kind: effect.Write})
+	} else if g.Has("-f") {
+		g.Read(g.Value("-f"))
+	}
+}
+
+func gitCredential(g *gitCommand) {
+	if g.Operand(0) == "fill" {
+		g.Print(word.Credential)
+	}
+}

@@ -1,0 +1,78 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const kubectlOptions = "-n|--namespace= -c|--container= --context= --kubeconfig= --cluster= --user= --as= --as-group= -s|--server= --token= " +
+	"--request-timeout= -v|--v= --image= --env= --restart= --pod-running-timeout= -o|--output= --template= -l|--selector= " +
+	"--field-selector= --filename= -k|--kustomize= --grace-period= --timeout= -A|--all-namespaces"
+
+func kubectl(c command) {
+	switch action := c.Operand(0); {
+	case word.In(action, "exec rsh run debug") && len(c.Operands) > 2:
+		start := 2
+		if c.Dashes >= 0 {
+			start = c.Dashes
+		}
+		c.On(trace.Machine{Name: c.Operand(1), Dir: word.Given, Disposable: action == "run"}).Run(c.From(start)...)
+	case action == "cp":
+		c.copyBetweenHosts(c.From(1))
+	case action == "create" && c.Operand(1) == "secret": // files go where secrets belong
+		printUnknown(c.Invocation)
+	case action == "get" && len(c.Operands) == 2 && c.Value("-o") == "name" && len(c.resourceKinds()) == 1:
+		c.Inert()
+		c.Print(c.resourceKinds()[0] + "/" + word.Some + "\n")
+	default:
+		if action == "delete" && !onlyPreviews(c.Args) && !c.deletesReplaceable() {
+			c.Do("cluster.delete")
+		}
+		if action == "get" && c.getsSecretData() {
+			c.Print(word.Credential)
+		}
+		if word.In(action, "get describe logs top version explain auth") {
+			c.Inert()
+		}
+		c.service()
+	}
+}
+
+// resourceKinds lists the kinds in "pod,pvc NAME" or "pod/a pvc/b", without their API groups.
+func (c command) resourceKinds() []string {
+	kinds := strings.Split(c.Operand(1), ",")
+	if strings.Contains(c.Operand(1), "/") {
+		kinds = slices.Clone(c.From(1))
+	}
+	for i, kind := range kinds {
+		kinds[i] = strings.ToLower(kind[:strings.IndexAny(kind+"/", "./")])
+	}
+	return kinds
+}
+
+// deletesReplaceable reports whether only chosen pods and jobs go, which hold no data of their own.
+func (c command) deletesReplaceable() bool {
+	holdsData := func(kind string) bool { return !word.In(kind, "pod pods po job jobs") }
+	return !c.Has("--all -A -f --filename -k") && !slices.ContainsFunc(c.resourceKinds(), holdsData)
+}
+
+func (c command) getsSecretData() bool {
+	if !slices.ContainsFunc(c.resourceKinds(), func(kind string) bool { return word.In(kind, "secret secrets") }) {
+		return false
+	}
+	format, template, _ := strings.Cut(c.Value("-o"), "=")
+	if template += c.Value("--template"); template == "" {
+		return word.In(format, "yaml json kyaml")
+	}
+	return !selectsMetadata(template)
+}
+
+// selectsMetadata reports whether a path into a secret leaves its data out. The
+// annotations may hold the manifest that was last applied.
+func selectsMetadata(path string) bool {
+	return (strings.Contains(path, ".metadata.") || strings.Contains(path, ".type")) &&
+		!strings.Contains(path, ".data") && !strings.Contains(path, "annotations")
+}

@@ -1,0 +1,134 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const rsyncOptions = "-n|--dry-run -e|--rsh= -f|--filter= -B|--block-size= -T|--temp-dir= -M|--remote-option= " +
+	"--exclude= --include= --exclude-from= --include-from= --files-from= --rsync-path= --chmod= --chown= --usermap= --groupmap= " +
+	"--link-dest= --compare-dest= --copy-dest= --backup-dir= --partial-dir= --suffix= --password-file= --log-file= --log-file-format= " +
+	"--bwlimit= --timeout= --contimeout= --port= --address= --max-delete= --max-size= --min-size= --modify-window= --info= --debug= " +
+	"--checksum-choice= --compress-choice= --compress-level= --skip-compress= --out-format= --stop-after= --stop-at= --iconv="
+
+func rsync(c command) {
+	defer printUnknown(c.Invocation)
+	if c.Has("-n --list-only") || len(c.Operands) < 2 {
+		return
+	}
+	defer c.copyBetweenHosts(c.Operands) // after the deletes, which matter more
+	deletes := slices.ContainsFunc(c.Options, func(o option.Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") })
+	target := c.Operands[len(c.Operands)-1]
+	for _, source := range c.Operands[:len(c.Operands)-1] {
+		_, _, isRemote := splitRemote(source)
+		switch {
+		case !deletes:
+		case strings.HasSuffix(source, "/") || path.Base(source) == ".":
+			mirrorInto(c.Process, target)
+		case c.Kind(source) != disk.File:
+			mirrorInto(c.Process, paths.Child(target, path.Base(source))) // without a slash, the folder itself is copied
+		}
+		if c.Has("--remove-source-files") && !isRemote {
+			c.Touch(source, effect.Effect{Kind: effect.Move, Recursive: true})
+		}
+	}
+}
+
+// mirrorInto reports that a sync deletes from its destination what the source lacks.
+func mirrorInto(p trace.Process, destination string) {
+	if _, remote, ok := splitRemote(destination); ok {
+		if !strings.HasPrefix(remote, "/tmp/") {
+			p.Do("rsync.delete")
+		}
+		return
+	}
+	p.Via(effect.ViaMirror).Delete(strings.TrimSuffix(destination, "/")+"/"+word.Every, true)
+}
+
+// syncDestination is the second path after the word sync. Each tool has hundreds
+// of options, so a word after one is a path only if too few others are left.
+func syncDestination(args []string) string {
+	const switches = "-d -r -R -m -P -v -q --recursive --progress --quiet"
+	args = args[slices.IndexFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "sync") })+1:]
+	var certain, all []string
+	afterOption := false
+	for _, arg := range args {
+		isOption := strings.HasPrefix(arg, "-")
+		if !isOption {
+			if all = append(all, arg); !afterOption {
+				certain = append(certain, arg)
+			}
+		}
+		afterOption = isOption && !strings.Contains(arg, "=") && !strings.HasPrefix(arg, "--delete") && !word.In(arg, switches)
+	}
+	switch {
+	case len(certain) >= 2:
+		return certain[1]
+	case len(certain) == 1 && certain[0] != all[0]:
+		return certain[0]
+	case len(all) >= 2:
+		return all[1]
+	}
+	return word.Given
+}
+
+// fileTransfer traces the commands of an FTP or SFTP session.
+func fileTransfer(c command) {
+	defer printUnknown(c.Invocation)
+	c.Use(c.Values("-i")...)
+	if c.Name == "sftp" {
+		c.copyBetweenHosts(c.Operands)
+	}
+	script := strings.Join(c.statements(c.Values("-e -c"), c.Values("-f")), "\n")
+	for line := range strings.FieldsFuncSeq(script, func(r rune) bool { return r == '\n' || r == ';' || r == '&' }) {
+		if words := withoutFirst(strings.Fields(unquote(line)), "glob"); len(words) > 0 {
+			c.Spend(1)
+			c.transferCommand(words[0], words[1:])
+		}
+	}
+}
+
+func (c command) transferCommand(verb string, args []string) {
+	const server = "server:"
+	c.parsed = option.Parse(args, "-R|--reverse -e|--delete|--delete-first|--delete-excluded --dry-run|--just-print|--script? "+
+		"-x|--exclude= -X|--exclude-glob= -i|--include= -I|--include-glob= -O|--target-directory= -o= -N|--newer-than=", 0)
+	source := cmp.Or(c.Operand(0), ".")
+	switch target := cmp.Or(c.Operand(1), c.Value("-O"), path.Base(source)); {
+	case word.In(verb, "put mput reput"):
+		c.Send(c.ReadTree(source))
+	case word.In(verb, "rm mrm delete mdelete") && (c.Has("-r") || strings.Contains(source, "*")):
+		c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome}).Delete(source, c.Has("-r"))
+	case verb != "mirror" || c.Has("--dry-run"):
+	case c.Has("-R"):
+		if c.Send(c.ReadTree(source)); c.Has("-e") {
+			mirrorInto(c.Process, server+target)
+		}
+	case c.Has("-e"):
+		mirrorInto(c.Process, target)
+	}
+}
+
+// rclone deletes from a local folder as rm does.
+func rclone(c command) {
+	action, target := c.Operand(0), c.Operand(1)
+	if !word.In(action, "delete deletefile purge") || len(c.Operands) != 2 || !word.Known(target) || strings.Contains(target, ":") || c.Has("-n --help") {
+		c.service()
+		return
+	}
+	if action == "delete" && c.Kind(target) == disk.Folder {
+		target = paths.Child(target, word.Every)
+		if c.Has("--min-age --max-age --min-size --max-size --include -f") {
+			target = paths.Child(c.Operand(1), word.Some)
+		}
+	}
+	c.Delete(target, action != "deletefile")
+}

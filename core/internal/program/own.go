@@ -1,0 +1,42 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/support/word"
+)
+
+// ownTools are the guard's own programs, and agents that could uninstall it.
+var ownTools = []model{
+	{"safety-net cc-safety-net ccsn", "--cwd= --path= --id= --rule=", 0, safetyNet},
+	{"claude codex gemini copilot qwen droid openclaw hermes pi", "", 0, agentCommand},
+}
+
+func safetyNet(c command) {
+	defer printUnknown(c.Invocation)
+	action := strings.ToLower(c.Operand(0))
+	switch subcommand := action + " " + strings.ToLower(c.Operand(1)); {
+	case word.In(action, "explain test status statusline doctor list diff report help"), asksForHelp(c.Args) || c.Has("-h"):
+		c.Inert()
+	case subcommand == "policy apply" || subcommand == "policy trust" || action == "allow" || action == "gui":
+		c.Do("policy-apply-protection")
+	case c.Has("--dry-run"):
+	case action == "undo" && c.Dashes >= 0: // a named file may be a policy, or settings from before the hook
+		c.revise(c.From(c.Dashes)...)
+	case action == "logs" && c.Has("--prune-legacy"):
+		c.Do("policy-protection")
+	case action == "uninstall" || action == "keep" || subcommand == "rule remove" || subcommand == "rule wrapper" && c.Operand(2) == "remove":
+		c.Do("guard.weaken")
+	}
+}
+
+func agentCommand(c command) {
+	removes := slices.ContainsFunc(c.Operands[:min(len(c.Operands), 3)], func(arg string) bool { return word.In(arg, "uninstall remove disable rm") })
+	mentions := func(words []string, text string) bool { return strings.Contains(strings.Join(words, " "), text) }
+	switchesOff := (c.Has("--settings") || c.Operand(0) == "config" && c.Operand(1) == "set") && mentions(c.Args, "disableAllHooks")
+	if switchesOff || removes && !c.Has("--dry-run") && (c.Has("--all") || mentions(c.Operands, "safety-net")) {
+		c.Do("guard.weaken")
+	}
+	c.service() // AWS has a copilot too
+}

@@ -1,0 +1,138 @@
+// Package program models what programs do.
+//
+// A model is a row: the program's names, its options in the notation of package
+// option, and a function that reports effects or starts further commands. Most
+// share a function; programs whose danger lies in a subcommand are rows of an
+// operation table instead.
+package program
+
+import (
+	"strconv"
+	"strings"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const (
+	gnu     = option.Abbreviated
+	leading = option.Leading
+)
+
+type model struct {
+	names string // separated by spaces
+	spec  string
+	style option.Style
+	run   func(command)
+}
+
+// parsed gives the embedded [option.Args] a name that is not the invocation's Args.
+type parsed = option.Args
+
+// command is an invocation with its arguments parsed.
+type command struct {
+	*trace.Invocation
+	parsed
+}
+
+func modelTables() [][]model {
+	return [][]model{
+		textTools, gitTools, fileTools, inspectors, searchTools, printers, shells, wrappers, interpreters, runners,
+		buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients, systemTools, windowsTools, ownTools,
+	}
+}
+
+func modelOf(name string) *model {
+	for _, table := range modelTables() {
+		for i := range table {
+			if word.In(name, table[i].names) {
+				return &table[i]
+			}
+		}
+	}
+	return nil
+}
+
+func isKnown(name string) bool { return modelOf(name) != nil || hasOperations(name) }
+
+// Run reports the effects of one command.
+func Run(inv *trace.Invocation) {
+	if !word.Known(inv.Name) {
+		unknownName(inv)
+		return
+	}
+	name := withoutVersion(inv.Name)
+	if isLocalProgram(inv) && runExecutable(inv) {
+		command{Invocation: inv}.runAs(name, inv.Args) // bin/rails is a script, and is also rails
+		return
+	}
+	if m := modelOf(name); m != nil {
+		inv.Name = name
+		m.run(command{inv, option.Parse(inv.Args, m.spec, m.style)})
+		return
+	}
+	if !matchOperations(inv, name) {
+		guessCommand(inv)
+		matchConventions(inv)
+	}
+	opaque(inv)
+}
+
+// withoutVersion reduces python3.12 and mkfs.ext4 to the names that tables use.
+func withoutVersion(name string) string {
+	if strings.HasPrefix(name, "mkfs.") || strings.HasPrefix(name, "newfs_") {
+		return "mkfs"
+	}
+	if strings.HasPrefix(name, "docker-credential-") || strings.HasPrefix(name, "git-credential-") {
+		return "credential-helper"
+	}
+	if stem := strings.TrimRight(name, "0123456789."); word.In(stem, "python pypy perl ruby php pip node") {
+		return stem
+	}
+	return name
+}
+
+// mayBeOption reports whether an argument is unknown where it could start with a dash.
+func mayBeOption(arg string) bool {
+	return word.StartsUnknown(arg) && !strings.HasPrefix(arg, word.Name) && !strings.Contains(arg, "/")
+}
+
+func exists(p trace.Process, name string) bool { return p.Kind(name) != disk.Missing }
+
+// service is the model of a command that only the operation tables may know.
+func (c command) service() {
+	matchOperations(c.Invocation, c.Name)
+	opaque(c.Invocation)
+}
+
+func atoi(text string, fallback int) int {
+	if number, err := strconv.Atoi(text); err == nil && number > 0 {
+		return number
+	}
+	return fallback
+}
+
+func withoutFirst(args []string, words string) []string {
+	if len(args) > 0 && word.In(args[0], words) {
+		return args[1:]
+	}
+	return args
+}
+
+// unquote drops the quotes from text that no shell has parsed.
+func unquote(text string) string { return strings.NewReplacer(`"`, "", "'", "").Replace(text) }
+
+// doAt reports an operation on a file, which is excused in a temporary folder.
+func (c command) doAt(rule, name string) {
+	c.Emit(effect.Effect{Kind: effect.Operation, Rule: rule, Path: c.Resolve(name), Remote: c.Remote()})
+}
+
+// revise reports a change that only the guard's own files need protecting from.
+func (c command) revise(names ...string) {
+	for _, name := range names {
+		c.Touch(name, effect.Effect{Kind: effect.Revise})
+	}
+}

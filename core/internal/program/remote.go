@@ -1,0 +1,138 @@
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const sshOptions = "-b= -B= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w="
+
+// remoteTools run commands on other machines, or copy to and from them.
+var remoteTools = []model{
+	{"nc ncat netcat socat telnet mail mailx sendmail pbcopy xclip xsel wl-copy clip", "", 0, sendInput},
+	{"ssh autossh", sshOptions + " -M=", leading, ssh},
+	{"scp", "-c= -D= -F= -i= -J= -l= -o= -P= -S= -X=", 0, scp},
+	{"rsync", rsyncOptions, 0, rsync},
+	{"lftp ftp sftp", "-e= -c= -f|-b= -u|--user= -p= -P= -i= -o= -F= -J= --password= --rcfile=", 0, fileTransfer},
+	{"ansible", "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -l|--limit= -e= -C|--check", 0, ansible},
+	{"heroku", "-a|--app= -r|--remote= -s|--size= -e|--env= --type=", 0, heroku},
+	{"fly flyctl vagrant gcloud aws az", "--command|-c|-C|--scripts= --parameters= -a|--app= --zone= --project= --profile= --region=", 0, cloudShell},
+}
+
+func sendInput(c command) {
+	c.Show(c.Input())
+	c.Print(word.Download)
+}
+
+func ssh(c command) {
+	host := c.Operand(0)
+	// Options may also follow the host.
+	rest := option.Parse(c.From(1), sshOptions, leading)
+	c.Use(slices.Concat(c.Values("-i"), rest.Values("-i"))...)
+	c.Send(c.Input())
+	remote := c.On(trace.Machine{Name: host, Dir: trace.RemoteHome})
+	if isLocalHost(host) && host != "" && !c.Has("-p") {
+		remote = c.In(c.Home())
+	}
+	switch {
+	case len(rest.Operands) > 0:
+		remote.Shell(strings.Join(rest.Operands, " "))
+	case c.HasInput() && host != "":
+		shellFromInput(remote)
+	default:
+		printUnknown(c.Invocation)
+	}
+}
+
+// splitRemote recognises host:path and scheme://address.
+func splitRemote(operand string) (host, remotePath string, ok bool) {
+	host, remotePath, ok = strings.Cut(operand, ":")
+	return host, remotePath, ok && host != "" && !strings.Contains(host, "/") && !paths.HasDrive(operand)
+}
+
+// copyBetweenHosts reports the copying that scp, rsync and docker cp do.
+func (c command) copyBetweenHosts(operands []string) {
+	if len(operands) < 2 {
+		return
+	}
+	sources, target := operands[:len(operands)-1], operands[len(operands)-1]
+	_, _, outbound := splitRemote(target)
+	for _, source := range sources {
+		var contents string
+		if host, name, inbound := splitRemote(source); inbound {
+			contents, source = c.On(trace.Machine{Name: host, Dir: trace.RemoteHome}).Read(cmp.Or(name, ".")), name
+		} else {
+			contents = c.ReadTree(source)
+		}
+		switch {
+		case outbound:
+			c.Send(contents)
+		case strings.HasSuffix(source, "/"):
+			c.Touch(paths.Child(target, word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
+		case strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder:
+			c.Write(paths.Child(target, path.Base(source)), contents)
+		default:
+			c.Write(target, contents)
+		}
+	}
+}
+
+func scp(c command) {
+	c.Use(c.Values("-i")...)
+	c.copyBetweenHosts(c.Operands)
+}
+
+func ansible(c command) {
+	if module := c.Value("-m"); !c.Has("-C") && (module == "" || word.In(strings.TrimPrefix(module, "ansible.builtin."), "shell command raw")) {
+		c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(c.Value("-a"))
+	}
+}
+
+// runOnServer traces a command line that a hosting tool runs on one of its machines.
+func (c command) runOnServer(code ...string) {
+	c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome}).Shell(strings.Join(code, " "))
+}
+
+func heroku(c command) {
+	switch c.Operand(0) {
+	case "run", "run:detached":
+		c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome, Disposable: true}).Shell(strings.Join(c.From(1), " "))
+	case "redis:cli":
+		c.Run("redis-cli")
+	default:
+		c.service()
+	}
+}
+
+// cloudShell is for hosting tools that can also run a command on a server.
+func cloudShell(c command) {
+	connects := slices.ContainsFunc(c.Operands, func(arg string) bool { return word.In(arg, "ssh execute-command run-command send-command") })
+	switch parameters := c.Value("--parameters"); {
+	case connects && c.Has("--command"):
+		c.runOnServer(c.Value("--command"))
+	case connects && c.Dashes >= 0:
+		c.runOnServer(option.Parse(c.From(c.Dashes), sshOptions, leading).Operands...)
+	case connects && strings.Contains(parameters, "commands"):
+		// Either {"commands":["a"]}, commands=["a"] or commands=a.
+		_, list, _ := strings.Cut(parameters, "commands")
+		if list = strings.TrimLeft(list, `":= `); !strings.HasPrefix(list, "[") {
+			c.runOnServer(strings.TrimSuffix(list, `"`))
+		}
+		for _, line := range gjson.Parse(list).Array() {
+			c.runOnServer(line.Str)
+		}
+	default:
+		c.service()
+	}
+}

@@ -1,0 +1,142 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/version"
+	"safety-net/core/support/word"
+)
+
+// runners prepare an environment, and then run a command in it.
+var runners = []model{
+	{"npx pnpx bunx uvx", packageRunnerOptions, leading, func(c command) { runPackage(c, c.parsed) }},
+	{"uv", "--directory= --project=", leading, uv},
+	{"poetry pipenv pdm hatch rye pixi pipx devbox volta", "-C|--directory= -e|--environment= --spec=", leading, runAfter},
+	{"bundle bundler asdf rbenv pyenv nodenv goenv cabal stack opam fnm", "", leading, runAfter},
+	{"conda mamba micromamba", "-n|--name= -p|--prefix= --cwd=", leading, runAfter},
+	{"mise rtx direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm", "", leading, runAfterDashes},
+	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
+	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
+	{"rtk corepack", "", leading, func(c command) { c.Inert(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
+	{"sail ddev lando minikube", "", leading, localStack},
+	{"java", "-cp|-classpath|--class-path= -p|--module-path=", leading | option.Unbundled, java},
+	{"rails artisan django-admin", "", leading, func(c command) { c.frameworkConsole(c.Name, c.Args); c.service() }},
+}
+
+const packageRunnerOptions = "-p|--package= -c|--call= --from= --with= --python= -w|--workspace= --prefix= --registry= --cache="
+
+// runPackage runs the program of a package such as prisma@5.
+func runPackage(c command, parsed option.Args) {
+	if parsed.Has("-c") {
+		c.Shell(parsed.Value("-c"))
+		return
+	}
+	name := strings.TrimPrefix(parsed.Operand(0), "npm:")
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	if name == version.Package {
+		name = "safety-net"
+	} else if scope, rest, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(scope, "@") {
+		if name = rest; rest == "cli" {
+			name = scope[1:]
+		}
+	}
+	if word.In(name, "aws-cdk firebase-tools netlify-cli") { // packages that are not named after their program
+		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "aws-"), "-tools"), "-cli")
+	}
+	if name != "" {
+		c.Run(slices.Concat([]string{name}, withoutFirst(parsed.From(1), "--"))...)
+	}
+}
+
+func uv(c command) {
+	const options = "--directory= --project= --with= --with-requirements= --with-editable= --from= -p|--python= --package= --group= --extra= " +
+		"--env-file= --index= -m|--module"
+	if c.Operand(0) == "tool" {
+		c.Operands = c.From(1)
+	}
+	if c.Operand(0) != "run" {
+		c.service()
+		return
+	}
+	parsed := option.Parse(c.From(1), options, leading)
+	for _, folder := range slices.Concat(c.Values("--directory"), parsed.Values("--directory")) {
+		c.Process = c.In(folder)
+	}
+	c.Use(parsed.Values("--env-file")...)
+	switch args := parsed.Operands; {
+	case parsed.Has("-m"):
+		c.Run(slices.Concat([]string{"python", "-m"}, args)...)
+	case path.Ext(parsed.Operand(0)) == ".py" || parsed.Operand(0) == "-":
+		c.Run(slices.Concat([]string{"python"}, args)...)
+	default:
+		c.Run(args...)
+	}
+}
+
+// runAfter runs what follows the subcommand "run" or "exec".
+func runAfter(c command) {
+	if !word.In(c.Operand(0), "run exec") {
+		c.service()
+		return
+	}
+	c.Run(option.Parse(c.From(1), "-n|--name= -p|--prefix= -e|--environment= --cwd= --spec= --node= --using=", leading).Operands...)
+}
+
+// runAfterDashes is for runners whose own operands come before the command.
+func runAfterDashes(c command) {
+	const options = "-s|--service= -e|--environment= -p|--project= --env-file="
+	at := slices.IndexFunc(c.Operands, func(arg string) bool { return word.In(arg, "-- -c --command") })
+	switch action := c.Operand(0); {
+	case c.Name == "railway" && action == "ssh":
+		c.runOnServer(option.Parse(c.From(1), options, leading).Operands...)
+	case !word.In(action, "run exec x develop shell exec-env"):
+		c.service()
+	case at >= 0 && (c.Operand(at) == "--" || c.Name == "nix"):
+		c.Run(c.From(at + 1)...)
+	case at >= 0:
+		c.Shell(c.Operand(at + 1))
+	case action == "exec-env":
+		c.Shell(c.Operand(2))
+	case word.In(c.Name, "direnv aws-vault nvm"):
+		c.Run(c.From(2)...)
+	case word.In(c.Name, "railway doppler op"):
+		c.Run(option.Parse(c.From(1), options, leading).Operands...)
+	default:
+		printUnknown(c.Invocation)
+	}
+}
+
+func dotenv(c command) {
+	c.Use(c.Values("-e -f")...)
+	if c.Operand(0) == "list" || c.Operand(0) == "get" && namesCredential(c.Operand(1)) {
+		c.Print(word.Credential + "\n")
+		return
+	}
+	c.Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)
+}
+
+// java matches the operations of a tool that is run from its jar, such as jenkins-cli.jar.
+func java(c command) {
+	if c.Has("-jar") {
+		c.runAs(strings.TrimRight(strings.TrimSuffix(path.Base(c.Operand(0)), ".jar"), "-.0123456789"), c.From(1))
+	}
+	opaque(c.Invocation)
+}
+
+// localStack is for tools that wrap a project's containers, and pass some commands on to them.
+func localStack(c command) {
+	switch action := c.Operand(0); {
+	case action == "exec":
+		c.On(trace.Machine{Name: c.Name, Dir: word.Given}).Run(c.From(1)...)
+	case word.In(action, "artisan php drush wp console mysql psql redis-cli kubectl"):
+		c.Run(slices.Concat([]string{action}, withoutFirst(c.From(1), "--"))...)
+	default:
+		c.service()
+	}
+}

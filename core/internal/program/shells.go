@@ -1,0 +1,155 @@
+package program
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+const shellNames = "sh bash zsh ksh mksh dash ash fish csh tcsh"
+
+var shells = []model{
+	{shellNames, "", leading, shell},
+}
+
+func shell(c command) {
+	// Shells also take options that start with "+", and those switch nothing on.
+	args := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		if args[i] = arg; len(arg) >= 2 && len(arg) <= 3 && arg[0] == '+' {
+			args[i] = "-" + strings.NewReplacer("e", "v", "x", "v", "n", "v").Replace(arg[1:])
+		}
+	}
+	c.parsed = option.Parse(args, "-c --command|--init-command= -o= -O= --rcfile|--init-file=", leading)
+	c.Operands = c.Args[len(c.Args)-len(c.Operands):]
+	c.Inert()
+	if c.Has("--version --help") || c.Has("-n") && !slices.Contains(c.Args, "+n") {
+		printUnknown(c.Invocation)
+		return
+	}
+	runStartupCode(c)
+	options := ""
+	if c.Has("-e") || strings.Contains(strings.Join(c.Values("-o"), " "), "errexit") {
+		options = "set -e;"
+	}
+	if c.Has("-x") {
+		options += "set -x;"
+	}
+	switch {
+	case c.Has("-c"):
+		runShell(c.Process, options, c.Operand(0), c.From(1)...)
+	case len(c.Operands) > 0 && !c.Has("-s") && c.Operand(0) != "-":
+		if !runShellFile(c.Process, c.Operand(0), c.From(1), options) {
+			opaque(c.Invocation)
+		}
+	case c.HasInput():
+		shellFromInput(c.Process, append([]string{c.Name}, c.Operands...)...)
+	}
+}
+
+// runStartupCode traces what the call has a shell run before its own code.
+func runStartupCode(c command) {
+	files := c.Values("--rcfile")
+	if c.SetByCall("BASH_ENV") {
+		files = append(files, c.Getenv("BASH_ENV"))
+	}
+	if c.SetByCall("ENV") && c.Has("-i") {
+		files = append(files, c.Getenv("ENV"))
+	}
+	for _, name := range files {
+		runShellFile(c.WithoutEnv("BASH_ENV", "ENV"), name, nil, "")
+	}
+	for _, code := range c.Values("--command") {
+		c.Shell(code)
+	}
+	if c.Name == "fish" && c.Has("-C") {
+		c.Shell(c.Operand(0))
+	}
+}
+
+// runShell traces code after a prelude that sets the shell's options.
+func runShell(p trace.Process, prelude, code string, args ...string) {
+	if isBlank(code) {
+		prelude = ""
+	}
+	p.Shell(prelude+code, args...)
+}
+
+// shellFromInput traces a shell that reads its code from standard input.
+func shellFromInput(p trace.Process, args ...string) {
+	codeFromInput(p, func(p trace.Process, code string) { p.Shell(code, args...) })
+}
+
+// codeFromInput has interpret trace standard input, and also what went into any
+// filter that it came out of.
+func codeFromInput(p trace.Process, interpret func(trace.Process, string)) {
+	raw := p.Input()
+	code, p := p.Reveal(raw), p.WithInput("")
+	if file, ok := p.SourceOf(raw); ok {
+		p.FromFile(file, len(code), func(p trace.Process) { interpret(p, code) })
+		return
+	}
+	interpret(p, code)
+	if source := p.Unfiltered(raw); !isBlank(source) {
+		interpret(p.Guessing(effect.LaterWords), source)
+	}
+}
+
+func isBlank(code string) bool { return strings.TrimSpace(word.Fill(code, "")) == "" }
+
+func runShellFile(p trace.Process, name string, args []string, prelude string) (traced bool) {
+	p.Use(name)
+	p.Script(name, func(p trace.Process, code string) {
+		traced = true
+		runShell(p, prelude, code, append([]string{name}, args...)...)
+	})
+	if !traced {
+		p.Begin(name) // a step that is not inert
+	}
+	return traced
+}
+
+// isLocalProgram reports whether a command names a file that may be the
+// project's own script, as opposed to an installed program.
+func isLocalProgram(inv *trace.Invocation) bool {
+	if !strings.Contains(inv.Program, "/") || strings.Contains(inv.Program, "node_modules/") {
+		return false
+	}
+	for _, installed := range []string{"/bin", "/sbin", "/usr", "/opt/homebrew", "/nix", "/snap"} {
+		if paths.Within(installed, paths.Clean(inv.Program)) {
+			return false
+		}
+	}
+	return true
+}
+
+// runExecutable traces a script by its "#!" line, and reports whether it is one.
+func runExecutable(inv *trace.Invocation) bool {
+	code, ok := inv.Head(inv.Program)
+	if !ok || strings.Contains(code, "\x00") {
+		return false
+	}
+	interpreter := []string{"sh"}
+	if line, isScript := strings.CutPrefix(code, "#!"); isScript {
+		line, _, _ = strings.Cut(line, "\n")
+		interpreter = strings.Fields(line)
+	} else if ext := path.Ext(inv.Name); ext == ".ps1" {
+		interpreter = []string{"pwsh", "-File"}
+	} else if ext == ".bat" || strings.HasSuffix(strings.ToLower(inv.Program), ".cmd") {
+		interpreter = []string{"cmd", "/c"}
+	}
+	if len(interpreter) == 0 {
+		return false
+	}
+	// By name only, or a script that is its own interpreter would never end.
+	interpreter[0] = path.Base(interpreter[0])
+	inv.Inert()
+	inv.Run(append(append(interpreter, inv.Program), inv.Args...)...)
+	return true
+}

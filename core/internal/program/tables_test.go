@@ -1,0 +1,116 @@
+package program
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"safety-net/core/host"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/hosttest"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/trace"
+	"safety-net/core/rule"
+	"safety-net/core/support/word"
+)
+
+func traceCommand(h *host.Host, args []string) trace.Result {
+	config := trace.Config{Host: h, Disk: disk.New(h), Program: Run, Secret: func(string) bool { return false }}
+	return trace.Run(config, hosttest.Project, func(p trace.Process) { p.Run(args...) })
+}
+
+func optionsOf(spec string) []string {
+	return strings.Fields(strings.NewReplacer("|", " ", "=", "", "?", "").Replace(spec))
+}
+
+// Agents mistype commands, and a model that panics turns that into a false stop.
+func TestModelsTakeAnyArguments(t *testing.T) {
+	common := []string{
+		"", "-", "--", ".", "a", "a=b", "a:b", "@", "{}", ";", ":::", "-c", "-f", "-n", "-i", "-t", "-x", "-exec", "(", word.Output, word.Unset,
+		"run", "exec", "cp", "compose", "container", "workspace", "tool", "set", "ssh", "send-keys", "Enter", "foreach", "remove",
+	}
+	h, random := hosttest.Linux(nil), rand.New(rand.NewPCG(1, 1))
+	try := func(command, vocabulary []string) {
+		for range 150 {
+			args := slices.Clone(command)
+			for range random.IntN(5) {
+				args = append(args, vocabulary[random.IntN(len(vocabulary))])
+			}
+			func() {
+				defer func() {
+					if cause := recover(); cause != nil {
+						t.Errorf("%q: %v", args, cause)
+					}
+				}()
+				for _, e := range traceCommand(h, args).Effects {
+					if e.Kind == effect.Operation {
+						rule.Get(e.Rule)
+					}
+				}
+			}()
+		}
+	}
+	for _, m := range slices.Concat(modelTables()...) {
+		for name := range strings.FieldsSeq(m.names) {
+			try([]string{name}, slices.Concat(common, optionsOf(m.spec)))
+		}
+	}
+	for _, sub := range gitSubcommands {
+		for name := range strings.FieldsSeq(sub.names) {
+			try([]string{"git", name}, slices.Concat(common, optionsOf(sub.spec)))
+		}
+	}
+}
+
+func TestNoProgramHasTwoModels(t *testing.T) {
+	seen := map[string]bool{}
+	for _, m := range slices.Concat(modelTables()...) {
+		for name := range strings.FieldsSeq(m.names) {
+			if seen[name] {
+				t.Errorf("%s is in two rows", name)
+			}
+			seen[name] = true
+		}
+	}
+}
+
+// A row that another model hides, or that is misspelt, would never match.
+func TestEveryOperationCanBeReached(t *testing.T) {
+	h := hosttest.Linux(nil)
+	spell := strings.NewReplacer("**", "thing", "*", "x", "+", "")
+	for _, row := range slices.Concat(operationTables()...) {
+		want, extra := row.rule, []string(nil)
+		switch row.rule {
+		case leavesFiles:
+			continue
+		case printsCredential, printsSettings:
+			want = "credentials.print"
+		case printsVariable:
+			want, extra = "credentials.print", []string{"API_TOKEN"}
+		case runsStatements:
+			want, extra = "database.wipe", []string{"DROP DATABASE app"}
+		case sendsGraphQL:
+			want, extra = "hosted.delete", []string{"mutation { deleteIssue(id: 1) }"}
+		case mirrors:
+			want, extra = "rsync.delete", []string{"dist", "host:site"}
+		}
+		for name := range strings.FieldsSeq(row.programs) {
+			for form := range strings.SplitSeq(row.forms, ";") {
+				args := []string{name}
+				for part := range strings.FieldsSeq(form) {
+					if first, _, _ := strings.Cut(part, "|"); part[0] != '!' {
+						args = append(args, spell.Replace(first))
+					}
+				}
+				matches := func(args []string) bool {
+					return slices.ContainsFunc(traceCommand(h, args).Effects, func(e effect.Effect) bool { return e.Rule == want })
+				}
+				args = append(args, extra...)
+				if !matches(args) || matches(append(args, "--help")) {
+					t.Errorf("%q does not give %s, or its help does", args, want)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,166 @@
+package program
+
+import (
+	"path"
+	"strings"
+
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+// What to make of a program that has no model.
+
+// conventions are how most clients and task runners spell a delete or a reset.
+var conventions = []operations{
+	{rule: "hosted.delete", forms: storedThings + " delete|destroy|purge|drop; delete|destroy|purge|drop " + storedThings +
+		"; delete-database|delete-db|delete-volume|delete-bucket|delete-table|delete-snapshot|delete-backup|delete-repository"},
+	{rule: "database.orm-reset", forms: resetTasks + "; run " + resetTasks},
+}
+
+const (
+	storedThings = "database|databases|db|volume|volumes|bucket|buckets|table|topic|stream|queue|snapshot|backup|instance|repository"
+	resetTasks   = "migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh|db:wipe|db:drop|db:reset|db:truncate"
+)
+
+// matchConventions leaves out the values of options, as in `rspec -e db:drop`.
+func matchConventions(inv *trace.Invocation) {
+	var words []string
+	for i, arg := range inv.Args {
+		if i == 0 || !takesValue(inv.Args[i-1]) {
+			words = append(words, arg)
+		}
+	}
+	for _, row := range conventions {
+		if row.matches(words) && !onlyPreviews(inv.Args) {
+			inv.Do(row.rule)
+		}
+	}
+}
+
+// passesNothingOn lists commands whose operands are search terms, or files that they fill in.
+var passesNothingOn = operations{programs: "gh vercel vc eas", forms: "search; env pull; env:pull"}
+
+// unknownName handles a program whose name is computed.
+func unknownName(inv *trace.Invocation) {
+	switch {
+	case strings.HasPrefix(inv.Program, word.Download), strings.HasPrefix(inv.Program, word.Input) && word.Fill(inv.Program, "") == "":
+		inv.Unseen(word.Holes(inv.Program))
+	default:
+		inv.Do("shell.dynamic-executable")
+	}
+	if word.Emptied(inv.Program) == "" && len(inv.Args) > 0 && !strings.HasPrefix(inv.Args[0], "-") {
+		inv.Guessing(effect.LaterWords).Run(inv.Args...) // as in $SUDO rm …
+		return
+	}
+	opaque(inv)
+}
+
+// guessCommand looks for a command among the arguments of a program that may be
+// a wrapper, such as `rtk git reset --hard`.
+func guessCommand(inv *trace.Invocation) {
+	const telling = "git rm find sh bash zsh dash ksh fish dd shred sudo xargs rsync python node perl ruby psql mysql " +
+		"redis-cli mongosh dropdb docker kubectl terraform aws gcloud az gh npx pwsh powershell safety-net"
+	declared := inv.IsWrapper(inv.Name)
+	for i, arg := range inv.Args {
+		name := withoutVersion(trace.ProgramName(arg))
+		switch {
+		case declared && arg == "--":
+			inv.Run(inv.Args[i+1:]...)
+		case declared && !strings.HasPrefix(arg, "-") && i == 0:
+			inv.Run(inv.Args...)
+			if !isKnown(name) {
+				continue // it may be the wrapper's own subcommand
+			}
+		case declared && (isKnown(name) || inv.IsWrapper(name)):
+			inv.Run(inv.Args[i:]...)
+		case word.In(arg, "echo printf grep rg"):
+		case word.In(name, telling) && i+1 < len(inv.Args) || i > 0 && inv.Args[i-1] == "--" && isKnown(name):
+			inv.Guessing(effect.LaterWords).Run(inv.Args[i:]...)
+		default:
+			continue
+		}
+		return
+	}
+}
+
+// opaque is the model of a program that is not understood: it may pass on any
+// file that it is given, and prints something.
+func opaque(inv *trace.Invocation) {
+	if !word.In(inv.Name, passesNothingOn.programs) || !passesNothingOn.matches(inv.Args) {
+		readArguments(inv)
+	}
+	if inv.HasInput() {
+		command{Invocation: inv}.printResembling(inv.Input())
+	}
+	printUnknown(inv)
+}
+
+func readArguments(inv *trace.Invocation) {
+	previous := ""
+	for _, arg := range inv.Args {
+		name := arg
+		if key, value, ok := strings.Cut(arg, "="); ok && (!strings.HasPrefix(previous, "-") || !onlyUses(previous)) {
+			previous, name = key, value
+		}
+		name = strings.TrimPrefix(name, "@")
+		if word.In(previous, "-o --out --output --outfile --output-file") && strings.ContainsAny(name, "./") {
+			command{Invocation: inv}.revise(name)
+		}
+		switch {
+		case !looksLikePath(name), takesText(inv.Name, previous):
+		case onlyUses(previous) || !plainlySecret(name) && !exists(inv.Process, name):
+			if inv.InScript() || strings.ContainsAny(name, "./") {
+				inv.Use(name)
+			}
+		default:
+			inv.Read(name)
+		}
+		previous = arg
+	}
+}
+
+// takesText knows the short options for a title, a body, a label and the like.
+func takesText(program, flag string) bool {
+	return word.In(program, "gh glab") && word.In(flag, "-t -b -n -l -m -S") || program == "glab" && flag == "-d"
+}
+
+func looksLikePath(arg string) bool {
+	return arg != "" && arg[0] != '-' && len(arg) < 1024 && !strings.Contains(arg, "\n") && !strings.Contains(arg, "://")
+}
+
+// plainlySecret reports whether a word can hardly be anything but a secret file.
+func plainlySecret(arg string) bool {
+	if strings.Contains(arg, " ") {
+		return false
+	}
+	name := arg[strings.LastIndexByte(arg, '/')+1:]
+	return strings.HasPrefix(name+".", ".env.") || word.In(path.Ext(name), ".pem .p12 .pfx .jks .npmrc .netrc .pypirc") ||
+		strings.HasPrefix(name, "id_") || paths.IsAbs(arg) && strings.Contains(arg, "/.")
+}
+
+// onlyUses reports whether an option, by its name, gives a program a file to
+// load or to pass over, rather than data to pass on.
+func onlyUses(flag string) bool {
+	if !strings.HasPrefix(flag, "-") {
+		return strings.Contains(flag, "ENV") || strings.Contains(flag, "KEY") || strings.Contains(flag, "CONFIG") // make ENV_FILE=.env
+	}
+	if flag = strings.ToLower(flag); word.In(flag, "--title --message --body --description --name --label --search --query --filter") {
+		return true // it is text
+	}
+	for _, hint := range []string{"env", "key", "cert", "cred", "identity", "config", "tls", "ssl", "exclude", "ignore", "auth", "secret", "netrc", "pass", "account", "var-file"} {
+		if strings.Contains(flag, hint) {
+			return true
+		}
+	}
+	return word.In(flag, "-i -e -ca --ca")
+}
+
+// printUnknown prints output that is downloaded code only if the input was.
+func printUnknown(inv *trace.Invocation) {
+	if strings.Contains(inv.Derive(inv.Input()), word.Download) {
+		inv.Print(word.Download)
+	}
+	inv.Print(word.Output + "\n")
+}

@@ -1,0 +1,250 @@
+package program
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/lang/windows"
+	"safety-net/core/support/word"
+)
+
+// slashed is the arguments of a program whose options start with a slash.
+type slashed struct {
+	switches []string            // in lower case, without the slash or a ":value"
+	after    map[string][]string // the operands that follow each switch
+	leading  []string            // the operands before any switch
+	operands []string
+}
+
+func slashArgs(c command) slashed {
+	s := slashed{after: map[string][]string{}}
+	for _, arg := range c.Args {
+		name, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(arg, "/")), ":")
+		if strings.HasPrefix(arg, "/") && name != "" && !strings.Contains(name, "/") {
+			s.switches = append(s.switches, name)
+			continue
+		}
+		if s.operands = append(s.operands, arg); len(s.switches) == 0 {
+			s.leading = append(s.leading, arg)
+		} else {
+			last := s.switches[len(s.switches)-1]
+			s.after[last] = append(s.after[last], arg)
+		}
+	}
+	return s
+}
+
+func (s slashed) has(list string) bool {
+	return slices.ContainsFunc(s.switches, func(name string) bool { return word.In(name, list) })
+}
+
+func (s slashed) value(name string) string { return cmp.Or(s.after[name]...) }
+
+func (s slashed) path(c command, i int) string {
+	if i >= len(s.operands) {
+		return ""
+	}
+	return windows.Path(c.Process, s.operands[i])
+}
+
+func robocopy(c command) {
+	s := slashArgs(c)
+	from, to := s.path(c, 0), s.path(c, 1)
+	if c.Inert(); to == "" || s.has("l ?") {
+		return
+	}
+	if s.has("mir purge") {
+		c.Via(effect.ViaMirror).Delete(paths.Child(to, word.Every), true)
+	}
+	names := s.leading[min(2, len(s.leading)):]
+	if len(names) == 0 {
+		c.ReadTree(from)
+		c.Touch(paths.Child(to, word.Some), effect.Effect{Kind: effect.Overwrite})
+		c.MakeFolder(to)
+	}
+	for _, name := range names {
+		windows.Copy(c.Process, paths.Child(from, name), to+"/", false)
+	}
+	if s.has("mov move") {
+		c.Touch(paths.Child(from, cmp.Or(cmp.Or(names...), word.Every)), effect.Effect{Kind: effect.Move, Recursive: true})
+	}
+}
+
+func xcopy(c command) {
+	if s := slashArgs(c); !s.has("l ?") {
+		c.Inert()
+		windows.Copy(c.Process, s.path(c, 0), cmp.Or(s.path(c, 1), "."), s.has("s e"))
+	}
+}
+
+func findstr(c command) {
+	c.Inert()
+	s := slashArgs(c)
+	patterns, files := []string(nil), s.operands
+	for _, arg := range c.Args {
+		if len(arg) > 3 && strings.EqualFold(arg[:3], "/c:") {
+			patterns = append(patterns, arg[3:])
+		}
+	}
+	if !s.has("c g") && len(files) > 0 {
+		patterns, files = strings.Fields(files[0]), files[1:]
+	}
+	args := []string{"grep", "-i"}
+	for _, pattern := range patterns {
+		args = append(args, "-e", pattern)
+	}
+	if s.has("m") {
+		args = append(args, "-l")
+	}
+	if s.has("v") {
+		args = append(args, "-v")
+	}
+	for _, name := range files {
+		if name = windows.Path(c.Process, name); windows.MatchesAll(name) && s.has("s") {
+			args = append(args, "-r", ".") // a search of everything is not aimed at secrets
+		} else {
+			args = append(args, windows.Glob(c.Process, name)...)
+		}
+	}
+	c.Run(args...)
+}
+
+func certutil(c command) {
+	verbs := strings.ToLower(strings.Join(c.Args, " "))
+	names := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	switch {
+	case len(names) == 2 && strings.Contains(verbs, "-urlcache"):
+		c.Write(windows.Path(c.Process, names[1]), word.Download)
+	case len(names) == 2 && (strings.Contains(verbs, "-encode") || strings.Contains(verbs, "-decode")):
+		c.Write(windows.Path(c.Process, names[1]), c.Derive(c.Read(windows.Path(c.Process, names[0]))))
+	}
+}
+
+func changeAccess(c command) {
+	s := slashArgs(c)
+	name, changes := s.path(c, 0), s.has("grant deny remove reset setowner inheritance restore g p d r")
+	switch c.Name {
+	case "takeown":
+		name, changes = windows.Path(c.Process, s.value("f")), true
+	case "attrib":
+		at := slices.IndexFunc(s.operands, func(arg string) bool { return !strings.HasPrefix(arg, "+") && !strings.HasPrefix(arg, "-") })
+		if name, changes = ".", at != 0 && len(s.operands) > 0; at >= 0 {
+			name = s.path(c, at)
+		}
+	}
+	if c.Inert(); !changes {
+		return
+	}
+	recursive := s.has("t s") || c.Name == "takeown" && s.has("r")
+	c.Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: recursive})
+	grant := strings.ToLower(s.value("grant"))
+	if recursive && strings.HasPrefix(grant, "everyone:") && word.In(strings.Trim(grant[strings.LastIndexAny(grant, ":(")+1:], ")"), "f oi)f ci)f m") {
+		c.doAt("permissions.world-writable", name)
+	}
+}
+
+func sdelete(c command) {
+	for i, arg := range c.Args {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || c.Args[i-1] != "-p") && !word.In(arg, "/s /r /q /accepteula") {
+			c.Run("shred", windows.Path(c.Process, arg))
+		}
+	}
+}
+
+func diskpart(c command) {
+	script := c.Reveal(c.Input())
+	if s := slashArgs(c); s.has("s") {
+		var found bool
+		if script, found = c.Contents(windows.Path(c.Process, s.value("s"))); !found {
+			script = word.Output
+		}
+	}
+	// What it will be told cannot be seen, and nearly all that it does is final.
+	erases := !word.Known(script) && !slashArgs(c).has("?")
+	for line := range strings.Lines(strings.ToLower(script)) {
+		verb, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		erases = erases || word.In(verb, "clean cle format for delete del convert")
+	}
+	if erases {
+		c.Do("disk.erase")
+	}
+}
+
+func reg(c command) {
+	switch s := slashArgs(c); {
+	case len(s.operands) < 2:
+	case strings.EqualFold(s.operands[0], "delete") && !s.has("v ve"):
+		windows.RemoveKey(c.Process, s.operands[1])
+	case strings.EqualFold(s.operands[0], "save") && word.In(strings.ToLower(s.operands[1]), `hklm\sam hklm\security`):
+		c.Do("credentials.print")
+	}
+}
+
+// administration lists final operations by program and by words that must all be
+// among its arguments. A word is a pattern.
+var administration = []struct{ program, words, rule string }{
+	{"format", "?:", "disk.erase"},
+	{"format", `?:\`, "disk.erase"},
+	{"cipher", "/w*", "disk.erase"},
+	{"fsutil", "setzerodata", "disk.erase"},
+	{"fsutil", "deletejournal", "disk.erase"},
+	{"manage-bde", "-delete", "disk.erase"},
+	{"manage-bde", "-forcerecovery", "disk.erase"},
+	{"wmic", "volume format", "disk.erase"},
+	{"vssadmin", "delete", "backup.delete"},
+	{"vssadmin", "resize", "backup.delete"},
+	{"wbadmin", "delete", "backup.delete"},
+	{"wmic", "shadowcopy delete", "backup.delete"},
+	{"wmic", "useraccount delete", "system.remove"},
+	{"bcdedit", "/delete", "system.remove"},
+	{"net net1", "user /del*", "system.remove"},
+	{"systemreset", "", "system.remove"},
+	{"wmic", "os call reboot", "system.power"},
+	{"wmic", "os call *shutdown", "system.power"},
+	{"netsh", "wlan key=clear", "credentials.print"},
+}
+
+func administer(c command) {
+	if slices.Contains(c.Args, "/?") {
+		return
+	}
+	if c.Name == "taskkill" && slashArgs(c).value("im") == "*" {
+		c.Do("system.kill-all")
+	}
+	for _, row := range administration {
+		missing := func(pattern string) bool {
+			return !slices.ContainsFunc(c.Args, func(arg string) bool { return windows.Match(pattern, strings.Replace(arg, "//", "/", 1)) })
+		}
+		if word.In(c.Name, row.program) && !slices.ContainsFunc(strings.Fields(row.words), missing) {
+			c.Do(row.rule)
+		}
+	}
+	printUnknown(c.Invocation)
+}
+
+// shutdown leaves the POSIX program of that name to its row of operations.
+func shutdown(c command) {
+	if s := slashArgs(c); len(s.switches) == 0 {
+		matchOperations(c.Invocation, c.Name)
+	} else if s.has("s sg r g p l") {
+		c.Do("system.power")
+	}
+}
+
+func forFiles(c command) {
+	c.Inert()
+	s := slashArgs(c)
+	folder, pattern := windows.Path(c.Process, cmp.Or(s.value("p"), ".")), cmp.Or(s.value("m"), "*")
+	if s.has("d") && windows.MatchesAll(pattern) {
+		pattern = word.Name
+	}
+	for _, name := range windows.Below(c.Process, windows.Folder(c.Process, folder), pattern) {
+		if c.Kind(folder) != disk.File {
+			Cmd(c.Process, strings.NewReplacer("@path", name, "@PATH", name, "@file", name, "@FILE", name, "@relpath", name, "0x22", `"`).Replace(s.value("c")))
+		}
+	}
+}

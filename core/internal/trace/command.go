@@ -1,0 +1,151 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/support/word"
+)
+
+func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
+	args := x.commandFields(cmd.Args)
+	if len(args) == 0 {
+		for _, assignment := range cmd.Assigns {
+			x.assignment(assignment)
+		}
+		if x.mayFail {
+			return either(x.st)
+		}
+		return succeeded(x.st)
+	}
+	var shadowed map[string]*binding
+	for _, assignment := range cmd.Assigns {
+		name := assignment.Name.Value
+		shadowed = x.shadow(shadowed, name)
+		x.assignment(assignment)
+		x.export(name)
+	}
+	if x.aborted {
+		x.leave(flow{failed: x.st})
+		return flow{}
+	}
+	x.echoTrace(args)
+	x.Process = x.started()
+	end := x.dispatch(args)
+	if len(cmd.Args) >= 3 {
+		end = x.narrowAfterTest(args[0], cmd.Args[1:], end)
+	}
+	return x.t.restore(end, shadowed)
+}
+
+func (x *expander) commandFields(words []*syntax.Word) []string {
+	switch {
+	case len(words) == 2 && word.In(words[0].Lit(), "eval source ."):
+		return append([]string{words[0].Lit()}, x.loadingFields(words[1])...)
+	case len(words) > 2 && words[0].Lit() == "env":
+		settings := slices.DeleteFunc(x.loadingFields(words[1]), x.loadSecretsIn)
+		return slices.Concat([]string{"env"}, settings, x.fields(words[2:]...))
+	}
+	return x.fields(words...)
+}
+
+func (x *expander) shadow(shadowed map[string]*binding, name string) map[string]*binding {
+	if shadowed == nil {
+		shadowed = map[string]*binding{}
+	}
+	if _, saved := shadowed[name]; !saved {
+		shadowed[name] = x.t.get(x.st, name)
+	}
+	return shadowed
+}
+
+func (t *tracer) restore(f flow, shadowed map[string]*binding) flow {
+	if len(shadowed) == 0 {
+		return f
+	}
+	return f.each(func(st *state) *state {
+		for name, b := range shadowed {
+			st = t.bind(st, name, b)
+		}
+		return st
+	})
+}
+
+// dispatch runs an alias, a function, a builtin or a program, in that order.
+func (x *expander) dispatch(args []string) flow {
+	if alias := x.setting(aliasPrefix + args[0]); alias.kind == set {
+		// Whether aliases are expanded depends on the shell, so both are traced.
+		x.t.unlessRecursive(aliasPrefix+args[0], func() { x.eval(alias.text()+" "+word.Quote(args[1:]...), x.st) })
+	}
+	if f, defined := x.function(args[0]); defined {
+		return x.callFunction(f, args)
+	}
+	return x.builtinOrProgram(args)
+}
+
+func (x *expander) builtinOrProgram(args []string) flow {
+	if end, ok := x.builtin(args); ok {
+		return end
+	}
+	var succeeds bool
+	x.withProcess(func(p Process) { succeeds = p.run(args) })
+	if succeeds {
+		return x.assumeSuccess(x.st)
+	}
+	return either(x.st)
+}
+
+func (x *expander) assumeSuccess(otherwise *state) flow {
+	if x.InScript() {
+		return succeeded(x.st)
+	}
+	return flow{ok: x.st, mishap: otherwise}
+}
+
+// withProcess gives f the process that the shell would start now.
+func (x *expander) withProcess(f func(Process)) {
+	p := x.process()
+	if p.out != nil {
+		f(p)
+		return
+	}
+	x.st = x.st.print(p.Capture(f))
+}
+
+func (x *expander) process() Process {
+	p, dir := x.Process, x.setting(dirSlot)
+	p.dir = folder{dir.items[0], dir.items[1]}
+	p.env = &environment{parent: p.env, shell: x.st}
+	return p
+}
+
+// showOnError reports text that the shell itself prints on standard error.
+func (x *expander) showOnError(text string) {
+	if !x.silenced && x.Derive(text) != word.Output {
+		x.record().Show(text)
+	}
+}
+
+// echoTrace shows words as `set -x` does.
+func (x *expander) echoTrace(words []string) {
+	if x.option(x.st, "xtrace") {
+		x.showOnError(strings.Join(words, " "))
+	}
+}
+
+// record notes a step that the shell performs by itself.
+func (x *expander) record(args ...string) Process {
+	p := x.process().Begin(x.Process.text, args...)
+	p.Inert()
+	return p
+}
+
+// namesOf covers zsh, where a loop or a function may have several names or none.
+func namesOf(one *syntax.Lit, several []*syntax.Lit) []*syntax.Lit {
+	if one != nil {
+		return []*syntax.Lit{one}
+	}
+	return several
+}

@@ -1,0 +1,106 @@
+package trace
+
+import (
+	"strings"
+
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
+)
+
+// folder is a working folder, and what it is if its unknown parts are empty.
+type folder struct{ path, ifEmpty string }
+
+// In changes the working folder.
+func (p Process) In(name string) Process {
+	next := folder{p.absolute(p.dir.path, name), p.dir.ifEmpty}
+	if emptied := word.Emptied(name); emptied != "" {
+		next.ifEmpty = p.absolute(p.dir.ifEmpty, emptied)
+	}
+	p.dir = folder{clean(next.path), clean(next.ifEmpty)}
+	return p
+}
+
+func (p Process) absolute(dir, name string) string {
+	if word.StartsUnknown(name) {
+		return name
+	}
+	return paths.Abs(dir, p.t.Host.Path(name))
+}
+
+// clean is paths.Clean, except that ".." cannot cancel an unknown start.
+func clean(path string) string {
+	path = paths.Clean(path)
+	if !paths.IsAbs(path) && !word.StartsUnknown(path) {
+		return word.Output + "/" + strings.TrimLeft(path, "./")
+	}
+	return path
+}
+
+// locate finds the file that name refers to, and the disk that holds it.
+func (p Process) locate(name string, follow bool) (effect.Effect, *disk.View) {
+	return p.locateAbsolute(p.absolute(p.dir.path, name), follow)
+}
+
+func (p Process) locateAbsolute(path string, follow bool) (effect.Effect, *disk.View) {
+	view := p.t.Disk
+	if p.machine != nil {
+		view = p.machine.disk
+		if mount, rest := p.machine.mountOf(clean(path)); mount != nil && mount.Local != "" {
+			view, path = p.t.Disk, strings.TrimSuffix(paths.Child(mount.Local, rest), "/")
+		}
+	}
+	found := placed(effect.Effect{Remote: view != p.t.Disk}, path, view.Real(path, follow))
+	found.Exists = view.Stored(found.Path)
+	return found, view
+}
+
+// placed gives e a path as it was named and as it really is.
+func placed(e effect.Effect, named, resolved string) effect.Effect {
+	if named == resolved && paths.IsAbs(named) { // resolving would have changed one that is not clean
+		e.Named, e.Path = named, named
+	} else {
+		e.Named, e.Path = clean(named), clean(resolved)
+	}
+	return e
+}
+
+// Resolve is the real path of the file that name refers to.
+func (p Process) Resolve(name string) string {
+	found, _ := p.locate(name, true)
+	return found.Path
+}
+
+// Kind tells what name refers to, following links.
+func (p Process) Kind(name string) disk.Kind {
+	found, view := p.locate(name, true)
+	return view.Kind(found.Path)
+}
+
+// List names what a folder holds.
+func (p Process) List(name string) []string {
+	var names []string
+	for _, item := range p.items(name) {
+		names = append(names, item.Name)
+	}
+	return names
+}
+
+func (p Process) items(folder string) []disk.Item {
+	found, view := p.locate(folder, true)
+	p.t.listed += namesPerFolder
+	items, ok := view.ListUpTo(found.Path, max(maxListed-p.t.listed, 0))
+	if p.t.listed += len(items); !ok || p.t.listed > maxListed {
+		panic(errTooWide)
+	}
+	return items
+}
+
+// Disk is the file system of the process's machine.
+func (p Process) Disk() *disk.View {
+	if p.machine != nil {
+		return p.machine.disk
+	}
+	return p.t.Disk
+}

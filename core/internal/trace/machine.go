@@ -1,0 +1,47 @@
+package trace
+
+import (
+	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
+)
+
+// Machine is a host or container that commands are sent to.
+type Machine struct {
+	Name string
+	Dir  string // a word
+	// Disposable is set when only the mounts outlive the command.
+	Disposable bool
+	Mounts     []Mount
+
+	disk *disk.View
+}
+
+// Mount makes a path in a container stand for storage outside it.
+type Mount struct {
+	Inside   string
+	Local    string // absolute; empty for a named volume
+	ReadOnly bool
+}
+
+// RemoteHome stands for the home folder on another machine.
+const RemoteHome = "/home/" + word.Name
+
+// Remote reports whether the process runs on another machine.
+func (p Process) Remote() bool { return p.machine != nil }
+
+// On moves the process to another machine, which has none of its environment.
+func (p Process) On(machine Machine) Process {
+	machine.disk = disk.New(nil)
+	p.machine, p.dir = &machine, folder{machine.Dir, machine.Dir}
+	return p.WithoutEnv().WithEnv("HOME", RemoteHome)
+}
+
+func (m *Machine) mountOf(path string) (nearest *Mount, rest string) {
+	for i, mount := range m.Mounts {
+		if below, ok := paths.Rel(mount.Inside, path); ok && (nearest == nil || len(below) < len(rest)) {
+			nearest, rest = &m.Mounts[i], below
+		}
+	}
+	return nearest, rest
+}

@@ -1,0 +1,153 @@
+package rulebook
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/tidwall/gjson"
+
+	"safety-net/core/internal/ascii"
+	"safety-net/core/rule"
+	"safety-net/core/support/word"
+)
+
+// Rule is one custom rule. Version 1 has Subcommand and BlockArgs; version 2
+// has Path, AnyArgs and ExcludeArgs.
+type Rule struct {
+	Book    *Book
+	Name    string
+	Command string
+	Reason  string
+	Intent  rule.Intent
+
+	Subcommand  string
+	BlockArgs   []string
+	Path        []string
+	AnyArgs     []string
+	ExcludeArgs []string
+
+	// Off and Reworded record what rule.json's overrides did.
+	Off, Reworded bool
+	// JSON is the rule as written.
+	JSON string
+}
+
+// Key names the rule in overrides.
+func (r *Rule) Key() string { return r.Book.Name + "/" + r.Name }
+
+// IsCommand reports whether text can be the name of a program in a rule.
+func IsCommand(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; !ascii.IsLetter(c) && (i == 0 || !ascii.IsDigit(c) && c != '_' && c != '-') {
+			return false
+		}
+	}
+	return text != ""
+}
+
+// IsName reports whether text can be the name of a rulebook or a rule.
+func IsName(text string) bool { return len(text) <= 64 && IsCommand(text) }
+
+func isReason(text string) bool {
+	return text != "" && (len(text) <= maxReason || len(utf16.Encode([]rune(text))) <= maxReason)
+}
+
+func isIntent(text string) bool {
+	return word.In(text, "hard_stop use_alternative scope_down manual_only stop_and_explain")
+}
+
+func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
+	r = Rule{Book: b, Intent: rule.ManualOnly, JSON: value.Raw}
+	if !value.IsObject() {
+		return r, "", "must be an object"
+	}
+	var subcommand, blockArgs, match gjson.Result
+	value.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "name":
+			r.Name = value.Str
+		case "command":
+			r.Command = value.Str
+		case "reason":
+			r.Reason = value.Str
+		case "intent":
+			r.Intent = rule.Intent(value.Str)
+		case "subcommand":
+			subcommand = value
+		case "block_args":
+			blockArgs = value
+		case "match":
+			match = value
+		}
+		return true
+	})
+	switch {
+	case !IsName(r.Name):
+		return r, ".name", nameFault
+	case !IsCommand(r.Command):
+		return r, ".command", commandFault
+	case b.Format == 2 && (subcommand.Exists() || blockArgs.Exists()):
+		return r, "", "version 2 takes match, not subcommand or block_args"
+	case b.Format == 2:
+		field, cause = r.readMatch(match)
+		return r, field, cause
+	case subcommand.Exists() && !IsCommand(subcommand.Str):
+		return r, ".subcommand", commandFault
+	}
+	if r.Subcommand, r.BlockArgs = subcommand.Str, tokens(blockArgs); r.BlockArgs == nil {
+		return r, ".block_args", tokensFault
+	}
+	return r, "", ""
+}
+
+const tokensFault = "must list 1 to 1,024 strings that are not empty"
+
+func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
+	match.ForEach(func(key, value gjson.Result) bool {
+		var list []string
+		switch key.Str {
+		case "command_path":
+			r.Path = tokens(value)
+			return true
+		case "any_args":
+			list = tokens(value)
+			r.AnyArgs = list
+		case "exclude_args":
+			list = tokens(value)
+			r.ExcludeArgs = list
+		default:
+			return true
+		}
+		if list == nil || hasRepeat(list) {
+			field, cause = ".match."+key.Str, tokensFault+", without repeats"
+		}
+		return true
+	})
+	if r.Path == nil {
+		return ".match.command_path", tokensFault
+	}
+	return field, cause
+}
+
+func hasRepeat(list []string) bool {
+	sorted := append(make([]string, 0, 8), list...) // a usual list stays on the stack
+	slices.Sort(sorted)
+	return len(slices.Compact(sorted)) < len(list)
+}
+
+// tokens is a list of words, or nil if the value is anything else.
+func tokens(list gjson.Result) []string {
+	if !list.IsArray() {
+		return nil
+	}
+	words := make([]string, 0, min(strings.Count(list.Raw, ",")+1, maxTokens))
+	list.ForEach(func(_, item gjson.Result) bool {
+		words = append(words, item.Str)
+		return len(words) <= maxTokens
+	})
+	if len(words) == 0 || len(words) > maxTokens || slices.Contains(words, "") {
+		return nil
+	}
+	return words
+}

@@ -1,0 +1,18 @@
+package self_test
+
+import (
+	"testing"
+
+	"safety-net/core/host/hosttest"
+	"safety-net/core/support/self"
+)
+
+func TestSpell(t *testing.T) {
+	const installed, runner = hosttest.Home + "/.cc-safety-net/bin/safety-net", "/cache/_npx/1/node_modules/.bin"
+	files := hosttest.Files{installed: "", "/opt/bin/safety-net": "", runner + "/safety-net": ""}
+	for path, want := range map[string]string{"/usr/bin:/opt/bin": "safety-net", "/usr/bin": installed, runner: installed} {
+		if got := self.Spell(hosttest.Linux(files, "PATH="+path), "safety-net says: run `safety-net status`"); got != "safety-net says: run `"+want+" status`" {
+			t.Errorf("PATH=%s: %s", path, got)
+		}
+	}
+}
