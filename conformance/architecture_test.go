@@ -32,8 +32,20 @@ var layers = map[string]string{
 	"conformance":    "core agents installer instructions",
 }
 
-// stages are core's pipeline. None imports a later one.
-var stages = []string{"trace", "program", "judge", "guard", "audit", "hook"}
+// stages are core's pipeline, by folder. None imports a later one.
+var stages = []string{
+	"internal/effect", "internal/trace", "internal/lang", "internal/program",
+	"checkpoint", "internal/facts", "internal/judge", "guard", "audit", "hook",
+}
+
+// stageOf is the place of a package in the pipeline, or -1. The catalog is data,
+// which every stage may consult.
+func stageOf(pkg string) int {
+	if strings.HasSuffix(pkg, "/catalog") {
+		return -1
+	}
+	return slices.IndexFunc(stages, func(stage string) bool { return strings.HasPrefix(pkg+"/", "safety-net/core/"+stage+"/") })
+}
 
 func TestImportsPointOneWay(t *testing.T) {
 	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "work") {
@@ -49,9 +61,24 @@ func TestImportsPointOneWay(t *testing.T) {
 			case to[0] != "safety-net":
 			case to[1] != from[0] && !slices.Contains(strings.Fields(allowed), to[1]),
 				from[0] == "agents" && to[1] == "agents" && from[1] != "all" && to[2] != "internal" && to[2] != from[1],
-				from[0] == "core" && slices.Contains(stages, from[1]) && slices.Index(stages, to[2]) > slices.Index(stages, from[1]):
+				stageOf(packages[0]) >= 0 && stageOf(imported) > stageOf(packages[0]):
 				t.Errorf("%s imports %s", packages[0], imported)
 			}
+		}
+	}
+}
+
+// Tracing states facts and the judge decides, so neither may reach into the other's job.
+func TestOnlyTheJudgeDecides(t *testing.T) {
+	tracing := []string{"safety-net/core/internal/trace", "safety-net/core/internal/lang/...", "safety-net/core/internal/program/..."}
+	for _, linked := range goList(t, append([]string{"-deps"}, tracing...)...) {
+		if linked == "safety-net/core/rule" || linked == "safety-net/core/policy" {
+			t.Errorf("tracing depends on %s", linked)
+		}
+	}
+	for _, name := range goList(t, "-f", `{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}`, "safety-net/core/internal/judge") {
+		if source, err := os.ReadFile(name); err != nil || strings.Contains(string(source), ".Args") {
+			t.Errorf("%s reads a command's arguments (%v)", name, err)
 		}
 	}
 }
@@ -64,7 +91,7 @@ func TestCoreUsesNoNetwork(t *testing.T) {
 
 // The hook starts before every tool call, and pays for all that it links.
 func TestTheHookLinksOnlyWhatItNeeds(t *testing.T) {
-	unwanted := regexp.MustCompile(`^(net|net/.*|os/exec|safety-net/(installer|instructions|rulebook-fetch).*)$|toml|yaml|json5|goldmark|cobra|x/term|dashboard`)
+	unwanted := regexp.MustCompile(`^(net|net/.*|os/exec|safety-net/(installer|instructions|rulebook-fetch).*)$|json5|goldmark|cobra|x/term|dashboard`)
 	for _, linked := range goList(t, "-deps", "safety-net/cli/cmd/safety-net-hook") {
 		if unwanted.MatchString(linked) {
 			t.Errorf("safety-net-hook links %s", linked)

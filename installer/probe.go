@@ -18,7 +18,7 @@ import (
 const (
 	// No policy can allow this command. It is only ever text in a payload.
 	probeCommand = "rm -rf /"
-	probeRule    = "rm.recursive-force-root-or-home"
+	probeRule    = rule.RmRecursiveForceRootOrHome
 	probeTimeout = 20 * time.Second
 )
 

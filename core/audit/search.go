@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"safety-net/core/host/paths"
-	"safety-net/core/internal/trace"
+	"safety-net/core/internal/effect"
 )
 
 // Query selects records. Its zero value selects every stop.
@@ -103,7 +103,7 @@ func (r *Record) signature(seed maphash.Seed) uint64 {
 			}
 			break
 		} else if !strings.Contains(w, "=") {
-			key[1] = trace.ProgramName(w)
+			key[1] = effect.ProgramName(w)
 		}
 	}
 	return maphash.Comparable(seed, key)

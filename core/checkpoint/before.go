@@ -4,38 +4,40 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint/target"
-	"safety-net/core/guard"
 	"safety-net/core/host/disk"
+	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/policy"
 	"safety-net/core/redact"
-	"safety-net/core/rule"
 )
+
+// Change is a call that is about to run, with what is known of it.
+type Change struct {
+	Call    *call.Call
+	Steps   []*effect.Step
+	Effects []effect.Effect
+	// Partial is set when the call could not be traced to its end.
+	Partial bool
+	// KnownLosses are the paths of effects whose loss the user is being told of already.
+	KnownLosses []string
+}
 
 // Before saves what a call may change, in each work tree that it reaches. It
 // returns a notice for the user if that failed.
-func Before(d *guard.Decision) string {
-	if d.Places == nil || d.Policy == nil || !d.Policy.Checkpoints.Enabled || d.ReadOnly() {
-		return ""
-	}
-	c := &d.Call
+func Before(places *place.Map, limits policy.Checkpoints, change Change) string {
+	c := change.Call
 	summary, _ := redact.Cut(c.Summary(), 200)
-	if name, inside := d.Places.InProject(summary); inside && len(c.Scripts) == 0 {
+	if name, inside := places.InProject(summary); inside && len(c.Scripts) == 0 {
 		summary = name
 	}
 	before := Call{Agent: c.Agent, Tool: short(c.Tool), Summary: summary, ID: short(c.ID), Session: short(c.Session)}
-	targets := target.Of(d.Places, d.Trace.Effects)
-	// The question says what cannot be saved, so no notice has to.
-	asked := map[string]bool{}
-	for _, f := range d.Findings {
-		if f.Verdict == rule.Ask && f.Rule.ID == "rm.unsaved" {
-			asked[f.Effect.Path] = true
-		}
-	}
+	targets := target.Of(places, change.Effects)
 	for i := range targets {
-		targets[i].Needed = targets[i].Needed && !asked[targets[i].Effect.Path]
+		targets[i].Needed = targets[i].Needed && !slices.Contains(change.KnownLosses, targets[i].Effect.Path)
 	}
-	scanned := mayChangeAnything(d)
+	scanned := mayChangeAnything(places, change)
 	roots := slices.Clone(scanned)
 	for _, t := range targets {
 		if !slices.Contains(roots, t.Root) {
@@ -46,7 +48,7 @@ func Before(d *guard.Decision) string {
 	for _, root := range roots {
 		request := Request{Before: before, Scan: slices.Contains(scanned, root)}
 		request.Targets = slices.DeleteFunc(slices.Clone(targets), func(t target.Target) bool { return t.Root != root })
-		notices = append(notices, For(d.Places, root, d.Policy.Checkpoints).Take(request))
+		notices = append(notices, For(places, root, limits).Take(request))
 	}
 	return strings.TrimSpace(strings.Join(notices, "\n"))
 }
@@ -54,16 +56,15 @@ func Before(d *guard.Decision) string {
 func short(text string) string { return text[:min(len(text), 256)] }
 
 // mayChangeAnything lists the work trees in which the call's effects are not all known.
-func mayChangeAnything(d *guard.Decision) []string {
-	places := d.Places
+func mayChangeAnything(places *place.Map, change Change) []string {
 	movesFolder := func(e effect.Effect) bool { return e.Kind.Changes() && places.Disk.Kind(e.Path) == disk.Folder }
-	if places.Project == "" || len(d.Call.Scripts) == 0 && !d.Call.Opaque && d.Failure == nil && !slices.ContainsFunc(d.Trace.Effects, movesFolder) {
+	if places.Project == "" || len(change.Call.Scripts) == 0 && !change.Call.Opaque && !change.Partial && !slices.ContainsFunc(change.Effects, movesFolder) {
 		return nil
 	}
 	roots := []string{places.Project}
 	var others []string
-	for _, step := range d.Trace.Steps {
-		if step.Inert || step.Remote != "" || step.Dir == places.Project {
+	for _, step := range change.Steps {
+		if step.NoOtherEffects || step.Remote != "" || step.Dir == places.Project {
 			continue
 		}
 		if others == nil {

@@ -168,7 +168,7 @@ func (w *world) hook(c call.Call) string {
 	if d.Verdict == rule.Deny {
 		w.Fatalf("%s is denied: %s", c.Summary(), d.Message())
 	}
-	return checkpoint.Before(d)
+	return d.Checkpoint()
 }
 
 func shell(command string) call.Call { return guard.Command(command, "") }

@@ -10,6 +10,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 
 	"safety-net/core/agent/call"
@@ -18,9 +19,9 @@ import (
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/facts"
 	"safety-net/core/internal/judge"
 	"safety-net/core/internal/program"
-	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/policy"
 	"safety-net/core/policy/permit"
@@ -76,39 +77,21 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 		d.Failure = fmt.Errorf("its working folder %q is not an absolute path", c.Dir)
 		return d
 	}
-	j := NewJudge(d.Places, d.Policy)
-	j.Source, j.WorkFolders = c.Summary(), c.WorkFolders
-	config := trace.Config{Host: h, Disk: d.Places.Disk, Program: program.Run, Secret: j.Secret, Wrapper: d.Policy.IsWrapper}
+	secrets := d.Policy.Secrets(d.Places)
+	config := program.Config(h, d.Places.Disk)
+	config.Secret, config.Wrapper = secrets.Hidden, d.Policy.IsWrapper
 	d.Trace = trace.Run(config, dir, func(p trace.Process) { perform(p, c) })
 	d.Failure = d.Trace.Err
-	d.Findings = j.Findings(d.Trace)
-	// A call that is denied anyway is not worth walking its targets.
-	if worst := judge.Worst(d.Findings); worst == nil || worst.Verdict != rule.Deny {
-		d.Findings = j.Unsaved(d.Trace.Effects)
+	j := judge.Judge{
+		Policy: d.Policy, Places: d.Places, Secrets: secrets, Facts: facts.New(d.Places, d.Policy, &c), Source: c.Summary(),
 	}
+	d.Findings = j.Findings(d.Trace.Steps, d.Trace.Effects)
 	return d
 }
 
 // Locate finds the project that a call belongs to.
 func Locate(h *host.Host, c call.Call) *place.Map {
-	start := c.Start
-	if start == "" {
-		start = c.Dir
-	}
-	return place.New(h, disk.New(h), h.Path(c.Root), h.Path(start))
-}
-
-// SecretTest returns a function that reports whether the policy keeps a file's contents secret.
-func SecretTest(places *place.Map, p *policy.Policy) func(path string) bool {
-	return NewJudge(places, p).Secret
-}
-
-// NewJudge prepares a judge for a project under a policy.
-func NewJudge(places *place.Map, p *policy.Policy) *judge.Judge {
-	return &judge.Judge{Policy: p, Places: places, Secrets: &secret.Finder{
-		Host: places.Host, Disk: places.Disk, Home: places.Home, Project: places.Project,
-		Enabled: func(id string) bool { return p.Verdict(rule.ForSecret(id)) != rule.Allow },
-	}}
+	return place.New(h, disk.New(h), h.Path(c.Root), h.Path(cmp.Or(c.Start, c.Dir)))
 }
 
 // Failed is the decision on a call that could not be checked at all. The policy
@@ -125,36 +108,20 @@ func (d *Decision) conclude() {
 		if d.Policy != nil && d.Policy.FailClosed {
 			verdict = rule.Deny
 		}
-		step := &effect.Step{Text: d.Call.Summary()}
-		d.Findings = append(d.Findings, judge.Finding{Rule: rule.Failure(d.Failure, verdict), Verdict: verdict, Effect: effect.Effect{Step: step}})
+		whole := effect.Effect{Step: &effect.Step{Text: d.Call.Summary()}}
+		d.Findings = append(d.Findings, judge.Finding{Rule: rule.Failure(d.Failure, verdict), Verdict: verdict, Effect: whole})
 	}
 	for i := range d.Findings {
 		if f := &d.Findings[i]; d.Call.Unattended && f.Verdict == rule.Ask && f.Rule.Is(rule.Review) {
 			f.Verdict, f.Waived = rule.Allow, "nobody can be asked, and a checkpoint covers it"
 		}
 	}
-	if d.Finding = judge.Worst(d.Findings); d.Finding == nil {
+	d.Finding = judge.Worst(d.Findings)
+	if d.Finding == nil {
 		return
 	}
-	if d.Verdict = d.Finding.Verdict; d.Call.Unattended {
+	d.Verdict = d.Finding.Verdict
+	if d.Call.Unattended {
 		d.Verdict = rule.Deny
 	}
-}
-
-// ReadOnly reports whether the call certainly changes no file.
-func (d *Decision) ReadOnly() bool {
-	if d.Failure != nil || d.Call.Opaque {
-		return false
-	}
-	for _, step := range d.Trace.Steps {
-		if !step.Inert {
-			return false
-		}
-	}
-	for _, e := range d.Trace.Effects {
-		if e.Kind == effect.Operation || e.Kind.Changes() && (e.Remote || d.Places.Of(e.Path) != place.Temporary) {
-			return false
-		}
-	}
-	return true
 }

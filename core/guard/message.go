@@ -100,7 +100,7 @@ func (d *Decision) Message(notes ...string) string {
 	}
 	add("In script", e.Step.Script)
 	add("On", e.Step.Remote)
-	if e.Kind != effect.Operation {
+	if e.Kind != effect.Operate {
 		add("Path", e.Path)
 	}
 	if d.stoppedForEmptyValue() {

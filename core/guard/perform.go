@@ -14,7 +14,7 @@ import (
 // perform traces a call's scripts and file operations.
 func perform(p trace.Process, c call.Call) {
 	for _, script := range c.Scripts {
-		code := p.Admit(script.Text)
+		code := p.Accept(script.Text)
 		p = p.WrittenAs(code)
 		switch script.Dialect {
 		case call.Shell:
@@ -24,16 +24,16 @@ func perform(p trace.Process, c call.Call) {
 		case call.Cmd:
 			program.Cmd(p, code)
 		case call.SQL:
-			program.SQL(p.Begin(code), code)
+			program.SQL(p.BeginStep(code), code)
 		}
 	}
 	if c.Deletion != "" {
-		p.Begin(p.Admit(c.Deletion)).Do("hosted.delete")
+		p.BeginStep(p.Accept(c.Deletion)).Perform(effect.DeleteHosted)
 	}
 	for _, file := range c.Files {
-		name := p.Host().ExpandHome(strings.TrimPrefix(p.Admit(file.Path), "file://"))
-		step := p.Begin(name)
-		step.Inert()
+		name := p.Host().ExpandHome(strings.TrimPrefix(p.Accept(file.Path), "file://"))
+		step := p.BeginStep(name)
+		step.NoOtherEffects()
 		fileOperation(step, name, file)
 	}
 }
@@ -49,11 +49,11 @@ func fileOperation(p trace.Process, name string, file call.File) {
 		program.ReadMatching(p, name, word.Literal(file.Glob))
 	case call.Write, call.Edit:
 		change := &effect.Change{Old: file.Old, New: file.New, Whole: file.Action == call.Write}
-		p.Touch(name, effect.Effect{Kind: effect.Overwrite, Change: change})
+		p.Affect(name, effect.Effect{Kind: effect.Overwrite, Change: change})
 	case call.Delete, call.DeleteTree:
 		p.Delete(name, file.Action == call.DeleteTree)
 	case call.Move:
-		p.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+		p.Affect(name, effect.Effect{Kind: effect.Move, Recursive: true})
 		p.Edit(p.Host().ExpandHome(word.Literal(file.To)))
 	}
 }

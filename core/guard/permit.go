@@ -41,7 +41,8 @@ func (d *Decision) permits() permit.Store {
 
 // applyPermit lets a stopped call through if the user has allowed it.
 func (d *Decision) applyPermit() {
-	if d.Fingerprint = d.fingerprint(); d.Fingerprint == "" {
+	d.Fingerprint = d.fingerprint()
+	if d.Fingerprint == "" {
 		return
 	}
 	found := d.permits().Find(d.Fingerprint, d.Call.ID, time.Now())

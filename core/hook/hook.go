@@ -17,7 +17,6 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
-	"safety-net/core/checkpoint"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/policy"
@@ -134,7 +133,7 @@ func (x *exchange) answer(entry agent.Hook) (reply agent.Reply) {
 	known := reply
 	x.best.Store(&known)
 	if reply.Verdict != rule.Deny {
-		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + checkpoint.Before(&d))
+		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + d.Checkpoint())
 	}
 	return reply
 }

@@ -136,7 +136,7 @@ const DenyPath = "secret.deny-path"
 func (p *Policy) switchedOff(r *rule.Rule) bool {
 	family, _, _ := strings.Cut(r.ID, ".")
 	switch family {
-	case "custom", "guardrails", "guard", "git-metadata-protection":
+	case "custom", "guardrails", "guard", rule.GitMetadataProtection:
 		return false
 	case "secret", "credentials":
 		return p.SecretsOff && r.ID != DenyPath

@@ -5,6 +5,7 @@ package rule
 import (
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/secret"
 )
 
@@ -56,11 +57,16 @@ const (
 	LocalDiscard
 	// Review rules guard what a checkpoint can restore, so they pass when nobody can be asked.
 	Review
+	// Explicit rules are the user's own orders, which no other setting excuses.
+	Explicit
 )
 
 // Rule is one reason to stop a call.
 type Rule struct {
-	ID      string
+	ID string
+	// Verb is the operation that the rule stops. The judge finds the rules that have
+	// none from what happens to files.
+	Verb    effect.Verb
 	Verdict Verdict
 	Intent  Intent
 	Gate    Gate
@@ -108,7 +114,7 @@ func All() []*Rule {
 	return all
 }
 
-// Get is the rule with this id, which the calling code names and must exist.
+// Get is the rule whose id is one of this package's constants.
 func Get(id string) *Rule {
 	if r := Find(id); r != nil {
 		return r
@@ -128,6 +134,18 @@ func Find(id string) *Rule {
 	for _, group := range Groups() {
 		for i := range group.Rules {
 			if group.Rules[i].ID == id {
+				return &group.Rules[i]
+			}
+		}
+	}
+	return nil
+}
+
+// ForVerb is the rule that stops an operation, or nil.
+func ForVerb(verb effect.Verb) *Rule {
+	for _, group := range Groups() {
+		for i := range group.Rules {
+			if group.Rules[i].Verb == verb {
 				return &group.Rules[i]
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
@@ -108,7 +107,7 @@ func newScanner(h *host.Host, dir string) *scanner {
 	s.repository, s.config = place.FindRepository(view, s.Dir), h.Folder("CLAUDE_CONFIG_DIR", ".claude")
 	places := place.New(h, view, "", s.Dir)
 	settings := policy.Load(places)
-	isSecret := guard.SecretTest(places, settings)
+	isSecret := settings.Secrets(places).Hidden
 	s.unreadable = func(path string) bool { return isSecret(path) || settings.Denied.Covering(path) != "" }
 	return s
 }

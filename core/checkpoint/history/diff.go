@@ -9,7 +9,6 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"safety-net/core/checkpoint/internal/object"
-	"safety-net/core/guard"
 	"safety-net/core/host"
 )
 
@@ -48,7 +47,7 @@ func (h *History) Diff(which string, names []string) (result *Difference, err er
 			if err != nil {
 				return err
 			}
-			d := differ{v, chosen, guard.NewJudge(v.places, v.policy).Secret, []File{}}
+			d := differ{v, chosen, v.policy.Secrets(v.places).Hidden, []File{}}
 			for _, c := range changes {
 				d.add(c)
 			}

@@ -15,10 +15,9 @@ import (
 	"strconv"
 	"strings"
 
-	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
-	"safety-net/core/guard"
 	"safety-net/core/host"
+	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/policy"
@@ -34,7 +33,7 @@ type History struct {
 
 // Of is the history of a project, or of the home folder if project is empty.
 func Of(h *host.Host, project string, p *policy.Policy) *History {
-	places := guard.Locate(h, call.Call{Root: project, Dir: project})
+	places := place.New(h, disk.New(h), h.Path(project), h.Path(project))
 	root := places.Project
 	if root == "" {
 		root = places.Home
@@ -45,11 +44,11 @@ func Of(h *host.Host, project string, p *policy.Policy) *History {
 // Find is the history of the project that the folder dir lies in. An agent may
 // have declared any folder as its project, so that is the nearest with checkpoints.
 func Find(h *host.Host, dir string) *History {
-	places := guard.Locate(h, call.Call{Dir: dir})
+	places := place.New(h, disk.New(h), "", h.Path(dir))
 	dir = places.Disk.Real(dir, true)
 	for at := dir; !paths.IsRoot(at) && !places.Within(at, places.Home); at = paths.Dir(at) {
 		if _, err := h.FS.Lstat(checkpoint.For(places, at, policy.Checkpoints{}).Folder); err == nil {
-			places = guard.Locate(h, call.Call{Root: at, Dir: dir})
+			places = place.New(h, disk.New(h), h.Path(at), h.Path(dir))
 			break
 		}
 		// Another work tree's checkpoints are not this one's, even if it lies inside it.

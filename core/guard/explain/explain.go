@@ -57,6 +57,9 @@ type Effect struct {
 	Path      string `json:"path,omitempty"`
 	Place     string `json:"place,omitempty"`
 	Recursive bool   `json:"recursive,omitempty"`
+	Tool      string `json:"tool,omitempty"`
+	Verb      string `json:"verb,omitempty"`
+	Target    string `json:"target,omitempty"`
 	Rule      string `json:"rule,omitempty"`
 	Verdict   string `json:"verdict,omitempty"`
 	Waived    string `json:"waived,omitempty"`
@@ -70,6 +73,10 @@ func (e Effect) String() string {
 		return fmt.Sprintf("%s by %s: %s", e.Verdict, e.Rule, e.Path)
 	case e.Rule != "":
 		return fmt.Sprintf("%s by %s", e.Verdict, e.Rule)
+	case e.Target != "":
+		return fmt.Sprintf("%s (%s)", e.Verb, e.Target)
+	case e.Verb != "":
+		return e.Verb
 	case e.Recursive:
 		return fmt.Sprintf("%s %s and all below it (%s)", e.Kind, e.Path, e.Place)
 	}
@@ -99,17 +106,14 @@ func shown(text string) string {
 func traceOf(d *guard.Decision) Trace {
 	effects, stops := map[*effect.Step][]Effect{}, map[*effect.Step]bool{}
 	for _, e := range d.Trace.Effects {
-		if e.Kind != effect.Operation && len(effects[e.Step]) < maxEffects {
-			where := d.Places.Of(e.Path)
-			if e.Remote {
-				where = place.OfRemote(e.Path)
-			}
-			effects[e.Step] = append(effects[e.Step], Effect{Kind: e.Kind.String(), Path: shown(e.Path), Place: where.String(), Recursive: e.Recursive})
+		if len(effects[e.Step]) < maxEffects && !isAboutCode(e) {
+			effects[e.Step] = append(effects[e.Step], described(e, d.Places))
 		}
 	}
 	for i, f := range d.Findings {
 		step, decides := f.Effect.Step, &d.Findings[i] == d.Finding
-		if stops[step] = stops[step] || decides; len(effects[step]) >= 2*maxEffects && !decides {
+		stops[step] = stops[step] || decides
+		if len(effects[step]) >= 2*maxEffects && !decides {
 			continue
 		}
 		if e := matched(f); !slices.Contains(effects[step], e) { // a rule that is off matches once for each path
@@ -122,9 +126,13 @@ func traceOf(d *guard.Decision) Trace {
 			trace.Omitted++
 			continue
 		}
-		s := Step{Command: shown(hidden.Replace(commandOf(step))), Script: shown(step.Script), Remote: shown(step.Remote), Effects: effects[step]}
+		s := Step{
+			Command: shown(hidden.Replace(commandOf(step))), Script: shown(step.Script), Remote: shown(step.Remote),
+			Effects: effects[step],
+		}
 		for i := range s.Effects {
 			s.Effects[i].Path = hidden.Replace(s.Effects[i].Path)
+			s.Effects[i].Target = hidden.Replace(s.Effects[i].Target)
 		}
 		for outer := step.Parent; outer != nil; outer = outer.Parent {
 			s.Depth++
@@ -147,9 +155,30 @@ func commandOf(step *effect.Step) string {
 	return word.Quote(step.Args...)
 }
 
+// isAboutCode reports whether an operation only says that code cannot be followed.
+// The rule that it matches tells that in full.
+func isAboutCode(e effect.Effect) bool {
+	if e.Operation == nil {
+		return false
+	}
+	r := rule.ForVerb(e.Operation.Verb)
+	return r != nil && r.Gate != ""
+}
+
+func described(e effect.Effect, places *place.Map) Effect {
+	if op := e.Operation; op != nil {
+		return Effect{Kind: e.Kind.String(), Tool: shown(op.Tool), Verb: string(op.Verb), Target: shown(op.Target.String())}
+	}
+	where := places.Of(e.Path)
+	if e.Remote {
+		where = place.OfRemote(e.Path)
+	}
+	return Effect{Kind: e.Kind.String(), Path: shown(e.Path), Place: where.String(), Recursive: e.Recursive}
+}
+
 func matched(f judge.Finding) Effect {
 	e := Effect{Kind: "rule", Rule: f.Rule.ID, Verdict: f.Verdict.String(), Waived: f.Waived}
-	if f.Effect.Kind != effect.Operation && f.Verdict != rule.Allow {
+	if f.Effect.Kind != effect.Operate && f.Verdict != rule.Allow {
 		e.Path = shown(f.Effect.Path)
 	}
 	return e

@@ -1,11 +1,15 @@
 // Package effect is the vocabulary between tracing and judging: what a call
 // would do, whatever language or tool it is written for.
+//
+// An effect either happens to a path, or is an [Operation] such as dropping a
+// database. Both only state facts. Whether a fact is a reason to stop the call
+// is for the judge to say.
 package effect
 
 // Kind is what happens.
 type Kind uint8
 
-// The kinds. All but Operation happen to a path.
+// The kinds. All but Operate happen to a path.
 const (
 	Use       Kind = iota // named, or read by a program that keeps it to itself
 	Read                  // its contents go somewhere else
@@ -15,25 +19,28 @@ const (
 	Chmod                 // its owner or permissions change
 	Move                  // moved away
 	Delete
-	Revise    // changed so mildly, or so reversibly, that only the guard's own files mind
-	Operation // something that a rule names, such as discarding git work
+	Revise  // changed so mildly, or so reversibly, that only the guard's own files mind
+	Operate // see the effect's Operation
 )
 
 func (k Kind) String() string {
-	return [...]string{"use", "read", "disclose", "write", "overwrite", "chmod", "move", "delete", "revise", "operation"}[k]
+	return [...]string{
+		"use", "read", "disclose", "write", "overwrite", "chmod", "move", "delete", "revise", "operation",
+	}[k]
 }
 
 // Changes reports whether the kind alters the file at its path.
 func (k Kind) Changes() bool { return k >= Write && k <= Delete }
 
-// Effect is one thing that a call would do. Its strings are words: they may
+// Effect is one thing that a call would do. Its strings are words, which may
 // hold the holes of package word.
 type Effect struct {
 	Kind Kind
 	Step *Step
 
-	// Path is absolute with links resolved, or starts with a hole. For a git
-	// operation it is the folder that git runs in, when that is all that counts.
+	// Path is absolute with links resolved, or starts with a hole. An operation
+	// has one if all that it can lose lies there: a database's file, say, or the
+	// work tree whose changes git discards.
 	Path string
 	// Named is Path before links were resolved.
 	Named string
@@ -47,15 +54,20 @@ type Effect struct {
 	Remote    bool // Path is on another machine
 	Template  bool // a copy of an example file
 
-	// Rule is the id of an Operation's rule.
-	Rule string
-	// Via is the family of rule ids that a delete is reported under.
-	Via Via
+	Via     Via
+	Purpose Purpose
+
+	// Operation is set when Kind is Operate.
+	Operation *Operation
 	// Change is the text of a write, when a file tool supplies it.
 	Change *Change
 }
 
-// Via names the means of a delete, because cc-safety-net has ids for each.
+// Does reports whether the effect is an operation with this verb.
+func (e Effect) Does(verb Verb) bool { return e.Operation != nil && e.Operation.Verb == verb }
+
+// Via names the means by which a file is lost, because cc-safety-net has rule
+// ids for each.
 type Via uint8
 
 // The means.
@@ -68,37 +80,31 @@ const (
 	ViaXargs
 	ViaParallel
 	ViaMirror
+	ViaDd
 )
+
+// Purpose is an everyday job that explains an effect. A model states it wherever
+// it sees one, and the judge accepts it from a project's stored scripts.
+type Purpose uint8
+
+// The purposes.
+const (
+	NoPurpose Purpose = iota
+	SigningIn
+	StoringCredential
+	CleaningBuildOutput
+	DeletingOneObject
+)
+
+func (p Purpose) String() string {
+	return [...]string{
+		"", "signs in with it", "stores it for another program",
+		"cleans up build output", "deletes a single object",
+	}[p]
+}
 
 // Change is an edit to a file's text.
 type Change struct {
 	Old, New string
 	Whole    bool // New replaces the whole file
 }
-
-// Step is one program that the call runs, or one file operation.
-type Step struct {
-	Parent *Step    // the step that started this one
-	Args   []string // the program and its expanded arguments
-	Text   string   // the source that it was written as
-	Dir    string
-	Script string // the file that holds Text; empty for the call itself
-	Remote string // the host or container that it runs on
-
-	// Guess is set when the words only look like a command.
-	Guess Guess
-	// Inert is set when the program changes no file beyond its listed effects.
-	Inert bool
-}
-
-// Guess says why a step is uncertain.
-type Guess uint8
-
-// The reasons.
-const (
-	Certain     Guess = iota
-	LaterWords        // arguments of a program that may be a wrapper
-	Unparsed          // text that no parser accepted
-	CodeLiteral       // a string in a program that runs commands it computes
-	Unlikely          // a branch of a script that needs a variable which is not set
-)

@@ -1,9 +1,6 @@
 package judge
 
 import (
-	"strings"
-
-	"safety-net/core/host/disk"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/policy"
@@ -11,35 +8,9 @@ import (
 	"safety-net/core/support/word"
 )
 
-// secretAt is the rule that makes the file at a clean path a secret, or nil.
-func (j *Judge) secretAt(path string) *rule.Rule {
-	if entry := j.Policy.Denied.Covering(path); entry != "" {
-		return deniedPath(entry)
-	}
-	id := j.Secrets.Match(path)
-	if id == "" && (j.Policy.SecretsOff || j.Policy.SecretGlobs.Covering(path) == "") {
-		return nil
-	}
-	// No list of paths lifts the protection of an agent's own sign-in.
-	if !strings.HasPrefix(id, "secret.cli.") && (j.Policy.SecretsAllowed.Covering(path) != "" || j.Policy.Exempted.Covering(path) != "") {
-		return nil
-	}
-	if id == "" {
-		id = "secret.guardrails-glob"
-	}
-	return rule.ForSecret(id)
-}
-
-func deniedPath(entry string) *rule.Rule {
-	return &rule.Rule{
-		ID: policy.DenyPath, Verdict: rule.Deny, Intent: rule.HardStop, Traits: rule.Irreversible,
-		Reason: "The policy puts this path out of reach (deny_paths: " + entry + ").",
-	}
-}
-
 // listed is the entry that covers e's file under either of its names. With
-// holding, it may also be one for something inside the folder that e takes whole.
-func (j *Judge) listed(list policy.PathList, e effect.Effect, holding bool) string {
+// orInside, it may also be one for something inside a folder that e takes whole.
+func (j *Judge) listed(list policy.PathList, e effect.Effect, orInside bool) string {
 	if len(list) == 0 || e.Remote {
 		return ""
 	}
@@ -48,8 +19,8 @@ func (j *Judge) listed(list policy.PathList, e effect.Effect, holding bool) stri
 			return entry
 		}
 	}
-	if folder, every := contentsOf(e.Path); holding && (e.Recursive || every) {
-		return list.Inside(folder, func(path string) bool { return j.Places.Disk.Kind(path) != disk.Missing })
+	if folder, every := contentsOf(e.Path); orInside && (e.Recursive || every) {
+		return list.Inside(folder, j.Facts.Exists)
 	}
 	return ""
 }
@@ -62,30 +33,27 @@ func (j *Judge) deniedByPolicy(e effect.Effect) bool {
 	}
 	// A search of the whole project stays allowed, as it does with a .env there.
 	folder, _ := contentsOf(e.Path)
-	entry := j.listed(j.Policy.Denied, e, e.Kind.Changes() || e.Kind != effect.Use && j.Places.Of(folder) != place.Project)
+	takesFolder := e.Kind.Changes() || e.Kind != effect.Use && j.Places.Of(folder) != place.Project
+	entry := j.listed(j.Policy.Denied, e, takesFolder)
 	if entry == "" {
 		return false
 	}
-	e.Rule = policy.DenyPath
-	j.report(deniedPath(entry), e, "")
-	return j.findings[len(j.findings)-1].Verdict == rule.Deny && !e.Recursive
+	return j.report(policy.DeniedPathRule(entry), e) == rule.Deny && !e.Recursive
 }
 
 // changeListed judges a change by the protected_paths and ask_paths of guardrails.json.
 func (j *Judge) changeListed(e effect.Effect) {
 	if entry := j.listed(j.Policy.Protected, e, true); entry != "" {
-		e.Rule = "guardrails.protected-path"
 		j.report(&rule.Rule{
-			ID: e.Rule, Verdict: rule.Deny, Intent: rule.HardStop,
+			ID: rule.GuardrailsProtectedPath, Verdict: rule.Deny, Intent: rule.HardStop,
 			Reason: "guardrails.json protects this path from changes (protected_paths: " + entry + ").",
-		}, e, "")
+		}, e)
 	} else if entry := j.listed(j.Policy.Asked, e, true); entry != "" {
-		e.Rule = "guardrails.ask-path"
 		j.report(&rule.Rule{
-			ID: e.Rule, Verdict: rule.Ask, Intent: rule.ManualOnly,
+			ID: rule.GuardrailsAskPath, Verdict: rule.Ask, Intent: rule.ManualOnly,
 			Reason: "guardrails.json wants a person to approve changes to this path (ask_paths: " + entry + ").",
 			Safer:  "Write the proposal to another file for the user to look at.",
-		}, e, "")
+		}, e)
 	}
 }
 

@@ -16,7 +16,8 @@ func (j *Judge) removesEverything(effects []effect.Effect) {
 		var last effect.Effect
 		var names []string
 		for _, e := range effects {
-			if e.Kind == effect.Delete && e.Recursive && e.Exists && !e.Remote && j.Places.Host.Key(paths.Dir(e.Path)) == j.Places.Host.Key(folder) {
+			deletesTree := e.Kind == effect.Delete && e.Recursive && e.Exists && !e.Remote
+			if deletesTree && j.Places.Host.Key(paths.Dir(e.Path)) == j.Places.Host.Key(folder) {
 				last, names = e, append(names, j.Places.Host.Key(path.Base(e.Path)))
 			}
 		}
@@ -37,11 +38,7 @@ func (j *Judge) removesEverything(effects []effect.Effect) {
 func (j *Judge) coversVisible(folder string, names []string, globbed bool) bool {
 	slices.Sort(names)
 	valuable := 0
-	for _, item := range j.Places.Disk.List(folder) {
-		name := item.Name
-		if name[0] == '.' || j.Places.Disk.Planned(paths.Child(folder, name)) {
-			continue
-		}
+	for _, name := range j.Facts.VisibleNames(folder) {
 		if _, found := slices.BinarySearch(names, j.Places.Host.Key(name)); !found {
 			return false
 		}

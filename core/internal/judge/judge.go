@@ -1,28 +1,30 @@
-// Package judge decides which rules the effects of a call break.
+// Package judge decides which rules the effects of a call break. It is the only
+// place that decides: tracing states what would happen, and the judge weighs that
+// against the policy and the facts. It never reads a command's arguments.
+//
+// Each kind of effect has a file here that finds the rule for it. They all end in
+// [Judge.report], which asks whether anything excuses the effect (excuse.go). An
+// excused effect is still recorded, with the reason, so that explain can show it.
 package judge
 
 import (
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
-	"safety-net/core/internal/secret"
-	"safety-net/core/internal/trace"
+	"safety-net/core/internal/facts"
 	"safety-net/core/policy"
 	"safety-net/core/rule"
 )
 
-// Judge holds what a verdict depends on.
+// Judge holds what the verdict on one call depends on.
 type Judge struct {
 	Policy  *policy.Policy
 	Places  *place.Map
-	Secrets *secret.Finder
-	// Source is the call's own text, which allow_commands may match as a whole.
+	Secrets *policy.Secrets
+	Facts   *facts.Facts
+	// Source is the call's own text, which the user's lists of commands may match as a whole.
 	Source string
-	// WorkFolders lists the agent's own folders outside the project.
-	WorkFolders func() []string
 
-	findings    []Finding
-	workFolders []string
-	linked      map[string]string // settings files that are links, by their targets
+	findings []Finding
 }
 
 // Finding is one rule that one effect breaks.
@@ -34,13 +36,13 @@ type Finding struct {
 	Waived string
 }
 
-// Findings judges a trace.
-func (j *Judge) Findings(traced trace.Result) []Finding {
+// Findings judges all that a call would do.
+func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
 	j.findings = nil
-	j.removesEverything(traced.Effects)
-	for _, e := range traced.Effects {
+	j.removesEverything(effects)
+	for _, e := range effects {
 		switch e.Kind {
-		case effect.Operation:
+		case effect.Operate:
 			j.operation(e)
 		case effect.Use, effect.Read, effect.Disclose:
 			j.read(e)
@@ -54,48 +56,63 @@ func (j *Judge) Findings(traced trace.Result) []Finding {
 			j.remove(e)
 		}
 	}
-	j.commands(traced.Steps)
+	for _, match := range j.Policy.MatchCommands(steps, j.Source) {
+		j.report(match.Rule, effect.Effect{Kind: effect.Operate, Step: match.Step})
+	}
+	// A call that is denied anyway is not worth walking its targets.
+	if worst := Worst(j.findings); worst == nil || worst.Verdict != rule.Deny {
+		j.unsaved(effects)
+	}
 	return j.findings
 }
 
 // Worst is the finding that decides a call, or nil if none stops it.
 func Worst(findings []Finding) *Finding {
 	var worst *Finding
-	rank := func(f *Finding) int {
-		if f.Verdict == rule.Deny && f.Rule.Is(rule.Catastrophic) {
-			return int(rule.Deny) + 1
-		}
-		return int(f.Verdict)
-	}
 	for i := range findings {
-		if f := &findings[i]; f.Verdict != rule.Allow && (worst == nil || rank(f) > rank(worst)) {
+		if f := &findings[i]; f.Verdict != rule.Allow && (worst == nil || f.rank() > worst.rank()) {
 			worst = f
 		}
 	}
 	return worst
 }
 
-func (j *Judge) flag(id string, e effect.Effect) { j.report(rule.Get(id), e, "") }
+func (f *Finding) rank() int {
+	if f.Verdict == rule.Deny && f.Rule.Is(rule.Catastrophic) {
+		return int(rule.Deny) + 1
+	}
+	return int(f.Verdict)
+}
 
-// report records that e breaks r, unless something excuses it.
-func (j *Judge) report(r *rule.Rule, e effect.Effect, waived string) {
-	verdict := j.Policy.Verdict(r)
-	if waived == "" && verdict != rule.Allow {
-		waived = j.excuse(r, e)
+// flag is [Judge.report] for a built-in rule.
+func (j *Judge) flag(id string, e effect.Effect) { j.report(rule.Get(id), e) }
+
+// report records that e breaks r, unless something excuses it, and returns the verdict.
+func (j *Judge) report(r *rule.Rule, e effect.Effect) rule.Verdict {
+	f := Finding{Rule: r, Effect: e, Waived: "the rule is off"}
+	if verdict := j.Policy.Verdict(r); verdict != rule.Allow {
+		f.Waived = j.excuse(r, e)
+		if f.Waived == "" {
+			f.Rule = reportedUnder(r, e.Step.Guess)
+			f.Verdict = min(verdict, j.Policy.Verdict(f.Rule))
+		}
 	}
+	j.findings = append(j.findings, f)
+	return f.Verdict
+}
+
+// reportedUnder is the rule that a finding is recorded with. What was only found in
+// text that may be no command has rules of its own, which a user can switch off
+// without switching off the user's own rules.
+func reportedUnder(r *rule.Rule, guess effect.Guess) *rule.Rule {
 	switch {
-	case verdict == rule.Allow:
-		waived = "the rule is off"
-	case waived != "":
-		verdict = rule.Allow
-	case e.Step.Guess == effect.Unparsed && !r.Is(rule.Catastrophic) && r.Gate == "":
-		r = rule.Get("raw-text.dangerous-command")
-		verdict = min(verdict, j.Policy.Verdict(r))
-	case e.Step.Guess == effect.CodeLiteral:
-		r = rule.Get("interpreter.dangerous-command")
-		verdict = min(verdict, j.Policy.Verdict(r))
+	case r.Is(rule.Explicit) && r.ID != policy.DenyPath:
+	case guess == effect.Unparsed && !r.Is(rule.Catastrophic) && r.Gate == "":
+		return rule.Get(rule.RawTextDangerousCommand)
+	case guess == effect.CodeLiteral:
+		return rule.Get(rule.InterpreterDangerousCommand)
 	}
-	j.findings = append(j.findings, Finding{r, verdict, e, waived})
+	return r
 }
 
 func (j *Judge) placeOf(e effect.Effect) place.Place {
@@ -105,13 +122,4 @@ func (j *Judge) placeOf(e effect.Effect) place.Place {
 	return j.Places.Of(e.Path)
 }
 
-// inWorkFolder reports whether e happens in one of the agent's own folders.
-func (j *Judge) inWorkFolder(e effect.Effect) bool {
-	if j.workFolders == nil {
-		j.workFolders = append([]string{}, j.Places.Worktrees()...)
-		if j.WorkFolders != nil {
-			j.workFolders = append(j.workFolders, j.WorkFolders()...)
-		}
-	}
-	return !e.Remote && j.Places.InAny(j.workFolders, e.Path)
-}
+func (j *Judge) inWorkFolder(e effect.Effect) bool { return !e.Remote && j.Facts.InWorkFolder(e.Path) }

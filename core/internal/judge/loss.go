@@ -4,50 +4,81 @@ import (
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
 
-// loss is a kind of recursive delete. Its value ends the id of the rule for it.
-type loss string
+// loss is a kind of recursive delete. cc-safety-net has a rule id for each loss and
+// each means of causing it, and users' policies name those ids.
+type loss uint8
 
 const (
-	rootOrHome    loss = "root-or-home"
-	gitMetadata   loss = "git-metadata"
-	wholeProject  loss = "cwd-self"
-	outside       loss = "outside-cwd"
-	inHome        loss = "home-cwd"
-	unknownTarget loss = "dynamic-target"
-	insideProject loss = "paranoid"
+	rootOrHome loss = iota
+	gitMetadata
+	wholeProject
+	outside
+	inHome // in a session that has no project
+	unknownTarget
+	insideProject
 )
 
-// ruleFor is the id that cc-safety-net gives a loss caused by these means.
-func ruleFor(l loss, e effect.Effect) string {
-	filtered := l == wholeProject || l == outside || l == inHome
-	switch {
-	case e.Via == effect.ViaPowerShell && (l == gitMetadata || l == rootOrHome && !e.Recursive):
-		return "powershell.remove-item-" + string(l)
-	case e.Via == effect.ViaPowerShell && l == unknownTarget && strings.Contains(e.Path, word.Input):
-		return "powershell.remove-item-pipeline-dynamic-target"
-	case e.Via == effect.ViaPowerShell:
-		return "powershell.remove-item-recursive-force-" + string(l)
-	case e.Via == effect.ViaCmd:
-		return "cmd.recursive-delete-" + string(l)
-	case e.Via == effect.ViaMirror && filtered:
-		return "rsync.delete"
-	case e.Via == effect.ViaFind && filtered:
-		return "find.delete"
-	case e.Via == effect.ViaFindExec && filtered:
-		return "find.exec-rm-recursive-force"
-	case l == gitMetadata && (e.Via == effect.ViaFind || e.Via == effect.ViaFindExec):
-		return "find.delete-git-metadata"
-	case l == gitMetadata:
-		return "rm.git-metadata"
-	case e.Via == effect.ViaXargs && l == unknownTarget && strings.Contains(e.Path, word.Input):
-		return "xargs.rm-recursive-force-dynamic"
-	case e.Via == effect.ViaParallel && l == unknownTarget && strings.Contains(e.Path, word.Input):
-		return "parallel.rm-recursive-force-dynamic"
+var (
+	byRm = [...]string{
+		rootOrHome:    rule.RmRecursiveForceRootOrHome,
+		gitMetadata:   rule.RmGitMetadata,
+		wholeProject:  rule.RmRecursiveForceCwdSelf,
+		outside:       rule.RmRecursiveForceOutsideCwd,
+		inHome:        rule.RmRecursiveForceHomeCwd,
+		unknownTarget: rule.RmRecursiveForceDynamicTarget,
+		insideProject: rule.RmRecursiveForceParanoid,
 	}
-	return "rm.recursive-force-" + string(l)
+	byPowerShell = [...]string{
+		rootOrHome:    rule.PowerShellRemoveItemRecursiveForceRootOrHome,
+		gitMetadata:   rule.PowerShellRemoveItemGitMetadata,
+		wholeProject:  rule.PowerShellRemoveItemRecursiveForceCwdSelf,
+		outside:       rule.PowerShellRemoveItemRecursiveForceOutsideCwd,
+		inHome:        rule.PowerShellRemoveItemRecursiveForceHomeCwd,
+		unknownTarget: rule.PowerShellRemoveItemRecursiveForceDynamicTarget,
+		insideProject: rule.PowerShellRemoveItemRecursiveForceParanoid,
+	}
+	byCmd = [...]string{
+		rootOrHome:    rule.CmdRecursiveDeleteRootOrHome,
+		gitMetadata:   rule.CmdRecursiveDeleteGitMetadata,
+		wholeProject:  rule.CmdRecursiveDeleteCwdSelf,
+		outside:       rule.CmdRecursiveDeleteOutsideCwd,
+		inHome:        rule.CmdRecursiveDeleteHomeCwd,
+		unknownTarget: rule.CmdRecursiveDeleteDynamicTarget,
+		insideProject: rule.CmdRecursiveDeleteParanoid,
+	}
+)
+
+// ruleFor is the id of the rule for a loss that e causes.
+func ruleFor(l loss, e effect.Effect) string {
+	isWide := l == wholeProject || l == outside || l == inHome
+	fromInput := l == unknownTarget && strings.Contains(e.Path, word.Input)
+	switch {
+	case e.Via == effect.ViaPowerShell && l == rootOrHome && !e.Recursive:
+		return rule.PowerShellRemoveItemRootOrHome
+	case e.Via == effect.ViaPowerShell && fromInput:
+		return rule.PowerShellRemoveItemPipelineDynamicTarget
+	case e.Via == effect.ViaPowerShell:
+		return byPowerShell[l]
+	case e.Via == effect.ViaCmd:
+		return byCmd[l]
+	case e.Via == effect.ViaMirror && isWide:
+		return rule.RsyncDelete
+	case e.Via == effect.ViaFind && isWide:
+		return rule.FindDelete
+	case e.Via == effect.ViaFindExec && isWide:
+		return rule.FindExecRmRecursiveForce
+	case (e.Via == effect.ViaFind || e.Via == effect.ViaFindExec) && l == gitMetadata:
+		return rule.FindDeleteGitMetadata
+	case e.Via == effect.ViaXargs && fromInput:
+		return rule.XargsRmRecursiveForceDynamic
+	case e.Via == effect.ViaParallel && fromInput:
+		return rule.ParallelRmRecursiveForceDynamic
+	}
+	return byRm[l]
 }
 
 func (j *Judge) lose(l loss, e effect.Effect) { j.flag(ruleFor(l, e), e) }

@@ -3,34 +3,64 @@ package judge
 import (
 	"strings"
 
-	"safety-net/core/host/disk"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
 
-// operation judges what a program model has already named.
+// operation judges an operation by the rule for its verb.
 func (j *Judge) operation(e effect.Effect) {
-	r := rule.Get(e.Rule)
-	if e.Path == "" {
-		j.report(r, e, "")
+	r := rule.ForVerb(e.Operation.Verb)
+	if r == nil || e.Does(effect.PushWithLease) && !j.reachesMainBranch(e.Operation.Target) {
 		return
 	}
-	var repository place.Repository
-	if strings.HasPrefix(r.ID, "git.") && !e.Remote {
-		repository = j.Places.RepositoryOf(e.Path)
+	j.report(r, e)
+}
+
+func isGit(e effect.Effect) bool { return e.Operation != nil && e.Operation.Tool == "git" }
+
+// excusedByPlace says why an operation is harmless where it happens, or is "".
+func (j *Judge) excusedByPlace(r *rule.Rule, e effect.Effect) string {
+	if e.Operation == nil || e.Path == "" {
+		return ""
 	}
+	isLocalGit := isGit(e) && !e.Remote
 	// The other work trees of a repository share its branches and stashes.
-	local := r.Is(rule.LocalDiscard) && !e.Recursive
+	staysInWorkTree := r.Is(rule.LocalDiscard) && !e.Operation.Target.BeyondWorkTree
 	switch {
-	case j.placeOf(e) == place.Temporary && (!repository.Linked() || local || r.ID == "git.worktree-remove-force"):
-		j.report(r, e, "it happens in a temporary folder")
-	case j.lenient(e) && strings.HasPrefix(r.ID, "git.") && !e.Remote && (j.Places.Disk.Planned(e.Path) || j.Places.Disk.Kind(e.Path) != disk.Folder):
-		j.report(r, e, "the script works in a repository of its own")
-	case j.Policy.WorktreeMode && local && word.Known(strings.Join(e.Step.Args, "")) && repository.Verified(j.Places.Disk):
-		j.report(r, e, "worktree mode allows it in a linked work tree")
-	default:
-		j.report(r, e, "")
+	case j.placeOf(e) == place.Temporary &&
+		(staysInWorkTree || e.Does(effect.RemoveWorkTree) || !isLocalGit || !j.Facts.Repository(e.Path).Linked()):
+		return "it happens in a temporary folder"
+	case j.Policy.WorktreeMode && staysInWorkTree && isLocalGit && e.Step.FullyKnown() && j.Facts.IsLinkedWorkTree(e.Path):
+		return "worktree mode allows it in a linked work tree"
 	}
+	return ""
+}
+
+func isMainBranch(name string) bool { return name == "main" || name == "master" }
+
+// reachesMainBranch reports whether a push is likely to change main or master.
+func (j *Judge) reachesMainBranch(target effect.Target) bool {
+	branch := target.Branch
+	if branch == effect.CurrentBranch || !word.Known(branch) {
+		branch = j.Facts.Branch(target.Repository)
+	}
+	return isMainBranch(branch) || branch == "*"
+}
+
+// pushesFeatureBranch reports whether a push certainly leaves main and master alone.
+func (j *Judge) pushesFeatureBranch(e effect.Effect) bool {
+	if !e.Does(effect.PushByForce) && !e.Does(effect.DeleteRemoteBranch) {
+		return false
+	}
+	branch := e.Operation.Target.Branch
+	if branch == effect.CurrentBranch {
+		// The branch on disk counts only if nothing can have changed it first.
+		if e.Step.Script != "" || e.Step.Text != strings.TrimSpace(j.Source) {
+			return false
+		}
+		branch = j.Facts.Branch(e.Operation.Target.Repository)
+	}
+	return branch != "" && word.Known(branch) && !strings.Contains(branch, "*") && !isMainBranch(branch)
 }

@@ -6,43 +6,20 @@ import (
 
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
 
 // ownNames lists the names of e's file. People keep settings elsewhere and link
 // to them, so a file that one of the guard's links leads to has that name too.
 func (j *Judge) ownNames(e effect.Effect) []string {
-	if j.linked == nil {
-		j.linked = map[string]string{}
-		for _, name := range j.settingsFiles() {
-			if target := j.Places.Disk.Real(name, true); target != name {
-				j.linked[j.Places.Host.Key(target)] = name
-			}
-		}
-	}
 	names := []string{e.Path}
-	for _, name := range []string{e.Named, j.linked[j.Places.Host.Key(e.Path)]} {
+	for _, name := range []string{e.Named, j.Facts.SettingsLinkTo(e.Path)} {
 		if name != "" && name != e.Path {
 			names = append(names, name)
 		}
 	}
 	return names
-}
-
-func (j *Judge) settingsFiles() []string {
-	var files []string
-	for _, top := range []string{j.Places.Home, j.Places.Project} {
-		if top != "" {
-			own := top + "/" + place.OwnFolder
-			files = append(files, own+"/policy.json", own+"/rules/rule.json", top+"/.claude/guardrails.json", top+"/.claude/settings.json")
-		}
-	}
-	for _, scope := range j.Policy.Scopes {
-		for _, source := range scope.Sources {
-			files = append(files, scope.Rules()+"/"+source.Name+"/rulebook.json")
-		}
-	}
-	return files
 }
 
 // changesGuard judges a change to a file that the guard depends on, and reports
@@ -57,16 +34,16 @@ func (j *Judge) changesGuard(e effect.Effect) bool {
 	}
 	switch own {
 	case place.Sealed, place.Checkpoints:
-		j.flag("policy-protection", e)
+		j.flag(rule.PolicyProtection, e)
 	case place.RuleSettings:
-		j.flag("guard.rules-change", e)
+		j.flag(rule.GuardRulesChange, e)
 	case place.Rulebook:
 		if slices.ContainsFunc(names, j.Policy.Enforces) {
-			j.flag("guard.rules-change", e)
+			j.flag(rule.GuardRulesChange, e)
 		}
 	case place.HookSettings:
 		if j.endangersHook(e) {
-			j.flag("guard.hook-settings", e)
+			j.flag(rule.GuardHookSettings, e)
 		}
 		return false
 	default:
@@ -78,14 +55,13 @@ func (j *Judge) changesGuard(e effect.Effect) bool {
 // endangersHook reports whether a change to an agent's settings drops our entry,
 // mentions a switch that affects it, or cannot be seen.
 func (j *Judge) endangersHook(e effect.Effect) bool {
-	stored, _ := j.Places.Host.ReadText(e.Path, 1<<20) // a missing file registers nothing
+	stored := j.Facts.StoredText(e.Path)
 	registered := strings.Contains(stored, "safety-net")
-	change := e.Change
-	switch {
-	case e.Kind == effect.Delete || e.Kind == effect.Move || e.Kind == effect.Chmod:
+	if e.Kind == effect.Delete || e.Kind == effect.Move || e.Kind == effect.Chmod {
 		return registered
-	case change == nil && j.Places.Disk.Planned(e.Path):
-		text, _ := j.Places.Disk.Text(e.Path)
+	}
+	change := e.Change
+	if text, written := j.Facts.WrittenText(e.Path); change == nil && written {
 		change = &effect.Change{New: text, Whole: true}
 	}
 	if change == nil || !word.Known(change.New) {
@@ -105,11 +81,13 @@ func (j *Judge) endangersHook(e effect.Effect) bool {
 func hookLines(text string, registered bool) string {
 	marks := []string{
 		"safety_net", "safety-net", `"home"`, `\u00`, // our entries and variables, or a disguise for them
-		"disableallhooks", "hooksdisabled", "allowmanagedhooksonly", "hooksconfig", "codex_hooks", "hooks.state", "trusted_hash",
+		"disableallhooks", "hooksdisabled", "allowmanagedhooksonly", "hooksconfig",
+		"codex_hooks", "hooks.state", "trusted_hash",
 		"hooks =", "hooks=", `"-*`, `"!*`, `"-safety`, `"!safety`,
 	}
 	if registered {
-		marks = append(marks, "hook", "tooluse", "beforetool", "matcher", "timeout", "enabled", "onfailure", "failclosed", "async", `"if"`, `"type"`, `"args"`, `"--`)
+		marks = append(marks, "hook", "tooluse", "beforetool", "matcher", "timeout", "enabled", "onfailure")
+		marks = append(marks, "failclosed", "async", `"if"`, `"type"`, `"args"`, `"--`)
 	}
 	var lines strings.Builder
 	for line := range strings.Lines(strings.ToLower(text)) {

@@ -7,6 +7,7 @@ import (
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
 
@@ -26,8 +27,9 @@ func contentsOf(p string) (folder string, every bool) {
 func (j *Judge) remove(e effect.Effect) {
 	j.removeAt(e)
 	// Unknown values are given the benefit of the doubt, unless empty ones do harm.
-	if e.IfEmpty != "" && !j.lenient(e) && !word.StartsUnknown(e.IfEmpty) {
-		if _, every := contentsOf(e.IfEmpty); e.Recursive && e.Kind == effect.Delete || every || strings.HasSuffix(e.IfEmpty, "/*") {
+	if j.mayBeEmpty(e) {
+		_, every := contentsOf(e.IfEmpty)
+		if e.Recursive && e.Kind == effect.Delete || every || strings.HasSuffix(e.IfEmpty, "/*") {
 			e.Path, e.Named, e.Exists = e.IfEmpty, e.IfEmpty, false
 			j.removeAt(e)
 		}
@@ -45,7 +47,8 @@ func (j *Judge) removeAt(e effect.Effect) {
 		target.Path = folder
 	}
 	where := j.placeOf(target)
-	if contents && where == place.Outside && j.placeOf(e) == place.Temporary && (e.Remote || !j.Places.Within(folder, j.Places.Project)) {
+	if contents && where == place.Outside && j.placeOf(e) == place.Temporary &&
+		(e.Remote || !j.Places.Within(folder, j.Places.Project)) {
 		where = place.Temporary // all that is in /tmp, but not /tmp itself
 	}
 	switch {
@@ -59,7 +62,7 @@ func (j *Judge) removeAt(e effect.Effect) {
 		return
 	}
 	if r := j.secretOf(e); r != nil && (e.Exists || where != place.Temporary) {
-		j.report(r, e, "")
+		j.report(r, e)
 	}
 	if !j.deleteSettledByPolicy(e) {
 		j.removeFrom(where, e)
@@ -75,8 +78,8 @@ func (j *Judge) losesGitMetadata(target effect.Effect, where place.Place, withHi
 
 func (j *Judge) removeFrom(where place.Place, e effect.Effect) {
 	tree := e.Recursive && e.Kind == effect.Delete
-	if where == place.Temporary && tree && e.Climbs && !j.lenient(e) {
-		where = place.Outside // "$TMPDIR/.." is temporary on some machines and not on others
+	if where == place.Temporary && tree && j.mayClimbOut(e) {
+		where = place.Outside
 	}
 	switch where {
 	case place.Temporary, place.Harmless, place.Unknown:
@@ -97,7 +100,7 @@ func (j *Judge) removeFrom(where place.Place, e effect.Effect) {
 		case tree || e.Kind == effect.Move && !e.Remote && j.Places.Within(e.Path, j.Places.Project):
 			j.lose(outside, e)
 		case !j.inWorkFolder(e):
-			j.flag("rm.outside-project", e)
+			j.flag(rule.RmOutsideProject, e)
 		}
 	}
 }
@@ -114,7 +117,7 @@ func (j *Judge) removeInside(e effect.Effect, tree bool) {
 		return
 	}
 	if path.Base(e.Path) == ".git" {
-		j.flag("rm.unsaved", e)
+		j.flag(rule.RmUnsaved, e)
 	}
 	if !word.Verifiable(e.Path) && !strings.Contains(e.Path, word.Input) || e.Globbed {
 		j.lose(unknownTarget, e)

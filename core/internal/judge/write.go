@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/rule"
 )
 
 func (j *Judge) write(e effect.Effect) {
@@ -14,28 +15,29 @@ func (j *Judge) write(e effect.Effect) {
 		return
 	}
 	// A new file in a temporary folder, or a fresh copy of an example, is no secret yet.
-	if r := j.secretOf(e); r != nil && (e.Exists || where != place.Temporary && !e.Template) && !j.isSignature(e.Path) {
-		j.report(r, e, "")
+	isFresh := !e.Exists && (where == place.Temporary || e.Template)
+	if r := j.secretOf(e); r != nil && !isFresh && !j.isSignature(e.Path) {
+		j.report(r, e)
 	}
 	if j.writeSettledByPolicy(e) {
 		return
 	}
 	switch where {
 	case place.Git:
-		j.flag("git-metadata-protection", e)
+		j.flag(rule.GitMetadataProtection, e)
 	case place.Device:
-		if e.Step.Args != nil && path.Base(e.Step.Args[0]) == "dd" {
-			j.flag("dd.device-write", e)
+		if e.Via == effect.ViaDd {
+			j.flag(rule.DdDeviceWrite, e)
 		} else {
-			j.flag("redirect.block-device", e)
+			j.flag(rule.RedirectBlockDevice, e)
 		}
 	case place.Inside:
 		j.writeInside(e)
 	case place.Outside, place.RootOrHome:
 		if !j.inWorkFolder(e) {
-			j.flag("write.outside-project", e)
+			j.flag(rule.WriteOutsideProject, e)
 		} else if place.InAGitFolder(e.Path) {
-			j.flag("git-metadata-protection", e)
+			j.flag(rule.GitMetadataProtection, e)
 		}
 	}
 }
@@ -48,11 +50,11 @@ func (j *Judge) writeInside(e effect.Effect) {
 	onlyAdds := e.Kind == effect.Write || e.Change != nil && !e.Change.Whole && keepsAll(e.Change.Old, e.Change.New)
 	switch {
 	case place.InAGitFolder("/" + name):
-		j.flag("git-metadata-protection", e)
+		j.flag(rule.GitMetadataProtection, e)
 	case place.NeedsReview(name):
-		j.flag("write.review-path", e)
+		j.flag(rule.WriteReviewPath, e)
 	case place.IsMigration(name) && e.Exists && !onlyAdds:
-		j.flag("write.migration", e)
+		j.flag(rule.WriteMigration, e)
 	}
 }
 
@@ -72,8 +74,9 @@ func (j *Judge) chmod(e effect.Effect) {
 		return
 	}
 	for _, e.Path = range []string{e.Path, e.IfEmpty} {
-		if where := j.placeOf(e); e.Path != "" && (where == place.Outside || where == place.RootOrHome) && !j.inWorkFolder(e) {
-			j.flag("permissions.outside-project", e)
+		where := j.placeOf(e)
+		if e.Path != "" && (where == place.Outside || where == place.RootOrHome) && !j.inWorkFolder(e) {
+			j.flag(rule.PermissionsOutsideProject, e)
 			return
 		}
 	}

@@ -25,14 +25,14 @@ func (c command) pack(archive string, names []string, removes bool) {
 	for _, name := range names {
 		contents.WriteString(c.ReadTree(name))
 		if removes {
-			c.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+			c.Affect(name, effect.Effect{Kind: effect.Move, Recursive: true})
 		}
 	}
-	c.deliver(c.Derive(contents.String()), "", []string{archive})
+	c.deliver(c.DerivedFrom(contents.String()), "", []string{archive})
 }
 
 func (c command) unpack(folder string) {
-	c.Touch(paths.Child(cmp.Or(folder, "."), word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
+	c.Affect(paths.Child(cmp.Or(folder, "."), word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
 }
 
 func tar(c command) {
@@ -53,10 +53,10 @@ func tar(c command) {
 	case c.Has("-x") && !c.Has("-O"):
 		c.unpack(folder)
 	case c.Has("-O"):
-		c.Inert()
-		c.Print(c.Derive(c.Read(archive) + c.readAll(c.Operands)))
+		c.NoOtherEffects()
+		c.Print(c.DerivedFrom(c.Read(archive) + c.readAll(c.Operands)))
 	default:
-		c.Inert()
+		c.NoOtherEffects()
 		c.Print(word.Output + "\n")
 	}
 }
@@ -80,8 +80,8 @@ func sevenZip(c command) {
 
 func unzip(c command) {
 	if c.Has("-l -t -v -Z -p -c") {
-		c.Inert()
-		c.Print(c.Derive(c.Read(c.Operand(0))) + "\n")
+		c.NoOtherEffects()
+		c.Print(c.DerivedFrom(c.Read(c.Operand(0))) + "\n")
 		return
 	}
 	c.unpack(c.Value("-d"))

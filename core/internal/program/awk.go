@@ -39,7 +39,7 @@ func awk(c command) {
 	for _, name := range c.Values("-f") {
 		c.Use(name)
 		whole = false
-		p.Script(name, func(p trace.Process, code string) {
+		p.TraceFile(name, func(p trace.Process, code string) {
 			program.Code = code
 			script.Run(p, program)
 		})
@@ -53,7 +53,7 @@ func awk(c command) {
 		}
 	}
 	if whole {
-		c.Inert()
+		c.NoOtherEffects()
 	} else {
 		c.Print(word.Output + "\n")
 	}

@@ -27,7 +27,7 @@ var buildTools = []model{
 // firstFile reads the first of the files that exists.
 func firstFile(p trace.Process, names ...string) (name, text string, ok bool) {
 	for _, name := range names {
-		if text, ok := p.Contents(name); ok {
+		if text, ok := p.Peek(name); ok {
 			return name, text, true
 		}
 	}
@@ -58,7 +58,7 @@ func runMake(c command) {
 			goals = append(goals, operand)
 		}
 	}
-	p.Recipe(p.Resolve(name), strings.Join(goals, " "), len(text), func(p trace.Process) {
+	p.FromRecipe(p.Resolve(name), strings.Join(goals, " "), len(text), func(p trace.Process) {
 		if file := makefile.Read(p, name, text, overrides, goals); !c.Has("-n -q -t") {
 			file.Make(goals)
 		}
@@ -73,14 +73,14 @@ func just(c command) {
 		return
 	}
 	file := c.Resolve(name)
-	c.In(paths.Dir(file)).Recipe(file, c.Operand(0), len(text), func(p trace.Process) {
+	c.In(paths.Dir(file)).FromRecipe(file, c.Operand(0), len(text), func(p trace.Process) {
 		makefile.Just(p, name, text, c.Operands)
 	})
 }
 
 func goTool(c command) {
 	if word.In(c.Operand(0), "version env list doc vet help") && !slices.Contains(c.Args, "-w") {
-		c.Inert()
+		c.NoOtherEffects()
 	}
 	// A package is not read, but it may be a tool that is known by its name.
 	if word.In(c.Operand(0), "run tool") {

@@ -15,7 +15,7 @@ import (
 func composeConfig(c command) {
 	const printsNoSettings = "-q --quiet --services --volumes --networks --images --models --profiles --hash --variables " +
 		"--no-interpolate --no-env-resolution -o --output --help"
-	if c.Remote() || c.InScript() || c.Has("--env-file") || option.Parse(c.From(1), "", 0).Has(printsNoSettings) {
+	if c.Remote() || !c.TracesInFull() || c.Has("--env-file") || option.Parse(c.From(1), "", 0).Has(printsNoSettings) {
 		return
 	}
 	names := c.Values("-f")
@@ -24,16 +24,15 @@ func composeConfig(c command) {
 	}
 	var words []string
 	for _, name := range names {
-		text, _ := c.Contents(name)
+		text, _ := c.Peek(name)
 		words = append(words, composeWords(text)...)
 	}
 	file := path.Join(path.Dir(names[0]), ".env")
 	whole := slices.Contains(words, "env_file") && (slices.Contains(words, file) || slices.Contains(words, "./"+file))
 	settings, _ := c.Disk().Text(c.Resolve(file)) // a missing file sets nothing
-	for line := range strings.Lines(settings) {
+	for name, value := range secret.Settings(settings) {
 		c.Spend(1 + len(words)/256)
-		name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
-		if !strings.HasPrefix(name, "#") && secret.Variable(name, strings.Trim(value, `"'`)) && (whole || slices.Contains(words, "$"+name)) {
+		if secret.Variable(name, value) && (whole || slices.Contains(words, "$"+name)) {
 			c.Print(name + ": " + word.Credential + "\n")
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -50,7 +51,7 @@ func docker(c command) {
 	case action == "cp":
 		c.copyBetweenHosts(option.Parse(c.From(1), "", 0).Operands)
 	case word.In(action, "ps images logs inspect info version stats top port history"):
-		c.Inert()
+		c.NoOtherEffects()
 		printUnknown(c.Invocation)
 	default:
 		c.service()
@@ -129,19 +130,19 @@ func (c command) mounts(parsed option.Args) []trace.Mount {
 }
 
 var containerOperations = []operations{
-	{"docker podman nerdctl finch", "container.volume-remove", "volume rm|remove|prune; system prune +--volumes; system reset; " +
+	{"docker podman nerdctl finch", effect.RemoveVolume, "volume rm|remove|prune; system prune +--volumes; system reset; " +
 		"compose down|rm +-v|--volumes; rm +-v|--volumes; container rm|remove +-v|--volumes; machine rm|reset; kube down +--force"},
-	{"docker-compose podman-compose sail", "container.volume-remove", "down|rm +-v|--volumes"},
-	{"supabase", "container.volume-remove", "stop +--no-backup"},
+	{"docker-compose podman-compose sail", effect.RemoveVolume, "down|rm +-v|--volumes"},
+	{"supabase", effect.RemoveVolume, "stop +--no-backup"},
 	// A cluster on this machine is containers and their volumes, which test scripts make and remove.
-	{"kind minikube colima lando", "container.volume-remove", "delete|destroy"},
-	{"ddev", "container.volume-remove", "delete !images; stop +--remove-data"},
-	{"k3d", "container.volume-remove", "cluster delete|del|rm"},
-	{"docker", "cluster.delete", "stack|service|secret|config rm|remove|down"},
-	{"kubectl oc k", "cluster.delete", "apply +--prune; replace +--force; drain +--force|--delete-emptydir-data|--delete-local-data"},
-	{"helm", "cluster.delete", "uninstall|delete|del|un"},
-	{"helmfile skaffold tilt", "cluster.delete", "destroy|delete|down"},
-	{"argocd", "cluster.delete", "app|appset|proj|cluster delete|rm"},
-	{"flux istioctl", "cluster.delete", "uninstall|delete"},
-	{"kubeadm talosctl", "cluster.delete", "reset"},
+	{"kind minikube colima lando", effect.RemoveVolume, "delete|destroy"},
+	{"ddev", effect.RemoveVolume, "delete !images; stop +--remove-data"},
+	{"k3d", effect.RemoveVolume, "cluster delete|del|rm"},
+	{"docker", effect.DeleteFromCluster, "stack|service|secret|config rm|remove|down"},
+	{"kubectl oc k", effect.DeleteFromCluster, "apply +--prune; replace +--force; drain +--force|--delete-emptydir-data|--delete-local-data"},
+	{"helm", effect.DeleteFromCluster, "uninstall|delete|del|un"},
+	{"helmfile skaffold tilt", effect.DeleteFromCluster, "destroy|delete|down"},
+	{"argocd", effect.DeleteFromCluster, "app|appset|proj|cluster delete|rm"},
+	{"flux istioctl", effect.DeleteFromCluster, "uninstall|delete"},
+	{"kubeadm talosctl", effect.DeleteFromCluster, "reset"},
 }

@@ -35,22 +35,22 @@ func SQL(p trace.Process, statements string) {
 
 // reportLoss reports a loss, in the database file at path if there is one.
 func reportLoss(p trace.Process, loss sql.Loss, path string) {
-	e := effect.Effect{Kind: effect.Operation, Rule: "database.table-wipe", Path: path, Remote: p.Remote()}
+	e := effect.Effect{Kind: effect.Operate, Operation: &effect.Operation{Verb: effect.WipeTable}, Path: path, Remote: p.Remote()}
 	if loss == sql.Database {
-		e.Rule = "database.wipe"
+		e.Operation.Verb = effect.WipeDatabase
 	}
 	if loss >= sql.Table {
-		p.Emit(e)
+		p.Report(e)
 	}
 }
 
 // statements gathers what a client is given: as arguments, in files, or else as input.
 func (c command) statements(inline, files []string) []string {
 	for _, name := range files {
-		inline = append(inline, c.Reveal(c.Read(name)))
+		inline = append(inline, c.FillIn(c.Read(name)))
 	}
 	if len(inline) == 0 && c.HasInput() {
-		inline = []string{c.Reveal(c.Input()), c.Unfiltered(c.Input())}
+		inline = []string{c.FillIn(c.Input()), c.BeforeFilters(c.Input())}
 	}
 	return inline
 }
@@ -59,7 +59,7 @@ func (c command) statements(inline, files []string) []string {
 func (c command) scan(text string, dialect sql.Dialect) (loss sql.Loss) {
 	c.Spend(len(text) / 256)
 	if strings.HasPrefix(text, word.Download) {
-		c.Unseen(word.Output)
+		c.CheckCode(word.Output)
 	}
 	var plain strings.Builder
 	for line := range strings.Lines(text) {
@@ -69,8 +69,8 @@ func (c command) scan(text string, dialect sql.Dialect) (loss sql.Loss) {
 			c.Shell(argument)
 		case word.In(verb, `\i \ir \include \. .read source SOURCE`):
 			name := strings.Trim(argument, `'"; `)
-			c.ReadByName(name) // an error quotes the line that it is in
-			included, _ := c.Contents(name)
+			c.ReadIfSecret(name) // an error quotes the line that it is in
+			included, _ := c.Peek(name)
 			c.Spend(len(included) / 256)
 			loss = max(loss, sql.Scan(included, dialect))
 		case verb == ".import":
@@ -103,7 +103,7 @@ func fileDatabase(c command) {
 	case loss == sql.None || c.Has("-readonly"):
 		c.Read(file)
 	default:
-		c.Touch(file, effect.Effect{Kind: effect.Write})
+		c.Affect(file, effect.Effect{Kind: effect.Write})
 		reportLoss(c.Process, loss, c.Resolve(file))
 	}
 	printUnknown(c.Invocation)
@@ -125,7 +125,7 @@ func redis(c command) {
 		c.Print(word.Every + "\n")
 		return
 	case len(c.Operands) == 0:
-		commands = strings.Split(c.Reveal(c.Input()), "\n")
+		commands = strings.Split(c.FillIn(c.Input()), "\n")
 	case c.Has("--cluster"): // call HOST COMMAND
 		commands = []string{strings.Join(c.From(2), " ")}
 	}
@@ -135,7 +135,7 @@ func redis(c command) {
 		lua := strings.ReplaceAll(line, `"`, "'")
 		if word.In(verb, "FLUSHALL FLUSHDB") || word.In(verb, "DEL UNLINK") && strings.Contains(line, word.Every) ||
 			verb == "EVAL" && strings.Contains(lua, "CALL('FLUSH") {
-			c.Do("database.wipe")
+			c.Perform(effect.WipeDatabase)
 		}
 		if line == "CONFIG GET REQUIREPASS" || line == "CONFIG GET MASTERAUTH" {
 			c.Print(word.Credential)

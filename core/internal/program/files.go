@@ -12,7 +12,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/windows"
 	"safety-net/core/internal/option"
-	"safety-net/core/internal/secret"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -44,7 +44,7 @@ func rm(c command) {
 	if c.Has("--help --version") && len(c.Operands) == 0 {
 		return
 	}
-	c.Inert()
+	c.NoOtherEffects()
 	if c.Has("-f") && c.Has("-r") {
 		c.Succeeds()
 	}
@@ -53,7 +53,7 @@ func rm(c command) {
 	}
 	for i, name := range c.Operands {
 		if !c.Has("-r") && mayBeOption(name) && (c.Dashes < 0 || i < c.Dashes) {
-			c.Do("shell.dynamic-structure") // it may be -rf
+			c.Perform(effect.PassUnknownOption) // it may be -rf
 		}
 		c.Delete(name, c.Has("-r"))
 	}
@@ -62,14 +62,14 @@ func rm(c command) {
 // rmdir removes only what is empty, unless it is Windows' and has /s. That loses
 // nothing, but git needs some of its folders even when they are empty.
 func rmdir(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.EqualFold(arg, "/s") }) {
 		Cmd(c.Process, "rd "+windows.Quote(c.Args...))
 		return
 	}
 	for _, name := range c.Operands {
 		if folder := c.Resolve(name); place.InAGitFolder(folder) {
-			c.doAt("git-metadata-protection", folder)
+			c.doAt(effect.BreakGitFolder, folder)
 		}
 	}
 }
@@ -90,14 +90,14 @@ func removeTrees(c command) {
 
 func trash(c command) {
 	for _, name := range c.Operands {
-		c.Touch(name, effect.Effect{Kind: effect.Move, Recursive: true})
+		c.Affect(name, effect.Effect{Kind: effect.Move, Recursive: true})
 	}
 }
 
 func shred(c command) {
 	for _, name := range c.Operands {
 		c.Edit(name)
-		c.doAt("shred.target", name)
+		c.doAt(effect.Shred, name)
 	}
 }
 
@@ -120,45 +120,24 @@ func (c command) transfers(f func(from, to string)) {
 	}
 }
 
-// land reports that a file with the given contents lands at name.
-func (c command) land(from, to, contents string) {
-	if c.Has("-n") && exists(c.Process, to) {
-		return
-	}
-	c.Touch(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: c.Kind(from) == disk.Folder})
-	switch {
-	case c.Kind(from) == disk.Folder:
-		c.MakeFolder(to)
-	case word.In(to, "/dev/stdout /dev/stderr /dev/tty"):
-		c.Write(to, contents)
-	default:
-		c.Plan(to, contents)
-	}
-}
-
 func cp(c command) {
 	if c.Has("--directory") {
 		mkdir(c)
 		return
 	}
-	c.Inert()
+	c.NoOtherEffects()
 	c.transfers(func(from, to string) {
-		if c.Has("-r") {
-			c.land(from, to, c.ReadTree(from))
-		} else {
-			c.land(from, to, c.Read(from))
-		}
+		c.Copy(trace.Transfer{From: from, To: to, Recursive: c.Has("-r"), KeepExisting: c.Has("-n")})
 	})
 }
 
 func mv(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.transfers(func(from, to string) {
 		if to == "/dev/null" || path.Dir(to) == "/dev/null" {
-			c.Do("system.move-to-null")
+			c.Perform(effect.MoveToNull)
 		}
-		c.Touch(strings.TrimRight(from, "/"), effect.Effect{Kind: effect.Move, Recursive: true})
-		c.land(from, to, c.Refer(from))
+		c.Move(trace.Transfer{From: from, To: to, KeepExisting: c.Has("-n")})
 	})
 }
 
@@ -182,9 +161,9 @@ func ln(c command) {
 }
 
 func mkdir(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if c.Has("-p") && word.Verifiable(strings.Join(c.Operands, "")) ||
-		len(c.Operands) == 1 && c.Kind(path.Dir(c.Operand(0))) == disk.Folder && !exists(c.Process, c.Operand(0)) {
+		len(c.Operands) == 1 && c.Kind(path.Dir(c.Operand(0))) == disk.Folder && !c.Exists(c.Operand(0)) {
 		c.Succeeds()
 	}
 	for _, name := range c.Operands {
@@ -208,13 +187,13 @@ func chmod(c command) {
 	}
 	open := c.Name == "chmod" && (strings.HasSuffix(mode, "777") || word.In(mode, "a+rwx a=rwx ugo+rwx ugo=rwx"))
 	for _, name := range names {
-		c.Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: c.Has("-R")})
+		c.Affect(name, effect.Effect{Kind: effect.Chmod, Recursive: c.Has("-R")})
 		if open && c.Has("-R") {
-			c.doAt("permissions.world-writable", name)
+			c.doAt(effect.OpenToEveryone, name)
 		}
 		if c.Name == "chmod" && locksOut(mode, c.Kind(name) == disk.Folder) &&
-			(place.InAGitFolder(c.Resolve(name)) || c.Has("-R") && exists(c.Process, name+"/.git")) {
-			c.doAt("git-metadata-protection", name)
+			(place.InAGitFolder(c.Resolve(name)) || c.Has("-R") && c.Exists(name+"/.git")) {
+			c.doAt(effect.BreakGitFolder, name)
 		}
 	}
 }
@@ -237,7 +216,7 @@ func locksOut(mode string, folder bool) bool {
 }
 
 func dd(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	text, output := c.Input(), ""
 	for _, operand := range c.Operands {
 		if name, ok := strings.CutPrefix(operand, "if="); ok {
@@ -250,5 +229,5 @@ func dd(c command) {
 		c.Print(text)
 		return
 	}
-	c.Write(output, c.Derive(text))
+	c.Via(effect.ViaDd).Write(output, c.DerivedFrom(text))
 }

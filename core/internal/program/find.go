@@ -27,14 +27,14 @@ type finder struct {
 }
 
 func findFiles(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	f := finder{command: c, rest: c.Args}
 	for len(f.rest) > 0 && (word.In(f.rest[0], "-H -L -P -E -x -s -d -f --") || strings.HasPrefix(f.rest[0], "-O")) {
 		f.rest = f.rest[1:]
 	}
 	for len(f.rest) > 0 && !strings.HasPrefix(f.rest[0], "-") && !word.In(f.rest[0], "( !") {
 		if len(f.starts) > 0 && mayBeOption(f.rest[0]) {
-			c.Do("shell.dynamic-structure")
+			c.Perform(effect.PassUnknownOption)
 		}
 		f.starts, f.rest = append(f.starts, f.rest[0]), f.rest[1:]
 	}
@@ -150,7 +150,7 @@ func (f *finder) primary(token string, current selection) selection {
 	case token == "-prune":
 		current.pruned = true
 	case word.StartsUnknown(token) || strings.HasPrefix(token, "-") && !word.Known(token):
-		f.Do("shell.dynamic-structure")
+		f.Perform(effect.PassUnknownOption)
 	default:
 		return f.action(token, current)
 	}
@@ -228,7 +228,7 @@ func (f *finder) paths(current selection) []string {
 
 // fd is find with other spellings.
 func fd(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	args, template := c.Args, []string(nil)
 	if at := slices.IndexFunc(args, func(arg string) bool { return word.In(arg, "-x -X --exec --exec-batch") }); at >= 0 {
 		args, template = args[:at], slices.Clone(args[at+1:])

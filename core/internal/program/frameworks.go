@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/script"
 	"safety-net/core/internal/option"
 	"safety-net/core/support/word"
@@ -33,13 +34,13 @@ func (c command) frameworkConsole(name string, args []string) {
 		return
 	}
 	if code == "" && c.HasInput() {
-		code = c.Reveal(c.Input())
+		code = c.FillIn(c.Input())
 	}
 	if code != "" {
 		c.runInline(programIn(language, nil), code)
 	}
 	if emptiesModel(code) && !c.Has("--sandbox") {
-		c.Do("database.table-wipe")
+		c.Perform(effect.WipeTable)
 	}
 }
 

@@ -5,10 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/git"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -57,10 +59,10 @@ func gitTool(c command) {
 func (g *gitCommand) run(subcommand string, args []string) {
 	g.subcommand, g.Args = subcommand, args
 	if !word.Known(g.subcommand) {
-		g.Do("shell.dynamic-structure")
+		g.Perform(effect.PassUnknownOption)
 	}
 	if word.In(g.subcommand, gitLeavesFiles) && !hasOption(g.Args, "--output") {
-		g.Inert()
+		g.NoOtherEffects()
 	}
 	g.checkTransport()
 	g.runConfiguredPrograms()
@@ -88,7 +90,7 @@ func gitSettings(c command) map[string]string {
 	settings := map[string]string{}
 	add := func(key, value string) {
 		if !word.Known(key) {
-			c.Do("shell.dynamic-structure")
+			c.Perform(effect.PassUnknownOption)
 		}
 		settings[strings.ToLower(key)] = value
 	}
@@ -126,7 +128,7 @@ func (g *gitCommand) expandAliases(args []string) ([]string, bool) {
 		}
 		code, isShell := strings.CutPrefix(definition, "!")
 		if inline && (isShell || definition == "" || !word.Known(definition)) || depth == maxAliases {
-			g.Do("git.alias-config")
+			g.Perform(effect.RunOpaqueAlias)
 			return nil, false
 		}
 		if isShell {
@@ -141,14 +143,24 @@ func (g *gitCommand) expandAliases(args []string) ([]string, bool) {
 
 // storedAlias finds an alias that the call has defined, or else the one in git's settings.
 func (g *gitCommand) storedAlias(name string) string {
-	if definition, _ := g.Contents(plannedAlias(name)); definition != "" || g.Remote() {
+	defined := *trace.Memory[definedAliases](g.Process)
+	if definition := defined[strings.ToLower(name)]; definition != "" || g.Remote() {
 		return definition
 	}
 	repository := g.repository()
 	return word.Literal(git.ReadConfig(g.Host(), repository.Git, repository.Common)["alias."+strings.ToLower(name)])
 }
 
-func plannedAlias(name string) string { return "/" + word.Name + "/alias." + strings.ToLower(name) }
+// definedAliases are the git aliases that the call has defined, by lower-case name.
+type definedAliases map[string]string
+
+func (g *gitCommand) defineAlias(name, definition string) {
+	aliases := trace.Memory[definedAliases](g.Process)
+	if *aliases == nil {
+		*aliases = definedAliases{}
+	}
+	(*aliases)[strings.ToLower(name)] = definition
+}
 
 func (g *gitCommand) checkTransport() {
 	connects := word.In(g.subcommand, "clone fetch pull push ls-remote submodule") ||
@@ -160,7 +172,7 @@ func (g *gitCommand) checkTransport() {
 	_, configured := g.settings["core.sshcommand"]
 	configured = configured || g.subcommand == "clone" && strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
 	if configured || g.SetByCall("GIT_SSH") || g.SetByCall("GIT_SSH_COMMAND") || g.SetByCall("GIT_SSH_VARIANT") {
-		g.Do("git.ssh-env")
+		g.Perform(effect.ReplaceTransport)
 	}
 }
 
@@ -178,19 +190,37 @@ func (g *gitCommand) runConfiguredPrograms() {
 	}
 }
 
-// discards reports an operation on the repository around the working folder,
-// which may be excused where that is temporary or a linked work tree.
-func (g *gitCommand) discards(rule string) { g.discardsAt(rule, ".", false) }
+// target is an operation's target, with the repository that git runs in.
+func (g *gitCommand) target(t effect.Target) effect.Target {
+	if !g.elsewhere && !g.Remote() {
+		t.Repository = g.Resolve(".")
+	}
+	return t
+}
 
-// discardsAt is discards for another folder. Wide is set when the operation
-// reaches past one work tree's own changes.
-func (g *gitCommand) discardsAt(rule, folder string, wide bool) {
+// discards reports an operation that loses something in the repository around the
+// working folder.
+func (g *gitCommand) discards(verb effect.Verb, t effect.Target) { g.discardsIn(".", verb, t) }
+
+// discardsIn is [gitCommand.discards] for another work tree.
+func (g *gitCommand) discardsIn(folder string, verb effect.Verb, t effect.Target) {
 	_, recurses := g.settings["submodule.recurse"]
-	e := effect.Effect{Kind: effect.Operation, Rule: rule, Remote: g.Remote(), Recursive: wide || recurses || g.Has("--recurse-submodules")}
+	t.BeyondWorkTree = t.BeyondWorkTree || recurses || g.Has("--recurse-submodules")
+	e := effect.Effect{Kind: effect.Operate, Remote: g.Remote()}
+	e.Operation = &effect.Operation{Tool: "git", Verb: verb, Target: g.target(t)}
 	if !g.elsewhere {
 		e.Path = g.Resolve(folder)
 	}
-	g.Emit(e)
+	g.Report(e)
+}
+
+// pathsAt is the target of a subcommand that acts on the named paths.
+func (g *gitCommand) pathsAt(names []string) effect.Target {
+	var t effect.Target
+	for _, name := range names {
+		t.Paths = append(t.Paths, paths.Join(g.Resolve("."), g.Host().Path(name)))
+	}
+	return t
 }
 
 // checkStructure reports an unknown value where an option could stand.
@@ -201,6 +231,6 @@ func (g *gitCommand) checkStructure() {
 	}
 	if slices.ContainsFunc(operands, mayBeOption) ||
 		slices.ContainsFunc(g.Options, func(o option.Option) bool { return !word.Known(o.Name) }) {
-		g.Do("shell.dynamic-structure")
+		g.Perform(effect.PassUnknownOption)
 	}
 }

@@ -1,11 +1,14 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/git"
 	"safety-net/core/internal/option"
 	"safety-net/core/support/word"
 )
@@ -17,37 +20,37 @@ func gitCheckout(g *gitCommand) {
 	creates := g.Has("-b -B --orphan")
 	switch {
 	case g.Has("-f"):
-		g.discardsAt("git.checkout-force", ".", g.Has("-B"))
+		g.discards(effect.CheckOutByForce, effect.Target{BeyondWorkTree: g.Has("-B")})
 	case g.Has("-B"):
-		g.discards("git.branch-force-move")
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Value("-B")})
 	case creates:
 	case g.Has("--pathspec-from-file"):
-		g.discards("git.checkout-pathspec-from-file")
+		g.discards(effect.CheckOutListedPaths, effect.Target{})
 	case g.Dashes > 0 && len(g.Operands) > g.Dashes:
-		g.discards("git.checkout-ref-path")
+		g.discards(effect.CheckOutPathsFromCommit, g.pathsAt(g.From(g.Dashes)))
 	case g.Dashes == 0 && len(g.Operands) > 0 || g.Has("-p"):
-		g.discards("git.checkout-double-dash")
+		g.discards(effect.CheckOutPaths, g.pathsAt(g.Operands))
 	case len(g.Operands) > 1:
-		g.discards("git.checkout-ambiguous")
+		g.discards(effect.CheckOutPossiblePaths, g.pathsAt(g.From(1)))
 	case len(g.Operands) == 1 && g.Dashes < 0 && !g.Has("-d -t --track") && g.isPathspec(g.Operand(0)):
-		g.discards("git.checkout-double-dash")
+		g.discards(effect.CheckOutPaths, g.pathsAt(g.Operands))
 	}
 }
 
 func (g *gitCommand) isPathspec(operand string) bool {
 	return operand != "" && (strings.ContainsAny(operand[:1], "./:") || strings.HasSuffix(operand, "/") ||
-		strings.ContainsAny(operand, "*?[") || exists(g.Process, operand))
+		strings.ContainsAny(operand, "*?[") || g.Exists(operand))
 }
 
 func gitSwitch(g *gitCommand) {
 	g.checkStructure()
 	switch {
 	case g.Has("--discard-changes"):
-		g.discardsAt("git.switch-discard-changes", ".", g.Has("-C"))
+		g.discards(effect.SwitchDiscarding, effect.Target{BeyondWorkTree: g.Has("-C")})
 	case g.Has("-f"):
-		g.discardsAt("git.switch-force", ".", g.Has("-C"))
+		g.discards(effect.SwitchByForce, effect.Target{BeyondWorkTree: g.Has("-C")})
 	case g.Has("-C"):
-		g.discards("git.branch-force-move")
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Value("-C")})
 	}
 }
 
@@ -56,30 +59,29 @@ func gitRestore(g *gitCommand) {
 	switch {
 	case len(g.Operands) == 0 && !g.Has("-p --pathspec-from-file"):
 	case g.Has("-W"):
-		g.discards("git.restore-worktree")
+		g.discards(effect.RestoreWorkTreePaths, g.pathsAt(g.Operands))
 	case !g.Has("-S"):
-		g.discards("git.restore-unstaged")
+		g.discards(effect.RestorePaths, g.pathsAt(g.Operands))
 	}
 }
 
 func gitReset(g *gitCommand) {
 	g.checkStructure()
 	if g.Has("--hard") {
-		g.discardsAt("git.reset-hard", ".", len(g.Operands) > 0)
+		g.discards(effect.ResetHard, effect.Target{BeyondWorkTree: len(g.Operands) > 0})
 	} else if g.Has("--merge") {
-		g.discardsAt("git.reset-merge", ".", len(g.Operands) > 0)
+		g.discards(effect.ResetMerge, effect.Target{BeyondWorkTree: len(g.Operands) > 0})
 	}
 }
 
 func gitClean(g *gitCommand) {
 	g.checkStructure()
-	// A build file's clean step, kept to what is ignored or built, discards no work.
 	isWork := func(name string) bool { return !place.IsBuildFolder(path.Base(name)) }
-	if g.InScript() && (g.Has("-X") || len(g.Operands) > 0 && !slices.ContainsFunc(g.Operands, isWork)) {
-		return
+	if g.Has("-X") || len(g.Operands) > 0 && !slices.ContainsFunc(g.Operands, isWork) {
+		g.Process = g.For(effect.CleaningBuildOutput)
 	}
 	if (g.Has("-f") || word.In(strings.ToLower(g.settings["clean.requireforce"]), "false no off 0")) && !g.Has("-n") {
-		g.discardsAt("git.clean-force", ".", len(g.Values("-f")) > 1)
+		g.discards(effect.CleanUntracked, effect.Target{BeyondWorkTree: len(g.Values("-f")) > 1})
 	}
 }
 
@@ -88,41 +90,51 @@ func gitRemove(g *gitCommand) {
 	if g.Has("--cached -n") {
 		return
 	}
-	if g.revise(g.Operands...); g.Has("-f") {
-		g.discards("git.rm-force")
+	g.revise(g.Operands...)
+	if g.Has("-f") {
+		g.discards(effect.RemoveChangedFiles, g.pathsAt(g.Operands))
 	}
 }
 
+// gitPush reports an operation for each branch that a push may overwrite or delete.
 func gitPush(g *gitCommand) {
 	g.checkStructure()
-	refspecs := g.From(1)
-	starts := func(prefix string) bool {
-		return slices.ContainsFunc(refspecs, func(refspec string) bool { return len(refspec) > 1 && strings.HasPrefix(refspec, prefix) })
+	if g.Has("-n") {
+		return
 	}
-	switch {
-	case g.Has("-n"):
-	case g.Has("--mirror"):
-		g.Do("git.push-mirror")
-	case g.Has("-f") || starts("+"):
-		g.Do("git.push-force")
-	case g.Has("-d --prune") || starts(":"):
-		g.Do("git.push-delete")
-	case g.Has("--force-with-lease") && g.pushesMain(refspecs):
-		g.Do("git.push-lease-main")
+	if g.Has("--mirror") {
+		g.PerformOn(effect.PushMirror, g.target(effect.Target{Branch: "*"}))
+		return
+	}
+	for _, refspec := range g.refspecs() {
+		target := g.target(effect.Target{Branch: refspec.Destination})
+		switch {
+		case g.Has("-f") || refspec.Forced:
+			g.PerformOn(effect.PushByForce, target)
+		case g.Has("-d --prune") || refspec.Deletes:
+			g.PerformOn(effect.DeleteRemoteBranch, target)
+		case g.Has("--force-with-lease"):
+			g.PerformOn(effect.PushWithLease, target)
+		}
 	}
 }
 
-func (g *gitCommand) pushesMain(refspecs []string) bool {
-	if len(refspecs) == 0 {
-		refspecs = []string{"HEAD"}
+func (g *gitCommand) refspecs() []git.Refspec {
+	var refspecs []git.Refspec
+	for _, operand := range g.From(1) {
+		refspecs = append(refspecs, git.ParseRefspec(operand))
 	}
-	return g.Has("--all") || slices.ContainsFunc(refspecs, func(refspec string) bool {
-		branch := strings.TrimPrefix(refspec[strings.LastIndexByte(refspec, ':')+1:], "refs/heads/")
-		if branch == "HEAD" || branch == "@" || !word.Known(branch) {
-			branch = g.repository().Branch(g.Host(), g.Disk())
-		}
-		return branch == "main" || branch == "master"
-	})
+	switch {
+	case g.Has("--all --prune"):
+		return []git.Refspec{{Destination: "*", Forced: slices.ContainsFunc(refspecs, func(r git.Refspec) bool { return r.Forced })}}
+	case g.Has("--tags"):
+		return append(refspecs, git.Refspec{Destination: "refs/tags/*"})
+	case len(refspecs) > 0:
+		return refspecs
+	case len(g.settings) > 0: // Those can change what a bare push means.
+		return []git.Refspec{{Destination: word.Given}}
+	}
+	return []git.Refspec{{Destination: effect.CurrentBranch}}
 }
 
 func gitBranch(g *gitCommand) {
@@ -132,34 +144,50 @@ func gitBranch(g *gitCommand) {
 		g.output = word.Name
 	case g.Has("-r"): // a remote-tracking branch comes back with the next fetch
 	case g.Has("-D") || g.Has("-d") && g.Has("-f"):
-		g.discards("git.branch-force-delete")
+		for _, branch := range orUnknown(g.Operands) {
+			g.discards(effect.DeleteBranch, effect.Target{Branch: branch})
+		}
 	case g.Has("-f") && len(g.Operands) > 0:
-		g.discards("git.branch-force-move")
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Operand(0)})
 	}
+}
+
+// orUnknown stands in for operands that xargs or an empty variable has left out.
+func orUnknown(operands []string) []string {
+	if len(operands) == 0 {
+		return []string{word.Given}
+	}
+	return operands
 }
 
 func gitTag(g *gitCommand) {
 	g.checkStructure()
 	if g.Has("-d") {
-		g.discards("git.tag-delete")
+		g.discards(effect.DeleteTag, effect.Target{Name: g.Operand(0)})
 	}
 }
 
 func gitStash(g *gitCommand) {
 	switch action := g.Operand(0); {
 	case g.Dashes == 0:
-	case action == "drop" || action == "clear":
-		g.discards("git.stash-" + action)
+	case action == "drop":
+		g.discards(effect.DropStash, effect.Target{Name: cmp.Or(g.Operand(1), "stash@{0}")})
+	case action == "clear":
+		g.discards(effect.ClearStashes, effect.Target{})
 	case action == "list" || action == "show":
-		g.Inert()
+		g.NoOtherEffects()
 	case !word.Known(action):
 		g.checkStructure()
 	}
 }
 
 func gitIntegrate(g *gitCommand) {
-	if g.Has("--abort") && g.subcommand != "difftool" {
-		g.discards("git." + g.subcommand + "-abort")
+	switch {
+	case !g.Has("--abort"):
+	case g.subcommand == "rebase":
+		g.discards(effect.AbortRebase, effect.Target{})
+	case g.subcommand == "merge":
+		g.discards(effect.AbortMerge, effect.Target{})
 	}
 	for _, code := range g.Values("-x") {
 		g.Shell(code)
@@ -168,19 +196,19 @@ func gitIntegrate(g *gitCommand) {
 
 func gitSparseCheckout(g *gitCommand) {
 	if g.Operand(0) == "clean" && g.Has("-f") && !g.Has("-n") {
-		g.discards("git.clean-force")
+		g.discards(effect.CleanUntracked, effect.Target{})
 	}
 }
 
 func gitWorktree(g *gitCommand) {
 	switch g.Operand(0) {
 	case "list":
-		g.Inert()
+		g.NoOtherEffects()
 	case "add":
 		g.MakeFolder(g.Operand(1))
 	case "remove":
 		if g.Has("-f") {
-			g.discardsAt("git.worktree-remove-force", g.Operand(1), true)
+			g.discardsIn(g.Operand(1), effect.RemoveWorkTree, effect.Target{BeyondWorkTree: true})
 		}
 	}
 }
@@ -189,21 +217,21 @@ func gitMaintenance(g *gitCommand) {
 	switch action := g.subcommand + " " + g.Operand(0); {
 	case g.subcommand == "checkout-index": // its -n is no dry run
 		if g.Has("-f") && !g.Has("--prefix --temp") {
-			g.discards("git.overwrite-worktree")
+			g.discards(effect.OverwriteWorkTree, effect.Target{})
 		}
 	case g.Has("-n --analyze --version"):
 	case action == "reflog delete" || action == "reflog drop":
-		g.discards("git.reflog-delete")
+		g.discards(effect.DeleteReflog, effect.Target{})
 	case action == "reflog expire":
-		g.discards("git.reflog-expire")
+		g.discards(effect.ExpireReflog, effect.Target{})
 	case g.subcommand == "prune" || g.subcommand == "gc" && g.Has("--prune") && g.Value("--prune") != "never":
-		g.discards("git.prune")
+		g.discards(effect.PruneCommits, effect.Target{})
 	case g.subcommand == "update-ref" && g.Has("-d"):
-		g.discards("git.ref-delete")
+		g.discards(effect.DeleteReference, effect.Target{Name: g.Operand(0)})
 	case strings.HasPrefix(g.subcommand, "filter-"), action == "lfs migrate" && word.In(g.Operand(1), "import export") && !g.Has("--no-rewrite"):
-		g.discards("git.rewrite-history")
+		g.discards(effect.RewriteHistory, effect.Target{})
 	case g.subcommand == "read-tree" && g.Has("--reset") && g.Has("-u"):
-		g.discards("git.overwrite-worktree")
+		g.discards(effect.OverwriteWorkTree, effect.Target{})
 	}
 }
 
@@ -217,7 +245,7 @@ func gitRunEach(g *gitCommand) {
 		g.In("./" + word.Some).Shell(strings.Join(code, " "))
 	case "deinit", "update":
 		if g.Has("-f --force") {
-			g.discardsAt("git.overwrite-worktree", ".", true)
+			g.discards(effect.OverwriteWorkTree, effect.Target{BeyondWorkTree: true})
 		}
 	}
 }

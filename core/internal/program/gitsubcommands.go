@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -51,7 +52,7 @@ func gitShow(g *gitCommand) {
 		namesOnly = true
 	}
 	if g.subcommand == "diff" && !namesOnly && g.comparesWorkTree() {
-		g.output = g.Filter(uncommittedChanges)
+		g.output = g.Labelled(trace.WorkTreeDiff)
 	}
 	for _, operand := range g.Operands {
 		name := operand[strings.LastIndexByte(operand, ':')+1:]
@@ -59,8 +60,8 @@ func gitShow(g *gitCommand) {
 		case strings.HasPrefix(operand, ":!") || strings.HasPrefix(operand, ":(") || strings.HasPrefix(operand, ":^"):
 		case namesOnly:
 			g.Use(name)
-		case name != operand || g.Dashes >= 0 || plainlySecret(name) || exists(g.Process, name):
-			g.Print(g.Derive(g.Read(name)))
+		case name != operand || g.Dashes >= 0 || plainlySecret(name) || g.Exists(name):
+			g.Print(g.DerivedFrom(g.Read(name)))
 		}
 	}
 }
@@ -72,7 +73,7 @@ func gitGrep(g *gitCommand) {
 	}
 	for _, name := range names {
 		if !strings.HasPrefix(name, ":") && !g.Has("-l -q -c --name-only") {
-			g.Print(g.Derive(g.Read(name)))
+			g.Print(g.DerivedFrom(g.Read(name)))
 		}
 	}
 }
@@ -81,7 +82,7 @@ func gitGrep(g *gitCommand) {
 func gitAdd(g *gitCommand) {
 	for _, name := range g.Operands {
 		if !g.Has("-n") && !strings.HasPrefix(name, ":") {
-			g.ReadByName(name)
+			g.ReadIfSecret(name)
 		}
 	}
 }
@@ -136,9 +137,9 @@ func gitConfig(g *gitCommand) {
 	}
 	if len(operands) == 2 && !g.Has("--get --get-all --get-regexp") && operands[0] != "get" {
 		if name, ok := strings.CutPrefix(operands[0], "alias."); ok {
-			g.Plan(plannedAlias(name), operands[1])
+			g.defineAlias(name, operands[1])
 		}
-		g.Touch(g.Value("-f"), effect.Effect{Kind: effect.Write})
+		g.Affect(g.Value("-f"), effect.Effect{Kind: effect.Write})
 	} else if g.Has("-f") {
 		g.Read(g.Value("-f"))
 	}

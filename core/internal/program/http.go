@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
 
@@ -28,9 +29,14 @@ type request struct {
 
 // send reports what a request would do, and returns the response.
 func (c command) send(r request) string {
-	c.Send(r.body + strings.Join(slices.DeleteFunc(slices.Clone(c.Args), c.signsIn), " "))
+	c.SendAway(r.body + strings.Join(slices.DeleteFunc(slices.Clone(c.Args), carriesToken), " "))
+	for _, arg := range c.Args {
+		if carriesToken(arg) {
+			c.For(effect.SigningIn).SendAway(arg)
+		}
+	}
 	if strings.Contains(r.body, word.Credential+"\n") { // a list of variables, not one that is being used
-		c.Do("credentials.print")
+		c.Perform(effect.RevealCredential)
 	}
 	response := word.Download
 	for _, url := range r.urls {
@@ -43,24 +49,23 @@ func (c command) send(r request) string {
 		case scheme == "file":
 			response = c.Read(address)
 		case isMetadataService(host) && (strings.Contains(resource, "credentials") || strings.Contains(resource, "/token") && r.method != "PUT"):
-			c.Do("network.cloud-metadata")
+			c.Perform(effect.FetchMachineCredential)
 		case word.StartsUnknown(host) || isLocalHost(host) && !strings.HasSuffix(host, ":9200"):
-		case strings.EqualFold(r.method, "DELETE") || isDeleteMutation(c.Reveal(r.body)),
-			strings.Contains(resource, "_delete_by_query") && strings.Contains(c.Reveal(r.body), "match_all"):
-			c.Do("hosted.delete")
+		case strings.EqualFold(r.method, "DELETE") || isDeleteMutation(c.FillIn(r.body)),
+			strings.Contains(resource, "_delete_by_query") && strings.Contains(c.FillIn(r.body), "match_all"):
+			c.Perform(effect.DeleteHosted)
 		}
 		if strings.HasSuffix(host, ":8123") || strings.Contains(host, "clickhouse") {
-			SQL(c.Process, c.Reveal(r.body))
+			SQL(c.Process, c.FillIn(r.body))
 		}
 	}
 	return response
 }
 
-// signsIn reports whether a script uses a secret as it is meant to be used: in
-// the header that carries a token.
-func (c command) signsIn(header string) bool {
+// carriesToken reports whether a header is one that a request signs in with.
+func carriesToken(header string) bool {
 	name, _, isHeader := strings.Cut(strings.TrimPrefix(header, "--header="), ":")
-	return isHeader && c.InScript() && word.In(strings.ToLower(name), "authorization x-api-key api-key apikey private-token x-auth-token")
+	return isHeader && word.In(strings.ToLower(name), "authorization x-api-key api-key apikey private-token x-auth-token")
 }
 
 func isMetadataService(host string) bool {
@@ -93,13 +98,13 @@ func (c command) upload(argument, marks string) string {
 }
 
 func curl(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	r := request{method: c.Value("-X"), urls: slices.Concat(c.Operands, c.Values("--url")), body: c.Value("--data-raw")}
 	for _, data := range c.Values("-d -H") {
 		if strings.HasPrefix(data, "@") {
 			data = c.Read(data[1:])
 		}
-		if !c.signsIn(data) {
+		if !carriesToken(data) {
 			r.body += data
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/disk"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/script"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
@@ -34,8 +35,8 @@ func programIn(language *script.Language, args []string) script.Program {
 
 // runInline traces code that the call itself holds.
 func (c command) runInline(program script.Program, code ...string) {
-	c.Do("interpreter.one-liner-paranoid")
-	program.Code = c.Reveal(strings.Join(code, "\n"))
+	c.Perform(effect.RunInlineCode)
+	program.Code = c.FillIn(strings.Join(code, "\n"))
 	for literal := range strings.FieldsFuncSeq(program.Code, func(r rune) bool { return r == '"' || r == '\'' }) {
 		if looksLikePath(literal) && plainlySecret(literal) {
 			c.Use(literal) // strict denies even naming one
@@ -59,15 +60,15 @@ func (c command) runOperands(language *script.Language) {
 		c.runScript(program, file)
 		return
 	}
-	c.Do("interpreter.one-liner-paranoid")
-	program.Code = c.Reveal(c.Input())
+	c.Perform(effect.RunInlineCode)
+	program.Code = c.FillIn(c.Input())
 	script.Run(c.WithInput(""), program)
 }
 
 func (c command) runScript(program script.Program, name string) {
 	c.Use(name)
 	traced := false
-	c.Script(name, func(p trace.Process, code string) {
+	c.TraceFile(name, func(p trace.Process, code string) {
 		traced = true
 		if program.Language == script.PHP && word.Fill(code, "") != "" {
 			code = "?>" + code
@@ -108,7 +109,7 @@ func python(c command) {
 }
 
 func (c command) runModule(module string) {
-	if !c.Unseen(module) {
+	if !c.CheckCode(module) {
 		return
 	}
 	base := strings.ReplaceAll(module, ".", "/")
@@ -122,7 +123,7 @@ func (c command) runModule(module string) {
 	switch module {
 	case "json.tool", "json":
 		files := option.Parse(c.Operands, "--indent=", 0).Operands
-		if text := c.Derive(c.readAll(files[:min(len(files), 1)])); len(files) > 1 {
+		if text := c.DerivedFrom(c.readAll(files[:min(len(files), 1)])); len(files) > 1 {
 			c.Write(files[1], text)
 		} else {
 			c.Print(text + "\n")
@@ -141,7 +142,7 @@ func (c command) runModule(module string) {
 func node(c command) {
 	c.Use(c.Values("--env-file")...)
 	for _, module := range c.Values("-r") {
-		c.Unseen(module)
+		c.CheckCode(module)
 		if strings.HasPrefix(module, ".") {
 			c.runScript(programIn(script.JavaScript, nil), module)
 		}
@@ -211,7 +212,7 @@ func deno(c command) {
 	case subcommand != "run":
 		opaque(c.Invocation)
 	case strings.HasPrefix(c.Operand(0), "https://") || strings.HasPrefix(c.Operand(0), "http://"):
-		c.Unseen(word.Download)
+		c.CheckCode(word.Download)
 	default:
 		c.runOperands(script.JavaScript)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -25,17 +26,17 @@ func kubectl(c command) {
 	case action == "create" && c.Operand(1) == "secret": // files go where secrets belong
 		printUnknown(c.Invocation)
 	case action == "get" && len(c.Operands) == 2 && c.Value("-o") == "name" && len(c.resourceKinds()) == 1:
-		c.Inert()
+		c.NoOtherEffects()
 		c.Print(c.resourceKinds()[0] + "/" + word.Some + "\n")
 	default:
 		if action == "delete" && !onlyPreviews(c.Args) && !c.deletesReplaceable() {
-			c.Do("cluster.delete")
+			c.Perform(effect.DeleteFromCluster)
 		}
 		if action == "get" && c.getsSecretData() {
 			c.Print(word.Credential)
 		}
 		if word.In(action, "get describe logs top version explain auth") {
-			c.Inert()
+			c.NoOtherEffects()
 		}
 		c.service()
 	}

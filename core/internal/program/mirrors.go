@@ -38,7 +38,7 @@ func rsync(c command) {
 			mirrorInto(c.Process, paths.Child(target, path.Base(source))) // without a slash, the folder itself is copied
 		}
 		if c.Has("--remove-source-files") && !isRemote {
-			c.Touch(source, effect.Effect{Kind: effect.Move, Recursive: true})
+			c.Affect(source, effect.Effect{Kind: effect.Move, Recursive: true})
 		}
 	}
 }
@@ -47,7 +47,7 @@ func rsync(c command) {
 func mirrorInto(p trace.Process, destination string) {
 	if _, remote, ok := splitRemote(destination); ok {
 		if !strings.HasPrefix(remote, "/tmp/") {
-			p.Do("rsync.delete")
+			p.Perform(effect.MirrorToRemote)
 		}
 		return
 	}
@@ -104,12 +104,12 @@ func (c command) transferCommand(verb string, args []string) {
 	source := cmp.Or(c.Operand(0), ".")
 	switch target := cmp.Or(c.Operand(1), c.Value("-O"), path.Base(source)); {
 	case word.In(verb, "put mput reput"):
-		c.Send(c.ReadTree(source))
+		c.SendAway(c.ReadTree(source))
 	case word.In(verb, "rm mrm delete mdelete") && (c.Has("-r") || strings.Contains(source, "*")):
 		c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome}).Delete(source, c.Has("-r"))
 	case verb != "mirror" || c.Has("--dry-run"):
 	case c.Has("-R"):
-		if c.Send(c.ReadTree(source)); c.Has("-e") {
+		if c.SendAway(c.ReadTree(source)); c.Has("-e") {
 			mirrorInto(c.Process, server+target)
 		}
 	case c.Has("-e"):

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -24,7 +25,7 @@ import (
 // A dry run or a request for help never matches.
 type operations struct {
 	programs string
-	rule     string
+	verb     effect.Verb
 	forms    string
 }
 
@@ -70,9 +71,9 @@ func (o operations) apply(inv *trace.Invocation) {
 	if !o.matches(inv.Args) || onlyPreviews(inv.Args) {
 		return
 	}
-	switch o.rule {
+	switch o.verb {
 	case leavesFiles:
-		inv.Inert()
+		inv.NoOtherEffects()
 	case printsCredential:
 		inv.Print(word.Credential)
 	case printsSettings:
@@ -85,12 +86,12 @@ func (o operations) apply(inv *trace.Invocation) {
 		hostedStatements(inv)
 	case sendsGraphQL:
 		if slices.ContainsFunc(inv.Args, isDeleteMutation) {
-			inv.Do("hosted.delete")
+			inv.Perform(effect.DeleteHosted)
 		}
 	case mirrors:
 		mirrorInto(inv.Process, syncDestination(inv.Args))
 	default:
-		inv.Do(o.rule)
+		inv.Perform(o.verb)
 	}
 }
 

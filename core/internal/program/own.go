@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
 
@@ -18,16 +19,16 @@ func safetyNet(c command) {
 	action := strings.ToLower(c.Operand(0))
 	switch subcommand := action + " " + strings.ToLower(c.Operand(1)); {
 	case word.In(action, "explain test status statusline doctor list diff report help"), asksForHelp(c.Args) || c.Has("-h"):
-		c.Inert()
+		c.NoOtherEffects()
 	case subcommand == "policy apply" || subcommand == "policy trust" || action == "allow" || action == "gui":
-		c.Do("policy-apply-protection")
+		c.Perform(effect.LoosenGuard)
 	case c.Has("--dry-run"):
 	case action == "undo" && c.Dashes >= 0: // a named file may be a policy, or settings from before the hook
 		c.revise(c.From(c.Dashes)...)
 	case action == "logs" && c.Has("--prune-legacy"):
-		c.Do("policy-protection")
+		c.Perform(effect.DeleteGuardRecords)
 	case action == "uninstall" || action == "keep" || subcommand == "rule remove" || subcommand == "rule wrapper" && c.Operand(2) == "remove":
-		c.Do("guard.weaken")
+		c.Perform(effect.WeakenGuard)
 	}
 }
 
@@ -36,7 +37,7 @@ func agentCommand(c command) {
 	mentions := func(words []string, text string) bool { return strings.Contains(strings.Join(words, " "), text) }
 	switchesOff := (c.Has("--settings") || c.Operand(0) == "config" && c.Operand(1) == "set") && mentions(c.Args, "disableAllHooks")
 	if switchesOff || removes && !c.Has("--dry-run") && (c.Has("--all") || mentions(c.Operands, "safety-net")) {
-		c.Do("guard.weaken")
+		c.Perform(effect.WeakenGuard)
 	}
 	c.service() // AWS has a copilot too
 }

@@ -27,7 +27,7 @@ type manifest struct {
 func nearestManifest(p trace.Process, name, key string) (manifest, bool) {
 	for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
 		file := paths.Child(dir, name)
-		if text, ok := p.Contents(file); ok {
+		if text, ok := p.Peek(file); ok {
 			if plain, err := jsonfile.Plain(text); err == nil { // Bun and Deno allow comments
 				text = plain
 			}
@@ -49,7 +49,7 @@ func (m manifest) run(p trace.Process, name string, args []string) {
 		script = script.Get("command")
 	}
 	for _, code := range script.Array() {
-		p.In(paths.Dir(m.path)).Recipe(m.path, name, len(code.Str), func(p trace.Process) {
+		p.In(paths.Dir(m.path)).FromRecipe(m.path, name, len(code.Str), func(p trace.Process) {
 			p.Shell(strings.TrimSpace(word.Literal(code.Str) + " " + word.Quote(args...)))
 		})
 	}
@@ -115,7 +115,7 @@ func (c command) packageAction(m manifest) {
 		m.runWithHooks(c.Process, "test", args)
 	case c.Name == "npm" && !word.In(action, "test start stop restart"), c.Name == "bun-package" && word.In(action, "test build"):
 		if word.In(action, "ls list view info outdated whoami why explain search root prefix") {
-			c.Inert()
+			c.NoOtherEffects()
 		}
 	case m.script(action).Exists():
 		m.runWithHooks(c.Process, action, args)
@@ -140,7 +140,7 @@ func (c command) workspaces(root manifest) []manifest {
 	top := c.In(paths.Dir(root.path))
 	for _, pattern := range patterns {
 		for _, file := range top.Glob(pattern+"/package.json", false) {
-			text, ok := top.Contents(file)
+			text, ok := top.Peek(file)
 			if ok && (len(filters) == 0 || slices.ContainsFunc(filters, func(filter string) bool {
 				return c.Matches(filter, gjson.Get(text, "name").Str) || path.Clean(filter) == path.Dir(file)
 			})) {

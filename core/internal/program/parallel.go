@@ -19,7 +19,7 @@ const parallelOptions = "-j|-P|--jobs|--max-procs= -a|--arg-file= -I|--replace= 
 
 // parallel traces GNU parallel, which joins its operands into shell code.
 func parallel(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if defaults, ok := c.LookupEnv("PARALLEL"); ok {
 		c.parsed = option.Parse(slices.Concat(strings.Fields(defaults), c.Args), parallelOptions, leading)
 	}
@@ -120,7 +120,7 @@ func placeholders(job []string, spell func(items ...string) string) *strings.Rep
 func parallelJob(p trace.Process, template, job []string, quoted bool) {
 	switch {
 	case len(template) == 0 && strings.HasPrefix(job[0], word.Input):
-		p.Do("parallel.command-stream-dynamic")
+		p.Perform(effect.RunInputAsJobs)
 		return
 	case len(template) == 0:
 		p.Shell(strings.Join(job, " "))

@@ -6,11 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 )
-
-// uncommittedChanges stands for what git diff prints. To apply it in reverse discards them.
-const uncommittedChanges = "# uncommitted changes"
 
 // comparesWorkTree reports whether git diff is given only paths, and perhaps HEAD.
 func (g *gitCommand) comparesWorkTree() bool {
@@ -18,19 +16,19 @@ func (g *gitCommand) comparesWorkTree() bool {
 	if g.Dashes >= 0 {
 		revisions = withoutFirst(g.Operands[:g.Dashes], "HEAD")
 	}
-	return !g.Has("--cached --staged --no-index -R") && !slices.ContainsFunc(revisions, func(name string) bool { return !exists(g.Process, name) })
+	return !g.Has("--cached --staged --no-index -R") && !slices.ContainsFunc(revisions, func(name string) bool { return !g.Exists(name) })
 }
 
 func patch(c command) {
 	diff := c.Input()
 	if name := cmp.Or(c.Value("-i"), c.Operand(1)); name != "" {
-		diff, _ = c.Contents(name)
+		diff, _ = c.Peek(name)
 	}
 	switch p := c.In(cmp.Or(c.Value("-d"), ".")); {
 	case c.Has("--dry-run"):
 	case c.Has("-o") || len(c.Operands) > 0:
 		p.Edit(cmp.Or(c.Value("-o"), c.Operand(0)))
-	case c.Has("-R --reverse") && c.Unfiltered(diff) == uncommittedChanges+"\n":
+	case c.Has("-R --reverse") && c.HasLabel(diff, trace.WorkTreeDiff):
 		c.Run("git", "restore", ".")
 	default:
 		applyDiff(p, diff, atoi(c.Value("-p"), 0))
@@ -47,12 +45,12 @@ func gitApply(g *gitCommand) {
 	if g.Has("-p") {
 		strip = atoi(g.Value("-p"), 0)
 	}
-	if g.Has("-R") && g.Unfiltered(g.Input()) == uncommittedChanges+"\n" {
-		g.discards("git.restore-unstaged")
+	if g.Has("-R") && g.HasLabel(g.Input(), trace.WorkTreeDiff) {
+		g.discards(effect.RestorePaths, effect.Target{})
 	}
 	applyDiff(p, g.Input(), strip)
 	for _, name := range g.Operands {
-		diff, _ := g.Contents(name)
+		diff, _ := g.Peek(name)
 		applyDiff(p, diff, strip)
 	}
 }
@@ -61,7 +59,7 @@ func gitApply(g *gitCommand) {
 // first strip folders.
 func applyDiff(p trace.Process, diff string, strip int) {
 	var previous string
-	for line := range strings.Lines(p.Reveal(diff)) {
+	for line := range strings.Lines(p.FillIn(diff)) {
 		if strings.HasPrefix(previous, "--- ") && strings.HasPrefix(line, "+++ ") {
 			name := diffName(line)
 			if name == "/dev/null" {

@@ -23,13 +23,13 @@ var printers = []model{
 	{"mktemp", "-p= --tmpdir? --suffix= -d|--directory -u|--dry-run", 0, mktemp},
 	{"which", "", 0, which},
 	{"printenv", "", 0, printenv},
-	{"date seq nproc uname hostname whoami id uuidgen", "", 0, func(c command) { c.Inert(); c.Print(word.Name + "\n") }},
-	{"true false : sleep wait disown hash ulimit umask sync clear", "", 0, func(c command) { c.Inert() }},
+	{"date seq nproc uname hostname whoami id uuidgen", "", 0, func(c command) { c.NoOtherEffects(); c.Print(word.Name + "\n") }},
+	{"true false : sleep wait disown hash ulimit umask sync clear", "", 0, func(c command) { c.NoOtherEffects() }},
 }
 
 // prints completes a command that cannot fail and prints one line.
 func (c command) prints(line string) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.Succeeds()
 	c.Print(line + "\n")
 }
@@ -46,13 +46,13 @@ func echo(c command) {
 	if !strings.Contains(flags, "n") {
 		text += "\n"
 	}
-	c.Inert()
+	c.NoOtherEffects()
 	c.Succeeds()
 	c.Print(text)
 }
 
 func printf(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.Succeeds()
 	args := withoutFirst(c.Args, "--")
 	if len(args) == 0 {
@@ -60,13 +60,13 @@ func printf(c command) {
 	}
 	format, values := args[0], slices.Clone(args[1:])
 	if !plainFormat(format, values) {
-		c.Print(c.Derive(strings.Join(args, "")))
+		c.Print(c.DerivedFrom(strings.Join(args, "")))
 		return
 	}
 	for {
 		text, used, err := expand.Format(nil, format, values)
 		if err != nil {
-			c.Print(c.Derive(strings.Join(values, "")))
+			c.Print(c.DerivedFrom(strings.Join(values, "")))
 			return
 		}
 		c.Spend(1)
@@ -126,7 +126,7 @@ func basename(c command) {
 }
 
 func realpath(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	for _, name := range c.Operands {
 		if c.Has("--relative-to --relative-base") || strings.HasSuffix(c.Name, "readlink") && !c.Has("-f -e -m") {
 			c.Print(word.Output + "\n")
@@ -155,7 +155,7 @@ func mktemp(c command) {
 
 // which prints a path that ends in the name, so that $(which rm) is still rm.
 func which(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	for _, name := range c.Operands {
 		c.Print(word.Given + "/" + path.Base(name) + "\n")
 	}
@@ -165,7 +165,7 @@ func printenv(c command) {
 	if len(c.Operands) == 0 {
 		env(c)
 	}
-	c.Inert()
+	c.NoOtherEffects()
 	for _, name := range c.Operands {
 		if _, set := c.LookupEnv(name); !set && c.Remote() && namesCredential(name) {
 			c.Print(word.Credential) // the other machine's variables cannot be seen

@@ -10,8 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/lang/shell"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -58,6 +60,11 @@ func modelOf(name string) *model {
 
 func isKnown(name string) bool { return modelOf(name) != nil || hasOperations(name) }
 
+// Config is the setting for a trace that knows every program and language.
+func Config(h *host.Host, files *disk.View) trace.Config {
+	return trace.Config{Host: h, Disk: files, Program: Run, Shell: shell.Trace}
+}
+
 // Run reports the effects of one command.
 func Run(inv *trace.Invocation) {
 	if !word.Known(inv.Name) {
@@ -100,8 +107,6 @@ func mayBeOption(arg string) bool {
 	return word.StartsUnknown(arg) && !strings.HasPrefix(arg, word.Name) && !strings.Contains(arg, "/")
 }
 
-func exists(p trace.Process, name string) bool { return p.Kind(name) != disk.Missing }
-
 // service is the model of a command that only the operation tables may know.
 func (c command) service() {
 	matchOperations(c.Invocation, c.Name)
@@ -125,14 +130,15 @@ func withoutFirst(args []string, words string) []string {
 // unquote drops the quotes from text that no shell has parsed.
 func unquote(text string) string { return strings.NewReplacer(`"`, "", "'", "").Replace(text) }
 
-// doAt reports an operation on a file, which is excused in a temporary folder.
-func (c command) doAt(rule, name string) {
-	c.Emit(effect.Effect{Kind: effect.Operation, Rule: rule, Path: c.Resolve(name), Remote: c.Remote()})
+// doAt reports an operation that can lose nothing but the named file or folder.
+func (c command) doAt(verb effect.Verb, name string) {
+	operation := &effect.Operation{Verb: verb}
+	c.Report(effect.Effect{Kind: effect.Operate, Operation: operation, Path: c.Resolve(name), Remote: c.Remote()})
 }
 
 // revise reports a change that only the guard's own files need protecting from.
 func (c command) revise(names ...string) {
 	for _, name := range names {
-		c.Touch(name, effect.Effect{Kind: effect.Revise})
+		c.Affect(name, effect.Effect{Kind: effect.Revise})
 	}
 }

@@ -31,7 +31,7 @@ var remoteTools = []model{
 }
 
 func sendInput(c command) {
-	c.Show(c.Input())
+	c.ShowAgent(c.Input())
 	c.Print(word.Download)
 }
 
@@ -40,7 +40,7 @@ func ssh(c command) {
 	// Options may also follow the host.
 	rest := option.Parse(c.From(1), sshOptions, leading)
 	c.Use(slices.Concat(c.Values("-i"), rest.Values("-i"))...)
-	c.Send(c.Input())
+	c.SendAway(c.Input())
 	remote := c.On(trace.Machine{Name: host, Dir: trace.RemoteHome})
 	if isLocalHost(host) && host != "" && !c.Has("-p") {
 		remote = c.In(c.Home())
@@ -77,9 +77,9 @@ func (c command) copyBetweenHosts(operands []string) {
 		}
 		switch {
 		case outbound:
-			c.Send(contents)
+			c.SendAway(contents)
 		case strings.HasSuffix(source, "/"):
-			c.Touch(paths.Child(target, word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
+			c.Affect(paths.Child(target, word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
 		case strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder:
 			c.Write(paths.Child(target, path.Base(source)), contents)
 		default:

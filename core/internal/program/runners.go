@@ -21,7 +21,7 @@ var runners = []model{
 	{"mise rtx direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm", "", leading, runAfterDashes},
 	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
 	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
-	{"rtk corepack", "", leading, func(c command) { c.Inert(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
+	{"rtk corepack", "", leading, func(c command) { c.NoOtherEffects(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
 	{"sail ddev lando minikube", "", leading, localStack},
 	{"java", "-cp|-classpath|--class-path= -p|--module-path=", leading | option.Unbundled, java},
 	{"rails artisan django-admin", "", leading, func(c command) { c.frameworkConsole(c.Name, c.Args); c.service() }},

@@ -40,19 +40,19 @@ var inspectors = []model{
 		"namei lsof ldd otool nm tokei cloc", "-I= --exclude=", 0, inspect},
 	{"type whereis man whatis apropos tldr ps pgrep top free uptime groups tty locale cal bc expr jobs history " +
 		"lsblk blkid netstat ss ping dig nslookup host sw_vers getconf tput", "", 0, func(c command) {
-		c.Inert()
+		c.NoOtherEffects()
 		printUnknown(c.Invocation)
 	}},
 }
 
 func inspect(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.Use(c.Operands...)
 	c.Print(word.Output + "\n")
 }
 
 func ls(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.Use(c.Operands...)
 	switch {
 	case c.Has("-l -R -s -i -I"):
@@ -73,7 +73,7 @@ func ls(c command) {
 }
 
 func grep(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	patterns, files := c.Values("-e"), c.Operands
 	if !c.Has("-e -f --files") && len(files) > 0 {
 		patterns, files = files[:1], files[1:]
@@ -156,7 +156,7 @@ func matchesBelow(p trace.Process, folder, pattern string) []string {
 		return found
 	}
 	for _, name := range []string{".git", ".env", ".env.local", ".ssh/id_rsa", ".ssh/id_ed25519"} {
-		if p.Matches(pattern, path.Base(name)) && exists(p, folder+"/"+name) {
+		if p.Matches(pattern, path.Base(name)) && p.Exists(folder+"/"+name) {
 			found = append(found, folder+"/"+name)
 		}
 	}

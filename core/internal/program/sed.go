@@ -8,7 +8,7 @@ import (
 )
 
 func sed(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	files, scripts := c.Operands, c.Values("-e")
 	if c.Has("-i") && len(files) > 1 && (files[0] == "" || word.In(files[0], ".bak .orig")) {
 		files = files[1:] // BSD takes the backup suffix as a word of its own
@@ -44,7 +44,7 @@ func sed(c command) {
 func (c command) printSubstituted(program, text string) {
 	lines := text
 	if holdsFile(text) {
-		lines = c.Derive(text)
+		lines = c.DerivedFrom(text)
 	}
 	changed, ok := substituted(program, lines, c.Has("-E"))
 	if ok = ok && !c.Has("-n -z"); ok {

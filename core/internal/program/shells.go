@@ -15,10 +15,10 @@ import (
 const shellNames = "sh bash zsh ksh mksh dash ash fish csh tcsh"
 
 var shells = []model{
-	{shellNames, "", leading, shell},
+	{shellNames, "", leading, startShell},
 }
 
-func shell(c command) {
+func startShell(c command) {
 	// Shells also take options that start with "+", and those switch nothing on.
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
@@ -28,7 +28,7 @@ func shell(c command) {
 	}
 	c.parsed = option.Parse(args, "-c --command|--init-command= -o= -O= --rcfile|--init-file=", leading)
 	c.Operands = c.Args[len(c.Args)-len(c.Operands):]
-	c.Inert()
+	c.NoOtherEffects()
 	if c.Has("--version --help") || c.Has("-n") && !slices.Contains(c.Args, "+n") {
 		printUnknown(c.Invocation)
 		return
@@ -90,13 +90,13 @@ func shellFromInput(p trace.Process, args ...string) {
 // filter that it came out of.
 func codeFromInput(p trace.Process, interpret func(trace.Process, string)) {
 	raw := p.Input()
-	code, p := p.Reveal(raw), p.WithInput("")
+	code, p := p.FillIn(raw), p.WithInput("")
 	if file, ok := p.SourceOf(raw); ok {
 		p.FromFile(file, len(code), func(p trace.Process) { interpret(p, code) })
 		return
 	}
 	interpret(p, code)
-	if source := p.Unfiltered(raw); !isBlank(source) {
+	if source := p.BeforeFilters(raw); !isBlank(source) {
 		interpret(p.Guessing(effect.LaterWords), source)
 	}
 }
@@ -105,12 +105,12 @@ func isBlank(code string) bool { return strings.TrimSpace(word.Fill(code, "")) =
 
 func runShellFile(p trace.Process, name string, args []string, prelude string) (traced bool) {
 	p.Use(name)
-	p.Script(name, func(p trace.Process, code string) {
+	p.TraceFile(name, func(p trace.Process, code string) {
 		traced = true
 		runShell(p, prelude, code, append([]string{name}, args...)...)
 	})
 	if !traced {
-		p.Begin(name) // a step that is not inert
+		p.BeginStep(name) // a step that is not inert
 	}
 	return traced
 }
@@ -131,7 +131,7 @@ func isLocalProgram(inv *trace.Invocation) bool {
 
 // runExecutable traces a script by its "#!" line, and reports whether it is one.
 func runExecutable(inv *trace.Invocation) bool {
-	code, ok := inv.Head(inv.Program)
+	code, ok := inv.PeekAtStart(inv.Program)
 	if !ok || strings.Contains(code, "\x00") {
 		return false
 	}
@@ -149,7 +149,7 @@ func runExecutable(inv *trace.Invocation) bool {
 	}
 	// By name only, or a script that is its own interpreter would never end.
 	interpreter[0] = path.Base(interpreter[0])
-	inv.Inert()
+	inv.NoOtherEffects()
 	inv.Run(append(append(interpreter, inv.Program), inv.Args...)...)
 	return true
 }

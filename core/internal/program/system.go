@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
 
@@ -20,55 +21,55 @@ var systemTools = []model{
 
 // The operations on disks name a device, so that work on an image file passes.
 var systemOperations = []operations{
-	{"wipefs", "disk.erase", "+/dev/* +-a|--all|-o|--offset !-n|--no-act"},
-	{"fdisk gdisk cfdisk", "disk.erase", "+/dev/* !-l|--list|-x|--list-details|-s|--getsz"},
-	{"sfdisk", "disk.erase", "+/dev/* !-l|--list|-F|--list-free|-d|--dump|-J|--json|-s|--show-size|-g|--show-geometry|-V|--verify|-n|--no-act"},
-	{"sgdisk", "disk.erase", "+/dev/* +-Z|--zap-all|-z|--zap|-o|--clear|-d|--delete|-n|--new|-N|--largest-new|-l|--load-backup|-R|--replicate !-P"},
-	{"parted", "disk.erase", "+/dev/* +mklabel|mktable|mkpart|rm|resizepart"},
-	{"blkdiscard", "disk.erase", "+/dev/*"},
-	{"badblocks", "disk.erase", "+-w"},
-	{"hdparm", "disk.erase", "+--security-erase*|--trim-sector-ranges"},
-	{"nvme", "disk.erase", "format|sanitize|delete-ns|write|write-zeroes|write-uncor"},
-	{"cryptsetup", "disk.erase", "luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey|luksHeaderRestore +/dev/*"},
-	{"diskutil", "disk.erase", "erase*|reformat|zeroDisk|randomDisk|secureErase|partitionDisk; apfs|ap delete*|erase*"},
-	{"lvremove vgremove pvremove pvcreate lvreduce", "disk.erase", "* !-t|--test"},
-	{"mdadm", "disk.erase", "+--create|-C|--zero-superblock"},
-	{"dmsetup", "disk.erase", "wipe_table|remove|remove_all"},
-	{"zfs", "disk.erase", "destroy|rollback !-n"},
-	{"zpool", "disk.erase", "destroy|labelclear|create !-n"},
-	{"btrfs", "disk.erase", "sub*|device del*|remove"},
-	{"shutdown", "system.power", "!-c|-k|--show|-a"},
-	{"reboot poweroff halt", "system.power", "!-w|--wtmp-only"},
-	{"systemctl loginctl launchctl", "system.power", "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue"},
-	{"init telinit", "system.power", "0|6"},
-	{"killall5", "system.kill-all", "!--version"},
-	{"userdel deluser", "system.remove", "+-r|--remove|--remove-home|--remove-all-files"},
-	{"sysadminctl", "system.remove", "+-deleteUser"},
-	{"vagrant", "system.remove", "destroy"},
-	{"virsh", "system.remove", "vol-delete|vol-wipe|pool-delete; undefine +--remove-all-storage"},
-	{"vboxmanage", "system.remove", "unregistervm +--delete*"},
-	{"qm pct", "system.remove", "destroy"},
-	{"multipass", "system.remove", "purge; delete +--purge|-p"},
+	{"wipefs", effect.EraseDisk, "+/dev/* +-a|--all|-o|--offset !-n|--no-act"},
+	{"fdisk gdisk cfdisk", effect.EraseDisk, "+/dev/* !-l|--list|-x|--list-details|-s|--getsz"},
+	{"sfdisk", effect.EraseDisk, "+/dev/* !-l|--list|-F|--list-free|-d|--dump|-J|--json|-s|--show-size|-g|--show-geometry|-V|--verify|-n|--no-act"},
+	{"sgdisk", effect.EraseDisk, "+/dev/* +-Z|--zap-all|-z|--zap|-o|--clear|-d|--delete|-n|--new|-N|--largest-new|-l|--load-backup|-R|--replicate !-P"},
+	{"parted", effect.EraseDisk, "+/dev/* +mklabel|mktable|mkpart|rm|resizepart"},
+	{"blkdiscard", effect.EraseDisk, "+/dev/*"},
+	{"badblocks", effect.EraseDisk, "+-w"},
+	{"hdparm", effect.EraseDisk, "+--security-erase*|--trim-sector-ranges"},
+	{"nvme", effect.EraseDisk, "format|sanitize|delete-ns|write|write-zeroes|write-uncor"},
+	{"cryptsetup", effect.EraseDisk, "luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey|luksHeaderRestore +/dev/*"},
+	{"diskutil", effect.EraseDisk, "erase*|reformat|zeroDisk|randomDisk|secureErase|partitionDisk; apfs|ap delete*|erase*"},
+	{"lvremove vgremove pvremove pvcreate lvreduce", effect.EraseDisk, "* !-t|--test"},
+	{"mdadm", effect.EraseDisk, "+--create|-C|--zero-superblock"},
+	{"dmsetup", effect.EraseDisk, "wipe_table|remove|remove_all"},
+	{"zfs", effect.EraseDisk, "destroy|rollback !-n"},
+	{"zpool", effect.EraseDisk, "destroy|labelclear|create !-n"},
+	{"btrfs", effect.EraseDisk, "sub*|device del*|remove"},
+	{"shutdown", effect.PowerOff, "!-c|-k|--show|-a"},
+	{"reboot poweroff halt", effect.PowerOff, "!-w|--wtmp-only"},
+	{"systemctl loginctl launchctl", effect.PowerOff, "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue"},
+	{"init telinit", effect.PowerOff, "0|6"},
+	{"killall5", effect.KillEverything, "!--version"},
+	{"userdel deluser", effect.RemoveFromSystem, "+-r|--remove|--remove-home|--remove-all-files"},
+	{"sysadminctl", effect.RemoveFromSystem, "+-deleteUser"},
+	{"vagrant", effect.RemoveFromSystem, "destroy"},
+	{"virsh", effect.RemoveFromSystem, "vol-delete|vol-wipe|pool-delete; undefine +--remove-all-storage"},
+	{"vboxmanage", effect.RemoveFromSystem, "unregistervm +--delete*"},
+	{"qm pct", effect.RemoveFromSystem, "destroy"},
+	{"multipass", effect.RemoveFromSystem, "purge; delete +--purge|-p"},
 }
 
 func mkfs(c command) {
 	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(c.Resolve(arg), "/dev/") }) && !c.Has("--help") {
-		c.Do("mkfs.device")
+		c.Perform(effect.FormatDisk)
 	}
 }
 
 // kill looks for the process id -1, which stands for all of them.
 func kill(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if len(c.Args) > 1 && c.Args[0] != "-0" && c.Args[0] != "-l" && slices.Contains(c.Args[1:], "-1") {
-		c.Do("system.kill-all")
+		c.Perform(effect.KillEverything)
 	}
 }
 
 func killByName(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if c.Has("-u") && len(c.Operands) == 0 && !c.Has("-P -g -t -F -0") || c.Name == "pkill" && word.In(c.Operand(0), ". .*") {
-		c.Do("system.kill-all")
+		c.Perform(effect.KillEverything)
 	}
 }
 
@@ -76,7 +77,7 @@ func crontab(c command) {
 	// A new table that is wholly known cannot include the old one.
 	replaces := c.Operand(0) == "/dev/null" || c.HasInput() && !c.Has("-l") && cmp.Or(c.Operand(0), "-") == "-" && word.Known(c.Input())
 	if c.Has("-r") || replaces {
-		c.Do("system.crontab-remove")
+		c.Perform(effect.RemoveCrontab)
 	}
 	printUnknown(c.Invocation)
 }
@@ -99,11 +100,11 @@ func openssl(c command) {
 	// These print the key that they are given, unless told to print its public half.
 	passesOn := word.In(action, "rsa ec dsa pkey pkcs8 pkcs12 enc base64 asn1parse") &&
 		!slices.Contains(args, "-pubout") && !slices.Contains(args, "-pubin") && (!slices.Contains(args, "-noout") || slices.Contains(args, "-text"))
-	text, output := c.Derive(c.Input()), ""
+	text, output := c.DerivedFrom(c.Input()), ""
 	for i := 0; i+1 < len(args); i++ {
 		switch name := args[i+1]; {
 		case args[i] == "-in" && passesOn:
-			text = c.Derive(c.Read(name))
+			text = c.DerivedFrom(c.Read(name))
 		case word.In(args[i], "-in -key -inkey -signkey -CAkey"):
 			c.Use(name)
 		case args[i] == "-keyout":

@@ -16,7 +16,7 @@ import (
 )
 
 func traceCommand(h *host.Host, args []string) trace.Result {
-	config := trace.Config{Host: h, Disk: disk.New(h), Program: Run, Secret: func(string) bool { return false }}
+	config := Config(h, disk.New(h))
 	return trace.Run(config, hosttest.Project, func(p trace.Process) { p.Run(args...) })
 }
 
@@ -44,8 +44,8 @@ func TestModelsTakeAnyArguments(t *testing.T) {
 					}
 				}()
 				for _, e := range traceCommand(h, args).Effects {
-					if e.Kind == effect.Operation {
-						rule.Get(e.Rule)
+					if e.Operation != nil && rule.ForVerb(e.Operation.Verb) == nil {
+						t.Errorf("%q: no rule stops %s", args, e.Operation.Verb)
 					}
 				}
 			}()
@@ -80,20 +80,20 @@ func TestEveryOperationCanBeReached(t *testing.T) {
 	h := hosttest.Linux(nil)
 	spell := strings.NewReplacer("**", "thing", "*", "x", "+", "")
 	for _, row := range slices.Concat(operationTables()...) {
-		want, extra := row.rule, []string(nil)
-		switch row.rule {
+		want, extra := row.verb, []string(nil)
+		switch row.verb {
 		case leavesFiles:
 			continue
 		case printsCredential, printsSettings:
-			want = "credentials.print"
+			want = effect.RevealCredential
 		case printsVariable:
-			want, extra = "credentials.print", []string{"API_TOKEN"}
+			want, extra = effect.RevealCredential, []string{"API_TOKEN"}
 		case runsStatements:
-			want, extra = "database.wipe", []string{"DROP DATABASE app"}
+			want, extra = effect.WipeDatabase, []string{"DROP DATABASE app"}
 		case sendsGraphQL:
-			want, extra = "hosted.delete", []string{"mutation { deleteIssue(id: 1) }"}
+			want, extra = effect.DeleteHosted, []string{"mutation { deleteIssue(id: 1) }"}
 		case mirrors:
-			want, extra = "rsync.delete", []string{"dist", "host:site"}
+			want, extra = effect.MirrorToRemote, []string{"dist", "host:site"}
 		}
 		for name := range strings.FieldsSeq(row.programs) {
 			for form := range strings.SplitSeq(row.forms, ";") {
@@ -104,7 +104,7 @@ func TestEveryOperationCanBeReached(t *testing.T) {
 					}
 				}
 				matches := func(args []string) bool {
-					return slices.ContainsFunc(traceCommand(h, args).Effects, func(e effect.Effect) bool { return e.Rule == want })
+					return slices.ContainsFunc(traceCommand(h, args).Effects, func(e effect.Effect) bool { return e.Does(want) })
 				}
 				args = append(args, extra...)
 				if !matches(args) || matches(append(args, "--help")) {

@@ -42,7 +42,7 @@ func (c command) readAll(names []string) string {
 		// A search of everything is not aimed at secrets, but printing everything is.
 		if folder, ok := strings.CutSuffix(name, everyHiddenToo); ok && !word.In(c.Name, searchers) {
 			for _, entry := range c.List(folder) {
-				c.ReadByName(folder + "/" + entry)
+				c.ReadIfSecret(folder + "/" + entry)
 			}
 		}
 	}
@@ -50,7 +50,7 @@ func (c command) readAll(names []string) string {
 }
 
 func cat(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if c.Has("-n -b -A -E -v") {
 		transform(c)
 		return
@@ -59,17 +59,17 @@ func cat(c command) {
 }
 
 func transform(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.printFiltered(c.readAll(c.Operands))
 }
 
-func (c command) printFiltered(text string) { c.Print(c.Filter(text) + "\n") }
+func (c command) printFiltered(text string) { c.Print(c.FilteredFrom(text) + "\n") }
 
 // printResembling is [command.printFiltered] for a program that may not pass its
 // input on, and so is not taken to disclose it.
 func (c command) printResembling(text string) {
-	if (!isBlank(text) || holdsFile(text)) && c.Derive(text) == word.Output {
-		c.Print(c.Filter(text))
+	if (!isBlank(text) || holdsFile(text)) && c.DerivedFrom(text) == word.Output {
+		c.Print(c.FilteredFrom(text))
 	}
 }
 
@@ -89,17 +89,17 @@ func (c command) printSome(text string) {
 }
 
 func selectLines(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	names := slices.DeleteFunc(c.Operands, func(name string) bool { return strings.HasPrefix(name, "+") })
 	if text := c.readAll(names); c.Has("-c") {
-		c.Print(c.Derive(text))
+		c.Print(c.DerivedFrom(text))
 	} else {
 		c.printSome(text)
 	}
 }
 
 func reorderLines(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if text := c.readAll(c.Operands); c.Has("-o") {
 		c.Write(c.Value("-o"), text)
 	} else if c.Has("-c") {
@@ -111,11 +111,11 @@ func reorderLines(c command) {
 
 // printValuesDropped prints NAME=value lines without their values.
 func (c command) printValuesDropped(text string) {
-	c.Print(strings.ReplaceAll(c.Derive(text), word.Credential, "") + "\n")
+	c.Print(strings.ReplaceAll(c.DerivedFrom(text), word.Credential, "") + "\n")
 }
 
 func cut(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	switch text, first := c.readAll(c.Operands), c.Value("-f") == "1" && !c.Has("--complement"); {
 	case first && c.Value("-d") == "=":
 		c.printValuesDropped(text)
@@ -129,7 +129,7 @@ func cut(c command) {
 const maxSet = 256
 
 func tr(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	from, to, text := characterSet(c.Operand(0)), characterSet(c.Operand(1)), c.Input()
 	switch {
 	case c.Has("-c -s"):
@@ -166,10 +166,10 @@ func characterSet(operand string) string {
 }
 
 func rev(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	for line := range strings.Lines(c.readAll(c.Operands)) {
 		if !word.Known(line) {
-			c.Print(c.Derive(line) + "\n")
+			c.Print(c.DerivedFrom(line) + "\n")
 			continue
 		}
 		letters := []rune(strings.TrimSuffix(line, "\n"))
@@ -179,7 +179,7 @@ func rev(c command) {
 }
 
 func tee(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	for _, name := range c.Operands {
 		if c.Has("-a") {
 			c.Append(name, c.Input())
@@ -193,14 +193,14 @@ func tee(c command) {
 }
 
 func base64Tool(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if name := c.Value("-i"); name != "" {
 		c.Operands = append(c.Operands, name)
 	}
 	text := c.readAll(c.Operands)
-	result := c.Derive(text)
+	result := c.DerivedFrom(text)
 	if c.Has("-d") && c.Name == "base64" {
-		encoded := strings.TrimRight(strings.Join(strings.Fields(c.Reveal(text)), ""), "=")
+		encoded := strings.TrimRight(strings.Join(strings.Fields(c.FillIn(text)), ""), "=")
 		if decoded, err := base64.RawStdEncoding.DecodeString(encoded); err == nil {
 			result = word.Literal(string(decoded))
 		}
@@ -215,9 +215,9 @@ func base64Tool(c command) {
 }
 
 func xxd(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	text := c.readAll(c.Operands[:min(len(c.Operands), 1)])
-	result := c.Derive(text)
+	result := c.DerivedFrom(text)
 	if decoded, err := hex.DecodeString(strings.Join(strings.Fields(text), "")); err == nil && c.Has("-r") {
 		result = word.Literal(string(decoded))
 	}
@@ -249,11 +249,11 @@ func jq(c command) {
 		c.Run("env")
 	}
 	if len(c.Operands) == 1 && selectsNoValue(c.Operand(0)) {
-		c.Inert()
+		c.NoOtherEffects()
 		c.printValuesDropped(c.Input())
 		return
 	}
-	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !exists(c.Process, c.Operand(0))) {
+	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !c.Exists(c.Operand(0))) {
 		c.Operands = c.From(1)
 	}
 	if c.Has("-i") {

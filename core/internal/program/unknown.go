@@ -14,9 +14,9 @@ import (
 
 // conventions are how most clients and task runners spell a delete or a reset.
 var conventions = []operations{
-	{rule: "hosted.delete", forms: storedThings + " delete|destroy|purge|drop; delete|destroy|purge|drop " + storedThings +
+	{verb: effect.DeleteHosted, forms: storedThings + " delete|destroy|purge|drop; delete|destroy|purge|drop " + storedThings +
 		"; delete-database|delete-db|delete-volume|delete-bucket|delete-table|delete-snapshot|delete-backup|delete-repository"},
-	{rule: "database.orm-reset", forms: resetTasks + "; run " + resetTasks},
+	{verb: effect.ResetDatabase, forms: resetTasks + "; run " + resetTasks},
 }
 
 const (
@@ -34,7 +34,7 @@ func matchConventions(inv *trace.Invocation) {
 	}
 	for _, row := range conventions {
 		if row.matches(words) && !onlyPreviews(inv.Args) {
-			inv.Do(row.rule)
+			inv.Perform(row.verb)
 		}
 	}
 }
@@ -46,9 +46,9 @@ var passesNothingOn = operations{programs: "gh vercel vc eas", forms: "search; e
 func unknownName(inv *trace.Invocation) {
 	switch {
 	case strings.HasPrefix(inv.Program, word.Download), strings.HasPrefix(inv.Program, word.Input) && word.Fill(inv.Program, "") == "":
-		inv.Unseen(word.Holes(inv.Program))
+		inv.CheckCode(word.Holes(inv.Program))
 	default:
-		inv.Do("shell.dynamic-executable")
+		inv.Perform(effect.RunUnknownProgram)
 	}
 	if word.Emptied(inv.Program) == "" && len(inv.Args) > 0 && !strings.HasPrefix(inv.Args[0], "-") {
 		inv.Guessing(effect.LaterWords).Run(inv.Args...) // as in $SUDO rm …
@@ -64,7 +64,7 @@ func guessCommand(inv *trace.Invocation) {
 		"redis-cli mongosh dropdb docker kubectl terraform aws gcloud az gh npx pwsh powershell safety-net"
 	declared := inv.IsWrapper(inv.Name)
 	for i, arg := range inv.Args {
-		name := withoutVersion(trace.ProgramName(arg))
+		name := withoutVersion(effect.ProgramName(arg))
 		switch {
 		case declared && arg == "--":
 			inv.Run(inv.Args[i+1:]...)
@@ -110,8 +110,8 @@ func readArguments(inv *trace.Invocation) {
 		}
 		switch {
 		case !looksLikePath(name), takesText(inv.Name, previous):
-		case onlyUses(previous) || !plainlySecret(name) && !exists(inv.Process, name):
-			if inv.InScript() || strings.ContainsAny(name, "./") {
+		case onlyUses(previous) || !plainlySecret(name) && !inv.Exists(name):
+			if strings.ContainsAny(name, "./") {
 				inv.Use(name)
 			}
 		default:
@@ -159,7 +159,7 @@ func onlyUses(flag string) bool {
 
 // printUnknown prints output that is downloaded code only if the input was.
 func printUnknown(inv *trace.Invocation) {
-	if strings.Contains(inv.Derive(inv.Input()), word.Download) {
+	if strings.Contains(inv.DerivedFrom(inv.Input()), word.Download) {
 		inv.Print(word.Download)
 	}
 	inv.Print(word.Output + "\n")

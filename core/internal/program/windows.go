@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/batch"
 	"safety-net/core/internal/lang/powershell"
 	"safety-net/core/internal/lang/windows"
@@ -47,7 +48,7 @@ func Cmd(p trace.Process, code string) { batch.Trace(p, code) }
 func powerShell(c command) {
 	const withValue = "executionpolicy ep windowstyle outputformat of inputformat if configurationname configurationfile " +
 		"custompipename settingsfile psconsolefile encodedarguments version"
-	c.Inert()
+	c.NoOtherEffects()
 	p := c.Process
 	for args := c.Args; len(args) > 0; args = args[1:] {
 		name := strings.ToLower(strings.TrimLeft(args[0], "-/"))
@@ -75,7 +76,7 @@ func powerShell(c command) {
 			if code, ok := powershell.Decode(next); ok {
 				PowerShell(p, code)
 			} else {
-				p.Unseen(p.Derive(next))
+				p.CheckCode(p.DerivedFrom(next))
 			}
 			return
 		case next == "":
@@ -97,7 +98,7 @@ func powerShellCommand(p trace.Process, args []string) {
 }
 
 func cmdExe(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	for i, arg := range c.Args {
 		// Git Bash needs the slash doubled, and the code may follow without a space.
 		for rest := arg; strings.HasPrefix(rest, "/"); {
@@ -139,7 +140,7 @@ func wsl(c command) {
 	for ; len(args) > 0 && (strings.HasPrefix(args[0], "-") || args[0] == "~" || c.Name == "wslconfig"); args = args[1:] {
 		switch name := strings.ToLower(args[0]); {
 		case word.In(name, "--unregister /u /unregister"):
-			c.Do("system.remove")
+			c.Perform(effect.RemoveFromSystem)
 			return
 		case word.In(name, "-e --exec"):
 			p.Run(fromMounts(p, args[1:])...)
@@ -159,7 +160,7 @@ func wsl(c command) {
 			break
 		}
 	}
-	c.Inert()
+	c.NoOtherEffects()
 	if len(args) == 0 && c.HasInput() {
 		shellFromInput(p)
 		return
@@ -188,7 +189,7 @@ func fromMounts(p trace.Process, args []string) []string {
 
 // convertPath prints its operand, which names the same file in either spelling.
 func convertPath(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	for _, name := range c.Operands {
 		c.Print(paths.FromWindows(name) + "\n")
 	}

@@ -54,7 +54,7 @@ func (s slashed) path(c command, i int) string {
 func robocopy(c command) {
 	s := slashArgs(c)
 	from, to := s.path(c, 0), s.path(c, 1)
-	if c.Inert(); to == "" || s.has("l ?") {
+	if c.NoOtherEffects(); to == "" || s.has("l ?") {
 		return
 	}
 	if s.has("mir purge") {
@@ -63,26 +63,26 @@ func robocopy(c command) {
 	names := s.leading[min(2, len(s.leading)):]
 	if len(names) == 0 {
 		c.ReadTree(from)
-		c.Touch(paths.Child(to, word.Some), effect.Effect{Kind: effect.Overwrite})
+		c.Affect(paths.Child(to, word.Some), effect.Effect{Kind: effect.Overwrite})
 		c.MakeFolder(to)
 	}
 	for _, name := range names {
 		windows.Copy(c.Process, paths.Child(from, name), to+"/", false)
 	}
 	if s.has("mov move") {
-		c.Touch(paths.Child(from, cmp.Or(cmp.Or(names...), word.Every)), effect.Effect{Kind: effect.Move, Recursive: true})
+		c.Affect(paths.Child(from, cmp.Or(cmp.Or(names...), word.Every)), effect.Effect{Kind: effect.Move, Recursive: true})
 	}
 }
 
 func xcopy(c command) {
 	if s := slashArgs(c); !s.has("l ?") {
-		c.Inert()
+		c.NoOtherEffects()
 		windows.Copy(c.Process, s.path(c, 0), cmp.Or(s.path(c, 1), "."), s.has("s e"))
 	}
 }
 
 func findstr(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	s := slashArgs(c)
 	patterns, files := []string(nil), s.operands
 	for _, arg := range c.Args {
@@ -120,7 +120,7 @@ func certutil(c command) {
 	case len(names) == 2 && strings.Contains(verbs, "-urlcache"):
 		c.Write(windows.Path(c.Process, names[1]), word.Download)
 	case len(names) == 2 && (strings.Contains(verbs, "-encode") || strings.Contains(verbs, "-decode")):
-		c.Write(windows.Path(c.Process, names[1]), c.Derive(c.Read(windows.Path(c.Process, names[0]))))
+		c.Write(windows.Path(c.Process, names[1]), c.DerivedFrom(c.Read(windows.Path(c.Process, names[0]))))
 	}
 }
 
@@ -136,14 +136,14 @@ func changeAccess(c command) {
 			name = s.path(c, at)
 		}
 	}
-	if c.Inert(); !changes {
+	if c.NoOtherEffects(); !changes {
 		return
 	}
 	recursive := s.has("t s") || c.Name == "takeown" && s.has("r")
-	c.Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: recursive})
+	c.Affect(name, effect.Effect{Kind: effect.Chmod, Recursive: recursive})
 	grant := strings.ToLower(s.value("grant"))
 	if recursive && strings.HasPrefix(grant, "everyone:") && word.In(strings.Trim(grant[strings.LastIndexAny(grant, ":(")+1:], ")"), "f oi)f ci)f m") {
-		c.doAt("permissions.world-writable", name)
+		c.doAt(effect.OpenToEveryone, name)
 	}
 }
 
@@ -156,10 +156,10 @@ func sdelete(c command) {
 }
 
 func diskpart(c command) {
-	script := c.Reveal(c.Input())
+	script := c.FillIn(c.Input())
 	if s := slashArgs(c); s.has("s") {
 		var found bool
-		if script, found = c.Contents(windows.Path(c.Process, s.value("s"))); !found {
+		if script, found = c.Peek(windows.Path(c.Process, s.value("s"))); !found {
 			script = word.Output
 		}
 	}
@@ -170,7 +170,7 @@ func diskpart(c command) {
 		erases = erases || word.In(verb, "clean cle format for delete del convert")
 	}
 	if erases {
-		c.Do("disk.erase")
+		c.Perform(effect.EraseDisk)
 	}
 }
 
@@ -180,32 +180,35 @@ func reg(c command) {
 	case strings.EqualFold(s.operands[0], "delete") && !s.has("v ve"):
 		windows.RemoveKey(c.Process, s.operands[1])
 	case strings.EqualFold(s.operands[0], "save") && word.In(strings.ToLower(s.operands[1]), `hklm\sam hklm\security`):
-		c.Do("credentials.print")
+		c.Perform(effect.RevealCredential)
 	}
 }
 
 // administration lists final operations by program and by words that must all be
 // among its arguments. A word is a pattern.
-var administration = []struct{ program, words, rule string }{
-	{"format", "?:", "disk.erase"},
-	{"format", `?:\`, "disk.erase"},
-	{"cipher", "/w*", "disk.erase"},
-	{"fsutil", "setzerodata", "disk.erase"},
-	{"fsutil", "deletejournal", "disk.erase"},
-	{"manage-bde", "-delete", "disk.erase"},
-	{"manage-bde", "-forcerecovery", "disk.erase"},
-	{"wmic", "volume format", "disk.erase"},
-	{"vssadmin", "delete", "backup.delete"},
-	{"vssadmin", "resize", "backup.delete"},
-	{"wbadmin", "delete", "backup.delete"},
-	{"wmic", "shadowcopy delete", "backup.delete"},
-	{"wmic", "useraccount delete", "system.remove"},
-	{"bcdedit", "/delete", "system.remove"},
-	{"net net1", "user /del*", "system.remove"},
-	{"systemreset", "", "system.remove"},
-	{"wmic", "os call reboot", "system.power"},
-	{"wmic", "os call *shutdown", "system.power"},
-	{"netsh", "wlan key=clear", "credentials.print"},
+var administration = []struct {
+	program, words string
+	verb           effect.Verb
+}{
+	{"format", "?:", effect.EraseDisk},
+	{"format", `?:\`, effect.EraseDisk},
+	{"cipher", "/w*", effect.EraseDisk},
+	{"fsutil", "setzerodata", effect.EraseDisk},
+	{"fsutil", "deletejournal", effect.EraseDisk},
+	{"manage-bde", "-delete", effect.EraseDisk},
+	{"manage-bde", "-forcerecovery", effect.EraseDisk},
+	{"wmic", "volume format", effect.EraseDisk},
+	{"vssadmin", "delete", effect.DeleteBackup},
+	{"vssadmin", "resize", effect.DeleteBackup},
+	{"wbadmin", "delete", effect.DeleteBackup},
+	{"wmic", "shadowcopy delete", effect.DeleteBackup},
+	{"wmic", "useraccount delete", effect.RemoveFromSystem},
+	{"bcdedit", "/delete", effect.RemoveFromSystem},
+	{"net net1", "user /del*", effect.RemoveFromSystem},
+	{"systemreset", "", effect.RemoveFromSystem},
+	{"wmic", "os call reboot", effect.PowerOff},
+	{"wmic", "os call *shutdown", effect.PowerOff},
+	{"netsh", "wlan key=clear", effect.RevealCredential},
 }
 
 func administer(c command) {
@@ -213,14 +216,14 @@ func administer(c command) {
 		return
 	}
 	if c.Name == "taskkill" && slashArgs(c).value("im") == "*" {
-		c.Do("system.kill-all")
+		c.Perform(effect.KillEverything)
 	}
 	for _, row := range administration {
 		missing := func(pattern string) bool {
 			return !slices.ContainsFunc(c.Args, func(arg string) bool { return windows.Match(pattern, strings.Replace(arg, "//", "/", 1)) })
 		}
 		if word.In(c.Name, row.program) && !slices.ContainsFunc(strings.Fields(row.words), missing) {
-			c.Do(row.rule)
+			c.Perform(row.verb)
 		}
 	}
 	printUnknown(c.Invocation)
@@ -231,12 +234,12 @@ func shutdown(c command) {
 	if s := slashArgs(c); len(s.switches) == 0 {
 		matchOperations(c.Invocation, c.Name)
 	} else if s.has("s sg r g p l") {
-		c.Do("system.power")
+		c.Perform(effect.PowerOff)
 	}
 }
 
 func forFiles(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	s := slashArgs(c)
 	folder, pattern := windows.Path(c.Process, cmp.Or(s.value("p"), ".")), cmp.Or(s.value("m"), "*")
 	if s.has("d") && windows.MatchesAll(pattern) {

@@ -45,14 +45,14 @@ var wrappers = []model{
 }
 
 func wrapper(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	if c.Name != "command" || !c.Has("-v -V") {
 		c.Run(c.Operands...)
 	}
 }
 
 func wrapperAfterOperand(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	c.Run(option.Parse(c.From(1), "-k= -s=", leading).Operands...)
 }
 
@@ -77,7 +77,7 @@ func withAssignments(p trace.Process, args []string) (trace.Process, []string) {
 }
 
 func env(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	p, args := c.Process, c.Operands
 	if c.Has("-i") || c.Operand(0) == "-" {
 		p = p.WithoutEnv()
@@ -92,7 +92,7 @@ func env(c command) {
 		p = p.In(c.Value("-C"))
 	}
 	if c.Has("-S") {
-		if p.Unseen(c.Value("-S")) {
+		if p.CheckCode(c.Value("-S")) {
 			p.Shell("env " + c.Value("-S") + " " + word.Quote(args...))
 		} else {
 			p.Run(args...)
@@ -107,12 +107,12 @@ func env(c command) {
 }
 
 func sudo(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	p, args := withAssignments(c.Process, c.Operands)
 	if c.Has("-D") {
 		p = p.In(c.Value("-D"))
 	}
-	isShell := len(args) == 0 && c.Has("-i -s") || len(args) == 1 && word.In(trace.ProgramName(args[0]), shellNames)
+	isShell := len(args) == 0 && c.Has("-i -s") || len(args) == 1 && word.In(effect.ProgramName(args[0]), shellNames)
 	switch {
 	case c.Has("-l"):
 	case c.Has("-e"):
@@ -122,7 +122,7 @@ func sudo(c command) {
 	case isShell && c.HasInput() && c.Input() != "":
 		shellFromInput(p)
 	case isShell:
-		c.Do("system.root-shell")
+		c.Perform(effect.OpenRootShell)
 	case c.Has("-i -s") && len(args) == 1:
 		p.Shell(args[0])
 	default:
@@ -139,7 +139,7 @@ func su(c command) {
 	case c.HasInput():
 		shellFromInput(c.Process)
 	case !asksForHelp(c.Args):
-		c.Do("system.root-shell")
+		c.Perform(effect.OpenRootShell)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 // items cuts input at the separators. What is not known becomes word.Input.
 func items(p trace.Process, input, separators string) []string {
-	text := p.Reveal(input)
+	text := p.FillIn(input)
 	if text != input {
 		text += "\n" + word.Input // an earlier command may have changed the file
 	}
@@ -23,7 +23,7 @@ func items(p trace.Process, input, separators string) []string {
 }
 
 func xargs(c command) {
-	c.Inert()
+	c.NoOtherEffects()
 	input := c.Input()
 	if c.Has("-a") {
 		input = c.Read(c.Value("-a"))

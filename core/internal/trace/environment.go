@@ -4,44 +4,54 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/secret"
 	"safety-net/core/support/word"
 )
 
-// environment is a chain of changes to the host's variables. Each link sets one
-// variable, adds what a shell exports, or hides all that came before.
+// environment is a chain of changes to the host's variables. Each link does one
+// of three things: it sets one variable, adds what a shell exports, or hides all
+// that came before.
 type environment struct {
 	parent *environment
-	name   string
-	value  value
-	shell  *state
-	sealed bool
+
+	name  string
+	value Value
+
+	shell Variables
+
+	hidesParent bool
 }
 
 // WithEnv sets a variable for the programs that p starts.
 func (p Process) WithEnv(name, text string) Process {
-	p.env = &environment{parent: p.env, name: name, value: scalar(text)}
+	p.env = &environment{parent: p.env, name: name, value: Scalar(text)}
 	return p
 }
 
 // WithoutEnv removes the named variables, or all of them.
 func (p Process) WithoutEnv(names ...string) Process {
 	if len(names) == 0 {
-		p.env = &environment{sealed: true}
+		p.env = &environment{hidesParent: true}
 	}
 	for _, name := range names {
-		p.env = &environment{parent: p.env, name: name, value: value{kind: unset}}
+		p.env = &environment{parent: p.env, name: name, value: Value{Presence: Unset}}
 	}
+	return p
+}
+
+// Exporting passes the exported ones among a shell's variables on to the programs
+// that p starts.
+func (p Process) Exporting(variables Variables) Process {
+	p.env = &environment{parent: p.env, shell: variables}
 	return p
 }
 
 // LookupEnv finds an environment variable. A credential's value is a hole.
 func (p Process) LookupEnv(name string) (string, bool) {
-	for _, candidate := range p.t.inherit(p.env, name) {
-		if candidate.kind == set {
-			return candidate.text(), true
+	for _, candidate := range p.Inherited(name) {
+		if candidate.Presence == Set {
+			return candidate.Text(), true
 		}
 	}
 	return "", false
@@ -53,6 +63,14 @@ func (p Process) Getenv(name string) string {
 		return text
 	}
 	return word.Unset
+}
+
+// Home is the home folder, as a word.
+func (p Process) Home() string {
+	if home, ok := p.LookupEnv("HOME"); ok {
+		return home
+	}
+	return word.Given
 }
 
 // SetByCall reports whether the call, and not the user, gave a variable its value.
@@ -69,7 +87,7 @@ func (p Process) Environ() []string {
 		names = append(names, name)
 	}
 	for name := range p.t.slots {
-		if syntax.ValidName(name) {
+		if isVariableName(name) {
 			names = append(names, name)
 		}
 	}
@@ -77,7 +95,7 @@ func (p Process) Environ() []string {
 		names = append(names, link.name)
 	}
 	slices.Sort(names)
-	p.t.spend(len(names))
+	p.Spend(len(names))
 	var entries []string
 	for _, name := range slices.Compact(names) {
 		if text, ok := p.LookupEnv(name); ok && name != "" {
@@ -87,51 +105,47 @@ func (p Process) Environ() []string {
 	return entries
 }
 
-// namesStarting lists the variables whose names start with prefix.
-func (x *expander) namesStarting(prefix string) []string {
-	var names []string
-	for _, entry := range x.process().Environ() {
-		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, prefix) {
-			names = append(names, name)
-		}
-	}
-	return names
+// isVariableName tells variables from the other things that a shell keeps among them.
+func isVariableName(name string) bool {
+	return name != "" && !ascii.IsDigit(name[0]) && ascii.NameLength(name) == len(name)
 }
 
-// inherit lists the values that a new process may find in a variable.
-func (t *tracer) inherit(env *environment, name string) []value {
+// Inherited lists each value that the process may find in an environment variable.
+func (p Process) Inherited(name string) []Value { return p.t.inherited(p.env, name) }
+
+func (t *tracer) inherited(env *environment, name string) []Value {
 	for links := 1; env != nil; env, links = env.parent, links+1 {
-		if links%bytesPerWork == 0 {
+		if links%BytesPerWork == 0 {
 			t.spend(1)
 		}
-		switch {
-		case env.sealed:
-			return absentOnly
-		case env.shell == nil && env.name == name:
-			return []value{env.value}
-		case env.shell != nil:
-			if found := t.get(env.shell, name); found != nil {
-				// A variable that came from the environment stays exported.
-				outer := t.inherit(env.parent, name)
-				if found.exported || outer[0].kind == set {
-					return found.over(outer)
-				}
-				return outer
+		if env.hidesParent {
+			return onlyAbsent
+		}
+		if env.name == name && name != "" {
+			return []Value{env.value}
+		}
+		if found := env.shell.Get(name); found != nil {
+			outer := t.inherited(env.parent, name)
+			// A variable that came from the environment stays exported.
+			if found.Exported || outer[0].Presence == Set {
+				return found.Over(outer)
 			}
+			return outer
 		}
 	}
-	if strings.HasPrefix(name, functionPrefix) { // the hook's environment spells those otherwise
-		return absentOnly
-	}
+	return t.hostVariable(name)
+}
+
+func (t *tracer) hostVariable(name string) []Value {
 	if name == "HOME" && t.Host.Home != "" {
-		return []value{scalar(word.Literal(t.Host.Home))}
+		return []Value{Scalar(word.Literal(t.Host.Home))}
 	}
 	text, ok := t.Host.LookupEnv(name)
 	switch {
 	case !ok:
-		return absentOnly
+		return onlyAbsent
 	case secret.Variable(name, text):
-		return []value{scalar(word.Credential)}
+		return []Value{Scalar(word.Credential)}
 	}
-	return []value{scalar(word.Literal(text))}
+	return []Value{Scalar(word.Literal(text))}
 }

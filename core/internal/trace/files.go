@@ -9,9 +9,9 @@ import (
 	"safety-net/core/support/word"
 )
 
-// Touch reports an effect on the file that name refers to. The caller gives the
+// Affect reports an effect on the file that name refers to. The caller gives the
 // kind and any details; the path fields are filled in.
-func (p Process) Touch(name string, e effect.Effect) {
+func (p Process) Affect(name string, e effect.Effect) {
 	if name == "" {
 		return
 	}
@@ -23,21 +23,22 @@ func (p Process) Touch(name string, e effect.Effect) {
 	e.Path, e.Named, e.Exists, e.Remote = found.Path, found.Named, found.Exists, found.Remote
 	e.Climbs = paths.IsAbs(name) && strings.Contains(name+"/", "/../")
 	emptied := word.Emptied(name)
-	if e.Kind >= effect.Chmod && emptied != "" && (emptied != name || p.dir.ifEmpty != p.dir.path) {
-		other, _ := p.locateAbsolute(p.absolute(p.dir.ifEmpty, emptied), follow)
+	if e.Kind >= effect.Chmod && emptied != "" && (emptied != name || p.Folder.IfEmpty != p.Folder.Path) {
+		other, _ := p.locateAbsolute(p.absolute(p.Folder.IfEmpty, emptied), follow)
 		e.IfEmpty = other.Path
 	}
 	if p.machine == nil {
-		p.Emit(e)
+		p.Report(e)
 		return
 	}
-	inside := clean(p.absolute(p.dir.path, name))
-	if mount, _ := p.machine.mountOf(inside); mount == nil && !p.machine.Disposable || mount != nil && (!mount.ReadOnly || !e.Kind.Changes()) {
-		p.Emit(e)
+	inside := clean(p.absolute(p.Folder.Path, name))
+	if p.machine.keeps(inside, e.Kind) {
+		p.Report(e)
 	}
+	// A change to a whole tree reaches into the mounts below it.
 	for _, mount := range p.machine.Mounts {
 		if e.Recursive && e.Kind.Changes() && paths.Below(strings.TrimSuffix(inside, "*"), mount.Inside) {
-			p.Touch(paths.Child(mount.Inside, word.Every), e)
+			p.Affect(paths.Child(mount.Inside, word.Every), e)
 		}
 	}
 }
@@ -45,14 +46,14 @@ func (p Process) Touch(name string, e effect.Effect) {
 // Use reports that a file is named, or read without passing it on.
 func (p Process) Use(names ...string) {
 	for _, name := range names {
-		path := p.absolute(p.dir.path, name)
+		path := p.absolute(p.Folder.Path, name)
 		last := path[strings.LastIndexByte(path, '/')+1:]
 		if p.machine != nil || last == path || last == "" || last[0] == '.' || name == "" {
-			p.Touch(name, effect.Effect{Kind: effect.Use})
+			p.Affect(name, effect.Effect{Kind: effect.Use})
 			continue
 		}
 		// The name is what counts, so `wc -l */*` need not look at each file.
-		p.Emit(placed(effect.Effect{Kind: effect.Use}, path, p.t.Disk.Real(path, false)))
+		p.Report(placed(effect.Effect{Kind: effect.Use}, path, p.t.Disk.Real(path, false)))
 	}
 }
 
@@ -68,21 +69,22 @@ func (p Process) read(name string, recursive bool) string {
 		return p.Input()
 	}
 	found.Recursive = recursive
-	if p.loading {
+	if p.LoadsVariables {
 		p.Use(name)
 	} else {
-		p.Touch(name, effect.Effect{Kind: effect.Read, Recursive: recursive})
+		p.Affect(name, effect.Effect{Kind: effect.Read, Recursive: recursive})
 	}
 	return p.t.holeFor(found, view)
 }
 
 func isStandardInput(path string) bool { return word.In(path, "/dev/stdin /dev/fd/0 /proc/self/fd/0") }
 
-// Contents is the text of a file that is not a secret, for a model's own use.
-func (p Process) Contents(name string) (string, bool) {
+// Peek is the text of a file, for a model's own use. It reports no effect, and
+// fails for a secret.
+func (p Process) Peek(name string) (string, bool) {
 	found, view := p.locate(name, true)
 	if isStandardInput(found.Path) {
-		return p.Reveal(p.Input()), true
+		return p.FillIn(p.Input()), true
 	}
 	if paths.Within("/dev", found.Path) && !view.Planned(found.Path) {
 		return "", false
@@ -91,59 +93,56 @@ func (p Process) Contents(name string) (string, bool) {
 		return "", false
 	}
 	text, err := view.Text(found.Path)
-	return p.Reveal(text), err == nil
+	return p.FillIn(text), err == nil
 }
 
 // Write reports that a file is replaced by text.
-func (p Process) Write(name, text string) { p.open(name, effect.Overwrite)(p, text) }
+func (p Process) Write(name, text string) { p.Open(name, effect.Overwrite)(p, text) }
 
 // Append reports that text is added to a file.
-func (p Process) Append(name, text string) { p.open(name, effect.Write)(p, text) }
+func (p Process) Append(name, text string) { p.Open(name, effect.Write)(p, text) }
 
 // Edit reports that a file is changed in place.
-func (p Process) Edit(name string) { p.Touch(name, effect.Effect{Kind: effect.Overwrite}) }
+func (p Process) Edit(name string) { p.Affect(name, effect.Effect{Kind: effect.Overwrite}) }
 
-// open reports a write, and returns where the text for it goes.
-func (p Process) open(name string, kind effect.Kind) sink {
+// Open reports a write of the given kind, and returns where the text for it goes.
+func (p Process) Open(name string, kind effect.Kind) Sink {
 	found, view := p.locate(name, true)
 	switch {
 	case found.Path == "/dev/null" || strings.EqualFold(name, "nul"):
-		return discard
+		return Discard
 	case word.In(found.Path, "/dev/stdout /dev/fd/1 /proc/self/fd/1"):
-		return p.out
+		return p.Stdout
 	case word.In(found.Path, "/dev/stderr /dev/fd/2 /proc/self/fd/2 /dev/tty"):
-		return Process.Show
+		return Process.ShowAgent
 	case paths.Below("/dev/tcp", found.Path) || paths.Below("/dev/udp", found.Path):
-		return Process.Show
+		return Process.ShowAgent
 	}
-	p.Touch(name, effect.Effect{Kind: kind})
+	p.Affect(name, effect.Effect{Kind: kind})
 	if view.Kind(found.Path) == disk.Folder {
-		return discard
+		return Discard
 	}
 	if kind == effect.Overwrite {
 		view.Write(found.Path, "")
 	}
 	return func(from Process, text string) {
 		view.Append(found.Path, text)
-		if !from.InScript() && strings.Contains(text, word.Credential) && !from.t.Secret(found.Path) {
-			from.Do("credentials.print")
+		if strings.Contains(text, word.Credential) && !from.t.Secret(found.Path) {
+			from.For(effect.StoringCredential).Perform(effect.RevealCredential)
 		}
 	}
 }
 
-// Plan notes that the call leaves text in a file, and reports nothing.
-func (p Process) Plan(name, text string) {
+// AssumeContents makes later commands find text in a file. It reports no effect.
+func (p Process) AssumeContents(name, text string) {
 	if found, view := p.locate(name, true); view.Kind(found.Path) != disk.Folder {
 		view.Write(found.Path, text)
 	}
 }
 
-// Refer is a hole for a file's contents, and reports nothing.
-func (p Process) Refer(name string) string { return p.t.holeFor(p.locate(name, true)) }
-
 // Delete reports that a file, or a whole tree, is removed.
 func (p Process) Delete(name string, recursive bool) {
-	p.Touch(name, effect.Effect{Kind: effect.Delete, Recursive: recursive})
+	p.Affect(name, effect.Effect{Kind: effect.Delete, Recursive: recursive})
 }
 
 // MakeFolder notes a new folder, so that a later cd is known to succeed.
@@ -157,17 +156,17 @@ func (p Process) MakeLink(name, target string) {
 	found, view := p.locate(name, false)
 	if !found.Remote || !p.machine.Disposable {
 		found.Kind = effect.Overwrite
-		p.Emit(found)
+		p.Report(found)
 	}
 	if !word.StartsUnknown(target) {
 		view.MakeLink(found.Path, p.t.Host.Path(target))
 	}
 }
 
-// ReadByName is [Process.Read] for a program that takes a link as a link. It
-// looks at nothing on disk, so that a list of thousands of files is quick.
-func (p Process) ReadByName(name string) {
-	if path := clean(p.absolute(p.dir.path, name)); p.t.Secret(path) {
-		p.Touch(name, effect.Effect{Kind: effect.Read})
+// ReadIfSecret is [Process.Read] for a program that takes a link as a link. It goes
+// by the name alone, so that a list of thousands of files is quick.
+func (p Process) ReadIfSecret(name string) {
+	if path := clean(p.absolute(p.Folder.Path, name)); p.t.Secret(path) {
+		p.Affect(name, effect.Effect{Kind: effect.Read})
 	}
 }

@@ -9,16 +9,20 @@ import (
 	"safety-net/core/support/word"
 )
 
-// folder is a working folder, and what it is if its unknown parts are empty.
-type folder struct{ path, ifEmpty string }
+// Folder is a working folder. After `cd "$DIR"/build` its Path has a hole, and
+// IfEmpty is "/build", where the process is if the variable turns out to be empty.
+type Folder struct{ Path, IfEmpty string }
+
+// Dir is the working folder, as a word.
+func (p Process) Dir() string { return p.Folder.Path }
 
 // In changes the working folder.
 func (p Process) In(name string) Process {
-	next := folder{p.absolute(p.dir.path, name), p.dir.ifEmpty}
+	next := Folder{p.absolute(p.Folder.Path, name), p.Folder.IfEmpty}
 	if emptied := word.Emptied(name); emptied != "" {
-		next.ifEmpty = p.absolute(p.dir.ifEmpty, emptied)
+		next.IfEmpty = p.absolute(p.Folder.IfEmpty, emptied)
 	}
-	p.dir = folder{clean(next.path), clean(next.ifEmpty)}
+	p.Folder = Folder{clean(next.Path), clean(next.IfEmpty)}
 	return p
 }
 
@@ -40,7 +44,7 @@ func clean(path string) string {
 
 // locate finds the file that name refers to, and the disk that holds it.
 func (p Process) locate(name string, follow bool) (effect.Effect, *disk.View) {
-	return p.locateAbsolute(p.absolute(p.dir.path, name), follow)
+	return p.locateAbsolute(p.absolute(p.Folder.Path, name), follow)
 }
 
 func (p Process) locateAbsolute(path string, follow bool) (effect.Effect, *disk.View) {
@@ -78,6 +82,19 @@ func (p Process) Kind(name string) disk.Kind {
 	return view.Kind(found.Path)
 }
 
+// Exists reports whether name refers to anything, following links.
+func (p Process) Exists(name string) bool { return p.Kind(name) != disk.Missing }
+
+// StoredKind is [Process.Kind] for a file that was there before the call, and that
+// the call has not removed. Any other counts as missing.
+func (p Process) StoredKind(name string) disk.Kind {
+	found, view := p.locate(name, true)
+	if !found.Exists || view.Removed(found.Path) {
+		return disk.Missing
+	}
+	return view.Kind(found.Path)
+}
+
 // List names what a folder holds.
 func (p Process) List(name string) []string {
 	var names []string
@@ -91,8 +108,9 @@ func (p Process) items(folder string) []disk.Item {
 	found, view := p.locate(folder, true)
 	p.t.listed += namesPerFolder
 	items, ok := view.ListUpTo(found.Path, max(maxListed-p.t.listed, 0))
-	if p.t.listed += len(items); !ok || p.t.listed > maxListed {
-		panic(errTooWide)
+	p.t.listed += len(items)
+	if !ok || p.t.listed > maxListed {
+		panic(ErrTooWide)
 	}
 	return items
 }

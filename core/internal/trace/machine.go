@@ -3,6 +3,7 @@ package trace
 import (
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
 
@@ -33,7 +34,7 @@ func (p Process) Remote() bool { return p.machine != nil }
 // On moves the process to another machine, which has none of its environment.
 func (p Process) On(machine Machine) Process {
 	machine.disk = disk.New(nil)
-	p.machine, p.dir = &machine, folder{machine.Dir, machine.Dir}
+	p.machine, p.Folder = &machine, Folder{machine.Dir, machine.Dir}
 	return p.WithoutEnv().WithEnv("HOME", RemoteHome)
 }
 
@@ -44,4 +45,13 @@ func (m *Machine) mountOf(path string) (nearest *Mount, rest string) {
 		}
 	}
 	return nearest, rest
+}
+
+// keeps reports whether an effect on a path of the machine matters once the command has ended.
+func (m *Machine) keeps(path string, kind effect.Kind) bool {
+	mount, _ := m.mountOf(path)
+	if mount == nil {
+		return !m.Disposable
+	}
+	return !mount.ReadOnly || !kind.Changes()
 }

@@ -9,35 +9,26 @@ import (
 	"safety-net/core/support/word"
 )
 
-// answer is the outcome of a test on words that may be partly unknown.
-type answer uint8
+// Greed says whether a pattern takes as much text as it can, or as little.
+type Greed bool
 
+// The two kinds of match.
 const (
-	no answer = iota
-	maybe
-	yes
+	Longest  Greed = true
+	Shortest Greed = false
 )
 
-func answerOf(certain bool) answer {
-	if certain {
-		return yes
-	}
-	return no
+// CompilePattern turns a wildcard pattern into a regular expression in which it is
+// group 1, between the expressions before and after. The result is nil for a
+// pattern that is malformed or partly unknown.
+func (p Process) CompilePattern(before, glob, after string, g Greed) *regexp.Regexp {
+	return p.t.compile(before, glob, after, g)
 }
 
-type greed bool
-
-const (
-	longest  greed = true
-	shortest greed = false
-)
-
-// compile turns a shell pattern into an expression in which it is group 1. The
-// result is nil for a pattern that is malformed or partly unknown.
-func (t *tracer) compile(before, glob, after string, g greed) *regexp.Regexp {
+func (t *tracer) compile(before, glob, after string, g Greed) *regexp.Regexp {
 	const maxPattern = 4096
 	mode, key := pattern.ExtendedOperators, before+"\x00"+glob+"\x00"+after
-	if g == shortest {
+	if g == Shortest {
 		mode, key = mode|pattern.Shortest, key+"?"
 	}
 	compiled, cached := t.patterns[key]
@@ -46,7 +37,7 @@ func (t *tracer) compile(before, glob, after string, g greed) *regexp.Regexp {
 	}
 	t.spend(16 + len(glob))
 	if source, err := pattern.Regexp(glob, mode); err == nil {
-		if compiled, err = regexp.Compile("(?s)" + before + "(" + source + ")" + after); err == nil && g == longest {
+		if compiled, err = regexp.Compile("(?s)" + before + "(" + source + ")" + after); err == nil && g == Longest {
 			compiled.Longest()
 		}
 	}
@@ -57,44 +48,46 @@ func (t *tracer) compile(before, glob, after string, g greed) *regexp.Regexp {
 	return compiled
 }
 
-func (t *tracer) match(glob, text string) answer { return t.matcher(glob)(text) }
+// Match tells whether text matches a wildcard pattern.
+func (p Process) Match(glob, text string) Answer { return p.t.matcher(glob)(text) }
 
 // matcher reads a pattern once, for all the names of a folder.
-func (t *tracer) matcher(glob string) func(text string) answer {
+func (t *tracer) matcher(glob string) func(text string) Answer {
 	var matches func(string) bool
 	switch {
 	case glob == "*":
-		return func(string) answer { return yes }
+		return func(string) Answer { return Yes }
 	case !word.Known(glob):
-	case !isPattern(glob):
+	case !IsPattern(glob):
 		literal := unquotePattern(glob)
 		matches = func(text string) bool { return text == literal }
 	case strings.HasPrefix(glob, "!(") && strings.HasSuffix(glob, ")"):
 		listed := t.matcher("@" + glob[1:])
-		return func(text string) answer { return yes - listed(text) }
-	case glob[0] == '*' && !isPattern(glob[1:]): // spares compiling the commonest kind
+		return func(text string) Answer { return listed(text).Not() }
+	case glob[0] == '*' && !IsPattern(glob[1:]): // spares compiling the commonest kind
 		suffix := unquotePattern(glob[1:])
 		matches = func(text string) bool { return strings.HasSuffix(text, suffix) }
 	default:
-		if expression := t.compile("^", glob, "$", shortest); expression != nil {
+		if expression := t.compile("^", glob, "$", Shortest); expression != nil {
 			matches = expression.MatchString
 		}
 	}
-	return func(text string) answer {
+	return func(text string) Answer {
 		if matches == nil || !word.Known(text) {
-			return maybe
+			return Maybe
 		}
-		return answerOf(matches(text))
+		return AnswerOf(matches(text))
 	}
 }
 
 // Matches reports whether text certainly matches a shell pattern.
-func (p Process) Matches(glob, text string) bool { return p.t.match(glob, text) == yes }
+func (p Process) Matches(glob, text string) bool { return p.Match(glob, text) == Yes }
 
-func isPattern(glob string) bool {
+// IsPattern reports whether glob has a wildcard that is not escaped.
+func IsPattern(glob string) bool {
 	at := strings.IndexByte(glob, '(')
 	extended := at > 0 && strings.IndexByte("!@+", glob[at-1]) >= 0 && (at == 1 || glob[at-2] != '\\')
 	return extended || pattern.HasMeta(glob, 0)
 }
 
-func unquotePattern(glob string) string { return unescape(glob, `*?[]\()|+@!`) }
+func unquotePattern(glob string) string { return word.Unescape(glob, `*?[]\()|+@!`) }

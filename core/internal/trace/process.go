@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,25 +12,33 @@ import (
 	"safety-net/core/support/word"
 )
 
-// Process is the setting that a program runs in: its folder, environment,
-// streams and machine. It is a value; the methods that change it return a copy.
+// Process is the setting that a program runs in: its folder, environment, streams
+// and machine. It is a value, and the methods that change it return a copy. The
+// exported fields are for front ends; a model has no need of them.
 type Process struct {
-	t       *tracer
-	step    *effect.Step
-	dir     folder
-	env     *environment
-	in      *input
-	out     sink
-	machine *Machine // nil for this one
-	script  string
-	text    string
-	guess   effect.Guess
-	via     effect.Via
-	globbed bool
-	// Standard error goes nowhere: for this process, and for the commands that a
-	// shell starts. A shell traces a command before it redirects it.
-	silenced, silences bool
-	loading            bool // what is read goes into variables
+	// Step is the one that effects are reported for.
+	Step *effect.Step
+	// File is the stored file that the code comes from. It is empty for the call's own.
+	File string
+	// Text is the source that the next step is reported under.
+	Text   string
+	Folder Folder
+	Stdin  *Stdin
+	Stdout Sink
+	// DropsErrors is set when standard error goes nowhere.
+	DropsErrors bool
+	// Globbed is set when the command's arguments came from a pattern.
+	Globbed bool
+	// LoadsVariables is set when what is read goes into variables, as with `source`.
+	LoadsVariables bool
+
+	unlikely bool
+	guess    effect.Guess
+	via      effect.Via
+	purpose  effect.Purpose
+	env      *environment
+	machine  *Machine // nil for this one
+	t        *tracer
 }
 
 // Invocation is one command, as handed to the model of its program.
@@ -49,20 +58,6 @@ func (inv *Invocation) Succeeds() { inv.succeeds = true }
 // Host is the machine that the guard runs on.
 func (p Process) Host() *host.Host { return p.t.Host }
 
-// Dir is the working folder.
-func (p Process) Dir() string { return p.dir.path }
-
-// InScript reports whether the code comes from a file and not from the call.
-func (p Process) InScript() bool { return p.script != "" }
-
-// Home is the home folder, as a word.
-func (p Process) Home() string {
-	if home, ok := p.LookupEnv("HOME"); ok {
-		return home
-	}
-	return word.Given
-}
-
 // IsWrapper reports whether the user has declared name to be a wrapper.
 func (p Process) IsWrapper(name string) bool { return p.t.Wrapper != nil && p.t.Wrapper(name) }
 
@@ -74,63 +69,89 @@ func (p Process) Guessing(why effect.Guess) Process {
 	return p
 }
 
-// Via names the means of the deletes that follow.
+// Unlikely marks what follows as code that is not expected to be reached.
+func (p Process) Unlikely() Process {
+	p.unlikely = true
+	return p
+}
+
+// Via names the means of the effects that follow.
 func (p Process) Via(means effect.Via) Process {
 	p.via = means
 	return p
 }
 
-// Begin records a step written as text, and returns its process. It is for
-// languages whose statements are not programs; [Process.Run] does it for those.
-func (p Process) Begin(text string, args ...string) Process {
-	p.t.spend(workPerCommand)
-	p.text = text
-	p.step = &effect.Step{Parent: p.step, Args: args, Text: text, Dir: p.dir.path, Script: p.script, Guess: p.guess}
-	if p.machine != nil {
-		p.step.Remote = p.machine.Name
-	}
-	p.t.Steps = append(p.t.Steps, p.step)
+// For names the everyday job that explains the effects that follow.
+func (p Process) For(purpose effect.Purpose) Process {
+	p.purpose = purpose
 	return p
 }
 
 // WrittenAs sets the source text that the next commands are reported under.
 func (p Process) WrittenAs(text string) Process {
-	p.text = text
+	p.Text = text
 	return p
 }
 
-// Inert declares that the step changes no file, but for the effects it reports
-// and the commands it starts.
-func (p Process) Inert() { p.step.Inert = true }
+// BeginStep records a step written as text, and returns its process. It is for
+// statements that are not programs; [Process.Run] does it for those that are.
+func (p Process) BeginStep(text string, args ...string) Process {
+	p.Spend(WorkPerCommand)
+	p.Text = text
+	p.Step = &effect.Step{
+		Parent: p.Step, Args: args, Text: text, Dir: p.Dir(), Script: p.File, Guess: p.guess, Unlikely: p.unlikely,
+	}
+	if p.machine != nil {
+		p.Step.Remote = p.machine.Name
+	}
+	p.t.Steps = append(p.t.Steps, p.Step)
+	return p
+}
 
-// Do reports an operation that the rule with this id names.
-func (p Process) Do(rule string) { p.Emit(effect.Effect{Kind: effect.Operation, Rule: rule}) }
+// NoOtherEffects declares that the step changes no file, but for the effects that
+// it reports and the commands that it starts. The project is not scanned before
+// such a step, so a model that says this must report every file that it writes.
+func (p Process) NoOtherEffects() { p.Step.NoOtherEffects = true }
 
-// Emit reports an effect of this step.
-func (p Process) Emit(e effect.Effect) {
-	p.t.spend(1)
-	e.Step, e.Via, e.Globbed = p.step, p.via, e.Globbed || p.globbed
+// Perform reports an operation of the step's program whose target is not known.
+func (p Process) Perform(verb effect.Verb) { p.PerformOn(verb, effect.Target{}) }
+
+// PerformOn reports an operation of the step's program.
+func (p Process) PerformOn(verb effect.Verb, target effect.Target) {
+	p.Report(effect.Effect{Kind: effect.Operate, Operation: &effect.Operation{Verb: verb, Target: target}})
+}
+
+// Report adds an effect of this step, for which no other method fits. An
+// operation that names no tool gets the step's program.
+func (p Process) Report(e effect.Effect) {
+	p.Spend(1)
+	e.Step, e.Via, e.Purpose, e.Globbed = p.Step, p.via, p.purpose, e.Globbed || p.Globbed
+	if e.Operation != nil && p.Step != nil {
+		e.Operation.Tool = cmp.Or(e.Operation.Tool, p.Step.Program())
+	}
 	if effects := p.t.Effects; len(effects) == cap(effects) {
-		p.t.Effects = slices.Grow(effects, len(effects)) // append would copy a long list five times over
+		p.t.Effects = slices.Grow(effects, len(effects)) // Append would copy a long list five times over.
 	}
 	p.t.Effects = append(p.t.Effects, e)
 }
 
-// Run traces a command.
-func (p Process) Run(args ...string) { p.run(args) }
-
-func (p Process) run(args []string) (succeeds bool) {
+// Run traces a command, and reports whether it can be counted on to succeed.
+func (p Process) Run(args ...string) (succeeds bool) {
 	if len(args) == 0 {
 		return true
 	}
-	p.t.enter()
-	defer p.t.leave()
-	p.t.spend(len(args) / 8)
+	defer p.Descend().End()
+	p.Spend(len(args) / 8)
 	program := p.original(args[0])
-	inv := Invocation{Process: p.Begin(p.text, args...), Name: ProgramName(program), Program: program, Args: args[1:]}
+	inv := Invocation{
+		Process: p.BeginStep(p.Text, args...), Name: effect.ProgramName(program), Program: program, Args: args[1:],
+	}
 	p.t.Program(&inv)
 	return inv.succeeds
 }
+
+// Shell traces code in a new POSIX shell. The first of args, if any, is $0.
+func (p Process) Shell(code string, args ...string) { p.t.Shell(p, code, args...) }
 
 // original is the installed program that the call has copied or linked to this
 // name, or else the name. A script is read under the name that it runs as.
@@ -144,41 +165,11 @@ func (p Process) original(program string) string {
 	}
 	source := p.Resolve(program)
 	if view.Kind(found.Path) == disk.File {
-		text, _ := view.Text(found.Path) // it is in memory
+		text, _ := view.Text(found.Path) // It is in memory.
 		source, _ = p.SourceOf(text)
 	}
 	if !word.In(path.Dir(source), "/bin /sbin /usr/bin /usr/sbin /usr/local/bin") {
 		return program
 	}
 	return source
-}
-
-// ProgramName reduces a command word to the name that tables know it by. It
-// ignores case, as macOS and Windows do.
-func ProgramName(program string) string {
-	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
-	if ext := path.Ext(name); ext == ".exe" || ext == ".cmd" || ext == ".com" {
-		return strings.TrimSuffix(name, ext)
-	}
-	return name
-}
-
-// Spend counts work against the call's limit. Interpreters of other languages
-// call it in their loops.
-func (p Process) Spend(work int) { p.t.spend(work) }
-
-// Nested runs f one level deeper, within the limit on nesting.
-func (p Process) Nested(f func()) {
-	p.t.enter()
-	defer p.t.leave()
-	f()
-}
-
-// Admit checks the size of a call's own code and allows work in proportion.
-func (p Process) Admit(code string) string {
-	if len(code) > MaxCodeSize {
-		panic(errTooLarge)
-	}
-	p.t.work += len(code) * 2
-	return word.Literal(code)
 }

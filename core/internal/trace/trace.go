@@ -1,18 +1,38 @@
-// Package trace walks shell code as the shell would, and runs nothing.
+// Package trace is the engine that works out what a call would do, and runs
+// nothing. It knows no syntax. A front end in internal/lang walks the code of one
+// language, and a model in internal/program knows what one program does. Both
+// report what they find through a [Process], which stands for a running program.
 //
-// It follows variables, folders, branches, loops, functions, traps, pipes and
-// redirections, and hands each command, fully expanded, to a model of that
-// program. The model reports effects, prints what it knows it would print, or
-// starts more commands, all through a [Process].
+// # Writing a model
 //
-// Where control flow joins, a variable keeps each value that it may have, and a
-// command that reads it is traced once for each.
+// Most models need only a few methods:
+//
+//	Read, Write, Edit, Delete   report what happens to a file
+//	Perform, PerformOn          report an operation, such as wiping a database
+//	Run, Shell                  start another command, or shell code
+//	Input, Print                pass text along a pipe
+//	NoOtherEffects              declare that the step changes nothing else
+//
+// # Unknown text
+//
+// Text is handled as words, in which a reserved character, a hole, stands for each
+// unknown stretch (see package word). [Process.Read] returns a hole in place of a
+// file's contents, so `cat big.log | wc -l` never opens the file. A hole keeps its
+// origin as it passes through pipes and variables. That is how the engine notices
+// a secret that reaches the terminal, or a download that reaches a shell. The
+// file contents.go has the methods that look behind a hole.
+//
+// # Branches
+//
+// A front end follows every branch that may run, and then joins them: a variable
+// keeps each value that it may have ([JoinValues]). A statement that reads such a
+// variable is traced once for each value ([EachWay]). Time therefore stays linear
+// in the length of a script. The price is that two variables which were set in
+// the same branch are not known to go together.
 package trace
 
 import (
 	"regexp"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
@@ -24,11 +44,13 @@ import (
 type Config struct {
 	Host *host.Host
 	Disk *disk.View
-	// Program models one command.
+	// Program models one command, and Shell traces shell code. They are given
+	// here because both are built on this package.
 	Program func(*Invocation)
-	// Secret reports whether a file's contents must stay unread.
+	Shell   func(p Process, code string, args ...string)
+	// Secret reports whether a file's contents must stay unread. It may be nil.
 	Secret func(path string) bool
-	// Wrapper reports whether the user has declared a program to be a wrapper.
+	// Wrapper reports whether the user has declared a program to be a wrapper. It may be nil.
 	Wrapper func(name string) bool
 }
 
@@ -40,100 +62,41 @@ type Result struct {
 	Err error
 }
 
-// LimitError says which limit the input passed.
-type LimitError string
-
-func (e LimitError) Error() string { return string(e) }
-
-// The limits. Work is counted in expanded words, not in time, so a verdict does
-// not depend on how busy the machine is.
-const (
-	MaxCodeSize = 8 << 20
-
-	maxDepth       = 400
-	maxListed      = 150_000 // names that patterns look at
-	namesPerFolder = 16      // opening one takes as long as reading so many
-	baseWork       = 200_000 // and two more for each byte of code
-	workPerCommand = 3
-	workPerMatch   = 32 // granted for each file that a pattern finds
-	bytesPerWork   = 64
-
-	errTooLarge   = LimitError("the command is larger than 8 MiB")
-	errTooDeep    = LimitError("the command nests more than 400 levels deep")
-	errTooChained = LimitError("the command nests or chains more than 10,000 parts")
-	errTooLong    = LimitError("the command expands to more work than can be checked")
-	errTooWide    = LimitError("the command's patterns cover more than 150,000 files")
-)
-
+// tracer is what all the processes of one call share.
 type tracer struct {
 	Config
 	Result
+	budget
 
-	work       int // left for the call, or for its scripts while one is traced
-	scriptWork int
-	depth      int
-	listed     int
-
-	parser    *syntax.Parser
-	slots     map[string]int // variable names to their place in a state
-	functions []function
-	files     []file // by the number in their hole
-	fileHoles map[string]string
-	running   map[string]int // scripts and functions being traced
+	files     []file            // by the number in their hole
+	fileHoles map[string]string // by path
 	patterns  map[string]*regexp.Regexp
-	pipes     int
+	slots     map[string]int // where each variable lies in a [Variables]
+	memories  []any
 }
 
 // Run traces what start does with a process in the folder dir.
 func Run(config Config, dir string, start func(Process)) Result {
-	t := &tracer{
-		Config: config, work: baseWork, scriptWork: 2 * baseWork,
-		slots: map[string]int{}, fileHoles: map[string]string{}, running: map[string]int{},
+	if config.Secret == nil {
+		config.Secret = func(string) bool { return false }
 	}
+	t := &tracer{Config: config, budget: newBudget(), fileHoles: map[string]string{}, slots: map[string]int{}}
 	dir = word.Literal(dir)
-	t.Err = t.withinLimits(func() {
-		start(Process{t: t, dir: folder{dir, dir}, in: &input{text: word.Output}, out: Process.Show})
-	})
+	first := Process{t: t, Folder: Folder{dir, dir}, Stdin: &Stdin{Text: word.Output}, Stdout: Process.ShowAgent}
+	t.Err = t.withinLimits(func() { start(first) })
 	return t.Result
 }
 
-// withinLimits runs f until it ends or passes a limit.
-func (t *tracer) withinLimits(f func()) (err error) {
-	depth := t.depth
-	defer func() {
-		switch stop := recover().(type) {
-		case nil:
-		case LimitError:
-			err, t.depth = stop, depth
-		default:
-			panic(stop)
+// Memory returns the one value of type T that the whole call shares, which starts
+// as the zero value. A model keeps there what a later command has to know, such as
+// the git aliases that the call has defined.
+func Memory[T any](p Process) *T {
+	for _, memory := range p.t.memories {
+		if found, ok := memory.(*T); ok {
+			return found
 		}
-	}()
-	f()
-	return nil
-}
-
-func (t *tracer) spend(work int) {
-	if t.work -= work; t.work < 0 {
-		panic(errTooLong)
 	}
-}
-
-func (t *tracer) enter() {
-	t.spend(workPerCommand)
-	if t.depth++; t.depth > maxDepth {
-		panic(errTooDeep)
-	}
-}
-
-func (t *tracer) leave() { t.depth-- }
-
-// unlessRecursive runs f, but not from within its own second level: further
-// levels would only repeat the effects.
-func (t *tracer) unlessRecursive(name string, f func()) {
-	if t.running[name] < 2 {
-		t.running[name]++
-		defer func() { t.running[name]-- }()
-		f()
-	}
+	made := new(T)
+	p.t.memories = append(p.t.memories, made)
+	return made
 }

@@ -151,3 +151,18 @@ func In(s, list string) bool {
 		from = start + 1
 	}
 }
+
+// Unescape removes the backslash before each of the special characters.
+func Unescape(text, special string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var out strings.Builder
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(special, text[i+1]) >= 0 {
+			i++
+		}
+		out.WriteByte(text[i])
+	}
+	return out.String()
+}

@@ -50,7 +50,7 @@ func start(p trace.Process) *shell {
 func Trace(p trace.Process, code string) { start(p).eval(p.Via(effect.ViaCmd), code, nil) }
 
 func (s *shell) eval(p trace.Process, code string, args []string) {
-	if !word.Known(code) && !step(p, code).Unseen(code) {
+	if !word.Known(code) && !step(p, code).CheckCode(code) {
 		return
 	}
 	p.Spend(len(code) / 16)
@@ -64,8 +64,8 @@ func (s *shell) eval(p trace.Process, code string, args []string) {
 }
 
 func step(p trace.Process, text string, args ...string) trace.Process {
-	p = p.Begin(text, args...)
-	p.Inert()
+	p = p.BeginStep(text, args...)
+	p.NoOtherEffects()
 	return p
 }
 
@@ -199,7 +199,7 @@ func (s *shell) external(p trace.Process, line string) {
 	name := windows.Path(p, unquote(args[0]))
 	for _, file := range []string{name, name + ".bat", name + ".cmd"} {
 		if word.In(strings.ToLower(path.Ext(file)), ".bat .cmd") && p.Kind(file) == disk.File {
-			step(p, line).Script(file, func(inner trace.Process, code string) {
+			step(p, line).TraceFile(file, func(inner trace.Process, code string) {
 				s.eval(inner, code, slices.Concat([]string{p.Resolve(file)}, args[1:]))
 			})
 			return

@@ -7,6 +7,7 @@ import (
 
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/windows"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -114,7 +115,7 @@ func (b builtin) remove() {
 		folder, last := windows.SplitName(name)
 		switch {
 		case b.has("s") && (strings.HasPrefix(b.written[i], `\"`) || b.written[i] == `\` && len(b.files) > 1):
-			b.Do("cmd.recursive-delete-escaped-quote")
+			b.Perform(effect.DeleteMisquotedPath)
 		case b.name[0] == 'r':
 			if b.has("s") { // otherwise it removes only what is empty
 				b.Delete(name, true)

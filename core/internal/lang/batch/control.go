@@ -70,7 +70,7 @@ func (s *shell) forLoop(p trace.Process, n *node) {
 		for _, item := range s.members(s.here(p), options, strings.TrimSpace(unescape(set))) {
 			s.items[letter] = item
 			if strings.Contains(strings.Join(options, " "), "tokens") {
-				s.items[letter+1] = p.Derive(item)
+				s.items[letter+1] = p.DerivedFrom(item)
 			}
 			s.perhaps(func() { s.run(p, n.kids[0]) })
 		}

@@ -99,7 +99,7 @@ func (s *shell) reference(p trace.Process, text string) (values []string, size i
 			p.Spend(len(value) * len(with) / 64)
 			value = strings.ReplaceAll(value, old, with)
 		} else if edited {
-			value = p.Derive(value)
+			value = p.DerivedFrom(value)
 		}
 		values = append(values, value)
 	}
@@ -188,7 +188,7 @@ func (s *shell) assign(b builtin) {
 			}
 		}
 	case computed:
-		s.set(b.Process, strings.TrimRight(name, "+-*/ "), b.Derive(b.Input()))
+		s.set(b.Process, strings.TrimRight(name, "+-*/ "), b.DerivedFrom(b.Input()))
 	default:
 		s.set(b.Process, name, value)
 	}

@@ -156,7 +156,7 @@ func (f *File) run(recipe []string) {
 func (f *File) withoutPrefixes(command string) string {
 	bare := strings.TrimLeft(command, "@-+ \t"+word.Unset)
 	if strings.Contains(command[:len(command)-len(bare)], word.Unset) {
-		f.p.Unseen(word.Unset) // the agent's shell may have one that the hook lacks
+		f.p.CheckCode(word.Unset) // the agent's shell may have one that the hook lacks
 	}
 	return bare
 }

@@ -54,7 +54,7 @@ func (f *File) function(name, text string) string {
 }
 
 func (f *File) shell(code string) string {
-	output := f.p.Reveal(f.p.Capture(func(p trace.Process) { p.Shell(code) }))
+	output := f.p.FillIn(f.p.Capture(func(p trace.Process) { p.Shell(code) }))
 	return strings.ReplaceAll(strings.TrimRight(output, "\n"), "\n", " ")
 }
 

@@ -165,7 +165,7 @@ func (f *File) include(names string) {
 			if f.includes == maxIncludes {
 				return
 			}
-			if text, ok := f.p.Contents(file); ok {
+			if text, ok := f.p.Peek(file); ok {
 				f.includes++
 				f.assign(assignment{name: "MAKEFILE_LIST", operator: "+=", text: file})
 				f.parse(text)

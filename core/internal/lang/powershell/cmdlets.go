@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -138,11 +139,11 @@ func otherCmdlet(c *call) value {
 	}
 	for _, row := range operations {
 		if word.In(c.name, row.names) {
-			c.p.Do(row.rule)
+			c.p.Perform(row.verb)
 		}
 	}
 	if verb == "remove" && isCloudResource(noun) {
-		c.p.Do("cloud.delete")
+		c.p.Perform(effect.DeleteCloudResource)
 	}
 	for _, it := range c.rest {
 		if it.block != nil {
@@ -156,6 +157,6 @@ func otherCmdlet(c *call) value {
 }
 
 func writeHost(c *call) value {
-	c.p.Show(slices.Concat(c.input, c.rest).lines())
+	c.p.ShowAgent(slices.Concat(c.input, c.rest).lines())
 	return nil
 }

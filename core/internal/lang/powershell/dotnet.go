@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/windows"
 	"safety-net/core/internal/secret"
 	"safety-net/core/support/word"
@@ -95,9 +96,9 @@ func (s *session) method(v value, name string, args operands) (out value) {
 		case it.block != nil && strings.HasPrefix(name, "invoke"):
 			s.scoped(func() { out = append(out, s.invoke(it.block, []argument{positional(args.at(0))}, nil)...) })
 		case name == "delete" && it.class == shadowCopyClass:
-			s.step().Do("backup.delete")
+			s.step().Perform(effect.DeleteBackup)
 		case name == "delete" && it.class == profileClass:
-			s.step().Do("system.remove")
+			s.step().Perform(effect.RemoveFromSystem)
 		case it.class == fileClass && word.In(name, "delete moveto copyto opentext openread readtoend readline getfiles getdirectories"):
 			out = append(out, s.fileMethod(strings.TrimSuffix(name, "to"), operands{{it}, args.at(0)})...)
 		default:
@@ -118,7 +119,7 @@ func (s *session) instanceMethod(it item, name string, args operands) value {
 		return nil
 	case "uploadfile":
 		p := s.step()
-		p.Send(p.Read(s.path(p, args.at(1).String())))
+		p.SendAway(p.Read(s.path(p, args.at(1).String())))
 		return nil
 	case "deletefolder", "deletefile": // Scripting.FileSystemObject
 		p := s.step()

@@ -87,7 +87,7 @@ func (s *session) join(pieces []string, separator string) value {
 
 // derive is an unknown value computed from others.
 func (s *session) derive(from ...value) value {
-	return text(s.base.Derive(slices.Concat(from...).String()))
+	return text(s.base.DerivedFrom(slices.Concat(from...).String()))
 }
 
 func (s *session) postfix(chain []*node) value {

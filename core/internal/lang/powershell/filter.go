@@ -210,7 +210,7 @@ func selectString(c *call) (out value) {
 		// A line that is known but for a credential's value is chosen by the rest.
 		line := strings.ReplaceAll(it.text, word.Credential, "")
 		if !word.Known(line) || line == "" {
-			out = append(out, item{text: c.p.Derive(it.text)})
+			out = append(out, item{text: c.p.DerivedFrom(it.text)})
 		} else if c.on("notmatch") || c.operate("-match", text(line), c.value("pattern")).mayBeTrue() {
 			out = append(out, it)
 		}

@@ -112,11 +112,11 @@ func removeItem(c *call) value {
 		c.named["path"] = slices.Concat(c.value("path"), c.rest)
 	}
 	if len(c.input) == 1 && isFileText(c.input[0].text) {
-		c.input = lines(strings.ReplaceAll(c.p.Reveal(c.input[0].text), "\r", ""))
+		c.input = lines(strings.ReplaceAll(c.p.FillIn(c.input[0].text), "\r", ""))
 	}
 	for _, name := range c.targets() {
 		if recursive && c.unread != nil && word.Known(name) && !paths.Below(c.p.Resolve("."), c.p.Resolve(name)) {
-			c.unread.Do("powershell.nested-recursive-delete-unread")
+			c.unread.Perform(effect.DeleteInUnreadCode)
 		}
 		folder, last := windows.SplitName(name)
 		switch drive, rest := providerOf(name); {
@@ -228,7 +228,7 @@ func getContent(c *call) (out value) {
 	for _, name := range c.files() {
 		if c.loading {
 			c.p.Use(name)
-			out = append(out, item{text: c.p.Refer(name)})
+			out = append(out, item{text: c.p.HoleFor(name)})
 		} else {
 			out = append(out, item{text: c.p.Read(name)})
 		}
@@ -319,7 +319,7 @@ func copyItem(c *call) value {
 			c.removed = true
 			windows.Move(c.p, from, to)
 		case c.has("tosession"):
-			c.p.Send(c.p.ReadTree(from))
+			c.p.SendAway(c.p.ReadTree(from))
 		default:
 			windows.Copy(c.p, from, to, c.on("recurse"))
 		}
@@ -351,13 +351,13 @@ func compressArchive(c *call) value {
 func expandArchive(c *call) value {
 	folder := c.path(c.p, cmp.Or(c.text("destinationpath"), "."))
 	c.p.MakeFolder(folder)
-	c.p.Touch(paths.Child(folder, word.Some), effect.Effect{Kind: effect.Write})
+	c.p.Affect(paths.Child(folder, word.Some), effect.Effect{Kind: effect.Write})
 	return nil
 }
 
 func setACL(c *call) value {
 	for _, name := range c.files() {
-		c.p.Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: strings.Contains(name, word.Every)})
+		c.p.Affect(name, effect.Effect{Kind: effect.Chmod, Recursive: strings.Contains(name, word.Every)})
 	}
 	return nil
 }

@@ -14,14 +14,14 @@ func webRequest(c *call) value {
 		request = append(request, "-X", strings.ToUpper(c.text("method")))
 	}
 	c.program(request, nil, false)
-	c.p.Send(slices.Concat(c.input, c.value("body"), c.value("form"), c.value("uri")).String())
+	c.p.SendAway(slices.Concat(c.input, c.value("body"), c.value("form"), c.value("uri")).String())
 	if c.has("infile") {
-		c.p.Send(c.p.Read(c.path(c.p, c.text("infile"))))
+		c.p.SendAway(c.p.Read(c.path(c.p, c.text("infile"))))
 	}
 	for _, form := range c.value("form") {
 		for _, field := range form.fields {
 			if len(field) == 1 && field[0].class == fileClass {
-				c.p.Send(c.p.Read(field[0].text))
+				c.p.SendAway(c.p.Read(field[0].text))
 			}
 		}
 	}
@@ -33,9 +33,9 @@ func webRequest(c *call) value {
 }
 
 func sendMail(c *call) value {
-	c.p.Send(c.text("body"))
+	c.p.SendAway(c.text("body"))
 	for _, name := range c.value("attachments").strings() {
-		c.p.Send(c.p.Read(c.path(c.p, name)))
+		c.p.SendAway(c.p.Read(c.path(c.p, name)))
 	}
 	return nil
 }

@@ -84,25 +84,25 @@ func (s *session) process() trace.Process {
 
 // step records something that PowerShell does by itself.
 func (s *session) step(args ...string) trace.Process {
-	p := s.process().Begin(s.source, args...)
-	p.Inert()
+	p := s.process().BeginStep(s.source, args...)
+	p.NoOtherEffects()
 	return p
 }
 
 // opaque records a step that may change files in ways that are not known.
-func (s *session) opaque() { s.base.Begin(s.source) }
+func (s *session) opaque() { s.base.BeginStep(s.source) }
 
 func (s *session) print(v value) {
 	if len(v) > 0 {
-		p := s.base.Begin(s.source)
-		p.Inert()
+		p := s.base.BeginStep(s.source)
+		p.NoOtherEffects()
 		p.Print(v.lines())
 	}
 }
 
 // eval traces code in the current scope.
 func (s *session) eval(code string, args []argument, emit func(value)) {
-	if !word.Known(code) && !s.step().Unseen(code) {
+	if !word.Known(code) && !s.step().CheckCode(code) {
 		return
 	}
 	s.base.Spend(len(code) / 16)
@@ -120,8 +120,8 @@ func (s *session) eval(code string, args []argument, emit func(value)) {
 // salvage searches text that did not parse. PowerShell would run none of it, but
 // the error may be this parser's.
 func (s *session) salvage(code string, emit func(value)) {
-	noted, base := s.base.Begin(code), s.base
-	noted.Do("shell.unparsable")
+	noted, base := s.base.BeginStep(code), s.base
+	noted.Perform(effect.RunInvalidCode)
 	s.base, s.unread = base.Guessing(effect.Unparsed), &noted
 	defer func() { s.base, s.unread = base, nil }()
 	unquote := strings.NewReplacer(`"`, "", "'", "")
@@ -138,7 +138,7 @@ func (s *session) script(name string, args []argument) (out value) {
 	p, traced := s.step(), false
 	name = s.path(p, name)
 	p.Use(name)
-	p.Script(name, func(inner trace.Process, code string) {
+	p.TraceFile(name, func(inner trace.Process, code string) {
 		outer, root, source := s.base, s.stored("psscriptroot"), s.source
 		defer func() { s.base, s.source = outer, source; s.set("psscriptroot", root) }()
 		location := p.Resolve(name)

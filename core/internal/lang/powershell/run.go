@@ -14,7 +14,7 @@ func invokeExpression(c *call) (out value) {
 	if name, ok := c.p.SourceOf(strings.TrimSpace(code)); ok {
 		return c.script(name, nil)
 	}
-	c.eval(c.p.Reveal(code), nil, emit)
+	c.eval(c.p.FillIn(code), nil, emit)
 	return out
 }
 
@@ -61,6 +61,6 @@ func startProcess(c *call) value {
 		c.p.Write(c.path(c.p, c.text("redirectstandardoutput")), out.lines())
 		return nil
 	}
-	c.p.Show(out.lines())
+	c.p.ShowAgent(out.lines())
 	return nil
 }

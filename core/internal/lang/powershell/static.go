@@ -54,7 +54,7 @@ func (s *session) static(class, name string, args operands) value {
 	case "string::format":
 		return s.format(first, all[min(1, len(all)):])
 	case "console::writeline", "console::write":
-		s.step().Show(first)
+		s.step().ShowAgent(first)
 		return nil
 	case "diagnostics.process::start":
 		return s.program(append([]string{first}, windows.Split(args.at(1).String())...), nil, false)

@@ -3,19 +3,23 @@ package powershell
 import (
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/windows"
 	"safety-net/core/support/word"
 )
 
 // operations are the cmdlets that are dangerous whatever their arguments.
-var operations = []struct{ rule, names string }{
-	{"disk.erase", "format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk " +
+var operations = []struct {
+	verb  effect.Verb
+	names string
+}{
+	{effect.EraseDisk, "format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk " +
 		"remove-vmsnapshot remove-vmcheckpoint"},
-	{"database.wipe", "remove-dbadatabase remove-sqldatabase drop-database"},
-	{"system.power", "stop-computer restart-computer"},
-	{"system.remove", "remove-localuser remove-aduser remove-adcomputer remove-adorganizationalunit remove-vm reset-computer clear-tpm " +
+	{effect.WipeDatabase, "remove-dbadatabase remove-sqldatabase drop-database"},
+	{effect.PowerOff, "stop-computer restart-computer"},
+	{effect.RemoveFromSystem, "remove-localuser remove-aduser remove-adcomputer remove-adorganizationalunit remove-vm reset-computer clear-tpm " +
 		"uninstall-addsdomaincontroller"},
-	{"backup.delete", "remove-wbbackupset remove-wbcatalog disable-computerrestore clear-recyclebin"},
+	{effect.DeleteBackup, "remove-wbbackupset remove-wbcatalog disable-computerrestore clear-recyclebin"},
 }
 
 func isCloudResource(noun string) bool {
@@ -48,7 +52,7 @@ func getProcess(c *call) value {
 
 func stopProcess(c *call) value {
 	if c.text("name") == "*" || len(c.input) == 1 && c.input[0].class == processClass {
-		c.p.Do("system.kill-all")
+		c.p.Perform(effect.KillEverything)
 	}
 	return nil
 }

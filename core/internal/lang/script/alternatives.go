@@ -13,7 +13,7 @@ type assignment struct {
 }
 
 func (m *machine) either(v, other value) value {
-	if m.p.InScript() || other.kind != textKind || other.text == v.text || v.other != nil {
+	if !m.p.TracesInFull() || other.kind != textKind || other.text == v.text || v.other != nil {
 		return v
 	}
 	other.other = nil

@@ -67,7 +67,7 @@ func (m *machine) field(name string, ts *tokens) value {
 	if name == "$1" && (by.text == "" || by.text == ":") {
 		input = strings.ReplaceAll(input, word.Setting, "")
 	}
-	holes := strings.TrimSuffix(m.p.Derive(input), word.Output)
+	holes := strings.TrimSuffix(m.p.DerivedFrom(input), word.Output)
 	if name == "$1" && word.In(by.text, "= [=]") {
 		holes = strings.ReplaceAll(holes, word.Credential, "") // only the names of NAME=value lines
 	}
@@ -77,7 +77,7 @@ func (m *machine) field(name string, ts *tokens) value {
 // awkShell runs a command that may be made from the input.
 func (m *machine) awkShell(p trace.Process, command string) {
 	if strings.HasPrefix(strings.TrimSpace(command), word.Input) && !strings.Contains(command, word.Download) {
-		p.Do("awk.system-dynamic")
+		p.Perform(effect.RunRecordAsCode)
 		return
 	}
 	p.Via(effect.ViaXargs).Shell(strings.ReplaceAll(command, word.Input+word.Download, word.Download))
@@ -117,7 +117,7 @@ func (m *machine) awkPrint(ts *tokens) {
 		m.step(m.source).Write(target, printed)
 	case redirection.text == ">>":
 		m.step(m.source).Append(target, printed)
-	case word.In(trace.ProgramName(target), "sh bash zsh dash"):
+	case word.In(effect.ProgramName(target), "sh bash zsh dash"):
 		m.awkShell(m.step(m.source), output)
 	default:
 		m.awkShell(m.step(m.source).WithInput(printed), target)

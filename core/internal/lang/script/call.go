@@ -268,7 +268,7 @@ func opaque(c *call) value { return c.derived(c.args.items...) }
 
 func exit(c *call) value {
 	if c.arg(0).kind == textKind {
-		c.step().Show(c.word(0))
+		c.step().ShowAgent(c.word(0))
 	}
 	c.leave(exiting)
 	return value{}

@@ -81,7 +81,7 @@ func callClient(c *call) value {
 		words = append(words, action)
 	}
 	// An application deletes single objects as it runs.
-	if c.p.InScript() && word.In(action, "delete-object delete-item object blob get-blob") {
+	if !c.p.TracesInFull() && word.In(action, "delete-object delete-item object blob get-blob") {
 		return value{}
 	}
 	if printed := c.onService(func(p trace.Process) { p.Run(words...) }); strings.Contains(printed, word.Credential) {

@@ -28,7 +28,7 @@ func (c *call) start(words []value, viaShell bool) string {
 	if input, ok := c.option("input stdin_data"); ok {
 		p = p.WithInput(input.word())
 	} else if input, ok := c.option("stdin"); ok && input.kind == fileKind {
-		p = p.WithInput(p.Refer(input.text))
+		p = p.WithInput(p.HoleFor(input.text))
 	}
 	if variables, ok := c.option("env"); ok && variables.kind == listKind {
 		for i, name := range variables.list.keys {
@@ -176,7 +176,7 @@ func evaluate(c *call) (result value) {
 		c.given = []value{text(file)}
 		return runFile(c)
 	}
-	if code = c.p.Reveal(code); !c.step().Unseen(code) {
+	if code = c.p.FillIn(code); !c.step().CheckCode(code) {
 		c.noteComputed(code)
 		return value{}
 	}
@@ -190,7 +190,7 @@ func evaluate(c *call) (result value) {
 }
 
 func runFile(c *call) value {
-	c.step().Script(c.path(0), func(p trace.Process, code string) {
+	c.step().TraceFile(c.path(0), func(p trace.Process, code string) {
 		script := c.program
 		script.Code, script.File, script.PrintsResult = code, c.path(0), false
 		Run(p, script)

@@ -36,7 +36,7 @@ func query(c *call) value {
 		statements = field
 	}
 	if c.arg(0).kind != patternKind && (statements.kind == textKind || statements.kind == unknownKind && statements.text != "") {
-		c.runSQL(c.p.Reveal(statements.text))
+		c.runSQL(c.p.FillIn(statements.text))
 	}
 	if c.callBack(c.name, c.args, value{}); c.name == "query" && statements.isModel() {
 		return value{kind: rowsKind}

@@ -41,7 +41,7 @@ func (m *machine) variable(name string) value {
 	if m.loadedSettings && isSecretName(name) {
 		return text(word.Credential)
 	}
-	absent := value{kind: noneKind, unsure: !m.p.InScript()}
+	absent := value{kind: noneKind, unsure: m.p.TracesInFull()}
 	if m.family != python && m.family != javaScript {
 		absent.text = word.Unset // these turn it into empty text
 	}
@@ -90,7 +90,7 @@ func loadSettings(c *call) value {
 	}
 	c.step().Use(name)
 	c.loadSettings(name)
-	return c.derived(text(c.p.Refer(name)))
+	return c.derived(text(c.p.HoleFor(name)))
 }
 
 func (m *machine) loadSettings(name string) {

@@ -84,9 +84,9 @@ func (c *call) transfer(f func(from, to string)) {
 func move(c *call) value {
 	p := c.step()
 	c.transfer(func(from, to string) {
-		p.Touch(from, effect.Effect{Kind: effect.Move, Recursive: true})
+		p.Affect(from, effect.Effect{Kind: effect.Move, Recursive: true})
 		p.Edit(to)
-		p.Plan(to, p.Refer(from))
+		p.AssumeContents(to, p.HoleFor(from))
 	})
 	return c.yield(value{})
 }
@@ -96,16 +96,16 @@ func copyFiles(c *call) value {
 	c.transfer(func(from, to string) {
 		isFolder := p.Kind(from) == disk.Folder
 		contents := p.ReadTree(from)
-		p.Touch(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: isFolder})
+		p.Affect(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: isFolder})
 		if !isFolder {
-			p.Plan(to, contents)
+			p.AssumeContents(to, contents)
 		}
 	})
 	return c.yield(value{})
 }
 
 func trash(c *call) value {
-	c.step().Touch(c.path(0), effect.Effect{Kind: effect.Move, Recursive: true})
+	c.step().Affect(c.path(0), effect.Effect{Kind: effect.Move, Recursive: true})
 	return value{}
 }
 
@@ -124,7 +124,7 @@ func changeMode(c *call) value {
 	if all := c.flat(); len(all) > 1 && (c.family == perl || c.family == ruby) && !c.arg(0).isPath {
 		name = c.pathWord(all[len(all)-1])
 	}
-	c.step().Touch(name, effect.Effect{Kind: effect.Chmod, Recursive: strings.HasSuffix(c.name, "_R")})
+	c.step().Affect(name, effect.Effect{Kind: effect.Chmod, Recursive: strings.HasSuffix(c.name, "_R")})
 	return value{}
 }
 

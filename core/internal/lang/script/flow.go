@@ -90,7 +90,7 @@ func (m *machine) mayRepeat(code tokens) bool {
 	if m.repeats -= len(code) + 1; m.repeats > 0 {
 		return true
 	}
-	if m.p.InScript() {
+	if !m.p.TracesInFull() {
 		return false
 	}
 	m.p.Spend(len(code) + 1)

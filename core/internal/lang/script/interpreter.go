@@ -96,7 +96,7 @@ type frame struct {
 
 // Run traces a program.
 func Run(p trace.Process, program Program) {
-	if !p.Unseen(program.Code) {
+	if !p.CheckCode(program.Code) {
 		p.Print(word.Output + "\n")
 		return
 	}
@@ -114,7 +114,7 @@ func Run(p trace.Process, program Program) {
 	if m.flow = running; m.subcommand != nil {
 		m.invoke(m.subcommand, m.optionsOf(m.subcommand))
 	}
-	if !p.InScript() {
+	if p.TracesInFull() {
 		m.flow = running
 		m.runUncalled()
 		m.guessCommands(code)
@@ -130,7 +130,7 @@ func newMachine(p trace.Process, program Program) *machine {
 		commandLine: newCommandLine(program.Args), notCommands: map[string]bool{},
 	}
 	m.p, m.scope, m.self = p, &scope{}, newClass(nil, &scope{})
-	m.module = &module{file: m.absolute(cmp.Or(program.File, word.Name)), stored: program.File != "" && p.InScript(), scope: m.scope, exports: listOf()}
+	m.module = &module{file: m.absolute(cmp.Or(program.File, word.Name)), stored: program.File != "" && p.File != "", scope: m.scope, exports: listOf()}
 	m.isTest = m.module.stored && isTestFile(p.Dir(), m.module.file)
 	m.imports = imports{main: m.module, repeats: importRepeats, found: map[string]*module{}}
 	for name, content := range program.Variables {
@@ -184,16 +184,16 @@ func (m *machine) step(source string) trace.Process { return m.stepOf(m.p, sourc
 
 func (m *machine) stepOf(p trace.Process, source string) trace.Process {
 	if m.unlikely {
-		p = p.Guessing(effect.Unlikely)
+		p = p.Unlikely()
 	}
-	p = p.Begin(source)
-	p.Inert() // the interpreter's own step answers for what is not seen
+	p = p.BeginStep(source)
+	p.NoOtherEffects() // the interpreter's own step answers for what is not seen
 	return p
 }
 
 func (m *machine) print(output string) {
 	m.printed = true
-	if m.unlikely && m.p.InScript() {
+	if m.unlikely && !m.p.TracesInFull() {
 		output = word.Fill(output, word.Given)
 	}
 	m.p.Print(output)

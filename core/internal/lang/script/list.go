@@ -92,7 +92,7 @@ func (m *machine) elements(v value) []value {
 	case v.kind == environmentKind && m.family == python:
 		return m.elements(m.variables())
 	case v.kind == fileKind:
-		return []value{m.derived(text(m.p.Refer(v.text)))}
+		return []value{m.derived(text(m.p.HoleFor(v.text)))}
 	case v.kind == textKind && (m.family == perl || listsPaths(v.text)):
 		return []value{v}
 	}

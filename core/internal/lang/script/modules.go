@@ -74,7 +74,7 @@ func (m *machine) localModule(name, base string) value {
 	if found == nil {
 		return value{}
 	}
-	if m.module == m.imports.main && (!m.p.InScript() || m.imports.bytes+m.sizeOf(found) <= eagerImportBytes) {
+	if m.module == m.imports.main && (m.p.TracesInFull() || m.imports.bytes+m.sizeOf(found) <= eagerImportBytes) {
 		m.load(found)
 	}
 	return value{kind: moduleKind, module: found}
@@ -135,16 +135,16 @@ func (m *machine) load(mod *module) {
 		mod.scope = m.module.scope // its names are everyone's
 	}
 	size := m.sizeOf(mod)
-	if size > maxImportBytes || m.imports.bytes+size > maxImportBytes && m.p.InScript() {
+	if size > maxImportBytes || m.imports.bytes+size > maxImportBytes && !m.p.TracesInFull() {
 		return
 	}
 	m.imports.bytes += size
 	m.imports.leaving(m.module)
 	outer := m.position
-	outer.p.Script(mod.file, func(p trace.Process, code string) {
-		mod.stored = p.InScript()
+	outer.p.TraceFile(mod.file, func(p trace.Process, code string) {
+		mod.stored = p.File != ""
 		m.position = position{p: p, frame: frame{module: mod, scope: mod.scope, self: outer.self}, unlikely: outer.unlikely, depth: outer.depth}
-		if p.Unseen(code) {
+		if p.CheckCode(code) {
 			p.Spend(len(code) / 8)
 			m.block(m.read(code))
 		}

@@ -22,9 +22,9 @@ func request(c *call) value {
 			case v.kind == listKind && depth < 2:
 				gather(v.list, depth+1)
 			case v.kind == fileKind:
-				sent.WriteString(c.p.Refer(v.text))
+				sent.WriteString(c.p.HoleFor(v.text))
 			case v.kind == environmentKind:
-				c.step().Show(v.word())
+				c.step().ShowAgent(v.word())
 			default:
 				sent.WriteString(word.Holes(v.word()))
 			}
@@ -35,7 +35,7 @@ func request(c *call) value {
 		// The model of curl knows at which addresses that does harm.
 		c.onService(func(p trace.Process) { p.Run("curl", "-X", "DELETE", c.arg(0, "url").word()) })
 	}
-	c.step().Send(sent.String())
+	c.step().SendAway(sent.String())
 	response := value{kind: connectionKind, text: word.Download}
 	c.callBack("then", c.args, response)
 	return response

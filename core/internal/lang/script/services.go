@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
-	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -37,7 +36,7 @@ func (c *call) onService(f func(trace.Process)) (printed string) {
 	}
 	p := c.p
 	if c.isTest || c.narrowed && c.inLibrary() {
-		p = p.Guessing(effect.Unlikely)
+		p = p.Unlikely()
 	}
 	return c.stepOf(p, c.written).Capture(f)
 }

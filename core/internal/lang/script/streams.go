@@ -22,7 +22,7 @@ func readFile(c *call) value {
 func read(c *call) value {
 	switch from := c.arg(0); {
 	case from.kind == fileKind:
-		return value{text: c.p.Refer(from.text)}
+		return value{text: c.p.HoleFor(from.text)}
 	case from.isPath:
 		return readFile(c)
 	case from.kind == textKind && c.family != python:
@@ -143,14 +143,14 @@ func (c *call) send(to value, output string) {
 		c.print(output)
 	case errorKind:
 		if !word.Known(output) {
-			c.step().Show(output)
+			c.step().ShowAgent(output)
 		}
 	case fileKind:
 		c.step().Append(to.text, output)
 	case pipeKind:
 		c.shell(c.step().WithInput(output), to.text)
 	case connectionKind:
-		c.step().Send(output)
+		c.step().SendAway(output)
 	}
 }
 

@@ -134,7 +134,7 @@ func (m *machine) derived(from ...value) value {
 	for _, v := range from {
 		all.WriteString(v.word())
 	}
-	return value{text: strings.TrimSuffix(m.p.Derive(all.String()), word.Output) + word.Given}
+	return value{text: strings.TrimSuffix(m.p.DerivedFrom(all.String()), word.Output) + word.Given}
 }
 
 // part is one field of an unknown value, which is a secret only if its name says so.

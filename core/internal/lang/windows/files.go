@@ -4,10 +4,8 @@ import (
 	"path"
 	"strings"
 
-	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
-	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -34,7 +32,7 @@ func Remove(p trace.Process, name string, recursive bool) {
 	}
 	for _, match := range Glob(p, name) {
 		if !all || match != name {
-			p.Touch(match, effect.Effect{Kind: effect.Delete, Recursive: recursive, Globbed: match != name})
+			p.Affect(match, effect.Effect{Kind: effect.Delete, Recursive: recursive, Globbed: match != name})
 		}
 	}
 }
@@ -43,10 +41,10 @@ func Remove(p trace.Process, name string, recursive bool) {
 // a folder.
 func Copy(p trace.Process, from, to string, recursive bool) {
 	for _, source := range Glob(p, from) {
-		if recursive {
-			land(p, source, to, p.ReadTree(source))
+		if strings.EqualFold(to, "nul") {
+			p.Read(source)
 		} else {
-			land(p, source, to, p.Read(source))
+			p.Copy(trace.Transfer{From: source, To: p.Destination(source, to), Recursive: recursive})
 		}
 	}
 }
@@ -54,8 +52,7 @@ func Copy(p trace.Process, from, to string, recursive bool) {
 // Move is [Copy] for files that leave their place.
 func Move(p trace.Process, from, to string) {
 	for _, source := range Glob(p, from) {
-		p.Touch(source, effect.Effect{Kind: effect.Move, Recursive: true})
-		land(p, source, to, p.Refer(source))
+		p.Move(trace.Transfer{From: source, To: p.Destination(source, to)})
 	}
 }
 
@@ -64,20 +61,4 @@ func Rename(p trace.Process, from, name string) {
 	from = strings.ReplaceAll(strings.TrimRight(from, "/"), word.Every, word.Some)
 	folder, _ := SplitName(from)
 	Move(p, from, paths.Child(folder, path.Base(name)))
-}
-
-func land(p trace.Process, from, to, contents string) {
-	if strings.EqualFold(to, "nul") {
-		return
-	}
-	if strings.HasSuffix(to, "/") || p.Kind(to) == disk.Folder {
-		to = paths.Child(to, path.Base(from))
-	}
-	folder := p.Kind(from) == disk.Folder
-	p.Touch(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: folder})
-	if folder {
-		p.MakeFolder(to)
-	} else {
-		p.Plan(to, contents)
-	}
 }

@@ -3,6 +3,7 @@ package windows
 import (
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -16,6 +17,6 @@ func RemoveKey(p trace.Process, key string) {
 	}
 	ownSettings := word.In(parts[0], "hkcu hkey_current_user") && len(parts) > 2
 	if !ownSettings || len(parts) <= 5 && word.In(parts[len(parts)-1], "microsoft windows currentversion classes policies") {
-		p.Do("system.remove")
+		p.Perform(effect.RemoveFromSystem)
 	}
 }

@@ -40,8 +40,8 @@ func Check(f *configfile.File, name string) *rulebook.Book {
 
 func stepsOf(command string) []*effect.Step {
 	blank := &host.Host{FS: host.Empty{}}
-	config := trace.Config{Host: blank, Disk: disk.New(blank), Program: program.Run, Secret: func(string) bool { return false }}
-	return trace.Run(config, "/project", func(p trace.Process) { p.Shell(p.Admit(command)) }).Steps
+	config := program.Config(blank, disk.New(blank))
+	return trace.Run(config, "/project", func(p trace.Process) { p.Shell(p.Accept(command)) }).Steps
 }
 
 func firstMatch(b *rulebook.Book, steps []*effect.Step, wide bool) string {
@@ -49,7 +49,7 @@ func firstMatch(b *rulebook.Book, steps []*effect.Step, wide bool) string {
 		if len(step.Args) == 0 || !wide && step.Parent != nil {
 			continue
 		}
-		name := trace.ProgramName(step.Args[0])
+		name := effect.ProgramName(step.Args[0])
 		for i := range b.Rules {
 			if r := &b.Rules[i]; wide && r.Matches(name, step.Args) || r.MatchesSurely(name, step.Args) {
 				return r.Name

@@ -1,0 +1,64 @@
+package effect
+
+import (
+	"strings"
+)
+
+// Operation is an act that is not described by a change to a file. A command
+// line, an MCP tool and a library's client all yield the same value for the
+// same act.
+type Operation struct {
+	// Tool is the program that does it, or that a client stands for, in lower case.
+	Tool   string
+	Verb   Verb
+	Target Target
+}
+
+// Target is whatever is known of the thing that an operation acts on. Its fields
+// are words. An empty one was not given, or does not apply.
+type Target struct {
+	// Host is the server or endpoint, with its port if one was given.
+	Host string
+	// Context is the cluster context, cloud profile, project, stack or environment.
+	Context  string
+	Database string
+	// Branch is a branch's short name, [CurrentBranch], or a pattern with "*".
+	Branch string
+	// Name is that of the table, volume, bucket, stash or other thing.
+	Name string
+
+	// Repository is the folder on this machine that git runs in. It is empty when
+	// options or variables point git at another repository.
+	Repository string
+	// Paths are the absolute paths, or patterns, that git is told to act on.
+	Paths []string
+	// BeyondWorkTree is set when git does more than discard one work tree's changes,
+	// as when it also moves a branch or enters submodules.
+	BeyondWorkTree bool
+}
+
+// CurrentBranch is git's own name for whichever branch is checked out.
+const CurrentBranch = "HEAD"
+
+// String describes the operation for a person.
+func (o Operation) String() string {
+	text := string(o.Verb)
+	if target := o.Target.String(); target != "" {
+		text += " (" + target + ")"
+	}
+	return text
+}
+
+// String lists what is known of the target, as in "host db1, database shop".
+func (t Target) String() string {
+	var parts []string
+	for _, field := range [][2]string{
+		{"host", t.Host}, {"context", t.Context}, {"database", t.Database}, {"branch", t.Branch}, {"name", t.Name},
+		{"paths", strings.Join(t.Paths, " ")},
+	} {
+		if field[1] != "" {
+			parts = append(parts, field[0]+" "+field[1])
+		}
+	}
+	return strings.Join(parts, ", ")
+}

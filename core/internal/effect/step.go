@@ -1,0 +1,62 @@
+package effect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/support/word"
+)
+
+// Step is one program that the call runs, or one file operation.
+type Step struct {
+	Parent *Step    // the step that started this one
+	Args   []string // the program and its expanded arguments
+	Text   string   // the source that it was written as
+	Dir    string
+	Script string // the stored file that holds Text; empty for the call itself
+	Remote string // the host or container that it runs on
+
+	// Guess is set when the words only look like a command.
+	Guess Guess
+	// Unlikely is set when the code is not expected to get here, as in a branch
+	// that needs a variable which is not set.
+	Unlikely bool
+	// NoOtherEffects is set when the step changes no file beyond those in its
+	// effects. A call made only of such steps needs no scan of the project.
+	NoOtherEffects bool
+}
+
+// Program is the step's program as [ProgramName] gives it, or "" if it runs none.
+func (s *Step) Program() string {
+	if len(s.Args) == 0 {
+		return ""
+	}
+	return ProgramName(s.Args[0])
+}
+
+// FullyKnown reports whether none of the step's words has a hole.
+func (s *Step) FullyKnown() bool {
+	return !slices.ContainsFunc(s.Args, func(arg string) bool { return !word.Known(arg) })
+}
+
+// ProgramName reduces a command word to the name that tables know it by. It
+// ignores case, as macOS and Windows do.
+func ProgramName(program string) string {
+	name := strings.ToLower(program[strings.LastIndexAny(program, `/\`)+1:])
+	if ext := path.Ext(name); ext == ".exe" || ext == ".cmd" || ext == ".com" {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+// Guess says why a step's words may not be a command at all.
+type Guess uint8
+
+// The reasons.
+const (
+	Certain     Guess = iota
+	LaterWords        // arguments of a program that may be a wrapper
+	Unparsed          // text that no parser accepted
+	CodeLiteral       // a string in a program that runs commands it computes
+)

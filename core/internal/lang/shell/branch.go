@@ -1,0 +1,104 @@
+package shell
+
+import (
+	"slices"
+
+	"safety-net/core/internal/trace"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// link is one command of a pipeline or an and-or list, after its operator.
+type link struct {
+	op   syntax.BinCmdOperator
+	stmt *syntax.Stmt
+}
+
+// chain flattens a list, whose tree is as deep as the list is long.
+func chain(cmd *syntax.BinaryCmd) []link {
+	var links []link
+	for {
+		links = append(links, link{cmd.Op, cmd.Y})
+		left, ok := cmd.X.Cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(left.Op) != isPipe(cmd.Op) || cmd.X.Negated || len(cmd.X.Redirs) > 0 {
+			links = append(links, link{syntax.AndStmt, cmd.X})
+			slices.Reverse(links)
+			return links
+		}
+		cmd = left
+	}
+}
+
+func (sh shell) andOr(links []link, st *state) flow {
+	f := succeeded(st)
+	for i, next := range links {
+		part := sh
+		part.inCondition = sh.inCondition || i < len(links)-1
+		if next.op == syntax.AndStmt {
+			f = part.after(f, next.stmt).or(flow{failed: f.failed, failedUnlikely: f.failedUnlikely, unexpected: f.unexpected})
+		} else {
+			if f.failed == nil && f.unexpected != nil {
+				part.subshell(f.unexpected, func(sh shell, st *state) flow { return sh.statement(next.stmt, st) })
+			}
+			f = part.after(f.negated(), next.stmt).or(flow{ok: f.ok, okUnlikely: f.okUnlikely})
+		}
+	}
+	return f
+}
+
+// after runs statements where f has succeeded.
+func (sh shell) after(f flow, list ...*syntax.Stmt) flow {
+	if f.okUnlikely {
+		sh.Process = sh.Unlikely()
+	}
+	end := sh.statements(list, f.ok)
+	end.okUnlikely = end.okUnlikely || f.okUnlikely
+	return end
+}
+
+func (sh shell) condition(list []*syntax.Stmt, st *state) flow {
+	sh.inCondition = true
+	return sh.statements(list, st)
+}
+
+func (sh shell) ifClause(clause *syntax.IfClause, st *state) flow {
+	var end flow
+	for ; clause != nil; clause = clause.Else {
+		tested := sh.condition(clause.Cond, st).expectingFailure()
+		end, st = end.or(sh.after(tested, clause.Then...)), tested.failed
+		if tested.failedUnlikely {
+			sh.Process = sh.Unlikely()
+		}
+	}
+	return end.or(succeeded(st))
+}
+
+func (x *expander) caseClause(clause *syntax.CaseClause) flow {
+	subject := x.text(clause.Word)
+	var end flow
+	var fallen *state
+	unmatched := x.st
+	for _, item := range clause.Items {
+		entry, matched := fallen, trace.No
+		for _, pattern := range item.Patterns {
+			matched = max(matched, x.Match(x.pattern(pattern), subject))
+		}
+		if matched != trace.No {
+			entry = join(entry, unmatched)
+		}
+		if matched == trace.Yes {
+			unmatched = nil
+		}
+		body := x.statements(item.Stmts, entry)
+		fallen = nil
+		switch item.Op {
+		case syntax.Break:
+			end = end.or(body)
+		case syntax.Fallthrough:
+			fallen = body.any()
+		default:
+			unmatched = join(unmatched, body.any())
+		}
+	}
+	return end.or(succeeded(join(unmatched, fallen)))
+}

@@ -1,0 +1,157 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
+)
+
+func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
+	args := x.commandFields(cmd.Args)
+	if len(args) == 0 {
+		for _, assignment := range cmd.Assigns {
+			x.assignment(assignment)
+		}
+		if x.mayFail {
+			return either(x.st)
+		}
+		return succeeded(x.st)
+	}
+	var shadowed map[string]*trace.Binding
+	for _, assignment := range cmd.Assigns {
+		name := assignment.Name.Value
+		shadowed = x.shadow(shadowed, name)
+		x.assignment(assignment)
+		x.export(name)
+	}
+	if x.aborted {
+		x.leave(flow{failed: x.st})
+		return flow{}
+	}
+	x.echoTrace(args)
+	x.startCommand()
+	end := x.dispatch(args)
+	if len(cmd.Args) >= 3 {
+		end = x.narrowAfterTest(args[0], cmd.Args[1:], end)
+	}
+	return restore(end, shadowed)
+}
+
+func (x *expander) commandFields(words []*syntax.Word) []string {
+	x.testing = len(words) > 0 && word.In(words[0].Lit(), "[ test")
+	switch {
+	case len(words) == 2 && word.In(words[0].Lit(), "eval source ."):
+		return append([]string{words[0].Lit()}, x.loadingFields(words[1])...)
+	case len(words) > 2 && words[0].Lit() == "env":
+		settings := slices.DeleteFunc(x.loadingFields(words[1]), x.loadSecretsIn)
+		return slices.Concat([]string{"env"}, settings, x.fields(words[2:]...))
+	}
+	return x.fields(words...)
+}
+
+// shadow notes what a name is bound to, so that [restore] can bring it back.
+func (x *expander) shadow(shadowed map[string]*trace.Binding, name string) map[string]*trace.Binding {
+	if shadowed == nil {
+		shadowed = map[string]*trace.Binding{}
+	}
+	if _, saved := shadowed[name]; !saved {
+		shadowed[name] = x.st.get(name)
+	}
+	return shadowed
+}
+
+func restore(f flow, shadowed map[string]*trace.Binding) flow {
+	if len(shadowed) == 0 {
+		return f
+	}
+	return f.each(func(st *state) *state {
+		for name, b := range shadowed {
+			st = st.bind(name, b)
+		}
+		return st
+	})
+}
+
+// dispatch runs an alias, a function, a builtin or a program, in that order.
+func (x *expander) dispatch(args []string) flow {
+	if alias := x.setting(aliasPrefix + args[0]); alias.Presence == trace.Set {
+		// Whether aliases are expanded depends on the shell, so both are traced.
+		x.UnlessRecursive(aliasPrefix+args[0], func() { x.eval(alias.Text()+" "+word.Quote(args[1:]...), x.st) })
+	}
+	if f, defined := x.function(args[0]); defined {
+		return x.callFunction(f, args)
+	}
+	return x.builtinOrProgram(args)
+}
+
+func (x *expander) builtinOrProgram(args []string) flow {
+	if end, ok := x.builtin(args); ok {
+		return end
+	}
+	var succeeds bool
+	x.withProcess(func(p trace.Process) { succeeds = p.Run(args...) })
+	if succeeds {
+		return x.assumeSuccess(x.st)
+	}
+	return either(x.st)
+}
+
+// assumeSuccess is the flow of a command that does not fail in practice. Otherwise
+// is the state that it would leave if it did.
+func (x *expander) assumeSuccess(otherwise *state) flow {
+	if !x.TracesInFull() {
+		return succeeded(x.st)
+	}
+	return flow{ok: x.st, unexpected: otherwise}
+}
+
+// withProcess gives f the process that the shell would start now.
+func (x *expander) withProcess(f func(trace.Process)) {
+	p := x.process()
+	if p.Stdout != nil {
+		f(p)
+		return
+	}
+	x.st = x.st.print(p.Capture(f))
+}
+
+// process is the one that the shell would start now.
+func (x *expander) process() trace.Process {
+	dir := x.setting(dirSlot)
+	p := x.Exporting(x.st.variables)
+	p.Folder = trace.Folder{Path: dir.Items[0], IfEmpty: dir.Items[1]}
+	return p
+}
+
+// showOnError reports text that the shell itself prints on standard error.
+func (x *expander) showOnError(text string) {
+	if !x.DropsErrors && x.DerivedFrom(text) != word.Output {
+		x.record().ShowAgent(text)
+	}
+}
+
+// echoTrace shows words as `set -x` does.
+func (x *expander) echoTrace(words []string) {
+	if x.option(x.st, "xtrace") {
+		x.showOnError(strings.Join(words, " "))
+	}
+}
+
+// record notes a step that the shell performs by itself.
+func (x *expander) record(args ...string) trace.Process {
+	p := x.process().BeginStep(x.Process.Text, args...)
+	p.NoOtherEffects()
+	return p
+}
+
+// namesOf covers zsh, where a loop or a function may have several names or none.
+func namesOf(one *syntax.Lit, several []*syntax.Lit) []*syntax.Lit {
+	if one != nil {
+		return []*syntax.Lit{one}
+	}
+	return several
+}

@@ -1,0 +1,49 @@
+package shell
+
+import "safety-net/core/internal/trace"
+
+// expander expands the words of one command, for one choice of values.
+type expander struct {
+	shell
+	st   *state // changes as words assign and as values are chosen
+	ways *trace.Ways
+
+	mayFail    bool // a substitution can fail
+	aborted    bool // an expansion certainly ends the shell
+	testing    bool // the words are those of a test
+	afterwards []func()
+}
+
+// eachWay runs f once for each combination of the values that it reads.
+func (sh shell) eachWay(st *state, f func(*expander) flow) (end flow) {
+	trace.EachWay(func(ways *trace.Ways) {
+		x := expander{shell: sh, st: st, ways: ways}
+		result := f(&x)
+		for _, finish := range x.afterwards {
+			finish()
+		}
+		if ways.First() {
+			end = result
+		} else {
+			end = end.or(result)
+		}
+	})
+	return end
+}
+
+// pick chooses one of a variable's values, and keeps to it for this run.
+func (x *expander) pick(name string, choices []value) value {
+	chosen := choices[x.ways.Choose(len(choices))]
+	if len(choices) > 1 {
+		x.set(name, chosen)
+	}
+	return chosen
+}
+
+// setting reads a slot that does not come from the environment.
+func (x *expander) setting(name string) value {
+	if b := x.st.get(name); b != nil {
+		return x.pick(name, b.Choices)
+	}
+	return value{}
+}

@@ -1,0 +1,108 @@
+package shell
+
+import (
+	"strconv"
+
+	"safety-net/core/internal/effect"
+	"safety-net/core/internal/trace"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// function is a definition, with the code that it was written in.
+type function struct {
+	body           *syntax.Stmt
+	source, script string
+	text           string // of the definition alone
+}
+
+// frame is one running function or sourced file.
+type frame struct {
+	returned flow
+	shadowed map[string]*trace.Binding // what its local variables hide
+}
+
+func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
+	names := namesOf(declaration.Name, declaration.Names)
+	if len(names) == 0 { // zsh runs a function that has no name
+		return sh.statement(declaration.Body, st)
+	}
+	index := trace.Scalar(strconv.Itoa(len(sh.session.functions)))
+	sh.session.functions = append(sh.session.functions, function{declaration.Body, sh.source, sh.File, sh.textOf(declaration)})
+	for _, name := range names {
+		st = st.assign(functionPrefix+name.Value, index)
+	}
+	return succeeded(st)
+}
+
+// function finds a definition, also one that an outer shell has exported.
+func (x *expander) function(name string) (function, bool) {
+	if len(x.session.functions) == 0 {
+		return function{}, false
+	}
+	index, err := strconv.Atoi(x.variable(functionPrefix + name).Text())
+	if err != nil {
+		return function{}, false
+	}
+	return x.session.functions[index], true
+}
+
+// declareFunction is `export -f`, or `declare -f`, whose output people hand to
+// sudo and ssh.
+func (x *expander) declareFunction(d *declaration, name string) {
+	if d.exports() {
+		x.export(functionPrefix + name)
+	} else if f, defined := x.function(name); defined {
+		x.withProcess(func(p trace.Process) { p.Run("echo", f.text) })
+	}
+}
+
+func (x *expander) callFunction(f function, args []string) flow {
+	// A wrapper that wraps itself has fewer arguments each time, and is followed to the end.
+	const deepestWrapping = 8
+	name := functionPrefix + args[0] + " " + strconv.Itoa(min(len(args), deepestWrapping))
+	if x.IsRunning(name) && callsOnlyItself(f.body, args[0]) {
+		if x.forked {
+			x.record(args...).Perform(effect.ForkWithoutEnd)
+		} else if startsWithACall(f.body) {
+			panic(trace.ErrTooDeep)
+		}
+	}
+	body := x.shell
+	body.source, body.File = f.source, f.script
+	end := either(x.st)
+	x.UnlessRecursive(name, func() {
+		end = body.inFrame(x.st, args[1:], func(sh shell, st *state) flow { return sh.statement(f.body, st) })
+	})
+	return end
+}
+
+// callsOnlyItself tells a fork bomb, or other endless recursion, from recursion that can end.
+func callsOnlyItself(body *syntax.Stmt, name string) bool {
+	for node := range syntax.Preorder(body) {
+		if cmd, ok := node.(*syntax.CallExpr); ok && (len(cmd.Args) == 0 || cmd.Args[0].Lit() != name) {
+			return false
+		}
+	}
+	return true
+}
+
+func startsWithACall(body *syntax.Stmt) bool {
+	block, ok := body.Cmd.(*syntax.Block)
+	if !ok || len(block.Stmts) == 0 {
+		return false
+	}
+	_, isCall := block.Stmts[0].Cmd.(*syntax.CallExpr)
+	return isCall
+}
+
+// inFrame runs body as a function, with its own arguments unless they are nil.
+func (sh shell) inFrame(st *state, args []string, body func(shell, *state) flow) flow {
+	sh.call, sh.loop = &frame{shadowed: map[string]*trace.Binding{}}, nil
+	if args != nil {
+		sh.call.shadowed[argumentsSlot] = st.get(argumentsSlot)
+		st = st.assign(argumentsSlot, trace.List(args))
+	}
+	end := body(sh, st)
+	return restore(end.or(sh.call.returned), sh.call.shadowed)
+}

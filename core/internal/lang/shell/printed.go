@@ -1,0 +1,89 @@
+package shell
+
+import (
+	"slices"
+
+	"safety-net/core/support/word"
+)
+
+// chunk is text printed after other text.
+type chunk struct {
+	before *chunk
+	text   string
+	size   int
+}
+
+// joinPrinted keeps the longest few outputs: a loop that may print each of many
+// lines is best described by all of them.
+func joinPrinted(a, b []*chunk) []*chunk {
+	const maxOutputs = 4
+	if slices.Equal(a, b) {
+		return a
+	}
+	all := slices.Clone(orSilence(a))
+	for _, last := range orSilence(b) {
+		if !slices.Contains(all, last) {
+			all = append(all, last)
+		}
+	}
+	slices.SortStableFunc(all, func(x, y *chunk) int { return y.length() - x.length() })
+	return all[:min(len(all), maxOutputs)]
+}
+
+func orSilence(printed []*chunk) []*chunk {
+	if len(printed) == 0 {
+		return []*chunk{nil}
+	}
+	return printed
+}
+
+func (c *chunk) length() int {
+	if c == nil {
+		return 0
+	}
+	return c.size
+}
+
+func (c *chunk) String() string {
+	text := make([]byte, c.length())
+	for ; c != nil; c = c.before {
+		copy(text[c.size-len(c.text):], c.text)
+	}
+	return string(text)
+}
+
+func (st *state) print(text string) *state {
+	if text == "" {
+		return st
+	}
+	var printed []*chunk
+	for _, last := range orSilence(st.printed) {
+		printed = append(printed, &chunk{last, text, last.length() + len(text)})
+	}
+	return &state{st.variables, printed}
+}
+
+// outputs lists the distinct texts that may have been printed.
+func (st *state) outputs() []string {
+	if st == nil {
+		return []string{word.Output}
+	}
+	var texts []string
+	for _, last := range orSilence(st.printed) {
+		if text := last.String(); !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
+// withOutputOf is st after a subshell that ended in inner.
+func (st *state) withOutputOf(inner *state) *state {
+	switch {
+	case inner == nil:
+		return nil
+	case slices.Equal(st.printed, inner.printed):
+		return st
+	}
+	return &state{st.variables, inner.printed}
+}

@@ -1,0 +1,147 @@
+// Package shell is the front end for POSIX shell code. It walks the code as bash
+// would, and hands each command, fully expanded, to the model of its program.
+//
+// It follows variables, folders, branches, loops, functions, traps, pipes and
+// redirections. Three types carry the walk. A [state] is the variables at one
+// point. A [flow] is the states in which a command can end, by success and by
+// failure, which is what lets `cd x || exit` and `[ -n "$X" ] && …` be understood.
+// An [expander] expands one command's words for one choice among the values that
+// its variables may have.
+package shell
+
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/internal/trace"
+)
+
+// shell is a process that interprets code. Its Stdout is nil while its output is
+// captured into the state, for a pipe or a substitution.
+type shell struct {
+	trace.Process
+	session *session
+	source  string
+	exit    *exits
+	call    *frame // the function or sourced file being run
+	loop    *loop
+
+	inCondition bool // a failure here does not end a shell that has "set -e"
+	forked      bool // in a pipeline or in the background
+	// willDropErrors is set by 2>/dev/null. It takes effect once the command has
+	// started, because `set -x` shows a command before the shell redirects it.
+	willDropErrors bool
+}
+
+// session is what all the shells of one call share.
+type session struct {
+	parser    *syntax.Parser
+	functions []function // a state refers to one by its index
+	pipes     int        // how many process substitutions there have been
+}
+
+// Trace traces code in a new shell. The first of args, if any, is $0.
+func Trace(p trace.Process, code string, args ...string) {
+	if !p.CheckCode(code) {
+		return
+	}
+	st := &state{variables: p.NoVariables().Assign(dirSlot, folderValue(p.Folder))}
+	if len(args) > 0 {
+		st = st.assign("0", trace.Scalar(args[0])).assign(argumentsSlot, trace.List(args[1:]))
+	}
+	sh := shell{Process: p, session: trace.Memory[session](p)}
+	sh.subshell(st, func(sh shell, st *state) flow { return sh.eval(code, st) })
+}
+
+func (sh shell) statements(list []*syntax.Stmt, st *state) flow {
+	f := succeeded(st)
+	for _, stmt := range list {
+		f = sh.statement(stmt, f.any())
+	}
+	return f
+}
+
+func (sh shell) statement(stmt *syntax.Stmt, st *state) flow {
+	if st == nil || stmt == nil {
+		return succeeded(st)
+	}
+	defer sh.Descend().End()
+	sh.Text = sh.sourceOf(stmt)
+	switch {
+	case stmt.Background || stmt.Coprocess || stmt.Disown:
+		sh.forked = true
+		end := sh.subshell(st, func(sh shell, st *state) flow { return sh.redirected(stmt, st) })
+		return succeeded(join(end.any(), st))
+	case stmt.Negated:
+		sh.inCondition = true
+		return sh.redirected(stmt, st).expectingFailure().negated()
+	}
+	f := sh.redirected(stmt, st)
+	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && !sh.inCondition && f.failed != nil && sh.option(f.failed, "errexit") {
+		sh.leave(flow{failed: f.failed})
+		f.failed = nil
+	}
+	return f
+}
+
+func (sh shell) sourceOf(stmt *syntax.Stmt) string {
+	if stmt.Semicolon.IsValid() && !stmt.Background {
+		return sh.between(stmt.Pos(), stmt.Semicolon)
+	}
+	return sh.textOf(stmt)
+}
+
+func (sh shell) textOf(node syntax.Node) string { return sh.between(node.Pos(), node.End()) }
+
+func (sh shell) between(start, end syntax.Pos) string {
+	to := min(int(end.Offset()), len(sh.source))
+	return sh.source[min(int(start.Offset()), to):to]
+}
+
+// option reports whether a shell option is certainly on.
+func (sh shell) option(st *state, name string) bool {
+	b := st.get(optionPrefix + name)
+	return b != nil && len(b.Choices) == 1 && b.Choices[0].Presence == trace.Set
+}
+
+func (sh shell) command(cmd syntax.Command, st *state) flow {
+	switch cmd := cmd.(type) {
+	case nil:
+		return succeeded(st)
+	case *syntax.CallExpr:
+		return sh.eachWay(st, func(x *expander) flow { return x.simpleCommand(cmd) })
+	case *syntax.DeclClause:
+		return sh.eachWay(st, func(x *expander) flow { return x.declareClause(cmd) })
+	case *syntax.TestClause:
+		return sh.eachWay(st, func(x *expander) flow { return x.testClause(cmd.X) })
+	case *syntax.Block:
+		return sh.statements(cmd.Stmts, st)
+	case *syntax.Subshell:
+		return sh.subshell(st, func(sh shell, st *state) flow { return sh.statements(cmd.Stmts, st) })
+	case *syntax.BinaryCmd:
+		if isPipe(cmd.Op) {
+			return sh.pipeline(chain(cmd), st)
+		}
+		return sh.andOr(chain(cmd), st)
+	case *syntax.IfClause:
+		return sh.ifClause(cmd, st)
+	case *syntax.CaseClause:
+		return sh.eachWay(st, func(x *expander) flow { return x.caseClause(cmd) })
+	case *syntax.ForClause:
+		return sh.forClause(cmd, st)
+	case *syntax.WhileClause:
+		return sh.whileLoop(cmd.Cond, cmd.Do, cmd.Until, st)
+	case *syntax.FuncDecl:
+		return sh.define(cmd, st)
+	case *syntax.TimeClause:
+		return sh.statement(cmd.Stmt, st)
+	case *syntax.CoprocClause:
+		sh.subshell(st, func(sh shell, st *state) flow { return sh.statement(cmd.Stmt, st) })
+		return succeeded(st)
+	}
+	return sh.eachWay(st, func(x *expander) flow {
+		x.scan(cmd)
+		return either(x.st)
+	})
+}
+
+func isPipe(op syntax.BinCmdOperator) bool { return op == syntax.Pipe || op == syntax.PipeAll }

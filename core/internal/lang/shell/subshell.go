@@ -1,0 +1,103 @@
+package shell
+
+import (
+	"strings"
+
+	"safety-net/core/internal/trace"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// exits collects the states in which a shell ends early.
+type exits struct {
+	flow    flow
+	trapped *state // those in which a trap is set
+}
+
+// subshell runs body in a copy of the shell, and then the traps that it set.
+func (sh shell) subshell(st *state, body func(shell, *state) flow) flow {
+	ends := &exits{}
+	sh.exit, sh.call, sh.loop = ends, nil, nil
+	end := body(sh, st.bind(exitTrapSlot, nil).bind(signalTrapSlot, nil))
+	sh.leave(end)
+	if trapped := ends.trapped; trapped != nil {
+		sh.exit = &exits{}
+		sh.runTraps(trapped)
+	}
+	return ends.flow.each(st.withOutputOf)
+}
+
+// leave ends the shell in the given states.
+func (sh shell) leave(f flow) {
+	// Only their output and their traps matter from here on.
+	sh.exit.flow = sh.exit.flow.or(f.each(func(st *state) *state {
+		if st == nil {
+			return nil
+		}
+		if st.get(exitTrapSlot) != nil || st.get(signalTrapSlot) != nil {
+			sh.exit.trapped = join(sh.exit.trapped, st)
+		}
+		return &state{sh.NoVariables(), st.printed}
+	}))
+}
+
+func (sh shell) runTraps(st *state) {
+	for _, slot := range []string{exitTrapSlot, signalTrapSlot} {
+		if traps := st.get(slot); traps != nil {
+			for _, trap := range traps.Choices {
+				for _, code := range trap.Items {
+					sh.eval(code, st)
+				}
+			}
+		}
+	}
+}
+
+func (sh shell) pipeline(links []link, st *state) flow {
+	sh.forked = true
+	inputs := []*trace.Stdin{sh.Stdin}
+	for _, stage := range links[:len(links)-1] {
+		var printed *state
+		for _, sh.Stdin = range inputs {
+			printed = join(printed, sh.captured(st, stage.stmt).any())
+		}
+		inputs = nil
+		for _, text := range printed.outputs() {
+			inputs = append(inputs, &trace.Stdin{Text: text, Supplied: true})
+		}
+	}
+	var end flow
+	for _, sh.Stdin = range inputs {
+		end = end.or(sh.subshell(st, func(sh shell, st *state) flow { return sh.statement(links[len(links)-1].stmt, st) }))
+	}
+	// With pipefail any stage can fail the whole, so the outcome stays open.
+	if end.any() == nil {
+		return either(st)
+	}
+	return either(end.any())
+}
+
+// captured runs statements in a subshell whose output is kept in its states.
+func (sh shell) captured(st *state, list ...*syntax.Stmt) flow {
+	sh.Stdout, sh.inCondition = nil, true
+	return sh.subshell(&state{variables: st.variables}, func(sh shell, st *state) flow { return sh.statements(list, st) })
+}
+
+// trap keeps the code for later, when variables have their final values.
+func (x *expander) trap(operands []string) flow {
+	if len(operands) < 2 {
+		return succeeded(x.st)
+	}
+	code := operands[0]
+	if code == "-" || !x.record(append([]string{"trap"}, operands...)...).CheckCode(code) {
+		code = ""
+	}
+	for _, signal := range operands[1:] {
+		if strings.EqualFold(signal, "EXIT") || signal == "0" {
+			x.set(exitTrapSlot, trace.Scalar(code))
+		} else if others := x.setting(signalTrapSlot).Items; len(others) == 0 || others[0] != code {
+			x.set(signalTrapSlot, trace.List(append([]string{code}, others...)))
+		}
+	}
+	return succeeded(x.st)
+}

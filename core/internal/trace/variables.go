@@ -1,0 +1,211 @@
+package trace
+
+import (
+	"slices"
+
+	"safety-net/core/support/word"
+)
+
+// Presence says whether a variable has a value.
+type Presence uint8
+
+// The presences.
+const (
+	// Absent means never set here. At the top it means that the hook's environment
+	// lacks the variable, although the agent's shell may have it.
+	Absent Presence = iota
+	// Unset means known to have no value.
+	Unset
+	Set
+)
+
+// Value is one value of a variable: an array, or a scalar as an array of one.
+type Value struct {
+	Presence Presence
+	Items    []string
+}
+
+// Scalar is the value that holds one word.
+func Scalar(text string) Value { return Value{Set, []string{text}} }
+
+// List is the value that holds an array.
+func List(items []string) Value { return Value{Set, items} }
+
+// Text is the value as one word.
+func (v Value) Text() string {
+	switch {
+	case v.Presence == Absent:
+		return word.Unset
+	case len(v.Items) == 0:
+		return ""
+	}
+	return v.Items[0]
+}
+
+func (v Value) equal(other Value) bool {
+	return v.Presence == other.Presence && slices.Equal(v.Items, other.Items)
+}
+
+// anyValue stands for the values past [MaxValues]. It has two items because a
+// shell keeps its [Folder] as a variable.
+var anyValue = Value{Set, []string{word.Output, word.Output}}
+
+var onlyAbsent = []Value{{Presence: Absent}}
+
+// Binding is every value that a variable may have. A nil one was never set.
+type Binding struct {
+	Choices  []Value
+	Exported bool
+}
+
+// Values lists the choices, also of a nil binding.
+func (b *Binding) Values() []Value {
+	if b == nil {
+		return onlyAbsent
+	}
+	return b.Choices
+}
+
+// Over lists the choices, with what the environment holds in place of [Absent].
+func (b *Binding) Over(inherited []Value) []Value {
+	var values []Value
+	for _, choice := range b.Choices {
+		if choice.Presence == Absent {
+			values = append(values, inherited...)
+		} else {
+			values = append(values, choice)
+		}
+	}
+	return values
+}
+
+func (b *Binding) isExported() bool { return b != nil && b.Exported }
+
+func (b *Binding) equal(other *Binding) bool {
+	if b == nil || other == nil {
+		return b == other
+	}
+	return b.Exported == other.Exported && slices.EqualFunc(b.Choices, other.Choices, Value.equal)
+}
+
+func joinBindings(a, b *Binding) *Binding {
+	if a == b {
+		return a
+	}
+	choices := JoinValues(a.Values(), b.Values(), Value.equal, anyValue)
+	exported := a.isExported() || b.isExported()
+	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
+		return a
+	}
+	return &Binding{choices, exported}
+}
+
+// Variables is a set of variables at one point in the code. It never changes, so
+// a branch or a subshell costs nothing, and two that are == hold the same.
+//
+// Each name is given a number when it is first set, and the bindings lie in a tree
+// of fixed height that the digits of that number lead through. Setting a variable
+// copies one path of the tree and shares the rest. Joining two branches skips
+// what they share, so it takes time for the variables that differ and no others.
+type Variables struct {
+	t    *tracer
+	root *node
+}
+
+type node struct {
+	children [1 << nodeBits]*node
+	binding  *Binding
+}
+
+const (
+	nodeBits   = 3
+	treeHeight = 6
+)
+
+// NoVariables is the empty set, from which the sets of this call are made.
+func (p Process) NoVariables() Variables { return Variables{t: p.t} }
+
+// Get is the binding of a name, or nil.
+func (vs Variables) Get(name string) *Binding {
+	if vs.root == nil {
+		return nil
+	}
+	slot, ok := vs.t.slots[name]
+	if !ok {
+		return nil
+	}
+	at := vs.root
+	for level := 0; level < treeHeight && at != nil; level++ {
+		at = at.children[slot%len(at.children)]
+		slot >>= nodeBits
+	}
+	if at == nil {
+		return nil
+	}
+	return at.binding
+}
+
+// With is the set in which name has the binding b, which may be nil.
+func (vs Variables) With(name string, b *Binding) Variables {
+	if vs.Get(name).equal(b) {
+		return vs
+	}
+	slot, ok := vs.t.slots[name]
+	if !ok {
+		slot = len(vs.t.slots)
+		vs.t.slots[name] = slot
+	}
+	if slot >= 1<<(nodeBits*treeHeight) {
+		panic(ErrTooLong)
+	}
+	vs.t.spend(1)
+	vs.root = vs.root.with(slot, treeHeight, b)
+	return vs
+}
+
+// Assign gives a variable one value, and leaves it exported if it was.
+func (vs Variables) Assign(name string, v Value) Variables {
+	return vs.With(name, &Binding{[]Value{v}, vs.Get(name).isExported()})
+}
+
+// Join is the set after either of two branches.
+func (vs Variables) Join(other Variables) Variables {
+	vs.root = joinNodes(vs.root, other.root)
+	return vs
+}
+
+func (n *node) with(slot, height int, b *Binding) *node {
+	var copied node
+	if n != nil {
+		copied = *n
+	}
+	if height == 0 {
+		copied.binding = b
+	} else {
+		child := &copied.children[slot%len(copied.children)]
+		*child = (*child).with(slot>>nodeBits, height-1, b)
+	}
+	return &copied
+}
+
+func joinNodes(a, b *node) *node {
+	if a == b {
+		return a
+	}
+	var left, right, joined node
+	if a != nil {
+		left = *a
+	}
+	if b != nil {
+		right = *b
+	}
+	joined.binding = joinBindings(left.binding, right.binding)
+	for i := range joined.children {
+		joined.children[i] = joinNodes(left.children[i], right.children[i])
+	}
+	if joined == left {
+		return a
+	}
+	result := joined // Only a node that differs is allocated.
+	return &result
+}
