@@ -14,12 +14,29 @@ import (
 
 // Options load a policy that is not the one in force, to see what it would do.
 type Options struct {
-	// Draft stands in for the policy.json of DraftScope. A project's draft
-	// counts as trusted, since saving it trusts it.
+	// Draft stands in for the policy.json of DraftScope.
 	Draft      *configfile.File
 	DraftScope string
-	// Trusting takes the project's loosenings as trusted.
+	// Consents are taken as given, beside those on record.
+	Consents []Consent
+	// Trusting takes all of the project's loosenings as trusted.
 	Trusting bool
+}
+
+// ForDraft is the options that load what saving a draft would put in force. Saving
+// trusts the loosenings that the draft adds, and none that the file has already.
+func ForDraft(places *place.Map, scope string, draft *configfile.File) Options {
+	o := Options{Draft: draft, DraftScope: scope}
+	if scope == User {
+		return o
+	}
+	before, after := Load(places).Trustable(), o.Load(places)
+	for _, l := range after.Loosenings {
+		if l.File == after.Files.ProjectPolicy && l.Trustable && !slices.Contains(before, l.Consent) {
+			o.Consents = append(o.Consents, l.Consent)
+		}
+	}
+	return o
 }
 
 // Load reads the settings that apply to a project.
@@ -105,7 +122,7 @@ func (l *loader) merge(settings Settings, mayLoosen bool) {
 	if len(settings) == 0 {
 		return
 	}
-	var trusted func(Setting, string) bool
+	var trusted func(Consent) bool
 	var accepted Settings
 	slices.SortStableFunc(settings, func(a, b Setting) int { return cmp.Compare(order(a), order(b)) })
 	for _, s := range settings {
@@ -117,8 +134,13 @@ func (l *loader) merge(settings Settings, mayLoosen bool) {
 		if trusted == nil {
 			trusted = l.consent()
 		}
-		loosening := Loosening{Text: text, File: s.File, Trusted: mayLoosen && trusted(s, text), Trustable: mayLoosen && !l.TightenOnly}
-		if l.Loosenings = append(l.Loosenings, loosening); loosening.Trusted {
+		consent := Consent{s.Field, s.Rule, s.Value}
+		loosening := Loosening{
+			Consent: consent, Text: text, File: s.File,
+			Trusted: mayLoosen && trusted(consent), Trustable: mayLoosen && !l.TightenOnly,
+		}
+		l.Loosenings = append(l.Loosenings, loosening)
+		if loosening.Trusted {
 			accepted = append(accepted, s)
 		}
 	}

@@ -91,7 +91,7 @@ func printProposal(out printer, p *proposal.Proposal, name string) {
 		out.line("  %s: %s -> %s", c.Field, c.Before, c.After)
 	}
 	if loosenings := p.Loosenings(); len(loosenings) > 0 {
-		out.section("Loosenings that applying would trust", loosenings)
+		out.section("Loosenings that applying would trust", textsOf(loosenings))
 	}
 	replay := p.Replay(time.Now())
 	if replay.Calls == 0 {
@@ -107,6 +107,14 @@ func printProposal(out printer, p *proposal.Proposal, name string) {
 	}
 }
 
+func textsOf(loosenings []policy.Loosening) []string {
+	texts := make([]string, len(loosenings))
+	for i, l := range loosenings {
+		texts[i] = l.Text
+	}
+	return texts
+}
+
 func trustProject(cmd *cobra.Command, _ []string) error {
 	places, p, err := policyHere()
 	switch {
@@ -119,10 +127,7 @@ func trustProject(cmd *cobra.Command, _ []string) error {
 	}
 	out := printerOf(cmd)
 	out.line("Project: %s", p.Files.Root)
-	var pending []string
-	for _, l := range p.Pending() {
-		pending = append(pending, l.Text)
-	}
+	pending := textsOf(p.Pending())
 	if len(pending) == 0 {
 		out.line("Nothing waits for trust.")
 		return nil
@@ -153,7 +158,10 @@ func untrustProject(cmd *cobra.Command, _ []string) error {
 	} else if err := policy.Trust(places, nil); err != nil {
 		return err
 	} else {
-		out.section("Trust withdrawn", recorded)
+		out.heading("Trust withdrawn", len(recorded))
+		for _, consent := range recorded {
+			out.line("  %s", consent.String())
+		}
 	}
 	if p := policy.Load(places); len(p.Pending()) < len(p.Loosenings) && !p.TightenOnly {
 		out.line("The project is still trusted through trusted_folders in %s.", p.Files.UserPolicy)

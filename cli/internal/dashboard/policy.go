@@ -43,7 +43,7 @@ func (d *draft) load(places *place.Map) *policy.Policy {
 	if len(d.Edits) == 0 {
 		return policy.Load(places)
 	}
-	return policy.Options{Draft: d.file, DraftScope: d.Scope}.Load(places)
+	return policy.ForDraft(places, d.Scope, d.file).Load(places)
 }
 
 type policyView struct {

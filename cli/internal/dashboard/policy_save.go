@@ -2,7 +2,7 @@ package dashboard
 
 import (
 	"errors"
-	"strings"
+	"fmt"
 
 	"safety-net/core/policy"
 	"safety-net/core/policy/proposal"
@@ -84,16 +84,16 @@ func (s *Server) written(verb, path, backup string) reply {
 	return said("%s %s. It applies from the next call.", verb, show.Path(s.host, path))
 }
 
-func revisionOf(texts []string) string { return digest(strings.Join(texts, "\x00")) }
+func revisionOf(consents []policy.Consent) string { return digest(fmt.Sprintf("%q", consents)) }
 
 func (s *Server) trust(r *request) (reply, error) {
-	texts := policy.Load(r.places).Trustable()
-	if r.FormValue("revision") != revisionOf(texts) {
+	consents := policy.Load(r.places).Trustable()
+	if r.FormValue("revision") != revisionOf(consents) {
 		return reply{}, conflict("The project's files have changed since this page read them. Nothing was trusted.")
-	} else if len(texts) == 0 {
+	} else if len(consents) == 0 {
 		return reply{}, errors.New("nothing waits for trust")
 	}
-	return said("Trusted. Any further loosening will wait for you again."), policy.Trust(r.places, texts)
+	return said("Trusted. Any further loosening will wait for you again."), policy.Trust(r.places, consents)
 }
 
 func (s *Server) untrust(r *request) (reply, error) {

@@ -22,7 +22,7 @@ func (p *Proposal) Misdirected() error {
 	return err
 }
 
-// Apply saves the proposal, and trusts a project's loosenings. Comments and keys
+// Apply saves the proposal, and trusts the loosenings that it adds. Comments and keys
 // that this release does not know stay in the file. One that cannot be parsed is
 // first copied, to the path that is returned.
 func (p *Proposal) Apply(now time.Time) (backup string, err error) {
@@ -50,11 +50,11 @@ func (p *Proposal) Apply(now time.Time) (backup string, err error) {
 
 // trust consents to the proposal's loosenings, and keeps the consent to any others that remain.
 func (p *Proposal) trust() error {
-	trusted := p.Loosenings()
+	trusted := slices.Clone(p.options.Consents)
 	recorded, _ := policy.Trusted(p.places) // Trust reports a broken record
 	for _, l := range p.After.Loosenings {
-		if slices.Contains(recorded, l.Text) && !slices.Contains(trusted, l.Text) {
-			trusted = append(trusted, l.Text)
+		if slices.Contains(recorded, l.Consent) && !slices.Contains(trusted, l.Consent) {
+			trusted = append(trusted, l.Consent)
 		}
 	}
 	if len(trusted) == 0 && len(recorded) == 0 {

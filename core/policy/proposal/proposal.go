@@ -28,7 +28,7 @@ type Proposal struct {
 
 // New checks a proposal for one scope. Any problem in it is an error.
 func New(places *place.Map, scope string, draft *configfile.File) (*Proposal, error) {
-	p := &Proposal{Scope: scope, Before: policy.Load(places), places: places, options: policy.Options{Draft: draft, DraftScope: scope}}
+	p := &Proposal{Scope: scope, Before: policy.Load(places), places: places}
 	var err error
 	if p.Target, err = pathOf(p.Before, scope); err != nil {
 		return nil, err
@@ -37,9 +37,11 @@ func New(places *place.Map, scope string, draft *configfile.File) (*Proposal, er
 	} else if !draft.Exists {
 		return nil, errors.New(draft.Path + ": no such file")
 	}
-	if policy.ReadSettings(places.Host, draft, scope); len(draft.Problems) > 0 {
+	policy.ReadSettings(places.Host, draft, scope)
+	if len(draft.Problems) > 0 {
 		return nil, draft.Problems.Err()
 	}
+	p.options = policy.ForDraft(places, scope, draft)
 	p.After = p.options.Load(places)
 	return p, nil
 }
@@ -80,13 +82,14 @@ func (p *Proposal) Changes() []Change {
 	return changes
 }
 
-// Loosenings lists what saving a project's proposal would consent to.
-func (p *Proposal) Loosenings() []string {
-	var texts []string
+// Loosenings lists what saving a project's proposal would consent to: the
+// loosenings that it adds. One that the file has already still waits for trust.
+func (p *Proposal) Loosenings() []policy.Loosening {
+	var added []policy.Loosening
 	for _, l := range p.After.Loosenings {
-		if l.File == p.Target && l.Trustable {
-			texts = append(texts, l.Text)
+		if slices.Contains(p.options.Consents, l.Consent) {
+			added = append(added, l)
 		}
 	}
-	return texts
+	return added
 }
