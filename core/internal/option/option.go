@@ -6,6 +6,12 @@
 //
 //	"-r|-R|--recursive -t|--target-directory= -i|--in-place?"
 //
+// A value that names a file which the program writes is marked after the "=". With
+// ">" the file takes the place of standard output. With "+" it is written besides,
+// as a log is:
+//
+//	"-o|--output=> --trace=+"
+//
 // An option that is not declared is a flag. Short options may be bundled.
 package option
 
@@ -33,6 +39,11 @@ type Option struct {
 	Value string
 }
 
+// marks are the signs that may follow an option's spellings in its declaration.
+const marks = "=?>+"
+
+func takesValue(declared string) bool { return strings.Contains(declared, "=") }
+
 // Is reports whether the option has one of the space-separated spellings.
 func (o Option) Is(names string) bool {
 	for name := range strings.SplitSeq(names, " ") {
@@ -51,6 +62,8 @@ type Args struct {
 	Operands []string
 	// Dashes is how many operands came before "--", or -1 without one.
 	Dashes int
+	// OutputFiles and ExtraFiles are the values of the options marked "=>" and "=+".
+	OutputFiles, ExtraFiles []string
 }
 
 // Parse reads args by the declaration spec.
@@ -91,7 +104,7 @@ func (a *Args) long(arg string, rest []string, spec string, style Style) []strin
 	}
 	if declared == "" {
 		declared = name
-	} else if strings.HasSuffix(declared, "=") && !attached && len(rest) > 0 {
+	} else if takesValue(declared) && !attached && len(rest) > 0 {
 		value, rest = rest[0], rest[1:]
 	}
 	a.add(declared, value)
@@ -105,10 +118,10 @@ func (a *Args) bundle(arg string, rest []string, spec string) []string {
 		switch {
 		case declared == "":
 			a.add(name, "")
-		case strings.HasSuffix(declared, "=") && value == "" && len(rest) > 0:
+		case takesValue(declared) && value == "" && len(rest) > 0:
 			a.add(declared, rest[0])
 			return rest[1:]
-		case strings.HasSuffix(declared, "=") || strings.HasSuffix(declared, "?"):
+		case takesValue(declared) || strings.HasSuffix(declared, "?"):
 			a.add(declared, value)
 			return rest
 		default:
@@ -119,8 +132,14 @@ func (a *Args) bundle(arg string, rest []string, spec string) []string {
 }
 
 func (a *Args) add(declared, value string) {
+	switch {
+	case strings.HasSuffix(declared, "=>"):
+		a.OutputFiles = append(a.OutputFiles, value)
+	case strings.HasSuffix(declared, "=+"):
+		a.ExtraFiles = append(a.ExtraFiles, value)
+	}
 	if len(declared) > 2 {
-		declared = strings.TrimRight(declared, "=?")
+		declared = strings.TrimRight(declared, marks)
 	}
 	a.Options = append(a.Options, Option{declared, value})
 }
@@ -130,7 +149,7 @@ func find(spec, name string, byPrefix bool) string {
 		return ""
 	}
 	for declared := range strings.FieldsSeq(spec) {
-		for spelling := range strings.SplitSeq(strings.TrimRight(declared, "=?"), "|") {
+		for spelling := range strings.SplitSeq(strings.TrimRight(declared, marks), "|") {
 			if spelling == name || byPrefix && strings.HasPrefix(spelling, name) {
 				return declared
 			}

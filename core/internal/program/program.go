@@ -78,7 +78,9 @@ func Run(inv *trace.Invocation) {
 	}
 	if m := modelOf(name); m != nil {
 		inv.Name = name
-		m.run(command{inv, option.Parse(inv.Args, m.spec, m.style)})
+		c := command{inv, option.Parse(inv.Args, m.spec, m.style)}
+		c.openOutputs()
+		m.run(c)
 		return
 	}
 	if !matchOperations(inv, name) {

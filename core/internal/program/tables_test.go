@@ -21,7 +21,7 @@ func traceCommand(h *host.Host, args []string) trace.Result {
 }
 
 func optionsOf(spec string) []string {
-	return strings.Fields(strings.NewReplacer("|", " ", "=", "", "?", "").Replace(spec))
+	return strings.Fields(strings.NewReplacer("|", " ", "=>", "", "=+", "", "=", "", "?", "").Replace(spec))
 }
 
 // Agents mistype commands, and a model that panics turns that into a false stop.

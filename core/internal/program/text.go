@@ -14,8 +14,8 @@ import (
 var textTools = []model{
 	{"cat gcat", "", 0, cat},
 	{"head tail", "-n|--lines= -c|--bytes= --pid= -s|--sleep-interval=", 0, selectLines},
-	{"sort", "-k|--key= -t|--field-separator= -o|--output= -S|--buffer-size= -T|--temporary-directory=", 0, reorderLines},
-	{"uniq tac shuf", "-f= -s= -w= -n= -o|--output=", 0, reorderLines},
+	{"sort", "-k|--key= -t|--field-separator= -o|--output=> -S|--buffer-size= -T|--temporary-directory=", 0, reorderLines},
+	{"uniq tac shuf", "-f= -s= -w= -n= -o|--output=>", 0, reorderLines},
 	{"cut", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=", 0, cut},
 	{"sed gsed", "-e|--expression= -f|--file= -i|--in-place? -l|--line-length= -E|-r|--regexp-extended -n|--quiet|--silent", 0, sed},
 	{"tr", "", leading, tr},
@@ -100,9 +100,8 @@ func selectLines(c command) {
 
 func reorderLines(c command) {
 	c.NoOtherEffects()
-	if text := c.readAll(c.Operands); c.Has("-o") {
-		c.Write(c.Value("-o"), text)
-	} else if c.Has("-c") {
+	text := c.readAll(c.Operands)
+	if c.Has("-c") {
 		c.printFiltered(text)
 	} else {
 		c.Print(text)
