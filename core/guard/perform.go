@@ -24,7 +24,7 @@ func perform(p trace.Process, c call.Call) {
 		case call.Cmd:
 			program.Cmd(p, code)
 		case call.SQL:
-			program.SQL(p.BeginStep(code), code)
+			program.SQL(p.BeginStep(code), "", effect.Target{}, code)
 		}
 	}
 	if c.Deletion != "" {

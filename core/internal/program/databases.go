@@ -28,9 +28,17 @@ var databaseClients = []model{
 	{"cypher-shell", "-f|--file= -a|--address|--uri= -u|--username= -p|--password= -d|--database= -P|--param= --format= --encryption= --access-mode=", 0, cypherShell},
 }
 
-// SQL reports what statements for an unknown kind of database would destroy.
-func SQL(p trace.Process, statements string) {
-	reportLoss(p, max(sql.Scan(statements, sql.Standard), sql.ScanMongo(statements)), "")
+// SQL reports what statements would destroy when a client sends them to target.
+// Tool is the program that the client stands for, such as psql, or "" if unknown.
+func SQL(p trace.Process, tool string, target effect.Target, statements string) {
+	operation := &effect.Operation{Tool: tool, Verb: effect.WipeTable, Target: target}
+	loss := max(sql.Scan(statements, sql.Standard), sql.ScanMongo(statements))
+	if loss == sql.Database {
+		operation.Verb = effect.WipeDatabase
+	}
+	if loss >= sql.Table {
+		p.Report(effect.Effect{Kind: effect.Operate, Operation: operation, Remote: p.Remote()})
+	}
 }
 
 // reportLoss reports a loss, in the database file at path if there is one.
@@ -158,7 +166,7 @@ func hostedStatements(inv *trace.Invocation) {
 	}
 	args := slices.DeleteFunc(slices.Clone(inv.Args), func(arg string) bool { return arg == "--" })
 	c := command{inv, option.Parse(args, "-f|--file=", 0)}
-	SQL(c.Process, strings.Join(c.statements(inline, c.Values("-f")), "\n;\n"))
+	SQL(c.Process, "", effect.Target{}, strings.Join(c.statements(inline, c.Values("-f")), "\n;\n"))
 }
 
 func cypherShell(c command) {

@@ -56,7 +56,7 @@ func (c command) send(r request) string {
 			c.Perform(effect.DeleteHosted)
 		}
 		if strings.HasSuffix(host, ":8123") || strings.Contains(host, "clickhouse") {
-			SQL(c.Process, c.FillIn(r.body))
+			SQL(c.Process, "", effect.Target{}, c.FillIn(r.body))
 		}
 	}
 	return response

@@ -5,6 +5,7 @@ import (
 
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/ascii"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -50,7 +51,7 @@ func (c *call) runSQL(statements string) {
 	if c.scratchDatabase {
 		return
 	}
-	c.onService(func(p trace.Process) { c.program.SQL(p, c.tablesMade+statements) })
+	c.onService(func(p trace.Process) { c.program.SQL(p, "", effect.Target{}, c.tablesMade+statements) })
 	if header, _, _ := strings.Cut(statements, "("); len(c.tablesMade)+len(header) < remembered && !strings.ContainsAny(header, ";'") &&
 		strings.HasPrefix(strings.ToUpper(strings.TrimSpace(header)), "CREATE T") {
 		c.tablesMade += header + "\n;"

@@ -34,8 +34,8 @@ type Program struct {
 	// PrintsResult is set when the value of the last expression is printed.
 	PrintsResult bool
 
-	// SQL traces statements for a database.
-	SQL func(p trace.Process, statements string)
+	// SQL traces statements for a database. Tool is the program that the client stands for, or "".
+	SQL func(p trace.Process, tool string, target effect.Target, statements string)
 	// Below stands for the files below a folder whose names match a pattern.
 	Below func(p trace.Process, folder, pattern string) []string
 }
