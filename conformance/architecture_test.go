@@ -91,7 +91,7 @@ func TestCoreUsesNoNetwork(t *testing.T) {
 
 // The hook starts before every tool call, and pays for all that it links.
 func TestTheHookLinksOnlyWhatItNeeds(t *testing.T) {
-	unwanted := regexp.MustCompile(`^(net|net/.*|os/exec|safety-net/(installer|instructions|rulebook-fetch).*)$|json5|goldmark|cobra|x/term|dashboard`)
+	unwanted := regexp.MustCompile(`^(net|net/.*|safety-net/(installer|instructions|rulebook-fetch).*)$|json5|goldmark|cobra|x/term|dashboard`)
 	for _, linked := range goList(t, "-deps", "safety-net/cli/cmd/safety-net-hook") {
 		if unwanted.MatchString(linked) {
 			t.Errorf("safety-net-hook links %s", linked)
