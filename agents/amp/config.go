@@ -5,6 +5,7 @@ import (
 
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/support/word"
 )
 
@@ -14,10 +15,10 @@ var source string
 // Setup implements [agent.Agent]. A plugin hosted in the user's account would also run
 // on machines that lack our program, so this one is local.
 func (Agent) Setup(s agent.Site) agent.Setup {
-	folder := s.Host.Folder("XDG_CONFIG_HOME", ".config") + "/amp"
+	folder := layout.Amp.Folder.On(s.Host)
 	return agent.Setup{
 		Commands: []string{"amp"}, Folder: folder,
-		Skills:     s.Host.Home + "/.config/amp/skills", // XDG_CONFIG_HOME does not move these
+		Skills:     s.Host.Home + "/" + layout.Amp.Folder.Usual + "/skills", // XDG_CONFIG_HOME does not move these
 		Files:      []agent.File{{Path: folder + "/plugins/safety-net.ts", Text: shim.JavaScript(s, source)}},
 		Superseded: []string{folder + "/plugins/cc-safety-net.ts", folder + "/plugins/cc-safety-net/index.ts"},
 		Next: "Restart Amp, or run `plugins: reload` in it. If `amp plugins list` shows cc-safety-net, " +

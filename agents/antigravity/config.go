@@ -7,14 +7,16 @@ import (
 
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
-func dataFolder(h *host.Host) string { return h.Home + "/.gemini/antigravity-cli" }
+func dataFolder(h *host.Host) string { return layout.AntigravityData.On(h) }
 
 // Setup implements [agent.Agent]. The file's top-level keys are names of hooks.
 func (Agent) Setup(s agent.Site) agent.Setup {
-	file, anyName := s.Host.Home+"/.gemini/config/hooks.json", []string{"*", "PreToolUse"}
+	folder := layout.Antigravity.Folder.On(s.Host)
+	file, anyName := folder+"/hooks.json", []string{"*", "PreToolUse"}
 	entry := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--agy-cli"), "timeout", agent.TimeoutSeconds)
 	entry.Path, entry.Matcher = []string{"safety-net", "PreToolUse"}, "*"
 	start := agent.Entry{
@@ -22,7 +24,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Handler: agent.Object{"type", "command", "command", s.PlainLine(s.Full, "hook --agy-cli"), "timeout", agent.TimeoutSeconds},
 	}
 	return agent.Setup{
-		Commands: []string{"agy"}, Folder: dataFolder(s.Host), Skills: s.Host.Home + "/.gemini/config/skills",
+		Commands: []string{"agy"}, Folder: dataFolder(s.Host), Skills: folder + "/skills",
 		Settings:  agent.Settings{Path: file, Entries: []agent.Entry{entry, start}, Switch: []string{"safety-net", "enabled"}},
 		Elsewhere: []agent.List{{File: file, Path: anyName}, {File: s.InProject(".agents/hooks.json"), Path: anyName, Keep: true}},
 		Next:      "Restart Antigravity CLI.",

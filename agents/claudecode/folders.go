@@ -6,13 +6,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/setting"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 )
 
 const maxTranscript = 256 << 20
 
-func configFolder(h *host.Host) string { return h.Folder("CLAUDE_CONFIG_DIR", ".claude") }
+func configFolder(h *host.Host) string { return layout.ClaudeCode.Folder.On(h) }
 
 // workFolders lists where Claude Code has the model write outside the project.
 func workFolders(h *host.Host, payload gjson.Result) []string {

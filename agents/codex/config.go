@@ -3,10 +3,11 @@ package codex
 import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("CODEX_HOME", ".codex") }
+func configFolder(h *host.Host) string { return layout.Codex.Folder.On(h) }
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {

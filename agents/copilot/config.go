@@ -7,11 +7,12 @@ import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/setting"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("COPILOT_HOME", ".copilot") }
+func configFolder(h *host.Host) string { return layout.Copilot.Folder.On(h) }
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {

@@ -7,11 +7,12 @@ import (
 
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 )
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
-	folder, calls := s.Host.Home+"/.cursor", []string{"hooks", "preToolUse"}
+	folder, calls := layout.Cursor.Folder.On(s.Host), []string{"hooks", "preToolUse"}
 	return agent.Setup{
 		Commands: []string{"cursor", "cursor-agent"}, Folder: folder, Skills: folder + "/skills",
 		Settings: agent.Settings{Path: folder + "/hooks.json", Rejects: agent.TrailingCommas, Requires: agent.Object{"version", 1}, Entries: []agent.Entry{
@@ -26,7 +27,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 // Inspect implements [agent.Agent]. These troubles are those of Cursor's SDK, from which
 // the editor may differ, so they only warn.
 func (Agent) Inspect(i *agent.Inspection) {
-	file := i.Host.Home + "/.cursor/hooks.json"
+	file := layout.Cursor.Folder.On(i.Host) + "/hooks.json"
 	for event, entries := range i.Read(file).Get("hooks").ForEach {
 		for _, entry := range entries.Array() {
 			if fault := invalid(entry); fault != "" {

@@ -10,6 +10,7 @@ import (
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/rule"
 	"safety-net/core/support/word"
@@ -59,8 +60,8 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
 	if err == nil {
 		err = toolcall.Decode(h, tools, input, &c)
 	}
-	toolcall.ChooseRoot(h, &c, roots, h.Home+"/.cursor/plans")
-	folders, data := c.WorkFolders, h.Folder("CURSOR_DATA_DIR", ".cursor")+"/projects/*/"
+	toolcall.ChooseRoot(h, &c, roots, layout.Cursor.Folder.On(h)+"/plans")
+	folders, data := c.WorkFolders, layout.CursorProjects.On(h)+"/*/"
 	c.WorkFolders = func() []string {
 		return append(folders(), data+"agent-tools", data+"agent-notes", data+"assets", data+"canvases")
 	}

@@ -4,10 +4,11 @@ import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/setting"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("FACTORY_HOME_OVERRIDE", ".") + "/.factory" }
+func configFolder(h *host.Host) string { return layout.Droid.Folder.On(h) }
 
 // hooksFile is the one that Droid reads in a folder. Its events are at the top
 // level, and each hides the same event under "hooks" in settings.json.

@@ -5,10 +5,11 @@ import (
 
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("GEMINI_CLI_HOME", ".") + "/.gemini" }
+func configFolder(h *host.Host) string { return layout.Gemini.Folder.On(h) }
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {

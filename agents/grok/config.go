@@ -7,10 +7,11 @@ import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/setting"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("GROK_HOME", ".grok") }
+func configFolder(h *host.Host) string { return layout.Grok.Folder.On(h) }
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {

@@ -5,6 +5,7 @@ import (
 
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
@@ -21,10 +22,10 @@ provides_hooks:
 `
 
 func configFolder(h *host.Host) string {
-	if h.Windows && h.Getenv("HERMES_HOME") == "" {
-		return h.Folder("LOCALAPPDATA", "AppData/Local") + "/hermes"
+	if h.Windows && !layout.Hermes.Folder.IsSet(h) {
+		return layout.HermesOnWindows.On(h)
 	}
-	return h.Folder("HERMES_HOME", ".hermes")
+	return layout.Hermes.Folder.On(h)
 }
 
 // Setup implements [agent.Agent].

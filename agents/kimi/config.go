@@ -2,11 +2,12 @@ package kimi
 
 import (
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/support/version"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("KIMI_CODE_HOME", ".kimi-code") }
+func configFolder(h *host.Host) string { return layout.Kimi.Folder.On(h) }
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {

@@ -5,6 +5,7 @@ import (
 
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 )
@@ -13,11 +14,11 @@ import (
 var source string
 
 func stateFolder(h *host.Host) string {
-	usual := h.Folder("OPENCLAW_HOME", ".") + "/.openclaw"
-	switch profile := h.Getenv("OPENCLAW_PROFILE"); {
-	case h.Getenv("OPENCLAW_STATE_DIR") != "":
-		return h.Folder("OPENCLAW_STATE_DIR", ".openclaw")
-	case h.Getenv("OPENCLAW_CONFIG_PATH") != "":
+	usual := layout.OpenClaw.Folder.On(h)
+	switch profile := h.Getenv(layout.OpenClawProfile); {
+	case layout.OpenClawState.IsSet(h):
+		return layout.OpenClawState.On(h)
+	case layout.OpenClawConfig.IsSet(h):
 		return paths.Dir(configFile(h))
 	case profile != "" && profile != "default":
 		return usual + "-" + profile
@@ -26,8 +27,8 @@ func stateFolder(h *host.Host) string {
 }
 
 func configFile(h *host.Host) string {
-	if h.Getenv("OPENCLAW_CONFIG_PATH") != "" {
-		return h.Folder("OPENCLAW_CONFIG_PATH", ".openclaw/openclaw.json")
+	if layout.OpenClawConfig.IsSet(h) {
+		return layout.OpenClawConfig.On(h)
 	}
 	return stateFolder(h) + "/openclaw.json"
 }

@@ -7,6 +7,7 @@ import (
 
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 )
@@ -15,10 +16,10 @@ import (
 var source string
 
 func configFolder(h *host.Host) string {
-	if h.Getenv("OPENCODE_CONFIG_DIR") != "" {
-		return h.Folder("OPENCODE_CONFIG_DIR", ".config/opencode")
+	if layout.OpenCodeOverride.IsSet(h) {
+		return layout.OpenCodeOverride.On(h)
 	}
-	return h.Folder("XDG_CONFIG_HOME", ".config") + "/opencode"
+	return layout.OpenCode.Folder.On(h)
 }
 
 func configFiles(s agent.Site) []string {

@@ -10,6 +10,7 @@ import (
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/support/word"
 )
@@ -61,7 +62,7 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
 	}
 	return envelope.Decode(h, payload, tools, call.Call{
 		Agent: a.Info().ID, Unattended: !payload.Get("event.tool").Exists(),
-		WorkFolders: toolcall.Folders(h.Folder("XDG_DATA_HOME", ".local/share") + "/opencode/plans"),
+		WorkFolders: toolcall.Folders(layout.OpenCodeData.On(h) + "/plans"),
 	})
 }
 

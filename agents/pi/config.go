@@ -7,6 +7,7 @@ import (
 
 	"safety-net/agents/internal/shim"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
@@ -15,7 +16,7 @@ var source string
 
 const extension = "extensions/safety-net.js"
 
-func configFolder(h *host.Host) string { return h.Folder("PI_CODING_AGENT_DIR", ".pi/agent") }
+func configFolder(h *host.Host) string { return layout.Pi.Folder.On(h) }
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {

@@ -4,10 +4,11 @@ import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/setting"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 )
 
-func configFolder(h *host.Host) string { return h.Folder("QWEN_HOME", ".qwen") }
+func configFolder(h *host.Host) string { return layout.Qwen.Folder.On(h) }
 
 // Setup implements [agent.Agent]. There is no timeout, which older versions read as milliseconds.
 func (Agent) Setup(s agent.Site) agent.Setup {

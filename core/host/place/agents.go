@@ -4,74 +4,105 @@ import (
 	"path"
 	"strings"
 
+	"safety-net/core/agent/layout"
 	"safety-net/core/host/paths"
 	"safety-net/core/support/word"
 )
 
-// hookFiles are where agents look for hooks, or for what switches them off, in
-// a home or a project.
-const hookFiles = ".claude/settings.json .claude/settings.local.json .claude/plugins/installed_plugins.json " +
-	".codex/hooks.json .codex/config.toml .cursor/hooks.json .agents/hooks.json " +
-	".gemini/settings.json .gemini/config/hooks.json .gemini/extensions/extension-enablement.json " +
-	".copilot/settings.json .copilot/config.json .github/copilot/settings.json .github/copilot/settings.local.json " +
-	".kimi-code/config.toml .kimi-code/plugins/installed.json .qwen/settings.json .grok/config.toml .grok/disabled-hooks " +
-	".factory/settings.json .factory/settings.local.json .factory/hooks.json .factory/hooks/hooks.json " +
-	".gemini/antigravity-cli/settings.json .grok/requirements.toml .grok/managed_config.toml " +
-	".hermes/config.yaml .hermes/shell-hooks-allowlist.json .openclaw/openclaw.json .pi/agent/settings.json .pi/settings.json " +
-	"opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc"
-
-// movedFolders gives each variable that moves an agent's folder, and where that
-// otherwise lies in the home folder.
-const movedFolders = "CLAUDE_CONFIG_DIR=.claude CODEX_HOME=.codex COPILOT_HOME=.copilot GROK_HOME=.grok KIMI_CODE_HOME=.kimi-code " +
-	"QWEN_HOME=.qwen HERMES_HOME=.hermes PI_CODING_AGENT_DIR=.pi/agent OPENCLAW_STATE_DIR=.openclaw " +
-	"OPENCLAW_CONFIG_PATH=.openclaw/openclaw.json OPENCODE_CONFIG_DIR=.config/opencode XDG_CONFIG_HOME=.config " +
-	"GEMINI_CLI_HOME=. FACTORY_HOME_OVERRIDE=. OPENCLAW_HOME=."
-
-func (m *Map) hookSettings(key string) Own {
-	if !mayBeHookFile(key) {
+// agentFile tells what part an agent's file plays in the guard. The layouts name
+// files by their usual paths, so one that has been moved is respelled to match.
+func (m *Map) agentFile(key string) Own {
+	if !mayBeAgentFile(key) {
 		return NotOwn
 	}
-	own := agentFile(usualHermes(key))
+	own := usualAgentFile(usualHermes(key))
 	if own != NotOwn {
 		return own
 	}
-	for pair := range strings.FieldsSeq(movedFolders) {
-		variable, usual, _ := strings.Cut(pair, "=")
-		if m.Host.Getenv(variable) == "" {
-			continue
-		}
-		moved := m.Host.Folder(variable, usual)
-		for _, spelling := range []string{moved, m.Disk.Real(moved, true)} {
-			if rest, ok := paths.Rel(m.Host.Key(spelling), key); ok {
-				own = max(own, agentFile(m.Host.Key(paths.Join(m.Home, path.Join(usual, rest)))))
-			}
+	for _, agent := range layout.All {
+		own = max(own, m.movedAgentFile(agent.Folder, key))
+		for _, folder := range agent.OtherFolders {
+			own = max(own, m.movedAgentFile(folder, key))
 		}
 	}
-	if profile := m.Host.Getenv("OPENCLAW_PROFILE"); profile != "" {
-		own = max(own, agentFile(strings.Replace(key, "/.openclaw-"+profile+"/", "/.openclaw/", 1)))
+	if profile := m.Host.Getenv(layout.OpenClawProfile); profile != "" {
+		usual := "/" + layout.OpenClaw.Folder.Usual
+		own = max(own, usualAgentFile(strings.Replace(key, usual+"-"+profile+"/", usual+"/", 1)))
+	}
+	return own
+}
+
+// mayBeAgentFile spares most paths the lists and the search of the environment.
+func mayBeAgentFile(key string) bool {
+	return word.In(path.Ext(key), ".json .jsonc .toml .yaml") ||
+		strings.Contains(key, "/safety-net") || strings.HasSuffix(key, "/disabled-hooks")
+}
+
+// movedAgentFile places a file that lies where a folder's variable points.
+func (m *Map) movedAgentFile(folder layout.Folder, key string) Own {
+	if !folder.IsSet(m.Host) {
+		return NotOwn
+	}
+	own := NotOwn
+	moved := m.Host.Folder(folder.Variable, folder.Replaces)
+	for _, spelling := range []string{moved, m.Disk.Real(moved, true)} {
+		if rest, ok := paths.Rel(m.Host.Key(spelling), key); ok {
+			usual := paths.Join(m.Home, path.Join(folder.Replaces, rest))
+			own = max(own, usualAgentFile(m.Host.Key(usual)))
+		}
 	}
 	return own
 }
 
 // usualHermes respells a path in Hermes' Windows folder, or in one of its profiles.
 func usualHermes(key string) string {
-	key = strings.Replace(key, "/appdata/local/hermes/", "/.hermes/", 1)
-	if home, profile, ok := strings.Cut(key, "/.hermes/profiles/"); ok {
+	if !strings.Contains(key, "hermes/") {
+		return key
+	}
+	usual := "/" + layout.Hermes.Folder.Usual + "/"
+	key = strings.Replace(key, "/"+strings.ToLower(layout.HermesOnWindows.Usual)+"/", usual, 1)
+	if home, profile, ok := strings.Cut(key, usual+"profiles/"); ok {
 		_, file, _ := strings.Cut(profile, "/")
-		return home + "/.hermes/" + file
+		return home + usual + file
 	}
 	return key
 }
 
-// mayBeHookFile spares most paths the lists and the search of the environment.
-func mayBeHookFile(key string) bool {
-	return word.In(path.Ext(key), ".json .jsonc .toml .yaml") || strings.Contains(key, "/safety-net") || strings.HasSuffix(key, "/disabled-hooks")
+// usualAgentFile places a file of an agent whose folder has not been moved.
+func usualAgentFile(key string) Own {
+	for file := range hookFiles {
+		if folder, ok := strings.CutSuffix(key, file); ok && strings.HasSuffix(folder, "/") {
+			return HookSettings
+		}
+	}
+	if !strings.Contains(key, "/safety-net") {
+		return NotOwn
+	}
+	own := NotOwn
+	for _, agent := range layout.All {
+		for folder := range strings.FieldsSeq(agent.MarketplacePlugins) {
+			if strings.Contains(key+"/", "/"+folder+"/safety-net/") {
+				return Sealed
+			}
+		}
+		for folder := range strings.FieldsSeq(agent.OwnPlugins) {
+			// Every line of these bears on the hook, as every line of a rule file does on the rules.
+			_, rest, found := strings.Cut(key, "/"+folder+"/safety-net")
+			if found && (rest == "" || rest[0] == '.' || rest[0] == '/') {
+				own = RuleSettings
+			}
+		}
+	}
+	return own
 }
 
-// ownPlugins are the folders in which an installation owns what bears our name,
-// and the one in a project where that name would hide ours.
-const ownPlugins = ".copilot/hooks .grok/hooks .hermes/plugins .openclaw/extensions .pi/agent/extensions " +
-	".config/opencode/plugins .config/amp/plugins .amp/plugins"
-
-// marketplacePlugins are where agents keep a plugin, which holds both programs.
-const marketplacePlugins = ".claude/plugins/cache .codex/plugins/cache .copilot/installed-plugins .gemini/extensions .kimi-code/plugins/managed"
+// hookFiles yields the files in which any agent looks for hooks, relative to a home or a project.
+func hookFiles(yield func(file string) bool) {
+	for _, agent := range layout.All {
+		for file := range strings.FieldsSeq(agent.HookFiles) {
+			if !yield(file) {
+				return
+			}
+		}
+	}
+}

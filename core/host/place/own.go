@@ -2,6 +2,7 @@ package place
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"safety-net/core/host"
@@ -47,7 +48,7 @@ const (
 func (m *Map) Own(p string) Own {
 	key := m.Host.Key(p)
 	if !strings.Contains(key, "/.") && m.Host.Getenv("CC_SAFETY_NET_HOME") == "" && !strings.Contains(key, "safety-net") {
-		return m.hookSettings(key)
+		return m.agentFile(key)
 	}
 	for _, folder := range []string{StateFolder(m.Host), m.UserFolder()} {
 		if folder == "" {
@@ -71,7 +72,7 @@ func (m *Map) Own(p string) Own {
 	if strings.HasSuffix(key, "/.claude/guardrails.json") || path.Base(key) == ".safety-net.json" {
 		return RuleSettings
 	}
-	return m.hookSettings(key)
+	return m.agentFile(key)
 }
 
 func ownPart(rest string, otherwise Own) Own {
@@ -88,30 +89,6 @@ func ownPart(rest string, otherwise Own) Own {
 	return otherwise
 }
 
-// agentFile places a file of an agent whose folder has not been moved.
-func agentFile(key string) Own {
-	for file := range strings.FieldsSeq(hookFiles) {
-		if folder, ok := strings.CutSuffix(key, file); ok && strings.HasSuffix(folder, "/") {
-			return HookSettings
-		}
-	}
-	if !strings.Contains(key, "/safety-net") {
-		return NotOwn
-	}
-	for folder := range strings.FieldsSeq(marketplacePlugins) {
-		if strings.Contains(key+"/", "/"+folder+"/safety-net/") {
-			return Sealed
-		}
-	}
-	for folder := range strings.FieldsSeq(ownPlugins) {
-		// Every line of these bears on the hook, as every line of a rule file does on the rules.
-		if _, rest, ok := strings.Cut(key, "/"+folder+"/safety-net"); ok && (rest == "" || rest[0] == '.' || rest[0] == '/') {
-			return RuleSettings
-		}
-	}
-	return NotOwn
-}
-
 // OwnFilesIn lists the guard's files and agents' hook settings that exist below
 // a folder in the project.
 func (m *Map) OwnFilesIn(folder string) []string {
@@ -119,7 +96,7 @@ func (m *Map) OwnFilesIn(folder string) []string {
 	if !strings.HasPrefix(path.Base(folder), ".") {
 		return nil
 	}
-	for file := range strings.FieldsSeq(hookFiles + " .claude/guardrails.json") {
+	for _, file := range append(slices.Collect(hookFiles), ".claude/guardrails.json") {
 		if p := paths.Child(m.Project, file); m.Within(folder, p) && m.Disk.Kind(p) != disk.Missing {
 			found = append(found, p)
 		}

@@ -120,8 +120,8 @@ func Patterns() []Pattern {
 	for _, row := range extensionFamilies {
 		add("ext-pattern."+row.id, "server."+first(row.names))
 	}
-	for _, row := range agentFiles {
-		add("cli."+row.id, "~/"+row.root+"/"+strings.TrimSuffix(first(row.files), "/"))
+	for secrets := range agentSecrets {
+		add("cli."+secrets.ID, "~/"+secrets.In.Usual+"/"+strings.TrimSuffix(first(secrets.Files), "/"))
 	}
 	return all
 }

@@ -23,8 +23,7 @@ type Finder struct {
 	// Enabled reports whether the pattern with this id is in force.
 	Enabled func(id string) bool
 
-	agentRoots []string // where a variable has moved each row of agentFiles, or ""
-	moved      []string // those, and the files that variables name
+	moved *movedSecrets // looked up on first use
 }
 
 // Match returns the id of the first pattern in force that covers the clean
