@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,6 +96,22 @@ func TestTheHookLinksOnlyWhatItNeeds(t *testing.T) {
 	for _, linked := range goList(t, "-deps", "safety-net/cli/cmd/safety-net-hook") {
 		if unwanted.MatchString(linked) {
 			t.Errorf("safety-net-hook links %s", linked)
+		}
+	}
+}
+
+// A panic on a goroutine that was started any other way would leave the agent without a reply.
+func TestTheHookStartsGoroutinesOnlyInBackground(t *testing.T) {
+	direct := regexp.MustCompile(`(?m)^\s*go \w|sync\.WaitGroup|\.AfterFunc\(|errgroup`)
+	const ownFiles = `{{if .Module}}{{if .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{.}}{{"\n"}}{{end}}{{end}}{{end}}`
+	// The full program also runs the report on instructions, at the start of a session.
+	for _, name := range goList(t, "-deps", "-f", ownFiles, "safety-net/cli/cmd/safety-net-hook", "safety-net/instructions/...") {
+		source, err := os.ReadFile(name)
+		if name == "" || filepath.Base(filepath.Dir(name)) == "background" {
+			continue
+		}
+		if found := direct.Find(source); err != nil || found != nil {
+			t.Errorf("%s starts a goroutine with %q (%v)", name, found, err)
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"safety-net/core/support/background"
 )
 
 // Index keeps a digest of the log in memory, for a program that searches and
@@ -108,7 +110,7 @@ func (x *Index) Since(since time.Time) (entries []*Entry, unreadable int) {
 	defer x.mutex.Unlock()
 	listed, unreadable := listFiles(x.folder)
 	files := make([]*indexedFile, len(listed))
-	var readers sync.WaitGroup
+	var readers background.Group
 	for first, stride := 0, runtime.GOMAXPROCS(0); first < stride; first++ {
 		readers.Go(func() {
 			for i := first; i < len(listed); i += stride {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/support/background"
 )
 
 // ErrBusy is returned when another process does not let go of a store.
@@ -82,7 +83,7 @@ func await(file *os.File, patience time.Duration) error {
 }
 
 func (l *lock) beat() {
-	time.AfterFunc(heartbeat, func() {
+	background.After(heartbeat, func() {
 		if !l.released.Load() {
 			_ = os.Chtimes(l.Name(), time.Time{}, time.Now()) // at worst a waiter gives up
 			l.beat()

@@ -21,6 +21,7 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/policy"
 	"safety-net/core/rule"
+	"safety-net/core/support/background"
 )
 
 const (
@@ -65,10 +66,13 @@ func Run(a agent.Hook, p Process) int {
 	if p.Watch != nil {
 		p.Watch(x.giveUp)
 	}
-	return x.respond(x.answer(a))
+	reply := x.answer(a)
+	return x.respond(func() agent.Reply { return reply })
 }
 
-func (x *exchange) giveUp() int { return x.respond(x.despite(errors.New("it took too long"))) }
+func (x *exchange) giveUp() int {
+	return x.respond(func() agent.Reply { return x.despite(errors.New("it took too long")) })
+}
 
 // despite is the reply when the hook cannot finish: the verdict if there is one
 // by now, or else the failure verdict.
@@ -83,8 +87,13 @@ func (x *exchange) despite(cause error) agent.Reply {
 }
 
 // respond gives the first reply that comes, and returns its exit status.
-func (x *exchange) respond(reply agent.Reply) int {
-	x.responded.Do(func() { x.status = x.write(reply) })
+func (x *exchange) respond(reply func() agent.Reply) int {
+	x.responded.Do(func() {
+		if cause := background.Try(func() { x.status = x.write(reply()) }); cause != nil {
+			_, _ = fmt.Fprintf(x.Stderr, "safety-net could not check this call: internal error: %v", cause)
+			x.status = exitBlocked
+		}
+	})
 	return x.status
 }
 

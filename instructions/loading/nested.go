@@ -4,12 +4,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
+	"safety-net/core/support/background"
 	"safety-net/core/support/word"
 )
 
@@ -51,7 +51,7 @@ type listing struct {
 func (s *scanner) listAll(dirs []string, deadline time.Time) []listing {
 	listings := make([]listing, len(dirs))
 	var taken atomic.Int64
-	var workers sync.WaitGroup
+	var workers background.Group
 	for range min(len(dirs), runtime.GOMAXPROCS(0), 8) {
 		workers.Go(func() {
 			for i := int(taken.Add(1)) - 1; i < len(dirs) && time.Now().Before(deadline); i = int(taken.Add(1)) - 1 {

@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"safety-net/agents/all"
 	_ "safety-net/cli/internal/stack" // for a quicker start
 	"safety-net/core/agent"
 	"safety-net/core/hook"
 	"safety-net/core/host"
+	"safety-net/core/support/background"
 	"safety-net/core/support/version"
 )
 
@@ -46,7 +46,7 @@ func Hook(a agent.Hook) int {
 	}
 	return hook.Run(a, hook.Process{
 		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Watch:  func(giveUp func() int) { time.AfterFunc(hook.Deadline, func() { os.Exit(giveUp()) }) },
+		Watch:  func(giveUp func() int) { background.After(hook.Deadline, func() { os.Exit(giveUp()) }) },
 		Agents: all.Agents(), SessionStart: SessionStart,
 	})
 }

@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/support/background"
 )
 
 // temporaryPrefix starts what a file is called until it is whole.
@@ -66,7 +66,7 @@ func (v *view) restoreFiles(root *os.Root, byFolder map[string][]*change) {
 	}
 	close(queue)
 	readers := make([]*reader, min(2*runtime.GOMAXPROCS(0), 8, 1+len(byFolder)/foldersPerWriter))
-	var group sync.WaitGroup
+	var group background.Group
 	for i := range readers {
 		readers[i] = newReader(v.host, v.generations)
 		group.Go(func() {

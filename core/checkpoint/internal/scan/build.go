@@ -9,12 +9,12 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/host/place"
+	"safety-net/core/support/background"
 )
 
 type builder struct {
@@ -75,7 +75,7 @@ func (b *builder) build(at site, old *folder) (*folder, error) {
 		}
 		changed = true
 	}
-	var group sync.WaitGroup
+	var group background.Group
 	for i := range slots {
 		s := &slots[i]
 		if !changed && (s.child == nil || !s.child.stale) {
@@ -131,7 +131,7 @@ func (b *builder) holds(s *slot, now status) bool {
 }
 
 // share runs work on another processor if one is free, and else on this one.
-func (b *builder) share(group *sync.WaitGroup, work func()) {
+func (b *builder) share(group *background.Group, work func()) {
 	select {
 	case b.helpers <- struct{}{}:
 		group.Go(func() {

@@ -1,11 +1,11 @@
 package scan
 
 import (
-	"sync"
 	"sync/atomic"
 
 	"safety-net/core/checkpoint/internal/ignore"
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/support/background"
 )
 
 // findings is what a comparison learns about the tree as a whole.
@@ -35,7 +35,7 @@ func compare(root string, folders []folder) *findings {
 			}
 		}
 	}
-	var group sync.WaitGroup
+	var group background.Group
 	if more := folders[0].count / entriesPerWorker; more > 0 {
 		for range min(workers()-1, more) {
 			group.Go(work)

@@ -1,0 +1,53 @@
+package hook_test
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+
+	"safety-net/core/agent"
+	"safety-net/core/hook"
+	"safety-net/core/host"
+	"safety-net/core/support/background"
+)
+
+// faultyWorkers reads files on other goroutines, which panic once the machine is looked at.
+type faultyWorkers struct{ host.OS }
+
+func (faultyWorkers) ReadFile(string, int64) ([]byte, error) {
+	var outer background.Group
+	outer.Go(func() {
+		var inner background.Group
+		inner.Go(func() { panic("a fault in a worker") })
+		inner.Wait()
+	})
+	outer.Wait()
+	return nil, nil
+}
+
+func TestAPanicInAWorkerGetsTheFailureVerdict(t *testing.T) {
+	h, project := scratch(t)
+	h.FS = faultyWorkers{}
+	reply := run(h, payload(project, "bash build.sh"))
+	if !strings.HasPrefix(reply, "ask: ") || !strings.Contains(reply, "a fault in a worker") {
+		t.Error(reply)
+	}
+}
+
+type faultyEncoder struct{ plainAgent }
+
+func (faultyEncoder) Encode(agent.Reply) agent.Output { panic("a fault in the encoder") }
+
+func TestAPanicAtTheDeadlineStillStopsTheCall(t *testing.T) {
+	h, _ := scratch(t)
+	neverWritten, writer := io.Pipe()
+	defer writer.Close()
+	var stderr bytes.Buffer
+	status := make(chan int)
+	watch := func(giveUp func() int) { background.After(0, func() { status <- giveUp() }) }
+	go hook.Run(faultyEncoder{}, hook.Process{Host: h, Stdin: neverWritten, Stderr: &stderr, Watch: watch})
+	if got := <-status; got != 2 || !strings.Contains(stderr.String(), "a fault in the encoder") {
+		t.Errorf("status %d, stderr %q", got, &stderr)
+	}
+}
