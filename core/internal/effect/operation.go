@@ -30,6 +30,8 @@ type Target struct {
 	// Repository is the folder on this machine that git runs in. It is empty when
 	// options or variables point git at another repository.
 	Repository string
+	// Revision is the commit that git takes files from, moves a branch to, or pushes.
+	Revision string
 	// Paths are the absolute paths, or patterns, that git is told to act on.
 	Paths []string
 	// BeyondWorkTree is set when git does more than discard one work tree's changes,
@@ -54,7 +56,7 @@ func (t Target) String() string {
 	var parts []string
 	for _, field := range [][2]string{
 		{"host", t.Host}, {"context", t.Context}, {"database", t.Database}, {"branch", t.Branch}, {"name", t.Name},
-		{"paths", strings.Join(t.Paths, " ")},
+		{"revision", t.Revision}, {"paths", strings.Join(t.Paths, " ")},
 	} {
 		if field[1] != "" {
 			parts = append(parts, field[0]+" "+field[1])

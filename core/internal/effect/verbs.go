@@ -96,3 +96,16 @@ const (
 	LoosenGuard        Verb = "loosen the guard"
 	WeakenGuard        Verb = "remove part of the guard"
 )
+
+// The verbs that lose nothing, but bear on what a later operation would lose.
+const (
+	CreateDatabase Verb = "create a database"
+	CreateTable Verb = "create a table"
+	CreateVolume Verb = "create a volume"
+	CreateBranch Verb = "create a branch"
+	PushStash Verb = "stash changes"
+	ApplyStash Verb = "apply a stash"
+	PopStash Verb = "pop a stash"
+	UndoCommits Verb = "turn commits into changes"
+	StartMerge Verb = "start a merge or rebase"
+)
