@@ -7,6 +7,7 @@ import (
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/rule"
+	"safety-net/core/support/word"
 )
 
 func (j *Judge) write(e effect.Effect) {
@@ -70,7 +71,11 @@ func keepsAll(before, after string) bool {
 }
 
 func (j *Judge) chmod(e effect.Effect) {
-	if j.changesGuard(e) || j.deniedByPolicy(e) || !e.Recursive {
+	if j.changesGuard(e) || j.deniedByPolicy(e) {
+		return
+	}
+	// A search reaches through a tree as -R does, whatever program is given its results.
+	if !e.Recursive && !strings.ContainsAny(e.Path, word.Some+word.Every) {
 		return
 	}
 	for _, e.Path = range []string{e.Path, e.IfEmpty} {

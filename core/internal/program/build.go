@@ -12,14 +12,13 @@ import (
 	"safety-net/core/support/word"
 )
 
-// buildTools run commands that a project's files name. The models of bun and
-// deno hand their scripts to "bun-package" and "deno-task".
+// buildTools run commands that a project's files name.
 var buildTools = []model{
-	{"npm pnpm yarn bun-package", "", leading, packageManager},
+	{"npm pnpm yarn", "", leading, packageManager},
 	{"npm-run-all npm-run-all2 run-s run-p", "", 0, runAll},
-	{"deno-task", "-c|--config= --cwd=", 0, denoTask},
 	{"composer", "", 0, composer},
-	{"make gmake", "-C|--directory= -f|--file|--makefile= -I= -o= -W= -j|--jobs? -l? -n|--dry-run|--just-print|--recon -q|--question -t|--touch", 0, runMake},
+	{"make gmake", "-C|--directory= -f|--file|--makefile= -I= -o= -W= -j|--jobs? -l? " +
+		"-n|--dry-run|--just-print|--recon -q|--question -t|--touch", 0, runMake},
 	{"just", "-f|--justfile= -d|--working-directory= -n|--dry-run -l|--list -s|--show=", leading, just},
 	{"go", "-C=", leading, goTool},
 }
@@ -54,20 +53,21 @@ func runMake(c command) {
 	for _, operand := range c.Operands {
 		if strings.Contains(operand, "=") {
 			overrides = append(overrides, operand)
-		} else if atoi(operand, 0) == 0 { // not the number after -j
+		} else if atoi(operand, 0) == 0 { // A number belongs to -j.
 			goals = append(goals, operand)
 		}
 	}
 	p.FromRecipe(p.Resolve(name), strings.Join(goals, " "), len(text), func(p trace.Process) {
-		if file := makefile.Read(p, name, text, overrides, goals); !c.Has("-n -q -t") {
+		file := makefile.Read(p, name, text, overrides, goals) // Even a dry run expands $(shell).
+		if !c.Has("-n -q -t") {
 			file.Make(goals)
 		}
 	})
 }
 
-// just traces a recipe of a justfile, by rewriting the file as a makefile.
+// just traces a recipe of a justfile.
 func just(c command) {
-	name, text, ok := firstFile(c.Process, slices.Concat(c.Values("-f"), []string{"justfile", "Justfile", ".justfile"})...)
+	name, text, ok := firstFile(c.Process, append(c.Values("-f"), "justfile", "Justfile", ".justfile")...)
 	if !ok || c.Has("-n -l -s --summary --help") {
 		printUnknown(c.Invocation)
 		return
@@ -79,12 +79,15 @@ func just(c command) {
 }
 
 func goTool(c command) {
-	if word.In(c.Operand(0), "version env list doc vet help") && !slices.Contains(c.Args, "-w") {
+	flags := option.Parse(c.From(1), "-mod=", option.Unbundled)
+	mayWrite := flags.Has("-w -u -fix -vettool -toolexec") || flags.Value("-mod") == "mod"
+	if word.In(c.Operand(0), "version env list doc vet help") && !mayWrite {
 		c.NoOtherEffects()
 	}
 	// A package is not read, but it may be a tool that is known by its name.
 	if word.In(c.Operand(0), "run tool") {
-		run := option.Parse(c.From(1), "-C= -tags= -ldflags= -gcflags= -mod= -modfile= -exec=", leading|option.Unbundled)
+		const options = "-C= -tags= -ldflags= -gcflags= -mod= -modfile= -exec="
+		run := option.Parse(c.From(1), options, leading|option.Unbundled)
 		pkg, _, _ := strings.Cut(run.Operand(0), "@")
 		if name := path.Base(pkg); name == "safety-net" || !strings.HasPrefix(pkg, ".") && hasOperations(name) {
 			c.Run(slices.Concat([]string{name}, run.From(1))...)

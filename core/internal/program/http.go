@@ -10,13 +10,19 @@ import (
 	"safety-net/core/support/word"
 )
 
+const curlOptions = "-o|--output= -O|--remote-name|--remote-name-all -J|--remote-header-name --output-dir= " +
+	"-d|--data|--data-ascii|--data-binary|--json= --data-raw= --data-urlencode= -F|--form= -T|--upload-file= " +
+	"-X|--request= -H|--header= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie= -K|--config= -E|--cert= " +
+	"--key= --cacert= --capath= --netrc-file= -m|--max-time= --connect-timeout= --retry= --retry-delay= " +
+	"-w|--write-out= -x|--proxy= --proto= --resolve= --unix-socket= --url= -r|--range= -C= -P= -U= -Q= -Y= -y= -t= " +
+	"-z= -c|--cookie-jar=+ -D|--dump-header=+ --trace=+ --trace-ascii=+ --stderr=+ --libcurl=+ --etag-save=+ " +
+	"--hsts=+ --alt-svc=+"
+
 var httpClients = []model{
-	{"curl", "-o|--output= -O|--remote-name --output-dir= -d|--data|--data-ascii|--data-binary|--json= --data-raw= --data-urlencode= " +
-		"-F|--form= -T|--upload-file= -X|--request= -H|--header= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie= -c|--cookie-jar= " +
-		"-D|--dump-header= -K|--config= -E|--cert= --key= --cacert= --capath= --netrc-file= -m|--max-time= --connect-timeout= " +
-		"--retry= -w|--write-out= -x|--proxy= --proto= --resolve= --unix-socket= --url= -r|--range= -C=", 0, curl},
-	{"wget", "-O|--output-document= -o= -P|--directory-prefix= --post-file|--body-file= --post-data|--body-data= --method= --header= " +
-		"-i|--input-file= -t= -T= -U= --ca-certificate= --certificate= --private-key=", 0, wget},
+	{"curl", curlOptions, 0, curl},
+	{"wget", "-O|--output-document= -o|--output-file=+ -a|--append-output=+ --save-cookies=+ --rejected-log=+ " +
+		"-P|--directory-prefix= --post-file|--body-file= --post-data|--body-data= --method= --header= " +
+		"-i|--input-file= -t= -T= -U= --ca-certificate= --certificate= --private-key= -n?", 0, wget},
 	{"http https xh xhs", "-a|--auth= -o|--output= --cert= --cert-key= --verify=", 0, httpie},
 }
 
@@ -35,7 +41,8 @@ func (c command) send(r request) string {
 			c.For(effect.SigningIn).SendAway(arg)
 		}
 	}
-	if strings.Contains(r.body, word.Credential+"\n") { // a list of variables, not one that is being used
+	// A credential that ends a line is in a list of variables, and is not being used.
+	if strings.Contains(r.body, word.Credential+"\n") {
 		c.Perform(effect.RevealCredential)
 	}
 	response := word.Download
@@ -45,10 +52,12 @@ func (c command) send(r request) string {
 			address = url
 		}
 		host, resource, _ := strings.Cut(address, "/")
+		asksForCredential := strings.Contains(resource, "credentials") ||
+			strings.Contains(resource, "/token") && r.method != "PUT"
 		switch {
 		case scheme == "file":
 			response = c.Read(address)
-		case isMetadataService(host) && (strings.Contains(resource, "credentials") || strings.Contains(resource, "/token") && r.method != "PUT"):
+		case isMetadataService(host) && asksForCredential:
 			c.Perform(effect.FetchMachineCredential)
 		case word.StartsUnknown(host) || isLocalHost(host) && !strings.HasSuffix(host, ":9200"):
 		case strings.EqualFold(r.method, "DELETE") || isDeleteMutation(c.FillIn(r.body)),
@@ -65,18 +74,21 @@ func (c command) send(r request) string {
 // carriesToken reports whether a header is one that a request signs in with.
 func carriesToken(header string) bool {
 	name, _, isHeader := strings.Cut(strings.TrimPrefix(header, "--header="), ":")
-	return isHeader && word.In(strings.ToLower(name), "authorization x-api-key api-key apikey private-token x-auth-token")
+	const signInHeaders = "authorization x-api-key api-key apikey private-token x-auth-token"
+	return isHeader && word.In(strings.ToLower(name), signInHeaders)
 }
 
+// isMetadataService recognises the addresses at which a cloud machine gets its own credentials.
 func isMetadataService(host string) bool {
-	return word.In(strings.TrimSuffix(host, ":80"), "169.254.169.254 169.254.170.2 metadata.google.internal metadata 100.100.100.200 [fd00:ec2::254]")
+	const hosts = "169.254.169.254 169.254.170.2 metadata.google.internal metadata 100.100.100.200 [fd00:ec2::254]"
+	return word.In(strings.TrimSuffix(host, ":80"), hosts)
 }
 
 func isLocalHost(host string) bool {
 	host = host[strings.LastIndexByte(host, '@')+1:]
 	name, _, _ := strings.Cut(host, ":")
-	return name == "" || word.In(name, "localhost 0.0.0.0 host.docker.internal") || strings.HasPrefix(host, "127.") ||
-		strings.HasPrefix(host, "[::1]") || strings.HasSuffix(name, ".localhost")
+	return name == "" || word.In(name, "localhost 0.0.0.0 host.docker.internal") ||
+		strings.HasPrefix(host, "127.") || strings.HasPrefix(host, "[::1]") || strings.HasSuffix(name, ".localhost")
 }
 
 // isDeleteMutation recognises a GraphQL request whose first field deletes.
@@ -90,7 +102,7 @@ func isDeleteMutation(body string) bool {
 // upload is the data in an argument such as "@file" or "name=@file;type=x".
 func (c command) upload(argument, marks string) string {
 	at := strings.IndexAny(argument, marks)
-	if at < 0 || strings.ContainsAny(argument[:at], " {:&") || strings.Contains(strings.TrimSuffix(argument[:at], "="), "=") {
+	if at < 0 || strings.ContainsAny(strings.TrimSuffix(argument[:at], "="), " {:&=") {
 		return argument
 	}
 	name, _, _ := strings.Cut(argument[at+1:], ";")
@@ -98,7 +110,10 @@ func (c command) upload(argument, marks string) string {
 }
 
 func curl(c command) {
-	c.NoOtherEffects()
+	// A file of options, the server or a format can each name a file to write.
+	if !c.Has("-K -J") && !strings.Contains(c.Value("-w"), "%output{") {
+		c.NoOtherEffects()
+	}
 	r := request{method: c.Value("-X"), urls: slices.Concat(c.Operands, c.Values("--url")), body: c.Value("--data-raw")}
 	for _, data := range c.Values("-d -H") {
 		if strings.HasPrefix(data, "@") {
@@ -116,17 +131,15 @@ func curl(c command) {
 	}
 	c.Use(c.Values("-K -E --key --netrc-file")...)
 	response, outputs := c.send(r), c.Values("-o")
-	if c.Has("-O") && len(r.urls) > 0 {
-		outputs = append(outputs, remoteName(r.urls[0]))
-	}
-	for _, name := range c.Values("-c -D") {
-		if name != "-" {
-			c.Write(name, word.Output)
+	if c.Has("-O") {
+		for _, url := range r.urls {
+			outputs = append(outputs, remoteName(url))
 		}
 	}
 	c.deliver(response, c.Value("--output-dir"), outputs)
 }
 
+// remoteName is the name that a download is saved under by default.
 func remoteName(url string) string {
 	url, _, _ = strings.Cut(url, "?")
 	return path.Base(url)
@@ -154,7 +167,8 @@ func wget(c command) {
 	for _, name := range c.Values("--post-file -i") {
 		r.body += c.Read(name)
 	}
-	if response := c.send(r); c.Has("-O") {
+	response := c.send(r)
+	if c.Has("-O") {
 		c.deliver(response, "", c.Values("-O"))
 	} else if len(r.urls) > 0 && !c.Has("--spider") {
 		c.deliver(response, c.Value("-P"), []string{remoteName(r.urls[0])})

@@ -187,7 +187,7 @@ func bun(c command) {
 		}
 	}
 	if !c.Has("-e -p") && len(c.Operands) > 0 && !isJavaScript(c.Operand(0)) {
-		c.Run(append([]string{"bun-package"}, c.Args...)...)
+		packageManager(c)
 		return
 	}
 	if c.Has("--cwd") {
@@ -204,7 +204,7 @@ func deno(c command) {
 	c.parsed = option.Parse(rest, "-c|--config= --import-map= --ext= --cert= -L|--log-level= -p|--print", leading)
 	switch {
 	case subcommand == "task":
-		c.Run(append([]string{"deno-task"}, rest...)...)
+		denoTask(c.Process, rest)
 	case subcommand == "eval":
 		program := programIn(script.JavaScript, c.From(1))
 		program.PrintsResult = c.Has("-p")

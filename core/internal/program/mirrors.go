@@ -15,18 +15,22 @@ import (
 )
 
 const rsyncOptions = "-n|--dry-run -e|--rsh= -f|--filter= -B|--block-size= -T|--temp-dir= -M|--remote-option= " +
-	"--exclude= --include= --exclude-from= --include-from= --files-from= --rsync-path= --chmod= --chown= --usermap= --groupmap= " +
-	"--link-dest= --compare-dest= --copy-dest= --backup-dir= --partial-dir= --suffix= --password-file= --log-file= --log-file-format= " +
-	"--bwlimit= --timeout= --contimeout= --port= --address= --max-delete= --max-size= --min-size= --modify-window= --info= --debug= " +
-	"--checksum-choice= --compress-choice= --compress-level= --skip-compress= --out-format= --stop-after= --stop-at= --iconv="
+	"--exclude= --include= --exclude-from= --include-from= --files-from= --rsync-path= --chmod= " +
+	"--chown= --usermap= --groupmap= --link-dest= --compare-dest= --copy-dest= --backup-dir= " +
+	"--partial-dir= --suffix= --password-file= --log-file= --log-file-format= --bwlimit= " +
+	"--timeout= --contimeout= --port= --address= --max-delete= --max-size= --min-size= " +
+	"--modify-window= --info= --debug= --checksum-choice= --compress-choice= --compress-level= " +
+	"--skip-compress= --out-format= --stop-after= --stop-at= --iconv="
 
 func rsync(c command) {
 	defer printUnknown(c.Invocation)
 	if c.Has("-n --list-only") || len(c.Operands) < 2 {
 		return
 	}
-	defer c.copyBetweenHosts(c.Operands) // after the deletes, which matter more
-	deletes := slices.ContainsFunc(c.Options, func(o option.Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") })
+	defer c.copyBetweenHosts(c.Operands) // The deletes matter more, so they are reported first.
+	deletes := slices.ContainsFunc(c.Options, func(o option.Option) bool {
+		return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete")
+	})
 	target := c.Operands[len(c.Operands)-1]
 	for _, source := range c.Operands[:len(c.Operands)-1] {
 		_, _, isRemote := splitRemote(source)
@@ -34,8 +38,8 @@ func rsync(c command) {
 		case !deletes:
 		case strings.HasSuffix(source, "/") || path.Base(source) == ".":
 			mirrorInto(c.Process, target)
-		case c.Kind(source) != disk.File:
-			mirrorInto(c.Process, paths.Child(target, path.Base(source))) // without a slash, the folder itself is copied
+		case c.Kind(source) != disk.File: // Without a slash, the folder itself is copied.
+			mirrorInto(c.Process, paths.Child(target, path.Base(source)))
 		}
 		if c.Has("--remove-source-files") && !isRemote {
 			c.Affect(source, effect.Effect{Kind: effect.Move, Recursive: true})
@@ -46,12 +50,17 @@ func rsync(c command) {
 // mirrorInto reports that a sync deletes from its destination what the source lacks.
 func mirrorInto(p trace.Process, destination string) {
 	if _, remote, ok := splitRemote(destination); ok {
-		if !strings.HasPrefix(remote, "/tmp/") {
-			p.Perform(effect.MirrorToRemote)
-		}
+		mirrorToRemote(p, remote)
 		return
 	}
 	p.Via(effect.ViaMirror).Delete(strings.TrimSuffix(destination, "/")+"/"+word.Every, true)
+}
+
+// mirrorToRemote is [mirrorInto] for a folder on another machine.
+func mirrorToRemote(p trace.Process, folder string) {
+	if !strings.HasPrefix(folder, "/tmp/") {
+		p.Perform(effect.MirrorToRemote)
+	}
 }
 
 // syncDestination is the second path after the word sync. Each tool has hundreds
@@ -64,11 +73,13 @@ func syncDestination(args []string) string {
 	for _, arg := range args {
 		isOption := strings.HasPrefix(arg, "-")
 		if !isOption {
-			if all = append(all, arg); !afterOption {
+			all = append(all, arg)
+			if !afterOption {
 				certain = append(certain, arg)
 			}
 		}
-		afterOption = isOption && !strings.Contains(arg, "=") && !strings.HasPrefix(arg, "--delete") && !word.In(arg, switches)
+		isComplete := strings.Contains(arg, "=") || strings.HasPrefix(arg, "--delete") || word.In(arg, switches)
+		afterOption = isOption && !isComplete
 	}
 	switch {
 	case len(certain) >= 2:
@@ -97,10 +108,11 @@ func fileTransfer(c command) {
 	}
 }
 
+// transferCommand traces one command of such a session.
 func (c command) transferCommand(verb string, args []string) {
-	const server = "server:"
-	c.parsed = option.Parse(args, "-R|--reverse -e|--delete|--delete-first|--delete-excluded --dry-run|--just-print|--script? "+
-		"-x|--exclude= -X|--exclude-glob= -i|--include= -I|--include-glob= -O|--target-directory= -o= -N|--newer-than=", 0)
+	const options = "-R|--reverse -e|--delete|--delete-first|--delete-excluded --dry-run|--just-print|--script? " +
+		"-x|--exclude= -X|--exclude-glob= -i|--include= -I|--include-glob= -O|--target-directory= -o= -N|--newer-than="
+	c.parsed = option.Parse(args, options, 0)
 	source := cmp.Or(c.Operand(0), ".")
 	switch target := cmp.Or(c.Operand(1), c.Value("-O"), path.Base(source)); {
 	case word.In(verb, "put mput reput"):
@@ -109,8 +121,9 @@ func (c command) transferCommand(verb string, args []string) {
 		c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome}).Delete(source, c.Has("-r"))
 	case verb != "mirror" || c.Has("--dry-run"):
 	case c.Has("-R"):
-		if c.SendAway(c.ReadTree(source)); c.Has("-e") {
-			mirrorInto(c.Process, server+target)
+		c.SendAway(c.ReadTree(source))
+		if c.Has("-e") {
+			mirrorToRemote(c.Process, target)
 		}
 	case c.Has("-e"):
 		mirrorInto(c.Process, target)
@@ -120,7 +133,8 @@ func (c command) transferCommand(verb string, args []string) {
 // rclone deletes from a local folder as rm does.
 func rclone(c command) {
 	action, target := c.Operand(0), c.Operand(1)
-	if !word.In(action, "delete deletefile purge") || len(c.Operands) != 2 || !word.Known(target) || strings.Contains(target, ":") || c.Has("-n --help") {
+	isLocal := len(c.Operands) == 2 && word.Known(target) && !strings.Contains(target, ":")
+	if !word.In(action, "delete deletefile purge") || !isLocal || c.Has("-n --help") {
 		c.service()
 		return
 	}

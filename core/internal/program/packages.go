@@ -1,7 +1,7 @@
 package program
 
 import (
-	"path"
+	"iter"
 	"slices"
 	"strings"
 
@@ -14,7 +14,13 @@ import (
 	"safety-net/core/support/word"
 )
 
-const packageOptions = "-C|--prefix|--dir|--cwd= -F|--filter|--workspace= -r|--recursive|--workspaces|--ws --registry= --loglevel= --tag="
+// The package managers' options. In npm -w names a workspace, and in pnpm it is a flag.
+const (
+	packageOptions = "-C|--prefix|--dir|--cwd= -r|--recursive|--workspaces|--ws --registry= --loglevel= --tag= "
+	npmOptions     = packageOptions + "-w|--workspace="
+	pnpmOptions    = packageOptions + "-F|--filter|--filter-prod= -w|--workspace-root " +
+		"--workspace-concurrency= --reporter="
+)
 
 // manifest is a file of named scripts, such as package.json.
 type manifest struct {
@@ -23,21 +29,37 @@ type manifest struct {
 	scripts gjson.Result
 }
 
+// readManifest reads a file whose scripts lie under the given key.
+func readManifest(p trace.Process, file, key string) (manifest, bool) {
+	text, ok := p.Peek(file)
+	if !ok {
+		return manifest{}, false
+	}
+	if plain, err := jsonfile.Plain(text); err == nil { // Bun and Deno allow comments.
+		text = plain
+	}
+	return manifest{file, text, gjson.Get(text, key)}, true
+}
+
 // nearestManifest looks for a file in the working folder and those above it.
 func nearestManifest(p trace.Process, name, key string) (manifest, bool) {
-	for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
-		file := paths.Child(dir, name)
-		if text, ok := p.Peek(file); ok {
-			if plain, err := jsonfile.Plain(text); err == nil { // Bun and Deno allow comments
-				text = plain
-			}
-			return manifest{file, text, gjson.Get(text, key)}, true
-		}
-		if paths.IsRoot(dir) {
-			break
+	for dir := range foldersUpwards(p) {
+		if m, ok := readManifest(p, paths.Child(dir, name), key); ok {
+			return m, true
 		}
 	}
 	return manifest{}, false
+}
+
+// foldersUpwards yields the working folder, and then each one above it.
+func foldersUpwards(p trace.Process) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
+			if !yield(dir) || paths.IsRoot(dir) {
+				return
+			}
+		}
+	}
 }
 
 func (m manifest) script(name string) gjson.Result { return m.scripts.Get(gjson.Escape(name)) }
@@ -55,6 +77,7 @@ func (m manifest) run(p trace.Process, name string, args []string) {
 	}
 }
 
+// runWithHooks also runs the scripts that npm runs before and after the named one.
 func (m manifest) runWithHooks(p trace.Process, name string, args []string) {
 	m.run(p, "pre"+name, nil)
 	m.run(p, name, args)
@@ -63,34 +86,79 @@ func (m manifest) runWithHooks(p trace.Process, name string, args []string) {
 
 // packageManager models npm, pnpm, yarn and bun.
 func packageManager(c command) {
-	spec, style := packageOptions, leading
-	if c.Name == "npm" { // its options may come anywhere, and -w takes a value
-		spec, style = strings.Replace(spec, "-F|", "-w|", 1), 0
-	}
-	if c.parsed = option.Parse(c.Args, spec, style); c.Operand(0) == "run" && style == leading {
-		after := option.Parse(c.From(1), spec, style)
-		c.Options, c.Operands = append(c.Options, after.Options...), append([]string{"run"}, after.Operands...)
-	}
+	var selection packageSelection
+	c.parsed, selection = parsePackageCommand(c.Name, c.Args)
 	if c.Has("-C") {
 		c.Process = c.In(c.Value("-C"))
 	}
-	if c.Operand(0) == "workspace" {
-		c.Options, c.Operands = append(c.Options, option.Option{Name: "-F", Value: c.Operand(1)}), c.From(2)
-	}
 	if word.In(c.Operand(0), "exec x dlx") {
-		runPackage(c, option.Parse(c.Args[slices.Index(c.Args, c.Operand(0))+1:], packageRunnerOptions, leading))
+		c.execInPackages(selection)
 		return
 	}
 	defer printUnknown(c.Invocation)
-	if matchOperations(c.Invocation, c.Name); c.Has("--help -h --version -v") {
+	matchOperations(c.Invocation, c.Name)
+	if c.Has("--help -h --version -v") {
 		return
 	}
-	root, _ := nearestManifest(c.Process, "package.json", "scripts")
-	for _, m := range c.workspaces(root) {
+	for _, m := range selection.manifests(c.Process) {
 		c.packageAction(m)
 	}
 }
 
+// parsePackageCommand reads a package manager's arguments. The action is the first
+// operand of the result, whatever words came before it to select packages.
+func parsePackageCommand(name string, args []string) (option.Args, packageSelection) {
+	if name == "npm" { // Its options may come anywhere.
+		parsed := option.Parse(args, npmOptions, 0)
+		return parsed, packageSelection{
+			filters: parsed.Values("--workspace"), all: parsed.Has("-r"), root: parsed.Has("--include-workspace-root"),
+		}
+	}
+	parsed := option.Parse(args, pnpmOptions, leading)
+	// readOn goes past some operands, and reads the options that follow them.
+	readOn := func(skipped int, spec string) {
+		after := option.Parse(parsed.From(skipped), spec, leading)
+		parsed.Options, parsed.Operands = append(parsed.Options, after.Options...), after.Operands
+	}
+	selection := packageSelection{byPnpm: name == "pnpm"}
+	switch first := parsed.Operand(0); {
+	case first == "workspace":
+		selection.filters = []string{parsed.Operand(1)}
+		readOn(2, pnpmOptions)
+	case first == "workspaces" && parsed.Operand(1) == "foreach":
+		readOn(2, "-j|--jobs= --from= --include= --exclude=")
+		selection.all = true
+	case first == "workspaces" && parsed.Operand(1) == "run", name == "pnpm" && word.In(first, "recursive multi m"):
+		readOn(1, pnpmOptions)
+		selection.all = true
+	}
+	if parsed.Operand(0) == "run" {
+		readOn(1, pnpmOptions)
+		parsed.Operands = append([]string{"run"}, parsed.Operands...)
+	}
+	selection.filters = append(selection.filters, parsed.Values("--filter")...)
+	selection.all = selection.all || parsed.Has("-r")
+	selection.root = parsed.Has("--workspace-root --include-workspace-root")
+	return parsed, selection
+}
+
+// execInPackages runs a program in the folder of each selected package, or else where it is.
+func (c command) execInPackages(selection packageSelection) {
+	args := option.Parse(c.Args[slices.Index(c.Args, c.Operand(0))+1:], packageRunnerOptions, leading)
+	if !selection.isGiven() {
+		runPackage(c, args)
+		return
+	}
+	start := c.Process
+	for _, m := range selection.manifests(start) {
+		if m.path != "" {
+			c.Process = start.In(paths.Dir(m.path))
+		}
+		runPackage(c, args)
+	}
+}
+
+// packageAction traces the scripts that the action runs in one package.
 func (c command) packageAction(m manifest) {
 	action, args := c.Operand(0), withoutFirst(c.From(1), "--")
 	explicit := word.In(action, "run run-script rum urn")
@@ -113,45 +181,16 @@ func (c command) packageAction(m manifest) {
 		lifecycle("prepublishOnly prepare pack publish")
 	case c.Name == "npm" && word.In(action, "t tst"):
 		m.runWithHooks(c.Process, "test", args)
-	case c.Name == "npm" && !word.In(action, "test start stop restart"), c.Name == "bun-package" && word.In(action, "test build"):
+	case c.Name == "bun" && word.In(action, "test build"): // These are built in, and run no script.
+	case c.Name == "npm" && !word.In(action, "test start stop restart"):
 		if word.In(action, "ls list view info outdated whoami why explain search root prefix") {
 			c.NoOtherEffects()
 		}
 	case m.script(action).Exists():
 		m.runWithHooks(c.Process, action, args)
 	case c.Name != "npm" && action != "" && !word.In(action, "add remove rm install link unlink patch env init"):
-		c.Run(slices.Concat([]string{action}, args)...) // a program from node_modules
+		c.Run(slices.Concat([]string{action}, args)...) // It is a program from node_modules.
 	}
-}
-
-// workspaces lists the packages that the options select, or else the root one.
-func (c command) workspaces(root manifest) []manifest {
-	filters := c.Values("-F --workspace")
-	if len(filters) == 0 && !c.Has("-r") || root.path == "" {
-		return []manifest{root}
-	}
-	patterns := []string{"packages/*", "apps/*"} // pnpm lists them in YAML, and these are the usual ones
-	for _, pattern := range slices.Concat(gjson.Get(root.text, "workspaces").Array(), gjson.Get(root.text, "workspaces.packages").Array()) {
-		if pattern.Str != "" && !slices.Contains(patterns, pattern.Str) {
-			patterns = append(patterns, word.Literal(pattern.Str))
-		}
-	}
-	var selected []manifest
-	top := c.In(paths.Dir(root.path))
-	for _, pattern := range patterns {
-		for _, file := range top.Glob(pattern+"/package.json", false) {
-			text, ok := top.Peek(file)
-			if ok && (len(filters) == 0 || slices.ContainsFunc(filters, func(filter string) bool {
-				return c.Matches(filter, gjson.Get(text, "name").Str) || path.Clean(filter) == path.Dir(file)
-			})) {
-				selected = append(selected, manifest{top.Resolve(file), text, gjson.Get(text, "scripts")})
-			}
-		}
-	}
-	if len(selected) == 0 {
-		return []manifest{{}}
-	}
-	return selected
 }
 
 // runAll models npm-run-all, whose operands are patterns of script names.
@@ -168,10 +207,11 @@ func runAll(c command) {
 	}
 }
 
-func denoTask(c command) {
-	args := withoutFirst(c.Operands, "task")
-	if m, ok := nearestManifest(c.Process, "deno.json", "tasks"); ok && len(args) > 0 {
-		m.run(c.Process, args[0], args[1:])
+// denoTask traces `deno task`, given the arguments that follow those words.
+func denoTask(p trace.Process, args []string) {
+	parsed := option.Parse(args, "-c|--config= --cwd=", 0)
+	if m, ok := nearestManifest(p, "deno.json", "tasks"); ok {
+		m.run(p, parsed.Operand(0), parsed.From(1))
 	}
 }
 

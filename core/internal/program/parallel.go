@@ -12,10 +12,12 @@ import (
 	"safety-net/core/support/word"
 )
 
-const parallelOptions = "-j|-P|--jobs|--max-procs= -a|--arg-file= -I|--replace= -n|--max-args= -N|--max-replace-args= -L= " +
-	"-d|--delimiter= -C|--colsep= -S|--sshlogin= --slf|--sshloginfile= --wd|--workdir= --env= --header= --nice= --results|--res= " +
-	"--joblog= --timeout= --delay= --retries= --halt|--halt-on-error= --tagstring|--tag-string= --tmpdir= --block|--block-size= " +
-	"--load= --memsuspend= --termseq= --arg-sep= --memfree= --basefile|--bf= --return= --trim= -E= -s|--max-chars= -q|--quote --dry-run|--dryrun --pipe|--spreadstdin"
+const parallelOptions = "-j|-P|--jobs|--max-procs= -a|--arg-file= -I|--replace= -n|--max-args= " +
+	"-N|--max-replace-args= -L= -d|--delimiter= -C|--colsep= -S|--sshlogin= --slf|--sshloginfile= --wd|--workdir= " +
+	"--env= --header= --nice= --results|--res=+ --joblog=+ --timeout= --delay= --retries= --halt|--halt-on-error= " +
+	"--tagstring|--tag-string= --tmpdir= --block|--block-size= --load= --memsuspend= --termseq= --arg-sep= " +
+	"--memfree= --basefile|--bf= --return= --trim= -E= -s|--max-chars= -q|--quote --dry-run|--dryrun " +
+	"--pipe|--spreadstdin"
 
 // parallel traces GNU parallel, which joins its operands into shell code.
 func parallel(c command) {
@@ -106,8 +108,12 @@ func placeholders(job []string, spell func(items ...string) string) *strings.Rep
 	pairs := []string{"{}", spell(job...)}
 	add := func(position, item string) {
 		stem := strings.TrimSuffix(item, path.Ext(item))
-		pairs = append(pairs, "{"+position+"}", spell(item), "{"+position+".}", spell(stem), "{"+position+"/}", spell(path.Base(item)),
-			"{"+position+"//}", spell(path.Dir(item)), "{"+position+"/.}", spell(path.Base(stem)))
+		pairs = append(pairs,
+			"{"+position+"}", spell(item),
+			"{"+position+".}", spell(stem),
+			"{"+position+"/}", spell(path.Base(item)),
+			"{"+position+"//}", spell(path.Dir(item)),
+			"{"+position+"/.}", spell(path.Base(stem)))
 	}
 	add("", job[0])
 	for i, item := range job {
@@ -117,6 +123,7 @@ func placeholders(job []string, spell func(items ...string) string) *strings.Rep
 	return strings.NewReplacer(pairs...)
 }
 
+// parallelJob traces one job. Without a template, its items are the command.
 func parallelJob(p trace.Process, template, job []string, quoted bool) {
 	switch {
 	case len(template) == 0 && strings.HasPrefix(job[0], word.Input):

@@ -23,7 +23,9 @@ var printers = []model{
 	{"mktemp", "-p= --tmpdir? --suffix= -d|--directory -u|--dry-run", 0, mktemp},
 	{"which", "", 0, which},
 	{"printenv", "", 0, printenv},
-	{"date seq nproc uname hostname whoami id uuidgen", "", 0, func(c command) { c.NoOtherEffects(); c.Print(word.Name + "\n") }},
+	{"seq nproc uname whoami id uuidgen", "", 0, printName},
+	{"date", "-s|--set= -d|--date= -r|--reference= -f|--file= -I? -v=", 0, dateOrHostname},
+	{"hostname", "-F|--file=", 0, dateOrHostname},
 	{"true false : sleep wait disown hash ulimit umask sync clear", "", 0, func(c command) { c.NoOtherEffects() }},
 }
 
@@ -34,6 +36,21 @@ func (c command) prints(line string) {
 	c.Print(line + "\n")
 }
 
+// printName models a program that prints one short word, which is often part of a file's name.
+func printName(c command) {
+	c.NoOtherEffects()
+	c.Print(word.Name + "\n")
+}
+
+// dateOrHostname models two programs that can also set what they usually print.
+func dateOrHostname(c command) {
+	hasNewValue := len(c.Operands) > 0 && !strings.HasPrefix(c.Operand(0), "+") && !c.Has("-j")
+	if !hasNewValue && !c.Has("--set -F") {
+		c.NoOtherEffects()
+	}
+	c.Print(word.Name + "\n")
+}
+
 func echo(c command) {
 	args, flags := c.Args, ""
 	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
@@ -41,7 +58,7 @@ func echo(c command) {
 	}
 	text := strings.Join(args, " ")
 	if strings.Contains(flags, "e") {
-		text, _, _ = expand.Format(nil, "%b", []string{text}) // %b cannot fail
+		text, _, _ = expand.Format(nil, "%b", []string{text}) // %b cannot fail.
 	}
 	if !strings.Contains(flags, "n") {
 		text += "\n"
@@ -71,7 +88,8 @@ func printf(c command) {
 		}
 		c.Spend(1)
 		c.Print(text)
-		if values = values[used:]; used == 0 || len(values) == 0 {
+		values = values[used:]
+		if used == 0 || len(values) == 0 {
 			return
 		}
 	}
@@ -168,7 +186,7 @@ func printenv(c command) {
 	c.NoOtherEffects()
 	for _, name := range c.Operands {
 		if _, set := c.LookupEnv(name); !set && c.Remote() && namesCredential(name) {
-			c.Print(word.Credential) // the other machine's variables cannot be seen
+			c.Print(word.Credential) // The other machine's variables cannot be seen.
 		}
 		c.Print(c.Getenv(name) + "\n")
 	}

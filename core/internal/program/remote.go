@@ -2,13 +2,11 @@ package program
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
@@ -27,9 +25,11 @@ var remoteTools = []model{
 	{"lftp ftp sftp", "-e= -c= -f|-b= -u|--user= -p= -P= -i= -o= -F= -J= --password= --rcfile=", 0, fileTransfer},
 	{"ansible", "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -l|--limit= -e= -C|--check", 0, ansible},
 	{"heroku", "-a|--app= -r|--remote= -s|--size= -e|--env= --type=", 0, heroku},
-	{"fly flyctl vagrant gcloud aws az", "--command|-c|-C|--scripts= --parameters= -a|--app= --zone= --project= --profile= --region=", 0, cloudShell},
+	{"fly flyctl vagrant gcloud aws az", "--command|-c|-C|--scripts= --parameters= -a|--app= --zone= " +
+		"--project= --profile= --region=", 0, cloudShell},
 }
 
+// sendInput models a program that passes its input to the network, to mail or to the clipboard.
 func sendInput(c command) {
 	c.ShowAgent(c.Input())
 	c.Print(word.Download)
@@ -70,20 +70,23 @@ func (c command) copyBetweenHosts(operands []string) {
 	_, _, outbound := splitRemote(target)
 	for _, source := range sources {
 		var contents string
-		if host, name, inbound := splitRemote(source); inbound {
-			contents, source = c.On(trace.Machine{Name: host, Dir: trace.RemoteHome}).Read(cmp.Or(name, ".")), name
-		} else {
+		switch host, name, inbound := splitRemote(source); {
+		case inbound:
+			contents = c.On(trace.Machine{Name: host, Dir: trace.RemoteHome}).Read(cmp.Or(name, "."))
+			source = name
+		case outbound || strings.HasSuffix(source, "/"):
 			contents = c.ReadTree(source)
+		default:
+			c.Copy(trace.Transfer{From: source, To: c.Destination(source, target), Recursive: true})
+			continue
 		}
 		switch {
 		case outbound:
 			c.SendAway(contents)
-		case strings.HasSuffix(source, "/"):
+		case strings.HasSuffix(source, "/"): // What the folder holds is copied, and not the folder.
 			c.Affect(paths.Child(target, word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
-		case strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder:
-			c.Write(paths.Child(target, path.Base(source)), contents)
 		default:
-			c.Write(target, contents)
+			c.Write(c.Destination(source, target), contents)
 		}
 	}
 }
@@ -94,7 +97,8 @@ func scp(c command) {
 }
 
 func ansible(c command) {
-	if module := c.Value("-m"); !c.Has("-C") && (module == "" || word.In(strings.TrimPrefix(module, "ansible.builtin."), "shell command raw")) {
+	module := strings.TrimPrefix(cmp.Or(c.Value("-m"), "command"), "ansible.builtin.")
+	if !c.Has("-C") && word.In(module, "shell command raw") {
 		c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(c.Value("-a"))
 	}
 }
@@ -117,16 +121,19 @@ func heroku(c command) {
 
 // cloudShell is for hosting tools that can also run a command on a server.
 func cloudShell(c command) {
-	connects := slices.ContainsFunc(c.Operands, func(arg string) bool { return word.In(arg, "ssh execute-command run-command send-command") })
+	connects := slices.ContainsFunc(c.Operands, func(arg string) bool {
+		return word.In(arg, "ssh execute-command run-command send-command")
+	})
 	switch parameters := c.Value("--parameters"); {
 	case connects && c.Has("--command"):
 		c.runOnServer(c.Value("--command"))
 	case connects && c.Dashes >= 0:
 		c.runOnServer(option.Parse(c.From(c.Dashes), sshOptions, leading).Operands...)
 	case connects && strings.Contains(parameters, "commands"):
-		// Either {"commands":["a"]}, commands=["a"] or commands=a.
+		// It is written as {"commands":["a"]}, commands=["a"] or commands=a.
 		_, list, _ := strings.Cut(parameters, "commands")
-		if list = strings.TrimLeft(list, `":= `); !strings.HasPrefix(list, "[") {
+		list = strings.TrimLeft(list, `":= `)
+		if !strings.HasPrefix(list, "[") {
 			c.runOnServer(strings.TrimSuffix(list, `"`))
 		}
 		for _, line := range gjson.Parse(list).Array() {

@@ -15,19 +15,33 @@ import (
 var runners = []model{
 	{"npx pnpx bunx uvx", packageRunnerOptions, leading, func(c command) { runPackage(c, c.parsed) }},
 	{"uv", "--directory= --project=", leading, uv},
-	{"poetry pipenv pdm hatch rye pixi pipx devbox volta", "-C|--directory= -e|--environment= --spec=", leading, runAfter},
+	{"poetry pipenv pdm hatch rye pixi pipx devbox volta", "-C|--directory= -e|--environment= --spec=",
+		leading, runAfter},
 	{"bundle bundler asdf rbenv pyenv nodenv goenv cabal stack opam fnm", "", leading, runAfter},
 	{"conda mamba micromamba", "-n|--name= -p|--prefix= --cwd=", leading, runAfter},
-	{"mise rtx direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm", "", leading, runAfterDashes},
+	{"mise rtx direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm",
+		"", leading, runAfterDashes},
 	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
 	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
-	{"rtk corepack", "", leading, func(c command) { c.NoOtherEffects(); c.Run(withoutFirst(c.Operands, "proxy run")...) }},
+	{"rtk corepack", "", leading, proxy},
 	{"sail ddev lando minikube", "", leading, localStack},
 	{"java", "-cp|-classpath|--class-path= -p|--module-path=", leading | option.Unbundled, java},
-	{"rails artisan django-admin", "", leading, func(c command) { c.frameworkConsole(c.Name, c.Args); c.service() }},
+	{"rails artisan django-admin", "", leading, frameworkTool},
 }
 
-const packageRunnerOptions = "-p|--package= -c|--call= --from= --with= --python= -w|--workspace= --prefix= --registry= --cache="
+const packageRunnerOptions = "-p|--package= -c|--call= --from= --with= --python= -w|--workspace= --prefix= " +
+	"--registry= --cache="
+
+// proxy models a program that passes a command on to the tool that it names.
+func proxy(c command) {
+	c.NoOtherEffects()
+	c.Run(withoutFirst(c.Operands, "proxy run")...)
+}
+
+func frameworkTool(c command) {
+	c.frameworkConsole(c.Name, c.Args)
+	c.service()
+}
 
 // runPackage runs the program of a package such as prisma@5.
 func runPackage(c command, parsed option.Args) {
@@ -35,28 +49,40 @@ func runPackage(c command, parsed option.Args) {
 		c.Shell(parsed.Value("-c"))
 		return
 	}
-	name := strings.TrimPrefix(parsed.Operand(0), "npm:")
-	if at := strings.LastIndexByte(name, '@'); at > 0 {
-		name = name[:at]
-	}
-	if name == version.Package {
-		name = "safety-net"
-	} else if scope, rest, scoped := strings.Cut(name, "/"); scoped && strings.HasPrefix(scope, "@") {
-		if name = rest; rest == "cli" {
-			name = scope[1:]
-		}
-	}
-	if word.In(name, "aws-cdk firebase-tools netlify-cli") { // packages that are not named after their program
-		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "aws-"), "-tools"), "-cli")
-	}
-	if name != "" {
+	if name := programOfPackage(parsed.Operand(0)); name != "" {
 		c.Run(slices.Concat([]string{name}, withoutFirst(parsed.From(1), "--"))...)
 	}
 }
 
+// programOfPackage is the name of the program that a package installs.
+func programOfPackage(name string) string {
+	name = strings.TrimPrefix(name, "npm:")
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	if name == version.Package {
+		return "safety-net"
+	}
+	if scope, rest, ok := strings.Cut(name, "/"); ok && strings.HasPrefix(scope, "@") {
+		name = rest
+		if rest == "cli" {
+			name = scope[1:]
+		}
+	}
+	switch name {
+	case "aws-cdk":
+		return "cdk"
+	case "firebase-tools":
+		return "firebase"
+	case "netlify-cli":
+		return "netlify"
+	}
+	return name
+}
+
 func uv(c command) {
-	const options = "--directory= --project= --with= --with-requirements= --with-editable= --from= -p|--python= --package= --group= --extra= " +
-		"--env-file= --index= -m|--module"
+	const options = "--directory= --project= --with= --with-requirements= --with-editable= --from= " +
+		"-p|--python= --package= --group= --extra= --env-file= --index= -m|--module"
 	if c.Operand(0) == "tool" {
 		c.Operands = c.From(1)
 	}
@@ -85,7 +111,8 @@ func runAfter(c command) {
 		c.service()
 		return
 	}
-	c.Run(option.Parse(c.From(1), "-n|--name= -p|--prefix= -e|--environment= --cwd= --spec= --node= --using=", leading).Operands...)
+	const options = "-n|--name= -p|--prefix= -e|--environment= --cwd= --spec= --node= --using="
+	c.Run(option.Parse(c.From(1), options, leading).Operands...)
 }
 
 // runAfterDashes is for runners whose own operands come before the command.

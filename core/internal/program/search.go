@@ -3,89 +3,55 @@ package program
 import (
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
-	"safety-net/core/host/disk"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
-const grepOptions = "-e|--regexp= -f|--file= -m|--max-count= -A|--after-context= -B|--before-context= -C|--context= " +
-	"-d|--directories= -D|--devices= --include= --exclude= --exclude-dir= --exclude-from= --label= --color|--colour? " +
-	"-q|--quiet|--silent -l|--files-with-matches -c|--count -v|--invert-match -i|--ignore-case -o|--only-matching "
+// searchOptions mean the same in every search tool. The model asks for any other by
+// its long name, since the tools give the same letters to different things.
+const searchOptions = "-m|--max-count= -A|--after-context= -B|--before-context= -C|--context= " +
+	"-l|--files-with-matches -c|--count -v|--invert-match -i|--ignore-case -o|--only-matching "
+
+// grepOptions are those of grep that git grep has too.
+const grepOptions = searchOptions + "-e|--regexp= -f|--file= -q|--quiet|--silent --color|--colour? "
 
 const (
-	greps     = "grep egrep fgrep ggrep zgrep ugrep"
-	treeGreps = "rg ag ack" // which descend into folders unasked
+	greps = "grep egrep fgrep ggrep zgrep ugrep"
+	// treeGreps descend into folders without being asked to.
+	treeGreps = "rg ag ack"
 	searchers = greps + " " + treeGreps
 )
 
-// everyHiddenToo follows a folder in a listing that includes hidden files. As a
-// path it means the same as "/" + word.Every.
-const everyHiddenToo = "/./" + word.Every
-
 var searchTools = []model{
-	{greps, grepOptions + "-L|--files-without-match -r|-R|--recursive|--dereference-recursive", 0, grep},
-	{treeGreps, grepOptions + "-g|--glob|--iglob= -t|--type= -T|--type-not= -j|--threads= -M|--max-columns= -r|--replace= " +
-		"-E|--encoding= --max-depth= --max-filesize= --type-add= --sort= --sortr= --pre= --ignore-file= --engine=", 0, grep},
+	{greps, grepOptions + "-d|--directories= -D|--devices= --include= --exclude= --exclude-dir= --exclude-from= " +
+		"--label= -L|--files-without-match -r|-R|--recursive|--dereference-recursive", 0, grep},
+	{"rg", searchOptions + "-e|--regexp= -f|--file= -q|--quiet -g|--glob|--iglob= -t|--type= -T|--type-not= " +
+		"-j|--threads= -M|--max-columns= -r|--replace= -E|--encoding= -d|--max-depth= --max-filesize= --type-add= " +
+		"--sort= --sortr= --pre= --pre-glob= --ignore-file= --engine= --color= --colors=", 0, grep},
+	{"ag", searchOptions + "-g= -G|--file-search-regex= --ignore= --ignore-dir= --depth= -p|--path-to-ignore= " +
+		"-W|--width= --pager=", 0, grep},
+	{"ack", searchOptions + "--match= -g= -t|--type= -T= --ignore-dir= --ignore-file= --output= --pager=", 0, grep},
 	{"find gfind bfs", "", leading, findFiles},
 	{"fd fdfind", "", leading, fd},
 }
 
-// inspectors name files without passing on what is in them.
-var inspectors = []model{
-	{"ls exa eza lsd", "-I|--ignore= --hide= -w= -T=", 0, ls},
-	{"wc stat du df file tree test [ cmp cksum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum lsattr getfacl " +
-		"namei lsof ldd otool nm tokei cloc", "-I= --exclude=", 0, inspect},
-	{"type whereis man whatis apropos tldr ps pgrep top free uptime groups tty locale cal bc expr jobs history " +
-		"lsblk blkid netstat ss ping dig nslookup host sw_vers getconf tput", "", 0, func(c command) {
-		c.NoOtherEffects()
-		printUnknown(c.Invocation)
-	}},
-}
-
-func inspect(c command) {
-	c.NoOtherEffects()
-	c.Use(c.Operands...)
-	c.Print(word.Output + "\n")
-}
-
-func ls(c command) {
-	c.NoOtherEffects()
-	c.Use(c.Operands...)
-	switch {
-	case c.Has("-l -R -s -i -I"):
-		c.Print(word.Output + "\n")
-	case len(c.Operands) == 0 || len(c.Operands) == 1 && path.Clean(c.Operand(0)) == ".":
-		if c.Has("-a -A --all --almost-all") {
-			c.Print("." + everyHiddenToo + "\n")
-		} else {
-			c.Print("./" + word.Every + "\n")
-		}
-	case c.Has("-d") || !slices.ContainsFunc(c.Operands, func(name string) bool { return c.Kind(name) != disk.File }):
-		for _, name := range c.Operands {
-			c.Print(strings.ReplaceAll(name, "*", word.Some) + "\n")
-		}
-	default:
-		c.Print(word.Output + "\n")
-	}
-}
-
 func grep(c command) {
 	c.NoOtherEffects()
-	patterns, files := c.Values("-e"), c.Operands
-	if !c.Has("-e -f --files") && len(files) > 0 {
+	c.runHelpers("--pre --pager")
+	patterns, files := c.Values("--regexp --match"), c.Operands
+	if len(patterns) == 0 && !c.Has("--file --files") && len(files) > 0 {
 		patterns, files = files[:1], files[1:]
 	}
-	for _, name := range c.Values("-f") {
+	for _, name := range c.Values("--file") {
 		c.Read(name)
 	}
 	recursive := word.In(c.Name, treeGreps) && (len(files) > 0 || !c.HasInput()) || c.Has("-R")
 	if recursive && len(files) == 0 {
 		files = []string{"."}
 	}
-	if c.Has("-q -l -c --files --files-without-match") {
+	if c.Has("--quiet -l -c --files --files-without-match") {
 		c.Use(files...)
 		c.Print(word.Output + "\n")
 		return
@@ -97,7 +63,8 @@ func grep(c command) {
 	if strings.Contains(text, word.Credential) && len(patterns) > 0 {
 		text = matchingLines(text, patterns, c.Has("-i"), c.Has("-v"))
 	}
-	if folder, ok := strings.CutSuffix(text, everyHiddenToo+"\n"); ok && len(patterns) > 0 && !strings.Contains(folder, "\n") {
+	folder, isListing := strings.CutSuffix(text, "/"+word.HiddenToo+word.Every+"\n")
+	if isListing && len(patterns) > 0 && !strings.Contains(folder, "\n") {
 		text = folder + "/" + word.Every + "\n"
 		c.printMatchingSecrets(folder, patterns)
 	}
@@ -113,6 +80,7 @@ func grep(c command) {
 	}
 }
 
+// searchFiles reports what a search reads, and returns holes for the contents.
 func searchFiles(c command, files []string, recursive bool) string {
 	if !recursive {
 		return c.readAll(files)
@@ -134,33 +102,31 @@ func ReadMatching(p trace.Process, folder, glob string) string {
 		return ""
 	}
 	var text strings.Builder
-	before, rest, _ := strings.Cut(glob, "{")
-	if choices, after, closed := strings.Cut(rest, "}"); closed {
-		for choice := range strings.SplitSeq(choices, ",") {
-			p.Nested(func() { text.WriteString(ReadMatching(p, folder, before+choice+after)) })
+	for _, pattern := range expandBraces(p, glob) {
+		for _, name := range matchesBelow(p, folder, path.Base(pattern)) {
+			text.WriteString(p.Read(name))
 		}
-		return text.String()
-	}
-	for _, name := range matchesBelow(p, folder, path.Base(glob)) {
-		text.WriteString(p.Read(name))
 	}
 	return text.String()
 }
 
-// matchesBelow stands for the files below folder whose names match a pattern.
-// Beside the pattern itself it names the precious ones that it would find.
+// expandBraces lists the patterns that one such as "*.{js,ts}" stands for.
+func expandBraces(p trace.Process, glob string) []string {
+	before, rest, _ := strings.Cut(glob, "{")
+	choices, after, closed := strings.Cut(rest, "}")
+	if !closed {
+		return []string{glob}
+	}
+	var patterns []string
+	for choice := range strings.SplitSeq(choices, ",") {
+		p.Nested(func() { patterns = append(patterns, expandBraces(p, before+choice+after)...) })
+	}
+	return patterns
+}
+
+// matchesBelow is [trace.Process.Below] for a shell's patterns.
 func matchesBelow(p trace.Process, folder, pattern string) []string {
-	folder = strings.TrimSuffix(folder, "/")
-	found := []string{folder + "/" + word.Some + "/" + strings.NewReplacer("*", word.Name, "?", word.Name).Replace(pattern)}
-	if strings.Trim(pattern, "*") == "" {
-		return found
-	}
-	for _, name := range []string{".git", ".env", ".env.local", ".ssh/id_rsa", ".ssh/id_ed25519"} {
-		if p.Matches(pattern, path.Base(name)) && p.Exists(folder+"/"+name) {
-			found = append(found, folder+"/"+name)
-		}
-	}
-	return found
+	return p.Below(folder, pattern, p.Matches)
 }
 
 // matchingLines is the lines of text that a search would print. It is for

@@ -4,28 +4,34 @@ import (
 	"regexp"
 	"strings"
 
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
+const sedOptions = "-e|--expression= -f|--file= -i|--in-place? -l|--line-length= -E|-r|--regexp-extended " +
+	"-n|--quiet|--silent"
+
 func sed(c command) {
-	c.NoOtherEffects()
 	files, scripts := c.Operands, c.Values("-e")
 	if c.Has("-i") && len(files) > 1 && (files[0] == "" || word.In(files[0], ".bak .orig")) {
-		files = files[1:] // BSD takes the backup suffix as a word of its own
+		files = files[1:] // BSD takes the backup suffix as a word of its own.
 	}
 	if !c.Has("-e -f") && len(files) > 0 {
 		scripts, files = files[:1], files[1:]
 	}
 	program := strings.Join(scripts, "\n")
-	for statement := range strings.FieldsFuncSeq(program, func(r rune) bool { return r == '\n' || r == ';' }) {
-		switch letter, argument, _ := strings.Cut(strings.TrimLeft(statement, " 0123456789,$"), " "); letter {
-		case "e":
-			c.Shell(argument)
-		case "w":
-			c.Write(argument, word.Output)
-		case "r":
-			c.Print(c.Read(argument))
-		}
+	understood := traceSedScript(c.Process, program)
+	for _, name := range c.Values("-f") {
+		understoodFile := false
+		c.TraceFile(name, func(p trace.Process, script string) {
+			step := p.BeginStep(name)
+			step.NoOtherEffects()
+			understoodFile = traceSedScript(step, script)
+		})
+		understood = understood && understoodFile
+	}
+	if understood {
+		c.NoOtherEffects()
 	}
 	switch {
 	case c.Has("-i"):
@@ -41,13 +47,15 @@ func sed(c command) {
 	}
 }
 
+// printSubstituted prints what sed makes of text: exactly if it can, and else as a filter.
 func (c command) printSubstituted(program, text string) {
 	lines := text
 	if holdsFile(text) {
 		lines = c.DerivedFrom(text)
 	}
 	changed, ok := substituted(program, lines, c.Has("-E"))
-	if ok = ok && !c.Has("-n -z"); ok {
+	ok = ok && !c.Has("-n -z")
+	if ok {
 		c.Print(changed)
 	}
 	if !ok || holdsFile(text) {
@@ -57,7 +65,7 @@ func (c command) printSubstituted(program, text string) {
 
 // substituted is what a program of one s command makes of text, where that is certain.
 func substituted(program, text string, extended bool) (string, bool) {
-	const maxWork = 1 << 16 // each byte of text may become the whole replacement
+	const maxWork = 1 << 16 // Each byte of text may become the whole replacement.
 	if len(program) < 4 || program[0] != 's' || !word.Known(program) || len(text)*len(program) > maxWork {
 		return "", false
 	}
@@ -74,8 +82,10 @@ func substituted(program, text string, extended bool) (string, bool) {
 		return "", false
 	}
 	expression, err := regexp.CompilePOSIX(pattern)
-	template := strings.NewReplacer(`\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", "$", "$$").Replace(parts[1])
-	marksWords := strings.Contains(pattern, `\<`) || strings.Contains(pattern, `\>`) // which Go reads as plain signs
+	references := strings.NewReplacer(`\&`, "&", "&", "${0}", `\1`, "${1}", `\2`, "${2}", `\3`, "${3}", "$", "$$")
+	template := references.Replace(parts[1])
+	// Go reads sed's marks for the ends of a word as plain signs.
+	marksWords := strings.Contains(pattern, `\<`) || strings.Contains(pattern, `\>`)
 	if err != nil || pattern == "" || marksWords || strings.Contains(template, `\`) {
 		return "", false
 	}

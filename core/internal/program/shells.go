@@ -7,6 +7,7 @@ import (
 
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/lang/shell"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -22,7 +23,8 @@ func startShell(c command) {
 	// Shells also take options that start with "+", and those switch nothing on.
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
-		if args[i] = arg; len(arg) >= 2 && len(arg) <= 3 && arg[0] == '+' {
+		args[i] = arg
+		if len(arg) >= 2 && len(arg) <= 3 && arg[0] == '+' {
 			args[i] = "-" + strings.NewReplacer("e", "v", "x", "v", "n", "v").Replace(arg[1:])
 		}
 	}
@@ -34,16 +36,13 @@ func startShell(c command) {
 		return
 	}
 	runStartupCode(c)
-	options := ""
-	if c.Has("-e") || strings.Contains(strings.Join(c.Values("-o"), " "), "errexit") {
-		options = "set -e;"
-	}
-	if c.Has("-x") {
-		options += "set -x;"
+	options := shell.Options{
+		ExitOnError:  c.Has("-e") || slices.Contains(c.Values("-o"), "errexit"),
+		ShowCommands: c.Has("-x"),
 	}
 	switch {
 	case c.Has("-c"):
-		runShell(c.Process, options, c.Operand(0), c.From(1)...)
+		options.Trace(c.Process, c.Operand(0), c.From(1)...)
 	case len(c.Operands) > 0 && !c.Has("-s") && c.Operand(0) != "-":
 		if !runShellFile(c.Process, c.Operand(0), c.From(1), options) {
 			opaque(c.Invocation)
@@ -63,7 +62,7 @@ func runStartupCode(c command) {
 		files = append(files, c.Getenv("ENV"))
 	}
 	for _, name := range files {
-		runShellFile(c.WithoutEnv("BASH_ENV", "ENV"), name, nil, "")
+		runShellFile(c.WithoutEnv("BASH_ENV", "ENV"), name, nil, shell.Options{})
 	}
 	for _, code := range c.Values("--command") {
 		c.Shell(code)
@@ -71,14 +70,6 @@ func runStartupCode(c command) {
 	if c.Name == "fish" && c.Has("-C") {
 		c.Shell(c.Operand(0))
 	}
-}
-
-// runShell traces code after a prelude that sets the shell's options.
-func runShell(p trace.Process, prelude, code string, args ...string) {
-	if isBlank(code) {
-		prelude = ""
-	}
-	p.Shell(prelude+code, args...)
 }
 
 // shellFromInput traces a shell that reads its code from standard input.
@@ -101,16 +92,18 @@ func codeFromInput(p trace.Process, interpret func(trace.Process, string)) {
 	}
 }
 
+// isBlank reports whether code has nothing but holes and white space.
 func isBlank(code string) bool { return strings.TrimSpace(word.Fill(code, "")) == "" }
 
-func runShellFile(p trace.Process, name string, args []string, prelude string) (traced bool) {
+// runShellFile traces a script in a new shell, and reports whether it could be read.
+func runShellFile(p trace.Process, name string, args []string, options shell.Options) (traced bool) {
 	p.Use(name)
 	p.TraceFile(name, func(p trace.Process, code string) {
 		traced = true
-		runShell(p, prelude, code, append([]string{name}, args...)...)
+		options.Trace(p, code, append([]string{name}, args...)...)
 	})
 	if !traced {
-		p.BeginStep(name) // a step that is not inert
+		p.BeginStep(name) // This step may change any file.
 	}
 	return traced
 }

@@ -6,29 +6,58 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/internal/option"
 	"safety-net/core/support/word"
 )
 
-// textTools print their files or their input, in some form.
+// textTools print their files or their input, in some form. Programs share a row
+// only if their options agree: a flag that is taken to have a value would swallow
+// the name of a file.
 var textTools = []model{
 	{"cat gcat", "", 0, cat},
 	{"head tail", "-n|--lines= -c|--bytes= --pid= -s|--sleep-interval=", 0, selectLines},
-	{"sort", "-k|--key= -t|--field-separator= -o|--output=> -S|--buffer-size= -T|--temporary-directory=", 0, reorderLines},
-	{"uniq tac shuf", "-f= -s= -w= -n= -o|--output=>", 0, reorderLines},
+	{"sort", "-k|--key= -t|--field-separator= -o|--output=> -S|--buffer-size= -T|--temporary-directory= " +
+		"--compress-program= --parallel= --sort= --batch-size= --random-source=", gnu, sortLines},
+	{"uniq", "-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count", gnu, uniq},
+	{"tac", "-s|--separator=", gnu, cat},
+	{"shuf", "-i|--input-range= -n|--head-count= -o|--output=> --random-source=", gnu, cat},
 	{"cut", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=", 0, cut},
-	{"sed gsed", "-e|--expression= -f|--file= -i|--in-place? -l|--line-length= -E|-r|--regexp-extended -n|--quiet|--silent", 0, sed},
+	{"sed gsed", sedOptions, 0, sed},
 	{"tr", "", leading, tr},
 	{"rev", "", 0, rev},
-	{"tee", "-a|--append", 0, tee},
-	{"sponge", "-a", 0, tee},
-	{"base64 base32 basenc", "-d|-D|--decode -w|--wrap= -i|--input? -o|--output= -b=", 0, base64Tool},
-	{"xxd", "-l= -s= -c= -g=", 0, xxd},
+	{"tee sponge", "-a|--append", 0, tee},
+	{"base64 base32 basenc", "-d|-D|--decode -w|--wrap= -i|--input? -o|--output=> -b=", 0, base64Tool},
+	{"xxd", "-c|-cols= -g|-groupsize= -l|-len= -n|-name= -o= -s|-seek= -R= -r|-revert -p|-ps|-plain|-postscript " +
+		"-i|-include -b|-bits -a|-autoskip -C|-capitalize", 0, xxd},
 	{"jq gojq jaq yq", "", leading, jq},
-	{"less more most bat batcat nl od hexdump hd strings paste join comm column fold fmt pr expand unexpand " +
-		"zcat zless bzcat xzcat zstdcat diff sdiff colordiff delta diff3 iconv look envsubst pv view glow",
-		"-I= -x|--exclude= -L|--label= -l|--language= -U= -W=", 0, transform},
-	{"split csplit", "-l= -b= -n= -a=", 0, func(c command) { c.Read(c.Operand(0)) }},
+	{"split", "-a|--suffix-length= -b|--bytes= -C|--line-bytes= -l|--lines= -n|--number= -t|--separator= --filter=",
+		0, split},
+	{"csplit", "-b|--suffix-format= -f|--prefix= -n|--digits=", 0, split},
+
+	{"most comm zcat bzcat xzcat look envsubst", "", 0, transform},
+	{"zstdcat", "-o=> -D=", 0, transform},
+	{"less more zless", "-o|--log-file=+ -O|--LOG-FILE=+ -p|--pattern= -P|--prompt= -x|--tabs=", 0, transform},
+	{"bat batcat", "-l|--language= -H|--highlight-line= -r|--line-range= -m|--map-syntax= --file-name= --pager=",
+		0, transform},
+	{"glow", "-s|--style= -w|--width=", 0, transform},
+	{"view", "-c= -u= -S= -w=+ -W=+", 0, view},
+	{"nl", "-b= -d= -f= -h= -i= -l= -n= -s= -v= -w=", 0, transform},
+	{"od", "-A= -j= -N= -t=", 0, transform},
+	{"hexdump hd", "-e= -n= -s=", 0, transform},
+	{"strings", "-n= -t= -e=", 0, transform},
+	{"paste", "-d|--delimiters=", 0, transform},
+	{"join", "-a= -e= -j= -o= -t= -v= -1= -2=", 0, transform},
+	{"column", "-c= -o= -s= -N=", 0, transform},
+	{"fold fmt", "-w|--width=", 0, transform},
+	{"expand unexpand", "-t|--tabs=", 0, transform},
+	{"pr", "-D= -h|--header= -l|--length= -N= -o|--indent= -w|--width= -W=", 0, transform},
+	{"iconv", "-f|--from-code= -t|--to-code= -o|--output=>", gnu, transform},
+	{"pv", "-o|--output=> -P|--pidfile=+ -s|--size= -i|--interval= -N|--name= -L|--rate-limit= -B|--buffer-size= " +
+		"-F|--format=", 0, transform},
+	{"diff colordiff", "-x|--exclude= -X|--exclude-from= -I|--ignore-matching-lines= -L|--label= -U= -C= " +
+		"-W|--width= -F= -S= -D= --from-file= --to-file=", 0, diff},
+	{"sdiff", "-o|--output=> -I|--ignore-matching-lines= -w|--width= --diff-program=", gnu, transform},
+	{"diff3", "-L|--label= --diff-program=", 0, transform},
+	{"delta", "-w|--width= --pager=", 0, transform},
 }
 
 // readAll reports the files as read, and returns their contents or else the input.
@@ -40,7 +69,8 @@ func (c command) readAll(names []string) string {
 	for _, name := range names {
 		text.WriteString(c.Read(name))
 		// A search of everything is not aimed at secrets, but printing everything is.
-		if folder, ok := strings.CutSuffix(name, everyHiddenToo); ok && !word.In(c.Name, searchers) {
+		folder, isListing := strings.CutSuffix(name, "/"+word.HiddenToo+word.Every)
+		if isListing && !word.In(c.Name, searchers) {
 			for _, entry := range c.List(folder) {
 				c.ReadIfSecret(folder + "/" + entry)
 			}
@@ -51,18 +81,42 @@ func (c command) readAll(names []string) string {
 
 func cat(c command) {
 	c.NoOtherEffects()
-	if c.Has("-n -b -A -E -v") {
+	if strings.HasSuffix(c.Name, "cat") && c.Has("-n -b -A -E -v") {
 		transform(c)
 		return
 	}
 	c.Print(c.readAll(c.Operands))
 }
 
+// transform models a program that prints its files in a form that is not worked out.
 func transform(c command) {
 	c.NoOtherEffects()
+	c.runHelpers("--pager --diff-program")
 	c.printFiltered(c.readAll(c.Operands))
 }
 
+// runHelpers traces the commands that the given options name, such as a pager.
+func (c command) runHelpers(options string) {
+	for _, code := range c.Values(options) {
+		c.WithInput(word.Output).Shell(code)
+	}
+}
+
+func diff(c command) {
+	c.Operands = append(c.Values("--from-file --to-file"), c.Operands...)
+	transform(c)
+}
+
+// view is an editor, whose commands can write files although it starts as read-only.
+func view(c command) { c.printFiltered(c.readAll(c.Operands)) }
+
+// split writes files whose names are not worked out.
+func split(c command) {
+	c.Read(c.Operand(0))
+	c.runHelpers("--filter")
+}
+
+// printFiltered prints unknown text that may hold any part of the given one.
 func (c command) printFiltered(text string) { c.Print(c.FilteredFrom(text) + "\n") }
 
 // printResembling is [command.printFiltered] for a program that may not pass its
@@ -73,7 +127,10 @@ func (c command) printResembling(text string) {
 	}
 }
 
-func listsPaths(text string) bool { return strings.ContainsAny(text, word.Some+word.Every) }
+// listsPaths reports whether text is what a listing or a search for files prints.
+func listsPaths(text string) bool {
+	return strings.ContainsAny(text, word.Some+word.Every)
+}
 
 // printSome prints some of the lines of text. Paths that a search found stay
 // paths below the same folder.
@@ -88,24 +145,38 @@ func (c command) printSome(text string) {
 	}
 }
 
+// selectLines models head and tail.
 func selectLines(c command) {
 	c.NoOtherEffects()
 	names := slices.DeleteFunc(c.Operands, func(name string) bool { return strings.HasPrefix(name, "+") })
-	if text := c.readAll(names); c.Has("-c") {
+	text := c.readAll(names)
+	if c.Has("-c") {
 		c.Print(c.DerivedFrom(text))
 	} else {
 		c.printSome(text)
 	}
 }
 
-func reorderLines(c command) {
+func sortLines(c command) {
+	c.runHelpers("--compress-program")
+	c.printLinesOf(c.Operands)
+}
+
+// uniq reads only its first operand, and replaces the second.
+func uniq(c command) {
+	c.printTo(c.Operand(1))
+	c.printLinesOf(c.Operands[:min(len(c.Operands), 1)])
+}
+
+// printLinesOf completes sort and uniq, which keep each line as it is unless they have -c.
+func (c command) printLinesOf(names []string) {
 	c.NoOtherEffects()
-	text := c.readAll(c.Operands)
+	text := c.readAll(names)
 	if c.Has("-c") {
 		c.printFiltered(text)
-	} else {
-		c.Print(text)
+		return
 	}
+	c.Print(text)
 }
 
 // printValuesDropped prints NAME=value lines without their values.
@@ -115,7 +186,9 @@ func (c command) printValuesDropped(text string) {
 
 func cut(c command) {
 	c.NoOtherEffects()
-	switch text, first := c.readAll(c.Operands), c.Value("-f") == "1" && !c.Has("--complement"); {
+	text := c.readAll(c.Operands)
+	first := c.Value("-f") == "1" && !c.Has("--complement")
+	switch {
 	case first && c.Value("-d") == "=":
 		c.printValuesDropped(text)
 	case first && (c.Value("-d") == ":" || c.Value("-d") == " "):
@@ -125,17 +198,19 @@ func cut(c command) {
 	}
 }
 
+// maxSet is the largest set of characters for which tr is worked out.
 const maxSet = 256
 
 func tr(c command) {
 	c.NoOtherEffects()
 	from, to, text := characterSet(c.Operand(0)), characterSet(c.Operand(1)), c.Input()
+	isPlain := word.Known(text+from+to) && !strings.ContainsAny(from+to, `[\`)
 	switch {
 	case c.Has("-c -s"):
 		c.printFiltered(text)
 	case len(from) == 1 && len(to) <= 1:
 		c.Print(strings.ReplaceAll(text, from, to))
-	case len(from) == len(to) && len(from) <= maxSet && word.Known(text+from+to) && !strings.ContainsAny(from+to, `[\`):
+	case len(from) == len(to) && len(from) <= maxSet && isPlain:
 		c.Print(strings.Map(func(r rune) rune {
 			if at := strings.LastIndex(from, string(r)); at >= 0 && r < 0x80 {
 				return rune(to[at])
@@ -191,6 +266,7 @@ func tee(c command) {
 	}
 }
 
+// base64Tool decodes what it can, since code is often passed to a shell that way.
 func base64Tool(c command) {
 	c.NoOtherEffects()
 	if name := c.Value("-i"); name != "" {
@@ -206,10 +282,6 @@ func base64Tool(c command) {
 	} else if c.Name == "base64" && word.Known(text) {
 		result = base64.StdEncoding.EncodeToString([]byte(text)) + "\n"
 	}
-	if c.Has("-o") {
-		c.Write(c.Value("-o"), result)
-		return
-	}
 	c.Print(result)
 }
 
@@ -220,60 +292,14 @@ func xxd(c command) {
 	if decoded, err := hex.DecodeString(strings.Join(strings.Fields(text), "")); err == nil && c.Has("-r") {
 		result = word.Literal(string(decoded))
 	}
-	if len(c.Operands) > 1 {
-		c.Write(c.Operand(1), result)
-		return
-	}
+	c.printTo(c.Operand(1))
 	c.Print(result)
-}
-
-func jq(c command) {
-	var args, extra []string
-	for i := 0; i < len(c.Args); i++ {
-		switch {
-		case i+2 < len(c.Args) && word.In(c.Args[i], "--rawfile --slurpfile"):
-			extra = append(extra, c.Args[i+2])
-			i += 2
-		case word.In(c.Args[i], "--arg --argjson"):
-			i += 2
-		default:
-			args = append(args, c.Args[i])
-		}
-	}
-	c.parsed = option.Parse(args, "-f|--from-file= --indent= -L= -i|--inplace -o|--output-format= -p|--input-format=", 0)
-	if word.In(c.Operand(0), "eval e eval-all") && c.Name == "yq" {
-		c.Operands = c.From(1)
-	}
-	if word.In(c.Operand(0), "env $ENV") {
-		c.Run("env")
-	}
-	if len(c.Operands) == 1 && selectsNoValue(c.Operand(0)) {
-		c.NoOtherEffects()
-		c.printValuesDropped(c.Input())
-		return
-	}
-	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !c.Exists(c.Operand(0))) {
-		c.Operands = c.From(1)
-	}
-	if c.Has("-i") {
-		for _, name := range c.Operands {
-			c.Edit(name)
-		}
-		c.Operands = nil
-	}
-	c.Operands = append(c.Operands, extra...)
-	transform(c)
-}
-
-// selectsNoValue reports whether a filter of jq keeps only names, sizes or metadata.
-func selectsNoValue(filter string) bool {
-	filter = strings.TrimRight(filter, "[] ")
-	isPath := !strings.ContainsAny(filter, "(={+/")
-	return !strings.Contains(filter, ",") && (isPath && selectsMetadata(filter) ||
-		strings.HasSuffix(filter, "keys") || strings.HasSuffix(filter, "length") || strings.HasSuffix(filter, ".name"))
 }
 
 // holdsFile reports whether text has a hole for a file, which stands for many lines.
 func holdsFile(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { _, isFile := word.FileNumber(r); return isFile })
+	return strings.ContainsFunc(text, func(r rune) bool {
+		_, isFile := word.FileNumber(r)
+		return isFile
+	})
 }

@@ -22,8 +22,9 @@ var windowsTools = []model{
 	{"gsudo", "", leading, wrapper},
 	{"forfiles", "", leading, forFiles},
 	// An agent on Windows may hand these to a tool that claims to be a POSIX shell.
-	{"remove-item get-content get-childitem set-content add-content clear-content out-file copy-item move-item select-string " +
-		"invoke-expression iex invoke-webrequest iwr invoke-restmethod irm format-volume clear-disk stop-computer restart-computer",
+	{"remove-item get-content get-childitem set-content add-content clear-content out-file copy-item move-item " +
+		"select-string invoke-expression iex invoke-webrequest iwr invoke-restmethod irm format-volume clear-disk " +
+		"stop-computer restart-computer",
 		"", leading, func(c command) { powershell.TraceCommand(c.Process, c.Name, c.Args) }},
 	{"rd del erase", "", leading, func(c command) { Cmd(c.Process, c.Name+" "+windows.Quote(c.Args...)) }},
 
@@ -36,7 +37,8 @@ var windowsTools = []model{
 	{"diskpart", "", leading, diskpart},
 	{"shutdown", "", leading, shutdown},
 	{"reg", "", leading, reg},
-	{"format cipher vssadmin wbadmin wmic bcdedit fsutil manage-bde net net1 taskkill systemreset netsh", "", leading, administer},
+	{"format cipher vssadmin wbadmin wmic bcdedit fsutil manage-bde net net1 taskkill systemreset netsh",
+		"", leading, administer},
 }
 
 // PowerShell traces PowerShell code.
@@ -45,15 +47,17 @@ func PowerShell(p trace.Process, code string) { powershell.Trace(p, code) }
 // Cmd traces code for cmd.exe.
 func Cmd(p trace.Process, code string) { batch.Trace(p, code) }
 
+// powerShell reads pwsh's own parameters, which may be shortened to any prefix.
 func powerShell(c command) {
-	const withValue = "executionpolicy ep windowstyle outputformat of inputformat if configurationname configurationfile " +
-		"custompipename settingsfile psconsolefile encodedarguments version"
+	const withValue = "executionpolicy ep windowstyle outputformat of inputformat if configurationname " +
+		"configurationfile custompipename settingsfile psconsolefile encodedarguments version"
 	c.NoOtherEffects()
 	p := c.Process
 	for args := c.Args; len(args) > 0; args = args[1:] {
 		name := strings.ToLower(strings.TrimLeft(args[0], "-/"))
 		is := func(list string) bool {
-			return slices.ContainsFunc(strings.Fields(list), func(full string) bool { return strings.HasPrefix(full, name) })
+			startsWithName := func(full string) bool { return strings.HasPrefix(full, name) }
+			return slices.ContainsFunc(strings.Fields(list), startsWithName)
 		}
 		next := strings.Join(args[1:min(2, len(args))], "")
 		switch {
@@ -102,7 +106,8 @@ func cmdExe(c command) {
 	for i, arg := range c.Args {
 		// Git Bash needs the slash doubled, and the code may follow without a space.
 		for rest := arg; strings.HasPrefix(rest, "/"); {
-			if rest = strings.TrimLeft(rest, "/"); rest == "" {
+			rest = strings.TrimLeft(rest, "/")
+			if rest == "" {
 				break
 			}
 			if letter := strings.ToLower(rest[:1]); word.In(letter, "c k r") {
@@ -137,7 +142,8 @@ func commandLine(args []string) string {
 
 func wsl(c command) {
 	p, args := c.Process, c.Args
-	for ; len(args) > 0 && (strings.HasPrefix(args[0], "-") || args[0] == "~" || c.Name == "wslconfig"); args = args[1:] {
+	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "~" || c.Name == "wslconfig" }
+	for ; len(args) > 0 && isOption(args[0]); args = args[1:] {
 		switch name := strings.ToLower(args[0]); {
 		case word.In(name, "--unregister /u /unregister"):
 			c.Perform(effect.RemoveFromSystem)
@@ -153,7 +159,7 @@ func wsl(c command) {
 			args = args[1:]
 			p = p.In(c.Host().ExpandHome(fromMounts(p, args[:1])[0]))
 		case !word.In(name, "-- --system"):
-			return // it manages distributions
+			return // Any other option manages distributions.
 		}
 		if args[0] == "--" {
 			args = args[1:]

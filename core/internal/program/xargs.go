@@ -10,11 +10,14 @@ import (
 	"safety-net/core/support/word"
 )
 
+const xargsOptions = "-a|--arg-file= -d|--delimiter= -E= -e|--eof? -I= -J= -i|--replace? -L|--max-lines= -l? " +
+	"-n|--max-args= -P|--max-procs= -R= -S= -s|--max-chars= --process-slot-var= -0|--null"
+
 // items cuts input at the separators. What is not known becomes word.Input.
 func items(p trace.Process, input, separators string) []string {
 	text := p.FillIn(input)
 	if text != input {
-		text += "\n" + word.Input // an earlier command may have changed the file
+		text += "\n" + word.Input // An earlier command may have changed the file.
 	}
 	text = strings.NewReplacer(word.Output, word.Input, word.Unset, word.Input).Replace(text)
 	found := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
@@ -36,15 +39,16 @@ func xargs(c command) {
 	switch {
 	case c.Has("-0") && word.Known(input):
 		separators = "\x00"
-	case c.Has("-0 -d") || placeholder != "": // models end unknown output with a line break
+	case c.Has("-0 -d") || placeholder != "": // Models end unknown output with a line break.
 		separators = "\x00\n" + strings.TrimPrefix(c.Value("-d"), `\n`)
 	default:
 		input = hideQuotedBlanks(input)
 	}
-	p, template, all := c.Via(effect.ViaXargs).WithInput(""), c.Operands, items(c.Process, input, separators)
+	all := items(c.Process, input, separators)
 	for i, item := range all {
 		all[i] = strings.ReplaceAll(item, hiddenBlank, " ")
 	}
+	p, template := c.Via(effect.ViaXargs).WithInput(""), c.Operands
 	if len(template) == 0 {
 		template = []string{"echo"}
 	}
@@ -62,6 +66,7 @@ func xargs(c command) {
 	}
 }
 
+// hiddenBlank stands for a quoted space while the input is cut into items.
 const hiddenBlank = "\x01"
 
 // hideQuotedBlanks removes the quotes and backslashes that xargs reads, and
@@ -84,7 +89,8 @@ func hideQuotedBlanks(input string) string {
 		case quote == 0 && (r == '"' || r == '\''):
 			quote = r
 		default:
-			if out.WriteRune(r); r == '\n' {
+			out.WriteRune(r)
+			if r == '\n' {
 				quote = 0
 			}
 		}
@@ -93,6 +99,7 @@ func hideQuotedBlanks(input string) string {
 	return out.String()
 }
 
+// substitute fills in the placeholders of a command.
 func substitute(template []string, replacer *strings.Replacer) []string {
 	args := make([]string, len(template))
 	for i, arg := range template {

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -75,7 +76,7 @@ func (p Process) matchNames(found []string, prefix, part string, last bool, opti
 		case part[0] != '.' && options.hides(item) || matches(options.fold(item.Name)) != Yes:
 		case last:
 			found = append(found, prefix+item.Name)
-		case item.Kind == disk.Folder || item.Kind == disk.Link && p.Kind(prefix+item.Name) == disk.Folder:
+		case p.leadsToFolder(prefix, item):
 			found = append(found, prefix+item.Name+"/")
 		}
 	}
@@ -108,4 +109,29 @@ func (p Process) descend(found []string, prefix string, last bool, options GlobO
 		}
 	}
 	return found
+}
+
+// Below stands for the files, at any depth in folder, whose names fit a pattern.
+//
+// Walking a large tree would be slow, so the first path has holes in place of the
+// folders and the wildcards. No rule would recognise a precious file in such a path.
+// Those that exist and fit are therefore named too. Fits is the caller's own way of
+// matching, which for a shell is [Process.Matches].
+func (p Process) Below(folder, pattern string, fits func(pattern, name string) bool) []string {
+	folder = strings.TrimSuffix(folder, "/") + "/"
+	found := []string{folder + word.Some + "/" + AnyMatch(pattern)}
+	if strings.Trim(pattern, "*") == "" {
+		return found // A search for everything is aimed at nothing in particular.
+	}
+	for _, name := range []string{".git", ".env", ".env.local", ".ssh/id_rsa", ".ssh/id_ed25519"} {
+		if fits(pattern, path.Base(name)) && p.Exists(folder+name) {
+			found = append(found, folder+name)
+		}
+	}
+	return found
+}
+
+// AnyMatch is a word for any name that a pattern of "*" and "?" may find.
+func AnyMatch(pattern string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(pattern, "*", word.Name), "?", word.Name)
 }

@@ -27,6 +27,7 @@ func (p Process) In(name string) Process {
 }
 
 func (p Process) absolute(dir, name string) string {
+	name = strings.ReplaceAll(name, word.HiddenToo, "")
 	if word.StartsUnknown(name) {
 		return name
 	}
@@ -104,6 +105,22 @@ func (p Process) List(name string) []string {
 	return names
 }
 
+// Subfolders names the folders in a folder, and the links that lead to one.
+func (p Process) Subfolders(name string) []string {
+	var names []string
+	for _, item := range p.items(name) {
+		if p.leadsToFolder(name+"/", item) {
+			names = append(names, item.Name)
+		}
+	}
+	return names
+}
+
+func (p Process) leadsToFolder(prefix string, item disk.Item) bool {
+	return item.Kind == disk.Folder || item.Kind == disk.Link && p.Kind(prefix+item.Name) == disk.Folder
+}
+
+// items lists a folder, within the call's limit on names.
 func (p Process) items(folder string) []disk.Item {
 	found, view := p.locate(folder, true)
 	p.t.listed += namesPerFolder

@@ -23,6 +23,9 @@ const (
 	Name       = "\uFDD6" // a number or part of one file name, as from date or mktemp
 	Some       = "\uFDD7" // some of the paths below the folder before it
 	Every      = "\uFDD8" // all of the paths below the folder before it
+	// HiddenToo comes before Every in a listing that includes hidden names, as that
+	// of `ls -a` does. It occurs only in text, and never in the path of an effect.
+	HiddenToo = "\uFDD9"
 )
 
 // Setting is how a list of settings shows a credential: after its name and a colon.
@@ -31,7 +34,7 @@ const Setting = Name + ": " + Credential
 const (
 	firstHole    = '\uFDD0'
 	lastMayEmpty = '\uFDD2'
-	lastHole     = '\uFDD8'
+	lastHole     = '\uFDD9'
 	firstFile    = '\U00100000'
 
 	// MaxFiles is how many files' contents can be told apart.
@@ -59,7 +62,7 @@ func Known(s string) bool {
 // Verifiable reports whether s is known but for file names in a known folder.
 func Verifiable(s string) bool {
 	return !StartsUnknown(s) && !strings.ContainsFunc(Holes(s), func(r rune) bool {
-		return !strings.ContainsRune(Name+Some+Every, r)
+		return !strings.ContainsRune(Name+Some+Every+HiddenToo, r)
 	})
 }
 

@@ -40,13 +40,28 @@ type session struct {
 }
 
 // Trace traces code in a new shell. The first of args, if any, is $0.
-func Trace(p trace.Process, code string, args ...string) {
+func Trace(p trace.Process, code string, args ...string) { Options{}.Trace(p, code, args...) }
+
+// Options are the settings that a shell is started with.
+type Options struct {
+	ExitOnError  bool // -e
+	ShowCommands bool // -x
+}
+
+// Trace is the package's [Trace] for a shell with these options.
+func (o Options) Trace(p trace.Process, code string, args ...string) {
 	if !p.CheckCode(code) {
 		return
 	}
 	st := &state{variables: p.NoVariables().Assign(dirSlot, folderValue(p.Folder))}
 	if len(args) > 0 {
 		st = st.assign("0", trace.Scalar(args[0])).assign(argumentsSlot, trace.List(args[1:]))
+	}
+	if o.ExitOnError {
+		st = st.assign(optionPrefix+"errexit", trace.Scalar(""))
+	}
+	if o.ShowCommands {
+		st = st.assign(optionPrefix+"xtrace", trace.Scalar(""))
 	}
 	sh := shell{Process: p, session: trace.Memory[session](p)}
 	sh.subshell(st, func(sh shell, st *state) flow { return sh.eval(code, st) })

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -26,11 +25,6 @@ func plain(r rune) rune {
 		return 1
 	}
 	return unicode.ToLower(r)
-}
-
-// anyMatch is a name that a pattern may find.
-func anyMatch(pattern string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(pattern, "*", word.Name), "?", word.Name)
 }
 
 // MatchesAll reports whether a pattern leaves no name out.
@@ -65,7 +59,7 @@ func glob(p trace.Process, folder, name string) []string {
 	}
 	const most = 2000 // beyond which the pattern stands for its matches
 	if len(found) > most {
-		return []string{anyMatch(name)}
+		return []string{trace.AnyMatch(name)}
 	}
 	for i := range found {
 		found[i] = strings.TrimSuffix(found[i], "/")
@@ -73,17 +67,10 @@ func glob(p trace.Process, folder, name string) []string {
 	return found
 }
 
-// Below stands for the files at any depth in folder whose names fit a pattern.
-// Beside the pattern itself it names the precious ones that it would find.
+// Below is [trace.Process.Below] for Windows' patterns.
 func Below(p trace.Process, folder, pattern string) []string {
 	if MatchesAll(pattern) {
 		return []string{paths.Child(folder, word.Every)}
 	}
-	found := []string{paths.Child(folder, word.Some+"/"+anyMatch(pattern))}
-	for _, name := range []string{".git", ".env", ".env.local", ".ssh/id_rsa", ".ssh/id_ed25519"} {
-		if Match(pattern, path.Base(name)) && p.Kind(paths.Child(folder, name)) != disk.Missing {
-			found = append(found, paths.Child(folder, name))
-		}
-	}
-	return found
+	return p.Below(folder, pattern, Match)
 }

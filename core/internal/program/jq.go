@@ -1,0 +1,61 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/internal/option"
+	"safety-net/core/support/word"
+)
+
+// jq models jq and its relatives. It parses its own options, since some take two values.
+func jq(c command) {
+	const options = "-f|--from-file= --indent= -L= -i|--inplace|--in-place -o|--output-format= -p|--input-format="
+	var args, extra []string
+	for i := 0; i < len(c.Args); i++ {
+		switch {
+		case i+2 < len(c.Args) && word.In(c.Args[i], "--rawfile --slurpfile"):
+			extra = append(extra, c.Args[i+2])
+			i += 2
+		case word.In(c.Args[i], "--arg --argjson"):
+			i += 2
+		default:
+			args = append(args, c.Args[i])
+		}
+	}
+	c.parsed = option.Parse(args, options, 0)
+	if word.In(c.Operand(0), "eval e eval-all") && c.Name == "yq" {
+		c.Operands = c.From(1)
+	}
+	if word.In(c.Operand(0), "env $ENV") {
+		c.Run("env")
+	}
+	if len(c.Operands) == 1 && selectsNoValue(c.Operand(0)) {
+		c.NoOtherEffects()
+		c.printValuesDropped(c.Input())
+		return
+	}
+	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !c.Exists(c.Operand(0))) {
+		c.Operands = c.From(1)
+	}
+	if c.Has("-i") {
+		for _, name := range c.Operands {
+			c.Edit(name)
+		}
+		c.Operands = nil
+	}
+	splitsIntoFiles := c.Name == "yq" && c.Has("-s --split-exp --split-exp-file")
+	if !splitsIntoFiles {
+		c.NoOtherEffects()
+	}
+	c.printFiltered(c.readAll(slices.Concat(c.Operands, extra)))
+}
+
+// selectsNoValue reports whether a filter of jq keeps only names, sizes or metadata.
+func selectsNoValue(filter string) bool {
+	filter = strings.TrimRight(filter, "[] ")
+	isPath := !strings.ContainsAny(filter, "(={+/")
+	endsInNames := strings.HasSuffix(filter, "keys") || strings.HasSuffix(filter, ".name")
+	endsInSize := strings.HasSuffix(filter, "length")
+	return !strings.Contains(filter, ",") && (isPath && selectsMetadata(filter) || endsInNames || endsInSize)
+}
