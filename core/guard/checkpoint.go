@@ -33,7 +33,8 @@ func (d *Decision) ReadOnly() bool {
 		}
 	}
 	for _, e := range d.Trace.Effects {
-		if e.Kind == effect.Operate || e.Kind.Changes() && (e.Remote || d.Places.Of(e.Path) != place.Temporary) {
+		changes := e.Kind.Changes() || e.Kind == effect.Revise || e.Kind == effect.Discard
+		if e.Kind == effect.Operate || changes && (e.Remote || d.Places.Of(e.Path) != place.Temporary) {
 			return false
 		}
 	}

@@ -143,7 +143,7 @@ func (t *Target) weigh(view *disk.View) bool {
 // seeksLargeFiles reports whether a search selects just the files that scans skip.
 func seeksLargeFiles(step *effect.Step) bool {
 	for ; step != nil; step = step.Parent {
-		if at := slices.Index(step.Args, "-size") + 1; at > 0 && at < len(step.Args) && strings.HasPrefix(step.Args[at], "+") {
+		if step.SizeOver > 0 {
 			return true
 		}
 	}

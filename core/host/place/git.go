@@ -96,8 +96,11 @@ func (m *Map) HoldsGitFolder(p string) bool {
 }
 
 // Worktrees lists the work trees of the project's repository, the main one too.
-func (m *Map) Worktrees() []string {
-	common := m.Repository().Common
+func (m *Map) Worktrees() []string { return m.Repository().WorkTrees(m.Disk) }
+
+// WorkTrees lists the tops of the repository's work trees, the main one too.
+func (r Repository) WorkTrees(view *disk.View) []string {
+	common := r.Common
 	if common == "" {
 		return nil
 	}
@@ -105,8 +108,8 @@ func (m *Map) Worktrees() []string {
 	if strings.HasSuffix(common, "/.git") {
 		tops = append(tops, paths.Dir(common))
 	}
-	for _, item := range m.Disk.List(common + "/worktrees") {
-		if entry := pointer(m.Disk, common+"/worktrees/"+item.Name+"/gitdir", ""); entry != "" {
+	for _, item := range view.List(common + "/worktrees") {
+		if entry := pointer(view, common+"/worktrees/"+item.Name+"/gitdir", ""); entry != "" {
 			tops = append(tops, paths.Dir(entry))
 		}
 	}

@@ -20,12 +20,13 @@ const (
 	Move                  // moved away
 	Delete
 	Revise  // changed so mildly, or so reversibly, that only the guard's own files mind
+	Discard // lost in the course of other work, which matters only if no checkpoint can hold it
 	Operate // see the effect's Operation
 )
 
 func (k Kind) String() string {
 	return [...]string{
-		"use", "read", "disclose", "write", "overwrite", "chmod", "move", "delete", "revise", "operation",
+		"use", "read", "disclose", "write", "overwrite", "chmod", "move", "delete", "revise", "discard", "operation",
 	}[k]
 }
 
@@ -57,6 +58,8 @@ type Effect struct {
 	Via     Via
 	Purpose Purpose
 
+	// Among, unless nil, limits the effect to some of the files below Path.
+	Among *Selection
 	// Operation is set when Kind is Operate.
 	Operation *Operation
 	// Change is the text of a write, when a file tool supplies it.

@@ -25,6 +25,8 @@ type Step struct {
 	// NoOtherEffects is set when the step changes no file beyond those in its
 	// effects. A call made only of such steps needs no scan of the project.
 	NoOtherEffects bool
+	// SizeOver is set when the step searches for files of more than this many bytes.
+	SizeOver int64
 }
 
 // Program is the step's program as [ProgramName] gives it, or "" if it runs none.

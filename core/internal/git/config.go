@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"safety-net/core/host"
@@ -33,6 +34,34 @@ func ReadConfig(h *host.Host, gitFolder, commonFolder string) Config {
 		r.read(gitFolder+"/config.worktree", true)
 	}
 	return r.config
+}
+
+// Submodules lists the paths that a work tree's .gitmodules declares, sorted.
+func Submodules(h *host.Host, top string) []string {
+	r := configReader{host: h, config: Config{}}
+	r.read(top+"/.gitmodules", true)
+	var folders []string
+	for name, value := range r.config {
+		if strings.HasPrefix(name, "submodule ") && strings.HasSuffix(name, ".path") {
+			folders = append(folders, value)
+		}
+	}
+	slices.Sort(folders)
+	return folders
+}
+
+// GlobalConfigFile is the file that `git config --global` writes.
+func GlobalConfigFile(h *host.Host) string {
+	if file, set := h.LookupEnv("GIT_CONFIG_GLOBAL"); set {
+		return file
+	}
+	usual, other := h.Home+"/.gitconfig", userFolder(h)+"/config"
+	_, usualErr := h.FS.Lstat(usual)
+	_, otherErr := h.FS.Lstat(other)
+	if usualErr != nil && otherErr == nil {
+		return other
+	}
+	return usual
 }
 
 func userFolder(h *host.Host) string { return h.Folder("XDG_CONFIG_HOME", ".config") + "/git" }
@@ -72,18 +101,21 @@ type configReader struct {
 
 func (r *configReader) read(file string, certain bool) {
 	const maxFiles = 100 // includes can form a loop
-	if r.files++; r.files > maxFiles {
+	r.files++
+	if r.files > maxFiles {
 		return
 	}
 	text, _ := r.host.ReadText(file, 1<<20) // what cannot be read sets nothing
 	section := ""
 	for rest := strings.ReplaceAll(text, "\r\n", "\n"); rest != ""; {
-		if rest = strings.TrimLeft(rest, " \t\n"); strings.HasPrefix(rest, "[") {
+		rest = strings.TrimLeft(rest, " \t\n")
+		if strings.HasPrefix(rest, "[") {
 			section, rest = cutSection(rest[1:])
 			continue
 		}
 		var key, value string
-		switch key, value, rest = cutSetting(rest); {
+		key, value, rest = cutSetting(rest)
+		switch {
 		case key == "":
 		case key == "path" && (section == "include" || strings.HasPrefix(section, "includeif ")):
 			r.read(resolve(r.host, paths.Dir(file), value), certain && section == "include")
@@ -138,7 +170,8 @@ func cutValue(text string) (value, rest string) {
 				out = append(out, "\n\t\b\"\\"[i])
 			}
 		default:
-			if out = append(out, c); !quoted && (c == ' ' || c == '\t') {
+			out = append(out, c)
+			if !quoted && (c == ' ' || c == '\t') {
 				continue
 			}
 		}

@@ -98,7 +98,8 @@ func parseIndex(index []byte, hashSize int) (names []string, extensions []byte) 
 			return names, nil
 		}
 		name = name[:kept] + unsafe.String(&rest[at], length)
-		if at += length + 1; !compressed {
+		at += length + 1
+		if !compressed {
 			at = (at + 7) &^ 7
 		}
 		names, rest = append(names, name), rest[min(at, len(rest)):]
@@ -122,7 +123,8 @@ func extension(sections []byte, signature string) []byte {
 // offsetNumber reads git's own variable-width number.
 func offsetNumber(data []byte) (value, width int) {
 	for i, b := range data {
-		if value = value<<7 | int(b&0x7f); b < 0x80 {
+		value = value<<7 | int(b&0x7f)
+		if b < 0x80 {
 			return value, i + 1
 		}
 		value++

@@ -34,7 +34,8 @@ func headIn(table []byte) (target string, found bool) {
 	}
 	at, idSize := 24, sha1Size
 	if table[4] == 2 {
-		if at = longestHead; string(table[24:at]) == "s256" {
+		at = longestHead
+		if string(table[24:at]) == "s256" {
 			idSize = sha256Size
 		}
 	}

@@ -31,18 +31,36 @@ func (c command) pack(archive string, names []string, removes bool) {
 	c.deliver(c.DerivedFrom(contents.String()), "", []string{archive})
 }
 
+// unpack reports that files which are not known by name are written into a folder.
 func (c command) unpack(folder string) {
 	c.Affect(paths.Child(cmp.Or(folder, "."), word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
 }
+
+// unpackOver reports that an archive's files replace those of the same names in a folder.
+func (c command) unpackOver(folder, archive string, strip int, members []string) {
+	if archive != "-" && archive != "" {
+		c.discard(cmp.Or(folder, "."), &effect.Selection{Archive: c.Resolve(archive), Strip: strip, Members: members})
+	}
+}
+
+const tarOptions = "-c|--create -r|--append -u|--update -x|--extract|--get -t|--list -f|--file= -C|--directory= " +
+	"-O|--to-stdout -T|--files-from= -X|--exclude-from= --exclude= -I|--use-compress-program= --transform= " +
+	"--strip-components= --owner= --group= --remove-files -k|--keep-old-files|--skip-old-files " +
+	"--delete -A|--catenate|--concatenate --index-file= -g|--listed-incremental="
 
 func tar(c command) {
 	args := slices.Clone(c.Args)
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		// In the old style the first word is all options, and their values follow.
-		args[0] = "-" + strings.ReplaceAll(args[0], "f", "") + strings.Repeat("f", min(strings.Count(args[0], "f"), 1))
+		letters := strings.ReplaceAll(args[0], "f", "")
+		if letters != args[0] {
+			letters += "f"
+		}
+		args[0] = "-" + letters
 	}
-	c.parsed = option.Parse(args, "-c|--create -r|--append -u|--update -x|--extract|--get -t|--list -f|--file= -C|--directory= -O|--to-stdout "+
-		"-T|--files-from= -X|--exclude-from= --exclude= -I|--use-compress-program= --transform= --strip-components= --owner= --group= --remove-files", 0)
+	c.parsed = option.Parse(args, tarOptions, 0)
+	c.writeExtra(c.Value("--index-file"))
+	c.revise(c.Values("-g")...)
 	archive, folder := cmp.Or(c.Value("-f"), "-"), cmp.Or(c.Value("-C"), ".")
 	switch {
 	case c.Has("-c -r -u"):
@@ -52,6 +70,11 @@ func tar(c command) {
 		c.pack(archive, c.Operands, c.Has("--remove-files"))
 	case c.Has("-x") && !c.Has("-O"):
 		c.unpack(folder)
+		if !c.Has("-k --transform") {
+			c.unpackOver(folder, archive, atoi(c.Value("--strip-components"), 0), c.Operands)
+		}
+	case c.Has("--delete -A"):
+		c.Edit(archive)
 	case c.Has("-O"):
 		c.NoOtherEffects()
 		c.Print(c.DerivedFrom(c.Read(archive) + c.readAll(c.Operands)))
@@ -66,7 +89,10 @@ func zip(c command) {
 	if at := slices.IndexFunc(args, func(arg string) bool { return arg == "-x" || arg == "--exclude" }); at >= 0 {
 		args = args[:at] // all the words after it are patterns
 	}
-	if c.parsed = option.Parse(args, "-P= -b= -n= -t= -m|--move -d|--delete", 0); !c.Has("-d") && len(c.Operands) > 0 {
+	c.parsed = option.Parse(args, "-P= -b= -n= -t= -m|--move -d|--delete", 0)
+	if c.Has("-d") {
+		c.Edit(c.Operand(0))
+	} else if len(c.Operands) > 0 {
 		c.pack(c.Operand(0), c.From(1), c.Has("-m"))
 	}
 }
@@ -85,9 +111,17 @@ func unzip(c command) {
 		return
 	}
 	c.unpack(c.Value("-d"))
+	if c.Has("-o") && !c.Has("-j -x") { // Without -o it asks before each file.
+		c.unpackOver(c.Value("-d"), c.Operand(0), 0, c.From(1))
+	}
 }
 
 func compress(c command) {
+	if c.Name == "zstd" && c.Has("-o") {
+		c.printTo(c.Value("-o"))
+		transform(c)
+		return
+	}
 	if c.Has("-c -l -t") || len(c.Operands) == 0 {
 		transform(c)
 		return

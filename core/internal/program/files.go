@@ -11,7 +11,6 @@ import (
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/windows"
-	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -101,8 +100,9 @@ func shred(c command) {
 	}
 }
 
-// transfers calls f with each source of cp, mv or ln, and where it ends up.
-func (c command) transfers(f func(from, to string)) {
+// transfers calls f with each source of cp, mv or ln, and where it ends up. With
+// exactly set, the last operand is the new name even if it is a folder.
+func (c command) transfers(exactly bool, f func(from, to string)) {
 	sources, target := c.Operands, c.Value("-t")
 	if !c.Has("-t") {
 		if len(sources) < 2 {
@@ -110,12 +110,14 @@ func (c command) transfers(f func(from, to string)) {
 		}
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
 	}
-	into := c.Has("-t") || len(sources) > 1 || strings.HasSuffix(target, "/") || c.Kind(target) == disk.Folder
+	if !exactly && (c.Has("-t") || len(sources) > 1) {
+		target = strings.TrimSuffix(target, "/") + "/" // It must be a folder.
+	}
 	for _, source := range sources {
-		if into && !c.Has("-T") {
-			f(source, strings.TrimSuffix(target, "/")+"/"+path.Base(source))
-		} else {
+		if exactly {
 			f(source, target)
+		} else {
+			f(source, c.Destination(source, target))
 		}
 	}
 }
@@ -126,14 +128,14 @@ func cp(c command) {
 		return
 	}
 	c.NoOtherEffects()
-	c.transfers(func(from, to string) {
+	c.transfers(c.Has("-T"), func(from, to string) {
 		c.Copy(trace.Transfer{From: from, To: to, Recursive: c.Has("-r"), KeepExisting: c.Has("-n")})
 	})
 }
 
 func mv(c command) {
 	c.NoOtherEffects()
-	c.transfers(func(from, to string) {
+	c.transfers(c.Has("-T"), func(from, to string) {
 		if to == "/dev/null" || path.Dir(to) == "/dev/null" {
 			c.Perform(effect.MoveToNull)
 		}
@@ -146,10 +148,10 @@ func ln(c command) {
 		c.Operands = append(c.Operands, ".")
 	}
 	name := c.Disk().Real(paths.Abs(c.Dir(), c.Operand(1)), false)
-	if len(c.Operands) == 2 && c.Disk().Kind(name) == disk.Link && (c.Has("-n") || c.Disk().Removed(name)) {
-		c.Options = append(c.Options, option.Option{Name: "-T"}) // the link itself is meant, not its folder
-	}
-	c.transfers(func(from, to string) {
+	// A link to a folder is followed, unless ln is told not to or the call has removed it.
+	isLink := len(c.Operands) == 2 && c.Disk().Kind(name) == disk.Link
+	replacesLink := isLink && (c.Has("-n") || c.Disk().Removed(name))
+	c.transfers(c.Has("-T") || replacesLink, func(from, to string) {
 		if c.Has("-s") {
 			c.Use(from)
 			c.MakeLink(to, from)
@@ -162,8 +164,9 @@ func ln(c command) {
 
 func mkdir(c command) {
 	c.NoOtherEffects()
-	if c.Has("-p") && word.Verifiable(strings.Join(c.Operands, "")) ||
-		len(c.Operands) == 1 && c.Kind(path.Dir(c.Operand(0))) == disk.Folder && !c.Exists(c.Operand(0)) {
+	makesParents := c.Has("-p") && word.Verifiable(strings.Join(c.Operands, ""))
+	first := c.Operand(0)
+	if makesParents || len(c.Operands) == 1 && c.Kind(path.Dir(first)) == disk.Folder && !c.Exists(first) {
 		c.Succeeds()
 	}
 	for _, name := range c.Operands {
@@ -183,7 +186,8 @@ func chmod(c command) {
 	// A mode such as -x reads as an option, and then every operand is a file.
 	mode, names := c.Operand(0), c.From(1)
 	if c.Has("--reference") || c.Name == "chmod" && c.Has("-x -w -r") {
-		mode, names = c.Args[slices.IndexFunc(c.Args, func(arg string) bool { return arg != "-R" })], c.Operands
+		first := slices.IndexFunc(c.Args, func(arg string) bool { return arg != "-R" })
+		mode, names = c.Args[first], c.Operands
 	}
 	open := c.Name == "chmod" && (strings.HasSuffix(mode, "777") || word.In(mode, "a+rwx a=rwx ugo+rwx ugo=rwx"))
 	for _, name := range names {
@@ -209,7 +213,8 @@ func locksOut(mode string, folder bool) bool {
 		who := strings.TrimSuffix(clause, change)
 		if change != "" && (who == "" || strings.ContainsAny(who, "ua")) {
 			takes := change[0] == '-' && (folder || strings.Contains(change, "r")) && strings.ContainsAny(change, "rwx")
-			locked = !strings.Contains(change, "+") && (takes || change[0] == '=' && !strings.Contains(change, "r"))
+			setsWithoutRead := change[0] == '=' && !strings.Contains(change, "r")
+			locked = !strings.Contains(change, "+") && (takes || setsWithoutRead)
 		}
 	}
 	return locked

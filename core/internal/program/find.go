@@ -15,15 +15,15 @@ import (
 type selection struct {
 	narrowed bool     // a test lets only some through
 	names    []string // patterns, one of which each name matches
-	pruned   bool
+	pruned   bool     // the branch ends in -prune, so it selects nothing for later actions
 }
 
 // finder reads find's expression, and acts on each action as it comes to it.
 type finder struct {
 	command
 	starts, rest []string
-	acted        bool
-	onlyStarts   bool
+	acted        bool // the expression has an action, so find does not print by itself
+	onlyStarts   bool // it does not descend
 }
 
 func findFiles(c command) {
@@ -47,7 +47,8 @@ func findFiles(c command) {
 		depth = f.rest[at+1]
 	}
 	f.onlyStarts = depth == "0"
-	if !word.In(depth, "0 1") && (slices.Contains(c.Args[:len(c.Args)-len(f.rest)], "-L") || slices.Contains(f.rest, "-follow")) {
+	followsLinks := slices.Contains(c.Args[:len(c.Args)-len(f.rest)], "-L") || slices.Contains(f.rest, "-follow")
+	if followsLinks && !word.In(depth, "0 1") {
 		f.starts = append(f.starts, f.linkedFolders()...)
 	}
 	found := f.alternatives(selection{})
@@ -126,7 +127,7 @@ func (f *finder) conjunction(current selection) selection {
 
 func (f *finder) primary(token string, current selection) selection {
 	const narrowing = "-regex -iregex -lname -ilname -mtime -mmin -atime -amin -ctime -cmin -Btime -anewer -cnewer " +
-		"-used -size -user -group -uid -gid -perm -links -inum -samefile"
+		"-used -user -group -uid -gid -perm -links -inum -samefile"
 	switch {
 	case word.In(token, "-name -iname -path -ipath -wholename -iwholename"):
 		pattern := f.next()
@@ -138,6 +139,9 @@ func (f *finder) primary(token string, current selection) selection {
 		if strings.Contains(pattern, "/.git/") {
 			current.names = []string{".git"}
 		}
+	case token == "-size":
+		f.Step.SizeOver = sizeOver(f.next())
+		current.narrowed = true
 	case word.In(token, narrowing) || strings.HasPrefix(token, "-newer"):
 		f.next()
 		current.narrowed = true
@@ -157,6 +161,20 @@ func (f *finder) primary(token string, current selection) selection {
 	return current
 }
 
+// sizeOver reads a test such as +10M as bytes. It is zero for one that sets no lower bound.
+func sizeOver(test string) int64 {
+	number, isLowerBound := strings.CutPrefix(test, "+")
+	if !isLowerBound {
+		return 0
+	}
+	digits := strings.TrimRight(number, "bcwkMG")
+	unit := int64(512)
+	if at := strings.Index("ckMG", number[len(digits):]); at >= 0 && digits != number {
+		unit = 1 << (10 * at)
+	}
+	return int64(atoi(digits, 0)) * unit
+}
+
 func (f *finder) action(token string, current selection) selection {
 	switch token {
 	case "-delete":
@@ -166,7 +184,8 @@ func (f *finder) action(token string, current selection) selection {
 	case "-exec", "-execdir", "-ok", "-okdir":
 		var template []string
 		for arg := f.next(); arg != ";" && (arg != "+" || !slices.Contains(template, "{}")); arg = f.next() {
-			if template = append(template, arg); len(f.rest) == 0 {
+			template = append(template, arg)
+			if len(f.rest) == 0 {
 				break
 			}
 		}
@@ -230,10 +249,13 @@ func (f *finder) paths(current selection) []string {
 func fd(c command) {
 	c.NoOtherEffects()
 	args, template := c.Args, []string(nil)
-	if at := slices.IndexFunc(args, func(arg string) bool { return word.In(arg, "-x -X --exec --exec-batch") }); at >= 0 {
+	startsCommand := func(arg string) bool { return word.In(arg, "-x -X --exec --exec-batch") }
+	if at := slices.IndexFunc(args, startsCommand); at >= 0 {
 		args, template = args[:at], slices.Clone(args[at+1:])
 	}
-	c.parsed = option.Parse(args, "-e|--extension= -t|--type= -d|--max-depth= -E|--exclude= -S|--size= -j= --changed-within= --changed-before=", 0)
+	const options = "-e|--extension= -t|--type= -d|--max-depth= -E|--exclude= -S|--size= -j= " +
+		"--changed-within= --changed-before="
+	c.parsed = option.Parse(args, options, 0)
 	translated := append([]string{"find"}, c.From(1)...)
 	if c.Has("-e") {
 		translated = append(translated, "-name", "*."+c.Value("-e"))

@@ -14,11 +14,22 @@ import (
 	"safety-net/core/support/word"
 )
 
+const gitOptions = "-C= -c= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source= " +
+	"--exec-path?"
+
 var gitTools = []model{
-	{"git", "-C= -c= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source= --exec-path?", leading, gitTool},
-	{"git-filter-repo git-reset git-clean git-checkout git-restore git-push git-branch git-stash git-rm bfg", "", 0, func(c command) {
-		c.Run(append([]string{"git", strings.NewReplacer("git-", "", "bfg", "filter-repo").Replace(c.Name)}, c.Args...)...)
-	}},
+	{"git", gitOptions, leading, gitTool},
+	{"git-reset git-clean git-checkout git-restore git-push git-branch git-stash git-rm", "", 0, gitByOwnName},
+	{"git-filter-repo bfg", "", 0, gitByOwnName},
+}
+
+// gitByOwnName is a subcommand that is run as a program. BFG does what filter-repo does.
+func gitByOwnName(c command) {
+	subcommand := strings.TrimPrefix(c.Name, "git-")
+	if c.Name == "bfg" {
+		subcommand = "filter-repo"
+	}
+	c.Run(append([]string{"git", subcommand}, c.Args...)...)
 }
 
 // gitCommand is a git subcommand with its arguments parsed.
@@ -41,7 +52,8 @@ func gitTool(c command) {
 	for _, folder := range c.Values("-C") {
 		c.Process = c.In(folder)
 	}
-	g := &gitCommand{command: c, output: word.Output, settings: gitSettings(c), elsewhere: c.Has("--git-dir --work-tree")}
+	g := &gitCommand{command: c, output: word.Output, settings: gitSettings(c)}
+	g.elsewhere = c.Has("--git-dir --work-tree")
 	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"} {
 		_, set := c.LookupEnv(name)
 		g.elsewhere = g.elsewhere || set
@@ -61,30 +73,41 @@ func (g *gitCommand) run(subcommand string, args []string) {
 	if !word.Known(g.subcommand) {
 		g.Perform(effect.PassUnknownOption)
 	}
-	if word.In(g.subcommand, gitLeavesFiles) && !hasOption(g.Args, "--output") {
+	if word.In(g.subcommand, gitLeavesFiles) {
 		g.NoOtherEffects()
+	}
+	if word.In(g.subcommand, gitPrintsDiffs) {
+		g.printTo(option.Parse(g.Args, "--output=", 0).Value("--output"))
 	}
 	g.checkTransport()
 	g.runConfiguredPrograms()
 	for _, sub := range gitSubcommands {
-		if word.In(g.subcommand, sub.names) {
-			if g.parsed = option.Parse(g.Args, sub.spec, gnu); !g.Has("--help") && (!g.Has("-h") || subcommand == "grep") {
-				sub.run(g)
-			}
+		if !word.In(g.subcommand, sub.names) {
+			continue
+		}
+		g.parsed = option.Parse(g.Args, sub.spec, gnu)
+		onlyHelps := g.Has("--help") || g.Has("-h") && subcommand != "grep"
+		if !onlyHelps {
+			sub.run(g)
 		}
 	}
 	g.Print(g.output + "\n")
 }
 
-// gitLeavesFiles are the subcommands that change nothing in the work tree.
-const gitLeavesFiles = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list cat-file " +
-	"describe shortlog show-ref show-branch for-each-ref merge-base merge-tree name-rev check-ignore check-attr cherry " +
-	"count-objects diff-tree diff-files diff-index range-diff whatchanged verify-commit verify-tag version help var " +
-	"symbolic-ref reflog branch tag remote config fetch push add fsck notes"
+// gitLeavesFiles are the subcommands that change no file but those that their models report.
+const gitLeavesFiles = "status log diff show blame annotate grep ls-files ls-tree ls-remote rev-parse rev-list " +
+	"cat-file describe shortlog show-ref show-branch for-each-ref merge-base merge-tree name-rev check-ignore " +
+	"check-attr cherry count-objects diff-tree diff-files diff-index range-diff whatchanged verify-commit " +
+	"verify-tag version help var symbolic-ref reflog branch tag remote config fetch push add fsck notes"
+
+// gitPrintsDiffs are the subcommands that take the options of diff, and with those --output.
+const gitPrintsDiffs = "diff log show whatchanged diff-tree diff-files diff-index range-diff rev-list shortlog " +
+	"blame annotate reflog stash format-patch"
 
 // gitBuiltIn are further subcommands, which no alias can replace.
-const gitBuiltIn = "am apply archive bisect checkout cherry-pick clean clone commit format-patch gc init merge mv pull " +
-	"rebase reset restore revert rm stash submodule switch worktree update-ref update-index prune filter-branch"
+const gitBuiltIn = "am apply archive bisect bundle checkout cherry-pick clean clone commit format-patch gc init " +
+	"merge merge-file mv pull rebase reset restore revert rm stash submodule switch worktree update-ref " +
+	"update-index prune filter-branch"
 
 func gitSettings(c command) map[string]string {
 	settings := map[string]string{}
@@ -122,9 +145,10 @@ func (g *gitCommand) expandAliases(args []string) ([]string, bool) {
 	for depth := 0; len(args) > 0 && !word.In(args[0], gitLeavesFiles) && !word.In(args[0], gitBuiltIn); depth++ {
 		definition, inline := g.settings["alias."+strings.ToLower(args[0])]
 		if !inline {
-			if definition = g.storedAlias(args[0]); definition == "" {
-				break
-			}
+			definition = g.storedAlias(args[0])
+		}
+		if !inline && definition == "" {
+			break
 		}
 		code, isShell := strings.CutPrefix(definition, "!")
 		if inline && (isShell || definition == "" || !word.Known(definition)) || depth == maxAliases {
@@ -170,7 +194,9 @@ func (g *gitCommand) checkTransport() {
 		return
 	}
 	_, configured := g.settings["core.sshcommand"]
-	configured = configured || g.subcommand == "clone" && strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
+	if g.subcommand == "clone" { // It has a -c of its own.
+		configured = configured || strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
+	}
 	if configured || g.SetByCall("GIT_SSH") || g.SetByCall("GIT_SSH_COMMAND") || g.SetByCall("GIT_SSH_VARIANT") {
 		g.Perform(effect.ReplaceTransport)
 	}
@@ -178,8 +204,10 @@ func (g *gitCommand) checkTransport() {
 
 // runConfiguredPrograms traces the commands that the call hands git to run.
 func (g *gitCommand) runConfiguredPrograms() {
+	const programs = "core.pager core.editor core.fsmonitor core.sshcommand sequence.editor diff.external " +
+		"credential.helper"
 	if len(g.settings) > 0 {
-		for key := range strings.FieldsSeq("core.pager core.editor core.fsmonitor core.sshcommand sequence.editor diff.external credential.helper") {
+		for key := range strings.FieldsSeq(programs) {
 			g.Shell(strings.TrimPrefix(g.settings[key], "!"))
 		}
 	}

@@ -76,13 +76,16 @@ func gitReset(g *gitCommand) {
 
 func gitClean(g *gitCommand) {
 	g.checkStructure()
+	isForced := g.Has("-f") || word.In(strings.ToLower(g.settings["clean.requireforce"]), "false no off 0")
+	if !isForced || g.Has("-n") {
+		return
+	}
+	g.discardUntracked()
 	isWork := func(name string) bool { return !place.IsBuildFolder(path.Base(name)) }
 	if g.Has("-X") || len(g.Operands) > 0 && !slices.ContainsFunc(g.Operands, isWork) {
 		g.Process = g.For(effect.CleaningBuildOutput)
 	}
-	if (g.Has("-f") || word.In(strings.ToLower(g.settings["clean.requireforce"]), "false no off 0")) && !g.Has("-n") {
-		g.discards(effect.CleanUntracked, effect.Target{BeyondWorkTree: len(g.Values("-f")) > 1})
-	}
+	g.discards(effect.CleanUntracked, effect.Target{BeyondWorkTree: len(g.Values("-f")) > 1})
 }
 
 func gitRemove(g *gitCommand) {
@@ -91,6 +94,7 @@ func gitRemove(g *gitCommand) {
 		return
 	}
 	g.revise(g.Operands...)
+	g.discardSubmodules(g.Operands)
 	if g.Has("-f") {
 		g.discards(effect.RemoveChangedFiles, g.pathsAt(g.Operands))
 	}
@@ -126,7 +130,8 @@ func (g *gitCommand) refspecs() []git.Refspec {
 	}
 	switch {
 	case g.Has("--all --prune"):
-		return []git.Refspec{{Destination: "*", Forced: slices.ContainsFunc(refspecs, func(r git.Refspec) bool { return r.Forced })}}
+		forced := slices.ContainsFunc(refspecs, func(r git.Refspec) bool { return r.Forced })
+		return []git.Refspec{{Destination: "*", Forced: forced}}
 	case g.Has("--tags"):
 		return append(refspecs, git.Refspec{Destination: "refs/tags/*"})
 	case len(refspecs) > 0:
@@ -195,6 +200,9 @@ func gitIntegrate(g *gitCommand) {
 }
 
 func gitSparseCheckout(g *gitCommand) {
+	if word.In(g.Operand(0), "set init") && !g.Has("--no-cone --stdin") {
+		g.discardOutsideCone(g.From(1))
+	}
 	if g.Operand(0) == "clean" && g.Has("-f") && !g.Has("-n") {
 		g.discards(effect.CleanUntracked, effect.Target{})
 	}
@@ -207,10 +215,24 @@ func gitWorktree(g *gitCommand) {
 	case "add":
 		g.MakeFolder(g.Operand(1))
 	case "remove":
+		g.discardIgnored(g.workTreeNamed(g.Operand(1)))
 		if g.Has("-f") {
 			g.discardsIn(g.Operand(1), effect.RemoveWorkTree, effect.Target{BeyondWorkTree: true})
 		}
 	}
+}
+
+// workTreeNamed finds a work tree by its path, or as git also does, by the end of that.
+func (g *gitCommand) workTreeNamed(name string) string {
+	if g.Exists(name) || g.Remote() {
+		return name
+	}
+	for _, top := range g.repository().WorkTrees(g.Disk()) {
+		if strings.HasSuffix(top, "/"+name) {
+			return top
+		}
+	}
+	return name
 }
 
 func gitMaintenance(g *gitCommand) {
@@ -228,7 +250,8 @@ func gitMaintenance(g *gitCommand) {
 		g.discards(effect.PruneCommits, effect.Target{})
 	case g.subcommand == "update-ref" && g.Has("-d"):
 		g.discards(effect.DeleteReference, effect.Target{Name: g.Operand(0)})
-	case strings.HasPrefix(g.subcommand, "filter-"), action == "lfs migrate" && word.In(g.Operand(1), "import export") && !g.Has("--no-rewrite"):
+	case strings.HasPrefix(g.subcommand, "filter-"),
+		action == "lfs migrate" && word.In(g.Operand(1), "import export") && !g.Has("--no-rewrite"):
 		g.discards(effect.RewriteHistory, effect.Target{})
 	case g.subcommand == "read-tree" && g.Has("--reset") && g.Has("-u"):
 		g.discards(effect.OverwriteWorkTree, effect.Target{})
@@ -244,6 +267,9 @@ func gitRunEach(g *gitCommand) {
 	case "foreach":
 		g.In("./" + word.Some).Shell(strings.Join(code, " "))
 	case "deinit", "update":
+		if action.Operand(0) == "deinit" {
+			g.discardSubmodules(g.From(1))
+		}
 		if g.Has("-f --force") {
 			g.discards(effect.OverwriteWorkTree, effect.Target{BeyondWorkTree: true})
 		}

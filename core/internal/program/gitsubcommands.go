@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/git"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -15,26 +16,37 @@ var gitSubcommands = []struct {
 	names, spec string
 	run         func(*gitCommand)
 }{
-	{"show diff log blame annotate cat-file whatchanged", "-G= -S= -L= -n= -U? --grep= --author= --format|--pretty? --since= --until= -p|-u|--patch", gitShow},
-	{"archive", "-o|--output= --prefix= --format= --remote=", gitShow},
+	{"show diff log blame annotate cat-file whatchanged",
+		"-G= -S= -L= -n= -U? --grep= --author= --format|--pretty? --since= --until= -p|-u|--patch --output=", gitShow},
+	{"archive", "-o|--output= --prefix= --format= --remote=", gitArchive},
+	{"format-patch", "-o|--output-directory= --stdout --output=", gitFormatPatch},
+	{"bundle", "--version=", gitBundle},
+	{"merge-file", "-L= -p|--stdout", gitMergeFile},
 	{"grep", grepOptions + "--name-only", gitGrep},
 	{"add stage hash-object", "-n|--dry-run --pathspec-from-file=", gitAdd},
-	{"commit", "-m|--message= -F|--file= -C= -c= --author= --date= -t|--template= --trailer= --fixup= --squash=", gitCommit},
+	{"commit", "-m|--message= -F|--file= -C= -c= --author= --date= -t|--template= " +
+		"--trailer= --fixup= --squash=", gitCommit},
 	{"rev-parse", "", gitRevParse},
 	{"ls-files", "-z", gitListFiles},
-	{"checkout", "-b= -B= --orphan= -f|--force -t --track? -d|--detach -p|--patch --conflict= --pathspec-from-file= --recurse-submodules?", gitCheckout},
-	{"switch", "-c|--create= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t --track? --conflict= --recurse-submodules?", gitSwitch},
-	{"restore", "-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= --recurse-submodules?", gitRestore},
+	{"checkout", "-b= -B= --orphan= -f|--force -t --track? -d|--detach -p|--patch --conflict= " +
+		"--pathspec-from-file= --recurse-submodules?", gitCheckout},
+	{"switch", "-c|--create= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t --track? " +
+		"--conflict= --recurse-submodules?", gitSwitch},
+	{"restore", "-s|--source= -S|--staged -W|--worktree -p|--patch --conflict= --pathspec-from-file= " +
+		"--recurse-submodules?", gitRestore},
 	{"reset", "--hard --mixed --merge --soft --keep --pathspec-from-file= --recurse-submodules?", gitReset},
 	{"clean", "-f|--force -n|--dry-run -e|--exclude= -i|--interactive", gitClean},
 	{"rm", "-f|--force -n|--dry-run --cached --pathspec-from-file=", gitRemove},
 	{"mv", "-n|--dry-run", gitMove},
-	{"push", "-f|--force --force-with-lease? --force-if-includes -d|--delete --mirror --prune --progress -n|--dry-run " +
-		"-o|--push-option= --repo= --recurse-submodules= --receive-pack|--exec= --all|--branches --follow-tags", gitPush},
-	{"branch", "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -u|--set-upstream-to= --format= --sort= --points-at=", gitBranch},
+	{"push", "-f|--force --force-with-lease? --force-if-includes -d|--delete --mirror --prune --progress " +
+		"-n|--dry-run -o|--push-option= --repo= --recurse-submodules= --receive-pack|--exec= " +
+		"--all|--branches --follow-tags", gitPush},
+	{"branch", "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -u|--set-upstream-to= " +
+		"--format= --sort= --points-at=", gitBranch},
 	{"tag", "-d|--delete -m|--message= -F|--file= -u= --format= --sort=", gitTag},
 	{"stash", "-m|--message=", gitStash},
-	{"rebase merge difftool", "--abort --autostash -x|--exec|--extcmd= -m|--message= -s|--strategy= -X= --onto=", gitIntegrate},
+	{"rebase merge difftool",
+		"--abort --autostash -x|--exec|--extcmd= -m|--message= -s|--strategy= -X= --onto=", gitIntegrate},
 	{"apply", "-R|--reverse -p= -C= --directory= --exclude= --include=", gitApply},
 	{"sparse-checkout", "-f|--force -n|--dry-run", gitSparseCheckout},
 	{"worktree", "-f|--force -b= -B= --reason=", gitWorktree},
@@ -42,15 +54,13 @@ var gitSubcommands = []struct {
 		"-n|--dry-run --prune? --analyze -m= --reset -f|--force", gitMaintenance},
 	{"submodule bisect", "", gitRunEach},
 	{"clone", "-b|--branch= -o|--origin= -c|--config= --depth= --reference= --filter= -j|--jobs=", gitClone},
-	{"config", "-f|--file= --type= --default=", gitConfig},
+	{"config", "-f|--file= --type= --default= --blob= -e|--edit -l|--list", gitConfig},
 	{"credential", "", gitCredential},
 }
 
 func gitShow(g *gitCommand) {
-	namesOnly := g.Has("--stat --name-only --name-status --numstat --shortstat --summary --quiet -s -e -t") && !g.Has("-p")
-	if g.subcommand == "log" && !g.Has("-p") {
-		namesOnly = true
-	}
+	summarises := g.Has("--stat --name-only --name-status --numstat --shortstat --summary --quiet -s -e -t")
+	namesOnly := (summarises || g.subcommand == "log") && !g.Has("-p")
 	if g.subcommand == "diff" && !namesOnly && g.comparesWorkTree() {
 		g.output = g.Labelled(trace.WorkTreeDiff)
 	}
@@ -63,6 +73,30 @@ func gitShow(g *gitCommand) {
 		case name != operand || g.Dashes >= 0 || plainlySecret(name) || g.Exists(name):
 			g.Print(g.DerivedFrom(g.Read(name)))
 		}
+	}
+}
+
+func gitArchive(g *gitCommand) {
+	g.printTo(g.Value("-o"))
+	gitShow(g)
+}
+
+// gitFormatPatch writes files that are named after the commits.
+func gitFormatPatch(g *gitCommand) {
+	if g.Has("-o") && !g.Has("--stdout") {
+		g.Affect(g.Value("-o")+"/"+word.Name+".patch", effect.Effect{Kind: effect.Write})
+	}
+}
+
+func gitBundle(g *gitCommand) {
+	if g.Operand(0) == "create" {
+		g.writeExtra(g.Operand(1))
+	}
+}
+
+func gitMergeFile(g *gitCommand) {
+	if !g.Has("-p") {
+		g.Edit(g.Operand(0))
 	}
 }
 
@@ -94,7 +128,8 @@ func gitCommit(g *gitCommand) {
 }
 
 func gitRevParse(g *gitCommand) {
-	if g.output = word.Given; g.Has("--abbrev-ref --short --verify") || g.Operand(0) == "HEAD" {
+	g.output = word.Given
+	if g.Has("--abbrev-ref --short --verify") || g.Operand(0) == "HEAD" {
 		g.output = word.Name
 	}
 	if len(g.Args) != 1 || g.elsewhere || !g.Has("--show-toplevel --git-dir --absolute-git-dir --git-common-dir") {
@@ -131,17 +166,28 @@ func gitClone(g *gitCommand) {
 }
 
 func gitConfig(g *gitCommand) {
-	operands := g.Operands
-	if g.Operand(0) == "set" {
-		operands = operands[1:]
-	}
-	if len(operands) == 2 && !g.Has("--get --get-all --get-regexp") && operands[0] != "get" {
-		if name, ok := strings.CutPrefix(operands[0], "alias."); ok {
-			g.defineAlias(name, operands[1])
+	operands := withoutFirst(g.Operands, "set")
+	onlyReads := g.Has("--get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool -l") ||
+		word.In(g.Operand(0), "get list")
+	removes := g.Has("--unset --unset-all --remove-section -e") || g.Operand(0) == "edit"
+	if onlyReads || len(operands) < 2 && !removes {
+		if g.Has("-f") {
+			g.Read(g.Value("-f"))
 		}
+		return
+	}
+	if len(operands) == 2 && strings.HasPrefix(operands[0], "alias.") {
+		g.defineAlias(strings.TrimPrefix(operands[0], "alias."), operands[1])
+	}
+	switch {
+	case g.Has("-f"):
 		g.Affect(g.Value("-f"), effect.Effect{Kind: effect.Write})
-	} else if g.Has("-f") {
-		g.Read(g.Value("-f"))
+	case g.Has("--global") && g.SetByCall("GIT_CONFIG_GLOBAL"):
+		g.revise(g.Getenv("GIT_CONFIG_GLOBAL"))
+	case g.Has("--global"):
+		g.revise(git.GlobalConfigFile(g.Host()))
+	case g.Has("--system"):
+		g.revise("/etc/gitconfig")
 	}
 }
 

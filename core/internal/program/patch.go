@@ -16,7 +16,8 @@ func (g *gitCommand) comparesWorkTree() bool {
 	if g.Dashes >= 0 {
 		revisions = withoutFirst(g.Operands[:g.Dashes], "HEAD")
 	}
-	return !g.Has("--cached --staged --no-index -R") && !slices.ContainsFunc(revisions, func(name string) bool { return !g.Exists(name) })
+	isRevision := func(name string) bool { return !g.Exists(name) }
+	return !g.Has("--cached --staged --no-index -R") && !slices.ContainsFunc(revisions, isRevision)
 }
 
 func patch(c command) {
@@ -24,7 +25,8 @@ func patch(c command) {
 	if name := cmp.Or(c.Value("-i"), c.Operand(1)); name != "" {
 		diff, _ = c.Peek(name)
 	}
-	switch p := c.In(cmp.Or(c.Value("-d"), ".")); {
+	p := c.In(cmp.Or(c.Value("-d"), "."))
+	switch {
 	case c.Has("--dry-run"):
 	case c.Has("-o") || len(c.Operands) > 0:
 		p.Edit(cmp.Or(c.Value("-o"), c.Operand(0)))

@@ -44,7 +44,11 @@ func (p Process) arrive(t Transfer, contents string) {
 		return
 	}
 	isFolder := p.Kind(t.From) == disk.Folder
-	p.Affect(t.To, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(t.From), Recursive: isFolder})
+	arrival := effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(t.From), Recursive: isFolder}
+	if isFolder {
+		arrival.Among = &effect.Selection{Folder: p.Resolve(t.From)}
+	}
+	p.Affect(t.To, arrival)
 	switch {
 	case isFolder:
 		p.MakeFolder(t.To)
