@@ -1,74 +1,196 @@
 package script
 
-import "slices"
+import (
+	"slices"
 
-// Where branches join in the call's own code, text keeps one other value that
-// it may have. A script's does not: there, only what is certain counts.
+	"safety-net/core/internal/trace"
+)
 
-// assignment is text that a branch gave to a variable.
-type assignment struct {
-	owner *scope
-	name  string
-	value value
+// Several values.
+//
+// After `if a: d = "x" else: d = "y"`, d may be either. A value therefore has a main
+// alternative, which is the one that was given last, and a list of the others. Most
+// of the interpreter only passes values along and can ignore the list. Whatever
+// computes with a value goes through [machine.eachWay], which repeats the
+// computation for each alternative and joins the results.
+//
+// An alternative that a stored file's own branches add is marked as unlikely, and
+// so is every step that uses it. The judge decides what that is worth.
+
+// alternatives lists all that v may be, each without a list of its own.
+func (v value) alternatives() []value {
+	others := v.others
+	v.others = nil
+	if others == nil {
+		return []value{v}
+	}
+	return append([]value{v}, *others...)
 }
 
-func (m *machine) either(v, other value) value {
-	if !m.p.TracesInFull() || other.kind != textKind || other.text == v.text || v.other != nil {
+func sameAlternative(a, b value) bool {
+	a.uncertain, b.uncertain = false, false
+	return a == b
+}
+
+// orElse is v where other is possible too.
+func (m *machine) orElse(v, other value) value { return m.joinValues(v, other, m.p.File != "") }
+
+func (m *machine) joinValues(v, other value, isUnlikely bool) value {
+	if v == other {
 		return v
 	}
-	other.other = nil
-	v.other, v.unsure = &other, true
+	v.uncertain = true
+	kept := v.alternatives()
+	var added []value
+	for _, candidate := range other.alternatives() {
+		if !candidate.matters() || candidate.kind == noneKind || candidate.kind == booleanKind {
+			continue
+		}
+		candidate.unlikely = candidate.unlikely || isUnlikely
+		asLikely := candidate
+		asLikely.unlikely = false
+		if !slices.ContainsFunc(kept, func(k value) bool { return sameAlternative(k, asLikely) }) {
+			candidate.uncertain = true
+			added = append(added, candidate)
+		}
+	}
+	if len(added) == 0 {
+		return v
+	}
+	// What stands in for the values that no longer fit is as secret as they were.
+	var overflow value
+	if all := slices.Concat(kept[1:], added); len(all) > trace.MaxValues {
+		overflow = m.derived(all[:len(all)-trace.MaxValues+1]...)
+		overflow.unlikely = isUnlikely || all[0].unlikely
+	}
+	others := trace.JoinValues(kept[1:], added, sameAlternative, overflow)
+	v.others = &others
 	return v
 }
 
-func (m *machine) noteAssignment(a assignment) {
-	if m.doubts > 0 && a.value.kind == textKind && len(m.assigned) < maxItems {
-		m.assigned = append(m.assigned, a)
+// eachWayOf is [machine.eachWay] for one value, whose items are left as they are.
+func (m *machine) eachWayOf(v value, compute func(value) value) value {
+	if v.others == nil || m.skipping {
+		return compute(v)
 	}
+	return m.tryWays(func(p *picker) func() value {
+		picked := p.pick(v)
+		return func() value { return compute(picked) }
+	})
 }
 
-// lastAssignments runs a branch, and lists what it leaves in the variables that it sets.
-func (m *machine) lastAssignments(branch func()) []assignment {
-	outer := m.assigned
-	m.assigned = nil
-	branch()
-	made := m.assigned
-	for i, a := range made {
-		made[i].value = a.owner.values[a.name]
-	}
-	m.assigned = outer
-	return made
-}
-
-func (m *machine) merge(made []assignment) {
-	for _, a := range made {
-		a.owner.define(a.name, m.either(a.owner.values[a.name], a.value))
-	}
-}
-
-// unsettle marks the variables that a loop changes: a turn that is traced stands
-// for later ones too, in which a flag or a counter has moved on.
-func (m *machine) unsettle(body tokens) {
-	m.p.Spend(len(body) / 256)
-	for i := 1; i < len(body); i++ {
-		if body[i-1].kind != nameToken || !body[i].assigns() {
-			continue
-		}
-		if v, owner := m.scope.find(body[i-1].text); owner != nil {
-			v.unsure = true
-			owner.define(body[i-1].text, v)
-		}
-	}
-}
-
-// eachWay computes a result from values, and again if one of them has another value.
+// eachWay computes a result for each combination of the alternatives of values.
+// It looks one level into short lists, which may be a command's words or options.
 func (m *machine) eachWay(values []value, compute func([]value) value) value {
-	at := slices.IndexFunc(values, func(v value) bool { return v.other != nil })
-	if at < 0 {
+	if m.skipping || !slices.ContainsFunc(values, hasAlternatives) {
 		return compute(values)
 	}
-	others := slices.Clone(values)
-	others[at] = *values[at].other
-	other := compute(others)
-	return m.either(compute(values), other)
+	return m.tryWays(func(p *picker) func() value {
+		picked := make([]value, len(values))
+		for i, v := range values {
+			picked[i] = p.pickItems(p.pick(v))
+		}
+		return func() value { return compute(picked) }
+	})
+}
+
+// longestCommand bounds the lists whose items are tried in every combination.
+const longestCommand = 32
+
+func hasAlternatives(v value) bool { return v.others != nil || itemsHaveAlternatives(v) }
+
+func itemsHaveAlternatives(v value) bool {
+	return v.kind == listKind && len(v.list.items) <= longestCommand &&
+		slices.ContainsFunc(v.list.items, func(item value) bool { return item.others != nil })
+}
+
+// tryWays runs a computation for each way to pick its inputs. The function prepare
+// picks them, and returns the computation. The main alternatives go last, so that
+// the program carries on in the state that they leave.
+func (m *machine) tryWays(prepare func(*picker) func() value) value {
+	var results []value
+	var areUnlikely []bool
+	trace.EachWay(func(ways *trace.Ways) {
+		if !m.mayTryWay() {
+			return
+		}
+		p := picker{ways: ways}
+		compute := prepare(&p)
+		if !p.pickedOther {
+			return
+		}
+		process, flow, wasUnlikely := m.p, m.flow, m.unlikely
+		if p.unlikely {
+			// Its output is reported as shown, and is not mixed into what a pipe carries.
+			m.unlikely, m.p.Stdout = true, trace.Process.ShowAgent
+		}
+		results, areUnlikely = append(results, compute()), append(areUnlikely, p.unlikely)
+		m.p, m.flow, m.unlikely = process, flow, wasUnlikely
+	})
+	result := prepare(&picker{})()
+	for i, other := range results {
+		result = m.joinValues(result, other, areUnlikely[i])
+	}
+	return result
+}
+
+// picker picks one alternative of each value. Without ways, it picks the main ones.
+type picker struct {
+	ways        *trace.Ways
+	chosen      map[*[]value]int // A variable that is read twice has one value.
+	pickedOther bool
+	unlikely    bool
+}
+
+func (p *picker) pick(v value) value {
+	others := v.others
+	v.others = nil
+	if others == nil || p.ways == nil {
+		return v
+	}
+	at, ok := p.chosen[others]
+	if !ok {
+		if p.chosen == nil {
+			p.chosen = map[*[]value]int{}
+		}
+		at = p.ways.Choose(1 + len(*others))
+		p.chosen[others] = at
+	}
+	if at == 0 {
+		return v
+	}
+	v = (*others)[at-1]
+	p.pickedOther, p.unlikely = true, p.unlikely || v.unlikely
+	v.unlikely = false
+	return v
+}
+
+// pickItems picks within a copy of a list. The main way keeps the list itself,
+// since the computation may change it.
+func (p *picker) pickItems(v value) value {
+	if p.ways == nil || !itemsHaveAlternatives(v) {
+		return v
+	}
+	copied := list{keys: slices.Clone(v.list.keys), exact: v.list.exact}
+	for _, item := range v.list.items {
+		copied.items = append(copied.items, p.pick(item))
+	}
+	v.list = &copied
+	return v
+}
+
+// spread adds the items of a list to another. The items of its other alternatives
+// become alternatives at the same positions.
+func (m *machine) spread(from value, into *list) {
+	start := len(into.items)
+	into.extend(from.list)
+	for _, other := range from.alternatives()[1:] {
+		for i, item := range other.itemsOrSelf() {
+			if start+i >= len(into.items) {
+				into.add("", text(""))
+			}
+			at := min(start+i, len(into.items)-1)
+			into.items[at] = m.joinValues(into.items[at], item, other.unlikely)
+		}
+	}
 }

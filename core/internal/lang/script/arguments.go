@@ -74,7 +74,7 @@ func (c *call) optionValue(flags []string) (v value, known bool) {
 		switch {
 		case !slices.Contains(flags, flag):
 		case kind.kind == textKind:
-			return boolean(truthOf(kind.text != "store_false")), true
+			return boolean(conditionOf(kind.text != "store_false")), true
 		case isAttached:
 			return text(attached), true
 		case i+1 < len(args):
@@ -116,7 +116,7 @@ func (m *machine) optionsOf(command *function) *list {
 }
 
 // addParser is argparse's add_parser. The parser is whether its subcommand was asked for.
-func addParser(c *call) value { return boolean(truthOf(c.namesCommand(c.word(1)))) }
+func addParser(c *call) value { return boolean(conditionOf(c.namesCommand(c.word(1)))) }
 
 func setDefaults(c *call) value {
 	for i, v := range c.args.items {

@@ -20,7 +20,7 @@ func (m *machine) rules(ts tokens) {
 			continue
 		}
 		m.p = m.p.WithInput(matching(input, pattern))
-		m.branch(plain, func() {
+		m.under(unfiltered, func() {
 			if m.sequence(pattern); t.kind == braces {
 				m.block(body)
 			} else {

@@ -73,7 +73,7 @@ func (m *machine) bind(target tokens, v value, set func(string, value)) {
 			_, isGiven := v.field(key.text)
 			if field.before("="); field.accept("=") && (item.kind == noneKind || v.kind == listKind && !isGiven) {
 				item = m.sequence(field)
-				item.unsure = true
+				item.uncertain = true
 			}
 			m.deeper(func() { m.bind(name, item, set) })
 		}

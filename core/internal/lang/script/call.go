@@ -18,16 +18,28 @@ type call struct {
 	written string
 }
 
+// perform runs a library's function, once for each way that its arguments may be.
 func (m *machine) perform(do action, name string, args *list, site span) value {
+	return m.eachWay(args.items, func(items []value) value {
+		return m.performOnce(do, name, &list{items: items, keys: args.keys}, site)
+	})
+}
+
+func (m *machine) performOnce(do action, name string, args *list, site span) value {
 	if m.skipping {
 		return value{}
 	}
 	end := min(int(site.end), len(m.source))
 	written := cmp.Or(m.source[min(int(site.start), end):end], name)
-	return m.eachWay(args.positional(), func(given []value) value { return do(&call{m, name, args, given, written}) })
+	return do(&call{m, name, args, args.positional(), written})
 }
 
+// call calls a value: one of the program's functions or classes, or a library's.
 func (m *machine) call(callee value, args *list, site span) value {
+	return m.eachWayOf(callee, func(callee value) value { return m.callOne(callee, args, site) })
+}
+
+func (m *machine) callOne(callee value, args *list, site span) value {
 	switch {
 	case m.skipping:
 		return value{}
@@ -71,7 +83,12 @@ func (m *machine) callFunction(fn *function, args *list, site span) value {
 	return m.invoke(fn, args)
 }
 
+// callMethod calls receiver.name(args).
 func (m *machine) callMethod(receiver value, name string, args *list, site span) value {
+	return m.eachWayOf(receiver, func(receiver value) value { return m.callMethodOfOne(receiver, name, args, site) })
+}
+
+func (m *machine) callMethodOfOne(receiver value, name string, args *list, site span) value {
 	switch {
 	case m.skipping:
 		return value{}
@@ -114,7 +131,7 @@ func (m *machine) callMember(receiver value, name string, callee value, args *li
 
 // callByName runs one of the library's methods, whatever the type of its receiver.
 func (m *machine) callByName(receiver value, name string, args *list, site span) value {
-	all := &list{items: append(make([]value, 0, 1+len(args.items)), receiver)}
+	all := listOf(receiver).list
 	all.extend(args)
 	do := m.lookup("." + name)
 	switch {
@@ -131,12 +148,15 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 	if do == nil {
 		do = unknownMethod
 	}
+	if receiver.kind == listKind && name != "join" { // A list holds its items with all their alternatives.
+		return m.performOnce(do, name, all, site)
+	}
 	return m.perform(do, name, all, site)
 }
 
 // unknownCall uses its arguments without passing them on, as a client uses a token.
 func unknownCall(c *call) value {
-	c.loosen()
+	c.mayChangeLists()
 	c.noteInMemory()
 	c.callBack(c.name, c.args, value{})
 	// read, read_csv or readConfig, but not reader or readlink.
@@ -151,7 +171,7 @@ func unknownCall(c *call) value {
 }
 
 func unknownMethod(c *call) value {
-	c.loosen()
+	c.mayChangeLists()
 	receiver := c.arg(0)
 	if receiver.kind == unknownKind && receiver.text == "" {
 		return unknownCall(c)
@@ -168,8 +188,8 @@ func unknownMethod(c *call) value {
 	return c.derived(receiver)
 }
 
-// loosen notes that a call which is not known may change the lists that it is given.
-func (c *call) loosen() {
+// mayChangeLists notes that a call which is not known may change the lists that it is given.
+func (c *call) mayChangeLists() {
 	for _, arg := range c.given {
 		if arg.kind == listKind {
 			arg.list.exact = false
@@ -207,7 +227,7 @@ func (c *call) pathWord(v value) string {
 	if v.kind == listKind || v.kind == numberKind {
 		return word.Given
 	}
-	return withoutScheme(c.picked(v).word())
+	return withoutScheme(c.afterFilter(v).word())
 }
 
 // option finds a named argument, or a field of a table that is an argument.
@@ -254,7 +274,7 @@ func (c *call) yield(result value) value {
 			continue
 		}
 		if c.family == javaScript {
-			c.branch(plain, func() { c.invoke(arg.fn, listOf(value{}, result).list) })
+			c.under(unfiltered, func() { c.invoke(arg.fn, listOf(value{}, result).list) })
 			return result
 		}
 		return c.invoke(arg.fn, listOf(result).list)

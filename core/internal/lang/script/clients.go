@@ -107,7 +107,7 @@ func (c *call) gitArguments(action string) (words []string) {
 		words[1] = "-" + mode.text
 	}
 	for i, v := range c.args.items {
-		if key := c.args.key(i); key != "" && v.kind == booleanKind && v.truth == yes {
+		if key := c.args.key(i); key != "" && v.kind == booleanKind && v.outcome == yes {
 			words = append(words, "--"[:min(len(key), 2)]+dashed(key))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 func includes(c *call) value { return boolean(c.contains(c.arg(0), c.arg(1), false)) }
 
 func length(c *call) value {
-	if v := c.arg(0); v.kind == listKind && v.list.exact && !v.unsure {
+	if v := c.arg(0); v.kind == listKind && v.list.exact && !v.uncertain {
 		return number(len(v.list.items))
 	}
 	return value{}
@@ -26,7 +26,7 @@ func push(c *call) value {
 			if v.kind == listKind && word.In(c.name, "extend concat") {
 				to.list.extend(v.list)
 			} else {
-				to.list.add("", c.picked(v))
+				to.list.add("", c.afterFilter(v))
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func shift(c *call) value {
 
 // pop is an item of a list or a table. It stays there, since a loop may take any of them.
 func pop(c *call) value {
-	if c.loosen(); c.arg(0).kind == listKind && len(c.given) == 1 {
+	if c.mayChangeLists(); c.arg(0).kind == listKind && len(c.given) == 1 {
 		return c.index(c.arg(0), value{})
 	}
 	return get(c)
@@ -150,7 +150,7 @@ func forEach(c *call) value {
 		switch {
 		case !word.In(c.name, "filter select reject grep array_filter"):
 			results.list.add("", result)
-		case result.holds() != truthOf(c.name == "reject"):
+		case result.holds() != conditionOf(c.name == "reject"):
 			results.list.add("", someOf(item))
 		}
 	})

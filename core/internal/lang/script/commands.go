@@ -39,7 +39,7 @@ func (c *call) start(words []value, viaShell bool) string {
 	}
 	args := make([]string, len(words))
 	for i, v := range words {
-		args[i] = c.picked(text(v.word())).text
+		args[i] = c.afterFilter(text(v.word())).text
 	}
 	if len(args) == 0 {
 		return ""
@@ -70,7 +70,7 @@ func outputOf(printed string) value {
 	if printed == "" {
 		return value{}
 	}
-	return value{kind: textKind, text: printed, unsure: true}
+	return value{kind: textKind, text: printed, uncertain: true}
 }
 
 // command runs a program whose output is shown, unless an option says otherwise.

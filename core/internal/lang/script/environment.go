@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/host/disk"
 	"safety-net/core/internal/secret"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -33,15 +34,17 @@ func (m *machine) variables() value {
 }
 
 // variable is an environment variable. The agent's shell may have one that the
-// hook lacks, so only a script's branches are ruled out by its absence.
+// hook lacks, so the call's own code is followed even where it needs that variable.
+// In a stored file, such code is taken not to be reached.
 func (m *machine) variable(name string) value {
 	if content, ok := m.p.LookupEnv(name); ok {
 		return text(content)
 	}
-	if m.loadedSettings && isSecretName(name) {
+	// Loaders also read files that are not seen here, so the name of a credential is enough.
+	if m.loadedCredentials[name] || m.loadedCredentials != nil && isSecretName(name) {
 		return text(word.Credential)
 	}
-	absent := value{kind: noneKind, unsure: m.p.TracesInFull()}
+	absent := value{kind: noneKind, uncertain: m.p.TracesInFull()}
 	if m.family != python && m.family != javaScript {
 		absent.text = word.Unset // these turn it into empty text
 	}
@@ -62,11 +65,15 @@ func get(c *call) value {
 		return request(c)
 	}
 	v := c.index(c.arg(0), c.arg(1))
-	if fallback := c.arg(2, "default"); v.kind == noneKind && fallback.kind != noneKind {
-		fallback.unsure = v.unsure
+	fallback := c.arg(2, "default")
+	if v.kind == noneKind && fallback.kind != noneKind {
+		fallback.uncertain = v.uncertain
 		return fallback
 	}
 	c.callBack(c.name, c.args, value{})
+	if v.kind == unknownKind && fallback.kind == textKind {
+		return c.orElse(v, fallback)
+	}
 	return v
 }
 
@@ -93,6 +100,20 @@ func loadSettings(c *call) value {
 	return c.derived(text(c.p.HoleFor(name)))
 }
 
-func (m *machine) loadSettings(name string) {
-	m.loadedSettings = m.loadedSettings || m.p.Kind(name) == disk.File
+// loadSettings notes which of a file's settings are credentials. Their values stay out of the trace.
+func (m *machine) loadSettings(file string) {
+	if m.p.Kind(file) != disk.File {
+		return
+	}
+	if m.loadedCredentials == nil {
+		m.loadedCredentials = map[string]bool{}
+	}
+	for _, contents := range m.p.SecretsIn(m.p.HoleFor(file)) {
+		m.p.Spend(len(contents) / trace.BytesPerWork)
+		for name, setting := range secret.Settings(contents) {
+			if secret.Variable(name, setting) {
+				m.loadedCredentials[name] = true
+			}
+		}
+	}
 }

@@ -117,7 +117,7 @@ func (m *machine) signed(ts *tokens) value {
 	if test := ts.peek(); m.family == perl && sign.text == "-" && test.kind == nameToken && len(test.text) == 1 {
 		ts.next()
 		m.expression(ts, prefixLevel)
-		return boolean(plain)
+		return boolean(unfiltered)
 	}
 	if n, ok := m.expression(ts, prefixLevel).integer(); ok && sign.text == "-" {
 		return number(-n)
@@ -131,7 +131,7 @@ func (m *machine) generate(item value) value {
 		if m.result.kind != listKind {
 			m.result = listOf()
 		}
-		m.result.list.add("", m.picked(item))
+		m.result.list.add("", m.afterFilter(item))
 	}
 	return value{}
 }
@@ -148,13 +148,21 @@ func (m *machine) jump(ts *tokens) {
 	} else {
 		v = m.expression(ts, wordLevel)
 	}
-	if !m.skipping && keyword.text == "return" && (v.kind != noneKind || m.doubts == 0) {
-		v.unsure = v.unsure || m.doubts > 0 || m.result.unsure
-		m.result = v
+	if !m.skipping && keyword.text == "return" && (v.kind != noneKind || m.openBranches == 0) {
+		m.addResult(v)
 	}
 	if keyword.text != "return" || m.scope.parent != nil { // elsewhere it is in a function that was misread
 		m.leave(returning)
 	}
+}
+
+// addResult notes a value that the current function may return.
+func (m *machine) addResult(v value) {
+	v.uncertain = v.uncertain || m.openBranches > 0
+	if m.result.uncertain {
+		v = m.orElse(v, m.result)
+	}
+	m.result = v
 }
 
 func (m *machine) infix(left value, ts *tokens, level int) value {
@@ -176,7 +184,7 @@ func (m *machine) infix(left value, ts *tokens, level int) value {
 		return value{}
 	}
 	if level != compareLevel {
-		return m.eachWay([]value{left, right}, func(v []value) value { return m.arithmetic(v[0], operator.text, v[1]) })
+		return m.arithmetic(left, operator.text, right)
 	}
 	holds := m.compare(left, operator, right)
 	if negated {
@@ -185,10 +193,11 @@ func (m *machine) infix(left value, ts *tokens, level int) value {
 	return boolean(holds)
 }
 
+// logical evaluates "and", "or" and "??", which yield one of their operands.
 func (m *machine) logical(left value, operator token, ts *tokens, level int) (right value) {
-	and, holds := operator.is("and &&"), left.holds()
+	isAnd, holds := operator.is("and && &&="), left.holds()
 	needed := holds
-	if !and {
+	if !isAnd {
 		needed = holds.not()
 	}
 	m.branch(needed, func() { right = m.expression(ts, level) })
@@ -197,19 +206,22 @@ func (m *machine) logical(left value, operator token, ts *tokens, level int) (ri
 		return left
 	case needed == yes:
 		return right
-	case and && right.kind == booleanKind:
+	case isAnd && right.kind == booleanKind:
 		return boolean(both(holds, right.holds()))
-	case left.kind == booleanKind && left.truth == right.holds():
+	case left.kind == booleanKind && left.outcome == right.holds():
 		return left
-	case left.kind == booleanKind && !and:
-		return value{}
-	case and || left.kind == noneKind:
-		left = right
+	case isAnd:
+		right.uncertain = true
+		return right
+	case left.kind == booleanKind:
+		return m.orElse(value{}, right)
+	case left.kind == noneKind:
+		return m.orElse(right, left)
 	}
-	left.unsure = true
-	return left
+	return m.orElse(left, right)
 }
 
+// choice evaluates "a ? b : c", and Python's "b if a else c".
 func (m *machine) choice(left value, operator token, ts *tokens) value {
 	first, second, holds := left, value{}, left.holds()
 	if operator.text == "if" {
@@ -220,17 +232,18 @@ func (m *machine) choice(left value, operator token, ts *tokens) value {
 	if ts.accept(": else") {
 		m.branch(holds.not(), func() { second = m.expression(ts, wordLevel) })
 	}
-	if holds == no || holds == unlikely || holds != yes && left.kind == noneKind {
-		first, second = second, first
-	}
-	if holds == yes || holds == no {
+	switch {
+	case holds == yes:
 		return first
+	case holds == no:
+		return second
+	case holds == unlikely || left.kind == noneKind:
+		return m.orElse(second, first)
 	}
-	first.unsure = true
-	return m.either(first, second)
+	return m.orElse(first, second)
 }
 
-func (m *machine) compare(left value, operator token, right value) truth {
+func (m *machine) compare(left value, operator token, right value) condition {
 	a, leftKnown := left.integer()
 	b, rightKnown := right.integer()
 	switch {
@@ -238,21 +251,21 @@ func (m *machine) compare(left value, operator token, right value) truth {
 		return m.equal(left, right)
 	case operator.is("in"):
 		return m.contains(right, left, false)
-	case leftKnown && rightKnown && !left.unsure && !right.unsure && operator.is("< > <= >="):
-		return truthOf(a < b && operator.text[0] == '<' || a > b && operator.text[0] == '>' || a == b && len(operator.text) == 2)
+	case leftKnown && rightKnown && !left.uncertain && !right.uncertain && operator.is("< > <= >="):
+		return conditionOf(a < b && operator.text[0] == '<' || a > b && operator.text[0] == '>' || a == b && len(operator.text) == 2)
 	}
 	return maybe
 }
 
-func (m *machine) equal(a, b value) truth {
+func (m *machine) equal(a, b value) condition {
 	if !b.known() {
 		a, b = b, a
 	}
 	switch {
-	case a.unsure || b.unsure:
+	case a.uncertain || b.uncertain:
 		return maybe
 	case a.known() && b.known():
-		return truthOf(withoutScheme(a.text) == withoutScheme(b.text))
+		return conditionOf(withoutScheme(a.text) == withoutScheme(b.text))
 	case m.module != m.imports.main && b.text == m.module.file: // a module asks whether it is the program
 		return no
 	case a.kind == noneKind && b.kind == noneKind:
@@ -260,7 +273,7 @@ func (m *machine) equal(a, b value) truth {
 	case a.kind == noneKind && b.known() && b.text != "":
 		return no
 	case a.kind == symbolKind && b.kind == symbolKind && word.In(a.text, "require.main module") && word.In(b.text, "require.main module"):
-		return truthOf(m.module == m.imports.main)
+		return conditionOf(m.module == m.imports.main)
 	case b.kind == textKind && b.known() && a.kind != textKind && !m.suggests(b.text):
 		return unlikely
 	}
@@ -273,15 +286,15 @@ func (m *machine) suggests(s string) bool {
 }
 
 // contains reports whether a list has a member. Unless it is complete, it may have more than was seen.
-func (m *machine) contains(all, member value, complete bool) truth {
-	if all.kind == textKind && all.known() && member.known() && !all.unsure && !member.unsure {
-		return truthOf(strings.Contains(all.text, member.text))
+func (m *machine) contains(all, member value, complete bool) condition {
+	if all.kind == textKind && all.known() && member.known() && !all.uncertain && !member.uncertain {
+		return conditionOf(strings.Contains(all.text, member.text))
 	}
 	if all.kind != listKind || all.isTable() {
 		return maybe
 	}
 	found := maybe
-	if complete || all.list.exact && !all.unsure {
+	if complete || all.list.exact && !all.uncertain {
 		found = no
 	}
 	for _, item := range all.list.items {
@@ -294,7 +307,17 @@ func (m *machine) contains(all, member value, complete bool) truth {
 	return found
 }
 
-func (m *machine) arithmetic(left value, operator string, right value) (v value) {
+// arithmetic applies an operator that builds text, a path or a list. Numbers are not worked out.
+func (m *machine) arithmetic(left value, operator string, right value) value {
+	if left.kind == listKind { // Its items keep their alternatives.
+		return m.eachWayOf(left, func(left value) value {
+			return m.eachWayOf(right, func(right value) value { return m.combine(left, operator, right) })
+		})
+	}
+	return m.eachWay([]value{left, right}, func(v []value) value { return m.combine(v[0], operator, v[1]) })
+}
+
+func (m *machine) combine(left value, operator string, right value) (v value) {
 	switch {
 	case operator == "/" && (left.isPath || right.kind == textKind), operator == "+" && left.isPath && m.family == ruby:
 		v = pathOf(joinPaths(true, left.word(), right.word()))
@@ -312,6 +335,6 @@ func (m *machine) arithmetic(left value, operator string, right value) (v value)
 	case operator == "+":
 		return m.derived(left, right)
 	}
-	v.unsure = left.unsure || right.unsure
+	v.uncertain = left.uncertain || right.uncertain
 	return v
 }

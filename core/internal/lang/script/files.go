@@ -1,13 +1,11 @@
 package script
 
 import (
-	"path"
 	"strings"
 
-	"safety-net/core/host/disk"
 	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/effect"
-	"safety-net/core/internal/secret"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -66,41 +64,36 @@ func (c *call) onPath(do action) value {
 	return unknownMethod(c)
 }
 
-// transfer calls f with each source of a copy or a move, and where it ends up.
-func (c *call) transfer(f func(from, to string)) {
+// transfers lists each source of a copy or a move, with where it ends up.
+func (c *call) transfers() (all []trace.Transfer) {
 	sources := []value{text(c.path(0))}
 	if c.arg(0).kind == listKind {
 		sources = c.arg(0).list.items
 	}
 	for _, source := range sources {
 		from, to := c.pathWord(source), c.path(1)
-		if c.family != javaScript && c.name != "copytree" && c.p.Kind(to) == disk.Folder {
-			to += "/" + path.Base(from)
+		// Node's functions and copytree take the new name itself, and never a folder to put it in.
+		if c.family != javaScript && c.name != "copytree" {
+			to = c.p.Destination(from, to)
 		}
-		f(from, to)
+		all = append(all, trace.Transfer{From: from, To: to, Recursive: true})
 	}
+	return all
 }
 
 func move(c *call) value {
 	p := c.step()
-	c.transfer(func(from, to string) {
-		p.Affect(from, effect.Effect{Kind: effect.Move, Recursive: true})
-		p.Edit(to)
-		p.AssumeContents(to, p.HoleFor(from))
-	})
+	for _, transfer := range c.transfers() {
+		p.Move(transfer)
+	}
 	return c.yield(value{})
 }
 
 func copyFiles(c *call) value {
 	p := c.step()
-	c.transfer(func(from, to string) {
-		isFolder := p.Kind(from) == disk.Folder
-		contents := p.ReadTree(from)
-		p.Affect(to, effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(from), Recursive: isFolder})
-		if !isFolder {
-			p.AssumeContents(to, contents)
-		}
-	})
+	for _, transfer := range c.transfers() {
+		p.Copy(transfer)
+	}
 	return c.yield(value{})
 }
 

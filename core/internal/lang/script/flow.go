@@ -10,54 +10,27 @@ const (
 	exiting
 )
 
-// truth is whether a condition holds.
-type truth uint8
-
-const (
-	maybe truth = iota
-	no
-	yes
-	unlikely // it needs a particular value, which nothing suggests
-	plain    // not known, but it does not pick among files as a test of their names does
-)
-
-func (t truth) not() truth { return [...]truth{maybe, yes, no, maybe, plain}[t] }
-
-func truthOf(holds bool) truth {
-	if holds {
-		return yes
-	}
-	return no
-}
-
-func both(a, b truth) truth {
-	for _, weakest := range [...]truth{no, unlikely, maybe, plain} {
-		if a == weakest || b == weakest {
-			return weakest
-		}
-	}
-	return yes
-}
-
-// branch runs f as code that is reached only if a condition holds.
-func (m *machine) branch(holds truth, f func()) {
-	skipping, wasUnlikely, narrowed := m.skipping, m.unlikely, m.narrowed
+// under runs f as code that is reached only if a condition holds. Code that is not
+// reached is still read, to find where it ends. What f assigns simply stays; a
+// [fork] also keeps the values of the other paths.
+func (m *machine) under(holds condition, f func()) {
 	if holds == yes || holds == no {
-		m.skipping = skipping || holds == no
+		wasSkipping := m.skipping
+		m.skipping = wasSkipping || holds == no
 		f()
-		m.skipping = skipping
+		m.skipping = wasSkipping
 		return
 	}
-	if holds == maybe && m.inLibrary() { // it serves many callers, and most of its branches are for others
-		holds = unlikely
-	}
-	before := m.flow
-	m.doubts++
-	m.unlikely, m.narrowed = wasUnlikely || holds == unlikely, narrowed || holds != plain
+	// An imported module serves many callers, and most of its branches are for others.
+	isUnlikely := holds.unlikely || holds.filters && m.inLibrary()
+	flow, wasUnlikely, wasFiltered := m.flow, m.unlikely, m.filtered
+	m.unlikely, m.filtered = wasUnlikely || isUnlikely, wasFiltered || holds.filters
+	m.openBranches++
 	f()
-	m.doubts--
-	m.unlikely, m.narrowed = wasUnlikely, narrowed || m.flow == leavingTurn && holds != plain
-	m.flow = before
+	m.openBranches--
+	// After `if …: continue`, the rest of the turn sees only some of the files.
+	m.filtered = wasFiltered || m.flow == leavingTurn && holds.filters
+	m.flow, m.unlikely = flow, wasUnlikely
 }
 
 func (m *machine) leave(how flow) {
@@ -95,4 +68,16 @@ func (m *machine) mayRepeat(code tokens) bool {
 	}
 	m.p.Spend(len(code) + 1)
 	return true
+}
+
+// mayTryWay is [machine.mayRepeat] for one more combination of alternatives. These
+// have their own allowance, so that they never crowd out a script's main path.
+func (m *machine) mayTryWay() bool {
+	const waysPerScript = 2_000
+	if m.p.TracesInFull() {
+		m.p.Spend(1)
+		return true
+	}
+	m.waysTried++
+	return m.waysTried <= waysPerScript
 }

@@ -93,7 +93,7 @@ func (m *machine) lambda(parameters tokens, ts *tokens) value {
 		return m.function(parameters, body, false)
 	}
 	all := *ts
-	m.branch(no, func() { m.expression(ts, 0) })
+	m.under(no, func() { m.expression(ts, 0) })
 	return m.function(parameters, all[:len(all)-len(*ts)], true)
 }
 
@@ -113,18 +113,18 @@ func (m *machine) blockArgument(ts *tokens) value {
 // invoke runs a function. Without a list, its arguments are unknown.
 func (m *machine) invoke(fn *function, args *list) (result value) {
 	const blindCalls, shortBody = 2, 64 // more calls would only repeat the effects
-	blind := args == nil || !slices.ContainsFunc(args.items, value.telling)
-	if m.skipping || fn.active || blind && fn.calls >= blindCalls && len(fn.body) > shortBody || fn.calls > 0 && !m.mayRepeat(fn.body) {
+	withoutFacts := args == nil || !slices.ContainsFunc(args.items, value.matters)
+	if m.skipping || fn.active || withoutFacts && fn.calls >= blindCalls && len(fn.body) > shortBody || fn.calls > 0 && !m.mayRepeat(fn.body) {
 		return result
 	}
 	fn.calls++
 	fn.active = true
-	inner := frame{module: fn.module, source: fn.source, scope: &scope{parent: fn.scope}, self: *cmp.Or(fn.self, &m.self)}
+	inner := frame{module: fn.module, source: fn.source, scope: &scope{parent: fn.scope, openedIn: m.overwritten}, self: *cmp.Or(fn.self, &m.self)}
 	m.enter(inner, func() {
 		if m.pass(fn, args); fn.expression {
 			m.result = m.sequence(fn.body)
 		} else if last := m.block(fn.body); m.flow == running && (m.family == ruby || m.family == perl) {
-			m.result = last
+			m.addResult(last)
 		}
 		result = m.result
 	})
@@ -165,7 +165,7 @@ func (m *machine) callBack(name string, args *list, with value) (result value) {
 	isUsual := func(event value) bool { return event.known() && word.In(event.text, usualEvents) }
 	holds := unlikely
 	if word.In(name, prompt) || word.In(name, "on once") && slices.ContainsFunc(args.items, isUsual) {
-		holds = plain
+		holds = unfiltered
 	}
 	for i, arg := range args.items {
 		if arg.kind != functionKind && arg.kind != symbolKind {
@@ -180,7 +180,7 @@ func (m *machine) callBack(name string, args *list, with value) (result value) {
 			continue
 		}
 		if arg.kind == symbolKind && m.lookup(arg.text) != nil || arg.kind == functionKind {
-			m.branch(holds, func() {
+			m.under(holds, func() {
 				m.deeper(func() { result = m.call(arg, listOf(slices.Clone(given)...).list, span{}) })
 			})
 		}

@@ -162,8 +162,8 @@ func require(c *call) value {
 }
 
 func exports(c *call) value    { return c.module.exports }
-func isMain(c *call) value     { return boolean(truthOf(c.module == c.imports.main)) }
-func isImported(c *call) value { return boolean(truthOf(c.module != c.imports.main)) }
+func isMain(c *call) value     { return boolean(conditionOf(c.module == c.imports.main)) }
+func isImported(c *call) value { return boolean(conditionOf(c.module != c.imports.main)) }
 
 func moduleName(c *call) value {
 	if c.module == c.imports.main {

@@ -48,11 +48,10 @@ type machine struct {
 	program Program
 	actions map[string]action
 
-	steps   int
-	repeats int // tokens left for running code more than once
+	steps     int
+	waysTried int
+	repeats   int // tokens left for running code more than once
 
-	subject    value      // of the current switch
-	unmatched  truth      // whether none of its cases has been taken
 	decorators decorators // of the next function
 	declared   string     // the variable of Perl's last "my"
 
@@ -60,14 +59,14 @@ type machine struct {
 	imports   imports
 	environ   string // the holes that the environment holds
 
-	printed         bool
-	computesCommand bool
-	isTest          bool // the program is a stored test
-	imitated        bool // it has imported a stand-in for a service
-	scratchDatabase bool
-	tablesMade      string          // the start of each CREATE TABLE so far
-	loadedSettings  bool            // a .env file has gone into the environment
-	notCommands     map[string]bool // strings that are known not to be commands
+	printed           bool
+	computesCommand   bool
+	isTest            bool // the program is a stored test
+	imitated          bool // it has imported a stand-in for a service
+	scratchDatabase   bool
+	tablesMade        string          // the start of each CREATE TABLE so far
+	loadedCredentials map[string]bool // by name; nil until a .env file is loaded
+	notCommands       map[string]bool // strings that are known not to be commands
 }
 
 // position is where in the program the machine is.
@@ -75,13 +74,13 @@ type position struct {
 	frame
 	p trace.Process
 
-	flow     flow
-	skipping bool // code is only being stepped over
-	doubts   int  // how many of the enclosing branches may not be taken
-	unlikely bool
-	narrowed bool // a condition has picked among the files of a loop
-	depth    int
-	assigned []assignment // by the current branch
+	flow         flow
+	skipping     bool // code is only being stepped over
+	openBranches int  // how many of the enclosing branches may not be taken
+	unlikely     bool
+	filtered     bool // a condition has picked among the files of a loop
+	depth        int
+	overwritten  *journal // by the current arm of a fork, if there is one
 }
 
 // frame is what a function has to itself.
@@ -134,7 +133,7 @@ func newMachine(p trace.Process, program Program) *machine {
 	m.isTest = m.module.stored && isTestFile(p.Dir(), m.module.file)
 	m.imports = imports{main: m.module, repeats: importRepeats, found: map[string]*module{}}
 	for name, content := range program.Variables {
-		m.scope.define(name, value{kind: textKind, text: content, unsure: true})
+		m.scope.define(name, value{kind: textKind, text: content, uncertain: true})
 	}
 	if program.Filter {
 		line := m.derived(text(p.Input()))
@@ -155,7 +154,7 @@ func (m *machine) read(code string) tokens {
 func (m *machine) runUncalled() {
 	for _, fn := range m.functions {
 		if fn.calls == 0 {
-			m.branch(maybe, func() { m.invoke(fn, nil) })
+			m.under(maybe, func() { m.invoke(fn, nil) })
 		}
 	}
 }
@@ -191,9 +190,13 @@ func (m *machine) stepOf(p trace.Process, source string) trace.Process {
 	return p
 }
 
+// print writes to standard output.
 func (m *machine) print(output string) {
 	m.printed = true
-	if m.unlikely && !m.p.TracesInFull() {
+	if m.unlikely && !word.Known(output) && !m.p.TracesInFull() {
+		// What a stored file is not expected to print is not followed down a pipe, where
+		// the next command would answer for it. It is reported here, on an unlikely step.
+		m.step(m.p.Text).ShowAgent(output)
 		output = word.Fill(output, word.Given)
 	}
 	m.p.Print(output)

@@ -29,7 +29,6 @@ func (m *machine) items(ts tokens, in tokenKind) (all value, several bool) {
 			return all, false
 		}
 	}
-	all.list.items = make([]value, 0, min(ts.count(","), maxItems)+min(len(ts), 1))
 	for len(ts) > 0 {
 		size := len(ts)
 		if ts.accept(",") {
@@ -64,7 +63,7 @@ func (m *machine) item(ts *tokens, in tokenKind, all *list) {
 	case ts.accept("=>") || in != brackets && ts.accept(":"):
 		key, v = v.word(), m.expression(ts, wordLevel)
 	case v.kind == listKind && (spread || m.family == perl && first.kind != braces):
-		all.extend(v.list)
+		m.spread(v, all)
 		return
 	case in == braces && m.family == javaScript && first.kind == nameToken:
 		key = first.text
@@ -98,9 +97,9 @@ func (m *machine) comprehension(element, clauses tokens, into *list) {
 		})
 	case "if":
 		if holds := m.sequence(clause).holds(); holds != no {
-			m.branch(holds, rest)
+			m.under(holds, rest)
 		}
 	default:
-		into.add("", m.picked(m.sequence(element)))
+		into.add("", m.afterFilter(m.sequence(element)))
 	}
 }

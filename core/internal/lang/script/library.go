@@ -91,7 +91,7 @@ var pythonLibrary = []row{
 	{"json.{load,loads} yaml.{load,safe_load} tomllib.load csv.{reader,DictReader}", parse},
 	{"json.dump yaml.{dump,safe_dump} shutil.copyfileobj", dump},
 	{"dotenv.dotenv_values", loadSettings},
-	{"dotenv.load_dotenv", func(c *call) value { loadSettings(c); return boolean(plain) }},
+	{"dotenv.load_dotenv", func(c *call) value { loadSettings(c); return boolean(unfiltered) }},
 	{"print pprint.{pprint,pp} click.echo rich.print logging.{info,warning,error,critical}", printLine},
 	{"=sys.stdout", standardOutput},
 	{"=sys.stderr", standardError},

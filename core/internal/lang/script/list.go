@@ -69,6 +69,28 @@ func (l *list) get(key string) (value, bool) {
 	return value{}, false
 }
 
+// at finds an item by its key, or by its position if the key is a number.
+func (l *list) at(key string) (value, bool) {
+	if i, ok := l.position(key); ok {
+		return l.items[i], true
+	}
+	return l.get(key)
+}
+
+// set changes the item that [list.at] finds, or adds one.
+func (l *list) set(key string, v value) {
+	if i, ok := l.position(key); ok {
+		l.items[i] = v
+	} else {
+		l.add(key, v)
+	}
+}
+
+func (l *list) position(key string) (int, bool) {
+	i, ok := text(key).integer()
+	return i, ok && i >= 0 && i < len(l.items)
+}
+
 func (v value) isTable() bool { return v.kind == listKind && v.list.key(0) != "" }
 
 func (v value) itemsOrSelf() []value {
@@ -76,25 +98,4 @@ func (v value) itemsOrSelf() []value {
 		return v.list.items
 	}
 	return []value{v}
-}
-
-// elements is what a loop over v sees.
-func (m *machine) elements(v value) []value {
-	switch {
-	case v.isTable() && m.family == python:
-		return texts(v.list.keys).list.items
-	case v.kind == listKind && len(v.list.items) > 0 && !slices.ContainsFunc(v.list.items, value.telling):
-		return []value{{}} // one turn shows all that the others would
-	case v.kind == listKind && len(v.list.items) > 0:
-		return slices.Clone(v.list.items)
-	case v.kind == listKind && v.list.exact:
-		return nil
-	case v.kind == environmentKind && m.family == python:
-		return m.elements(m.variables())
-	case v.kind == fileKind:
-		return []value{m.derived(text(m.p.HoleFor(v.text)))}
-	case v.kind == textKind && (m.family == perl || listsPaths(v.text)):
-		return []value{v}
-	}
-	return []value{m.derived(v)}
 }

@@ -4,11 +4,16 @@ import (
 	"slices"
 
 	"safety-net/core/internal/secret"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
 // member is a field of a value.
 func (m *machine) member(of value, name string) value {
+	return m.eachWayOf(of, func(of value) value { return m.memberOfOne(of, name) })
+}
+
+func (m *machine) memberOfOne(of value, name string) value {
 	switch {
 	case m.skipping:
 		return value{}
@@ -51,7 +56,27 @@ func (v value) field(name string) (value, bool) {
 	return classMember(v, name)
 }
 
+// index is of[key].
 func (m *machine) index(of, key value) value {
+	return m.eachWayOf(of, func(of value) value {
+		return m.eachWayOf(key, func(key value) value { return m.indexOne(of, key) })
+	})
+}
+
+// anyItem is the item of a list or a table under a key that is not known.
+func (m *machine) anyItem(of value) (v value) {
+	items := of.list.items
+	if len(items) > 0 && !of.isTable() {
+		v = items[len(items)-1]
+	}
+	for _, item := range items[:min(len(items), trace.MaxValues)] {
+		v = m.orElse(v, item)
+	}
+	v.uncertain = true
+	return someOf(v)
+}
+
+func (m *machine) indexOne(of, key value) value {
 	i, isNumber := key.integer()
 	switch {
 	case of.kind == environmentKind && key.known():
@@ -66,12 +91,7 @@ func (m *machine) index(of, key value) value {
 		v, _ := of.list.get(key.text)
 		return v
 	case !isNumber:
-		if len(of.list.items) == 0 || of.isTable() {
-			return value{}
-		}
-		v := of.list.items[len(of.list.items)-1]
-		v.unsure = true
-		return someOf(v)
+		return m.anyItem(of)
 	case i < 0:
 		i += len(of.list.items)
 	}
@@ -86,6 +106,10 @@ func (m *machine) index(of, key value) value {
 
 // slice is a part of a list or of text. An end that is none is left open.
 func (m *machine) slice(of, from, to value) value {
+	return m.eachWayOf(of, func(of value) value { return m.sliceOne(of, from, to) })
+}
+
+func (m *machine) sliceOne(of, from, to value) value {
 	start, startKnown := from.integer()
 	end, endKnown := to.integer()
 	startKnown = startKnown || from.kind == noneKind

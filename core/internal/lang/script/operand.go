@@ -45,11 +45,18 @@ func (m *machine) operand(ts *tokens) value {
 	}
 	operator, _ := ts.next()
 	var v value
-	if !operator.is("++ --") {
+	switch {
+	case operator.is("++ --"):
+	case operator.is("= :="):
 		v = m.expression(ts, wordLevel)
-	}
-	if !operator.is("= := ||= ??=") {
-		v = m.arithmetic(at.value, operator.text[:1], v)
+	case operator.is("||= ??= &&="):
+		current := at.value
+		if current.kind == symbolKind { // The variable has not been set.
+			current = value{kind: noneKind}
+		}
+		v = m.logical(current, operator, ts, wordLevel)
+	default:
+		v = m.arithmetic(at.value, operator.text[:1], m.expression(ts, wordLevel))
 	}
 	m.store(at, v)
 	return v
@@ -67,12 +74,8 @@ func (m *machine) store(at place, v value) {
 	case at.owner.kind == environmentKind:
 		m.p = m.p.WithEnv(at.name, v.word())
 	case at.owner.list != nil:
-		v.unsure = v.unsure || m.doubts > 0
-		if i, ok := text(at.name).integer(); ok && i >= 0 && i < len(at.owner.list.items) {
-			at.owner.list.items[i] = v
-		} else {
-			at.owner.list.add(at.name, v)
-		}
+		v.uncertain = v.uncertain || m.openBranches > 0
+		m.set(slot{table: at.owner.list, name: at.name}, v)
 	}
 }
 
@@ -147,12 +150,12 @@ func (m *machine) interpolate(t token, parts tokens) value {
 		}
 	}
 	return m.eachWay(values, func(values []value) value {
-		words, unsure := make([]string, len(values)), false
+		words, uncertain := make([]string, len(values)), false
 		for i, v := range values {
-			words[i], unsure = v.word(), unsure || v.unsure
+			words[i], uncertain = v.word(), uncertain || v.uncertain
 		}
 		v := m.concatenate(words...)
-		v.unsure = unsure
+		v.uncertain = uncertain
 		return v
 	})
 }
@@ -172,6 +175,12 @@ func (m *machine) identifier(ts *tokens) place {
 		parameters := ts.before(":")
 		ts.next()
 		return place{value: m.lambda(parameters, ts)}
+	case t.text == "match" && m.family == php && next.kind == parens:
+		return place{value: m.matchExpression(ts)}
+	case m.family == ruby && t.is("if unless") && m.startsSuite(*ts):
+		return place{value: m.conditional(ts)}
+	case m.family == ruby && t.text == "case":
+		return place{value: m.selection(ts)}
 	case m.family == javaScript && next.is("=>"):
 		parameters := (*ts)[:1]
 		*ts = ts.rest().rest()

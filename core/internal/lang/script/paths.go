@@ -154,7 +154,7 @@ func changeFolder(c *call) value {
 		c.yield(c.arg(0))
 		c.p = before
 	}
-	return boolean(plain)
+	return boolean(unfiltered)
 }
 
 func temporaryRoot(c *call) value {
@@ -181,4 +181,4 @@ func temporary(c *call) value {
 	return c.yield(text(name))
 }
 
-func exists(*call) value { return boolean(plain) }
+func exists(*call) value { return boolean(unfiltered) }

@@ -2,9 +2,13 @@ package script
 
 import "strings"
 
+// scope holds the variables of a function, a class or a module. Blocks have none of their own.
 type scope struct {
 	parent *scope
-	values map[string]value
+	// openedIn is the arm of a fork that called the function. That arm need not take
+	// back changes to the scope, since no other arm can see it.
+	openedIn *journal
+	values   map[string]value
 }
 
 func (s *scope) define(name string, v value) {
@@ -23,18 +27,20 @@ func (s *scope) find(name string) (value, *scope) {
 	return value{}, nil
 }
 
+// define makes a variable in the current scope.
 func (m *machine) define(name string, v value) {
 	if !m.skipping {
-		m.scope.define(name, v)
+		m.set(slot{scope: m.scope, name: name}, v)
 	}
 }
 
+// assign changes a variable, in the scope that the language gives it to.
 func (m *machine) assign(name string, v value) {
 	if m.skipping {
 		return
 	}
 	_, owner := m.scope.find(name)
-	v.unsure = v.unsure || owner != nil && m.doubts > 0 || m.family == awk // whose rules all repeat
+	v.uncertain = v.uncertain || owner != nil && m.openBranches > 0 || m.family == awk // whose rules all repeat
 	if owner == nil {
 		owner = m.scope
 		for strings.HasPrefix(name, "@") && owner.parent != nil {
@@ -45,6 +51,5 @@ func (m *machine) assign(name string, v value) {
 			owner = m.scope
 		}
 	}
-	owner.define(name, v)
-	m.noteAssignment(assignment{owner, name, v})
+	m.set(slot{scope: owner, name: name}, v)
 }

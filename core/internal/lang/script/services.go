@@ -35,7 +35,7 @@ func (c *call) onService(f func(trace.Process)) (printed string) {
 		return ""
 	}
 	p := c.p
-	if c.isTest || c.narrowed && c.inLibrary() {
+	if c.isTest || c.filtered && c.inLibrary() {
 		p = p.Unlikely()
 	}
 	return c.stepOf(p, c.written).Capture(f)

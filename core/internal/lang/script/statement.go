@@ -1,11 +1,5 @@
 package script
 
-import (
-	"strings"
-
-	"safety-net/core/support/word"
-)
-
 const modifiers = "if unless while until for foreach"
 
 // block runs statements, and returns the value of the last.
@@ -27,26 +21,39 @@ func (m *machine) block(ts tokens) (last value) {
 // statement runs one statement, and takes at least one token.
 func (m *machine) statement(ts *tokens) (v value) {
 	size := len(*ts)
-	m.deeper(func() {
-		switch t := ts.peek(); {
-		case isBody(t) && (t.kind == suite || m.family != python && m.family != ruby):
-			_, body := ts.next()
-			v = m.block(body)
-		case t.kind == nameToken && (t.text == "from" || !ts.rest().peek().is("= . =>")) && (m.compound(ts) || m.declaration(ts)):
-		case m.family == perl || m.family == ruby:
-			v = m.modified(ts)
-		default:
-			v = m.simple(ts)
-		}
-	})
+	m.deeper(func() { v = m.anyStatement(ts) })
 	if len(*ts) == size {
 		ts.next()
 	}
 	return v
 }
 
+func (m *machine) anyStatement(ts *tokens) value {
+	first := ts.peek()
+	if first.kind == suite || first.kind == braces && m.family != python && m.family != ruby {
+		_, body := ts.next()
+		return m.block(body)
+	}
+	// Before "=" or ".", a keyword is only a name. Python's "from . import a" is the exception.
+	if first.kind == nameToken && (first.text == "from" || !ts.rest().peek().is("= . =>")) {
+		if v, found := m.compound(ts); found {
+			return v
+		}
+		if m.declaration(ts) {
+			return value{}
+		}
+	}
+	if m.family == perl || m.family == ruby {
+		return m.modified(ts)
+	}
+	return m.simple(ts)
+}
+
 // modified runs a statement that may end in "if …" or "for …".
 func (m *machine) modified(ts *tokens) (v value) {
+	if m.family == ruby && ts.rest().peek().assigns() && ts.rest().rest().peek().is("if unless case") {
+		return m.simple(ts) // The keyword starts the value, and modifies nothing.
+	}
 	body := ts.before(modifiers)
 	run := func() {
 		for rest := body; len(rest) > 0; {
@@ -61,14 +68,17 @@ func (m *machine) modified(ts *tokens) (v value) {
 		run()
 		return v
 	}
-	condition := m.sequence(ts.before(""))
+	tested := m.sequence(ts.before(""))
 	switch keyword.text {
 	case "if":
-		m.branch(condition.holds(), run)
+		m.branch(tested.holds(), run)
 	case "unless":
-		m.branch(condition.holds().not(), run)
+		m.branch(tested.holds().not(), run)
 	default:
-		m.each(condition, body, func(item value) { m.define("$_", item); run() })
+		m.each(tested, body, func(item value) {
+			m.define("$_", item)
+			run()
+		})
 	}
 	return v
 }
@@ -103,32 +113,24 @@ func (m *machine) simple(ts *tokens) value {
 	return v
 }
 
-// compound runs a statement that has a block.
-func (m *machine) compound(ts *tokens) bool {
+// compound runs a statement that has a block, and reports whether this is one.
+func (m *machine) compound(ts *tokens) (v value, found bool) {
 	switch keyword := ts.peek().text; keyword {
 	case "if", "unless":
-		m.conditional(ts)
+		v = m.conditional(ts)
 	case "for", "foreach":
 		m.loop(ts)
 	case "while", "until":
-		ts.next()
-		if header := m.header(ts); m.family == perl && header.peek().is("readline") {
-			m.define("$_", m.sequence(header))
-		} else {
-			m.block(header)
-		}
-		body := m.body(ts)
-		m.each(value{}, body, func(value) { m.block(body) })
+		m.whileLoop(ts)
 	case "try", "begin", "do", "finally", "ensure", "else", "BEGIN", "END", "eval":
 		if !isBody(ts.rest().peek()) {
-			return false
+			return v, false
 		}
 		ts.next()
-		m.branch(plain, func() { m.block(m.body(ts)) })
-	case "except", "catch", "rescue":
-		ts.next()
-		ts.within(isBody)
-		m.branch(unlikely, func() { m.block(m.body(ts)) })
+		body := m.body(ts)
+		m.attempt(body, ts)
+	case "except", "catch", "rescue": // Ruby's methods have handlers with no "begin".
+		m.attempt(nil, ts)
 	case "with":
 		ts.next()
 		m.with(m.header(ts))
@@ -137,33 +139,22 @@ func (m *machine) compound(ts *tokens) bool {
 		ts.next()
 		subject := m.sequence(m.header(ts))
 		m.cases(subject, m.body(ts))
-	case "match", "case", "when":
-		if m.family != ruby && m.family != python || m.family == ruby && keyword == "match" || !ts.rest().peek().spaced {
-			return false
+	case "match", "case":
+		startsOne := keyword == "case" && m.family == ruby || keyword == "match" && m.family == python
+		if !startsOne || !m.startsSuite(*ts) {
+			return v, false
 		}
-		m.selection(ts)
+		v = m.selection(ts)
 	default:
-		return false
+		return v, false
 	}
-	return true
+	return v, true
 }
 
-// selection runs a part of Ruby's case or Python's match.
-func (m *machine) selection(ts *tokens) {
-	keyword, _ := ts.next()
-	v := m.sequence(m.header(ts))
-	if keyword.text == "match" || keyword.text == "case" && m.family == ruby {
-		m.subject, m.unmatched = v, yes
-		return
-	}
-	holds, unmatched := m.contains(listOf(v.itemsOrSelf()...), m.subject, true), m.unmatched
-	if v.kind == symbolKind && v.text == "_" {
-		holds = yes
-	}
-	m.branch(both(unmatched, holds), func() { m.block(m.body(ts)) })
-	if m.unmatched = both(unmatched, holds.not()); ts.accept("else") {
-		m.branch(m.unmatched, func() { m.block(m.body(ts)) })
-	}
+// startsSuite reports whether a statement of Python or Ruby is a header with a block.
+func (m *machine) startsSuite(ts tokens) bool {
+	m.header(&ts)
+	return ts.peek().kind == suite
 }
 
 // header takes what stands between a keyword and its block.
@@ -188,116 +179,8 @@ func (m *machine) body(ts *tokens) tokens {
 		return inside
 	}
 	all := *ts
-	m.branch(no, func() { m.statement(ts) })
+	m.under(no, func() { m.statement(ts) })
 	return all[:len(all)-len(*ts)]
-}
-
-func (m *machine) conditional(ts *tokens) {
-	reached := yes // whether no earlier branch was taken
-	var made []assignment
-	for {
-		keyword, _ := ts.next()
-		holds := yes
-		if keyword.text != "else" || ts.accept("if") {
-			header := m.header(ts)
-			m.branch(reached, func() { holds = m.sequence(header).holds() })
-		}
-		if keyword.text == "unless" {
-			holds = holds.not()
-		}
-		body := m.body(ts)
-		m.branch(both(reached, holds), func() {
-			if left := m.lastAssignments(func() { m.block(body) }); m.flow == running {
-				made = append(made, left...)
-			}
-		})
-		reached = both(reached, holds.not())
-		ahead := *ts
-		ahead.until(func(t token) bool { return t.kind != separatorToken })
-		if !ahead.peek().is("else elif elsif elseif") {
-			m.merge(made)
-			return
-		}
-		*ts = ahead
-	}
-}
-
-// cases runs the body of a switch.
-func (m *machine) cases(subject value, ts tokens) {
-	matched, falling := no, no
-	for len(ts) > 0 {
-		holds := matched.not()
-		if keyword, _ := ts.next(); keyword.is("case") {
-			holds = m.equal(subject, m.sequence(ts.before(":")))
-			matched = both(matched.not(), holds.not()).not()
-		}
-		if falling != no && holds != yes {
-			holds = falling
-		}
-		ts.accept(":")
-		body := ts.until(func(t token) bool { return t.is("case default") })
-		if falling = no; len(body) == 0 {
-			falling = holds
-		}
-		m.branch(holds, func() { m.block(body) })
-		if m.flow == leavingTurn {
-			m.flow = running
-		}
-	}
-}
-
-func (m *machine) loop(ts *tokens) {
-	ts.next()
-	ts.accept("await my our")
-	targets := tokens{{kind: nameToken, text: "$_"}}
-	if m.family == perl && ts.peek().kind == nameToken {
-		targets = (*ts)[:1]
-		ts.next()
-	}
-	header := m.header(ts)
-	body := m.body(ts)
-	var over value
-	switch first := header.before("in of as"); {
-	case header.peek().kind == separatorToken:
-		m.block(first)
-		for len(first) > 0 && first.peek().kind == nameToken {
-			name, _ := first.next()
-			m.define(name.text, value{}) // a counter does not stay at its first value
-		}
-	case header.accept("as"):
-		over, targets = m.sequence(first), header
-		if header.before("=>"); header.accept("=>") {
-			targets = header
-		}
-	case header.peek().is("in") && (m.family == javaScript || m.family == awk):
-		over, targets = m.keysOf(m.sequence(header.rest())), first
-	case header.accept("in of"):
-		over, targets = m.sequence(header), first
-	default:
-		over = m.sequence(first)
-	}
-	targets.accept("const let var")
-	m.each(over, body, func(item value) {
-		m.bindAll(targets, item, m.define)
-		m.block(body)
-	})
-}
-
-// each calls turn, which runs body, for the elements of a value.
-func (m *machine) each(over value, body tokens, turn func(item value)) {
-	if m.skipping {
-		return
-	}
-	m.unsettle(body)
-	narrowed := m.narrowed
-	for i, item := range m.elements(over) {
-		if i > 0 && !m.mayRepeat(body) {
-			break
-		}
-		m.narrowed = narrowed && !strings.Contains(item.text, word.Every)
-		m.branch(plain, func() { turn(item) })
-	}
-	m.narrowed = narrowed
 }
 
 // with runs the header of Python's with statement.

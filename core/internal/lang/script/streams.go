@@ -132,7 +132,7 @@ func perlOpen(c *call) value {
 	} else {
 		c.define(c.declared, handle)
 	}
-	return boolean(plain)
+	return boolean(unfiltered)
 }
 
 // send writes text to a handle.

@@ -190,7 +190,7 @@ func hasAffix(c *call) value {
 	}
 	subject := c.arg(0)
 	for _, affix := range c.arg(1).itemsOrSelf() {
-		if !subject.known() || !affix.known() || subject.unsure || affix.unsure {
+		if !subject.known() || !affix.known() || subject.uncertain || affix.uncertain {
 			return value{}
 		}
 		if has(subject.text, affix.text) {
@@ -200,17 +200,21 @@ func hasAffix(c *call) value {
 	return boolean(no)
 }
 
-// search tells whether a pattern can match the name of a variable, which is how
-// programs pick what to print from the environment.
+// search tells whether a pattern matches the name of a variable, which is how
+// programs pick what to print from the environment, and what to mask.
 func search(c *call) value {
-	const longest = 256
+	const longestPattern = 256
 	pattern, subject := c.arg(0), c.arg(1)
-	if _, isSet := c.p.LookupEnv(subject.text); !isSet || subject.unsure || len(pattern.text) > longest || pattern.kind != patternKind && !pattern.known() {
+	_, isVariable := c.p.LookupEnv(subject.text)
+	isReadable := len(pattern.text) <= longestPattern && (pattern.kind == patternKind || pattern.known())
+	if !isVariable || subject.uncertain || !isReadable {
 		return value{}
 	}
 	c.p.Spend(1 + len(pattern.text)/8)
-	if found, err := regexp.MatchString("(?i)"+pattern.text, subject.text); err == nil && !found {
-		return boolean(no)
+	// The pattern's flags are not read. Names are in upper case, so it is meant to ignore case or is in it too.
+	found, err := regexp.MatchString("(?i)"+pattern.text, subject.text)
+	if err != nil || found && c.name == "match" { // Python's match looks only at the start.
+		return value{}
 	}
-	return value{}
+	return boolean(conditionOf(found))
 }

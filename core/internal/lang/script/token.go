@@ -98,16 +98,6 @@ func (ts *tokens) before(list string) tokens {
 	return ts.until(func(t token) bool { return t.kind == separatorToken || t.is(list) })
 }
 
-// count is how often an operator occurs outside any group.
-func (ts tokens) count(operator string) (n int) {
-	for ; len(ts) > 0; ts = ts.rest() {
-		if ts[0].kind == operatorToken && ts[0].text == operator {
-			n++
-		}
-	}
-	return n
-}
-
 // within reports whether found accepts one of the next few tokens, and moves to it.
 func (ts *tokens) within(found func(token) bool) bool {
 	const longestType = 24

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,18 +49,23 @@ type value struct {
 	list   *list
 	fn     *function
 	module *module
-	other  *value // see either
-	kind   kind
-	truth  truth // of a boolean
-	isPath bool  // a path object, as opposed to a string
-	unsure bool  // another branch may have left another value
+	// others is what else the value may be. See alternatives.go.
+	others  *[]value
+	kind    kind
+	outcome condition // of a boolean
+	isPath  bool      // It is a path object, as opposed to a string.
+	// uncertain is set when the program may hold another value here, whether or not
+	// others lists it. No test on such a value rules a branch out.
+	uncertain bool
+	// unlikely marks one of the others as not expected.
+	unlikely bool
 }
 
-func text(s string) value      { return value{kind: textKind, text: s} }
-func pathOf(s string) value    { return value{kind: textKind, text: s, isPath: true} }
-func number(n int) value       { return value{kind: numberKind, text: strconv.Itoa(n)} }
-func boolean(t truth) value    { return value{kind: booleanKind, truth: t} }
-func symbol(name string) value { return value{kind: symbolKind, text: name} }
+func text(s string) value       { return value{kind: textKind, text: s} }
+func pathOf(s string) value     { return value{kind: textKind, text: s, isPath: true} }
+func number(n int) value        { return value{kind: numberKind, text: strconv.Itoa(n)} }
+func boolean(t condition) value { return value{kind: booleanKind, outcome: t} }
+func symbol(name string) value  { return value{kind: symbolKind, text: name} }
 
 func (v value) known() bool {
 	return (v.kind == textKind || v.kind == numberKind) && word.Known(v.text)
@@ -69,9 +75,12 @@ func (v value) callable() bool {
 	return v.kind == functionKind || v.kind == symbolKind || v.kind == classKind || v.kind == moduleKind
 }
 
-// telling reports whether v could be, or lead to, a path or a command.
-func (v value) telling() bool {
-	return v.kind != numberKind && (v.kind != unknownKind || v.text != "" && v.text != word.Given)
+// matters reports whether v could be, or lead to, a path or a command.
+func (v value) matters() bool {
+	if v.kind == unknownKind {
+		return v.others != nil || v.text != "" && v.text != word.Given
+	}
+	return v.kind != numberKind
 }
 
 func (v value) integer() (int, bool) {
@@ -82,15 +91,15 @@ func (v value) integer() (int, bool) {
 	return n, err == nil
 }
 
-func (v value) holds() truth {
+func (v value) holds() condition {
 	switch {
-	case v.unsure:
+	case v.uncertain:
 	case v.kind == booleanKind:
-		return v.truth
+		return v.outcome
 	case v.kind == noneKind:
 		return no
 	case v.known() && (v.text != "0" || v.kind == numberKind):
-		return truthOf(v.text != "" && v.text != "0")
+		return conditionOf(v.text != "" && v.text != "0")
 	case v.kind == textKind && strings.Contains(v.text, word.Credential):
 		return yes
 	}
@@ -163,12 +172,19 @@ func listsPaths(s string) bool { return strings.ContainsAny(s, word.Some+word.Ev
 // someOf turns all of the paths below a folder into some of them.
 func someOf(v value) value {
 	v.text = strings.ReplaceAll(v.text, word.Every, word.Some)
+	if v.others != nil && slices.ContainsFunc(*v.others, func(other value) bool { return listsPaths(other.text) }) {
+		others := slices.Clone(*v.others)
+		for i, other := range others {
+			others[i] = someOf(other)
+		}
+		v.others = &others
+	}
 	return v
 }
 
-// picked is v as the current branch sees it: a condition may have left out some of its paths.
-func (m *machine) picked(v value) value {
-	if m.narrowed {
+// afterFilter is v as the current branch sees it: a condition may have left out some of its paths.
+func (m *machine) afterFilter(v value) value {
+	if m.filtered {
 		return someOf(v)
 	}
 	return v
