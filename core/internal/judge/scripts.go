@@ -25,6 +25,8 @@ func (j *Judge) excusedInScript(r *rule.Rule, e effect.Effect) string {
 	switch {
 	case e.Step.Script == "":
 		return ""
+	case e.Purpose == effect.Testing && !j.lenient(e):
+		return "" // Only the file's name says that it is a test.
 	case e.Purpose != effect.NoPurpose && !r.Is(rule.Explicit):
 		return "the script only " + e.Purpose.String()
 	case !j.lenient(e):

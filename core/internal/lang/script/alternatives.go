@@ -43,7 +43,9 @@ func (m *machine) joinValues(v, other value, isUnlikely bool) value {
 	kept := v.alternatives()
 	var added []value
 	for _, candidate := range other.alternatives() {
-		if !candidate.matters() || candidate.kind == noneKind || candidate.kind == booleanKind {
+		// Beside a known client, even an unknown value matters: it may be another client.
+		matters := candidate.matters() || v.client != nil
+		if !matters || candidate.kind == noneKind || candidate.kind == booleanKind {
 			continue
 		}
 		candidate.unlikely = candidate.unlikely || isUnlikely

@@ -96,19 +96,29 @@ func (m *machine) awkPrint(ts *tokens) {
 	}
 	items, _ := m.items(written, parens)
 	redirection := ts.peek()
-	var target string
+	target := text("")
 	if ts.accept("> >> | |&") {
-		target = m.expression(ts, compareLevel).word()
+		target = m.expression(ts, compareLevel)
 	}
 	if m.skipping {
 		return
 	}
-	output := items.word() + "\n"
-	if all := items.list.items; len(all) == 0 {
-		output = m.field("$0", ts).word() + "\n"
-	} else if keyword.text == "printf" {
-		output = m.percent(all[0].word(), all[1:]).word()
+	if len(items.list.items) == 0 {
+		items = listOf(m.field("$0", ts))
 	}
+	m.eachWay(append(items.list.items, target), func(all []value) value {
+		items, target := all[:len(all)-1], all[len(all)-1]
+		output := listOf(items...).word() + "\n"
+		if keyword.text == "printf" {
+			output = m.percent(items[0].word(), items[1:]).word()
+		}
+		m.awkSend(output, redirection, target.word())
+		return value{}
+	})
+}
+
+// awkSend prints to standard output, or else to the file or command after a redirection.
+func (m *machine) awkSend(output string, redirection token, target string) {
 	printed := strings.ReplaceAll(output, word.Input, word.Output)
 	switch {
 	case target == "":

@@ -16,6 +16,7 @@ type call struct {
 	args    *list
 	given   []value // the arguments that have only a position
 	written string
+	client  *client // that the call is made on, if any
 }
 
 // perform runs a library's function, once for each way that its arguments may be.
@@ -31,7 +32,7 @@ func (m *machine) performOnce(do action, name string, args *list, site span) val
 	}
 	end := min(int(site.end), len(m.source))
 	written := cmp.Or(m.source[min(int(site.start), end):end], name)
-	return do(&call{m, name, args, args.positional(), written})
+	return do(&call{machine: m, name: name, args: args, given: args.positional(), written: written})
 }
 
 // call calls a value: one of the program's functions or classes, or a library's.
@@ -47,9 +48,12 @@ func (m *machine) callOne(callee value, args *list, site span) value {
 		return m.callFunction(callee.fn, args, site)
 	case callee.kind == classKind:
 		return m.construct(callee.list.class, args)
-	case callee.kind == clientKind:
+	case callee.kind == sdkKind:
 		return m.callMethod(callee, callee.text, args, site)
 	case callee.kind == rowsKind: // knex("users")
+		if len(args.items) > 0 && args.items[0].kind == textKind {
+			return rowsIn(callee, args.items[0].text, false)
+		}
 		return callee
 	case callee.kind == moduleKind:
 		return m.callModule(callee, args, site)
@@ -59,7 +63,7 @@ func (m *machine) callOne(callee value, args *list, site span) value {
 		}
 		return callee
 	case callee.kind != symbolKind:
-		return m.perform(unknownCall, "", args, site)
+		return m.perform(through(callee.client, unknownCall), "", args, site)
 	}
 	full := callee.text
 	if m.family == javaScript {
@@ -67,12 +71,12 @@ func (m *machine) callOne(callee value, args *list, site span) value {
 	}
 	dot := strings.LastIndexByte(full, '.')
 	if do := m.lookup(full); do != nil {
-		return m.perform(do, full[dot+1:], args, site)
+		return m.perform(through(callee.client, do), full[dot+1:], args, site)
 	}
 	if dot > 0 {
-		return m.callMethod(value{}, full[dot+1:], args, site)
+		return m.callMethod(value{client: callee.client}, full[dot+1:], args, site)
 	}
-	return m.perform(unknownCall, full, args, site)
+	return m.perform(through(callee.client, unknownCall), full, args, site)
 }
 
 func (m *machine) callFunction(fn *function, args *list, site span) value {
@@ -135,8 +139,10 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 	all.extend(args)
 	do := m.lookup("." + name)
 	switch {
-	case receiver.kind == clientKind && !word.In(name, "then catch finally"):
-		do = callClient
+	case name == "send" && len(args.items) > 0 && args.items[0].kind == requestKind:
+		do = sendRequest
+	case receiver.kind == sdkKind && !word.In(name, "then catch finally"):
+		do = callSDK
 	case receiver.kind == rowsKind && word.In(name, emptyingMethods+" "+keepingMethods):
 		do = onRows
 	case receiver.kind == rowsKind && name != "then":
@@ -148,6 +154,7 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 	if do == nil {
 		do = unknownMethod
 	}
+	do = through(receiver.client, do)
 	if receiver.kind == listKind && name != "join" { // A list holds its items with all their alternatives.
 		return m.performOnce(do, name, all, site)
 	}
@@ -157,8 +164,8 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 // unknownCall uses its arguments without passing them on, as a client uses a token.
 func unknownCall(c *call) value {
 	c.mayChangeLists()
-	c.noteInMemory()
-	c.callBack(c.name, c.args, value{})
+	result := value{client: cmp.Or(c.client, c.clientOfUnknownCall())}
+	c.callBack(c.name, c.args, result)
 	// read, read_csv or readConfig, but not reader or readlink.
 	if rest, ok := strings.CutPrefix(c.name, "read"); ok && ascii.At(rest, 0) < 'a' && !strings.Contains(rest, "Dir") {
 		for _, arg := range c.given {
@@ -167,7 +174,7 @@ func unknownCall(c *call) value {
 			}
 		}
 	}
-	return value{}
+	return result
 }
 
 func unknownMethod(c *call) value {
@@ -176,7 +183,7 @@ func unknownMethod(c *call) value {
 	if receiver.kind == unknownKind && receiver.text == "" {
 		return unknownCall(c)
 	}
-	if result := c.callBack(c.name, c.args, c.derived(receiver)); c.name == "then" {
+	if result := c.callBack(c.name, c.args, c.derived(receiver).carrying(c.client)); c.name == "then" {
 		return result
 	}
 	if receiver.kind == connectionKind {
@@ -292,4 +299,10 @@ func exit(c *call) value {
 	}
 	c.leave(exiting)
 	return value{}
+}
+
+// operands is [call.flat] without the receiver of a method.
+func (c *call) operands() []value {
+	rest := call{given: c.given[min(1, len(c.given)):]}
+	return rest.flat()
 }

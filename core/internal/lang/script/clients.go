@@ -1,140 +1,191 @@
 package script
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
-	"safety-net/core/internal/ascii"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
-// A client is a library that mirrors a program, as boto3 does aws. Its methods are
-// traced as that program's commands, whose model knows which of them do harm. The
-// value's list holds the first words, and its text the member that was last taken.
+// Clients.
+//
+// A program may talk to several databases and clouds at once, so where a call goes is
+// a fact about the object that it is made on. The function that connects returns a
+// value with a [client]. Whatever is taken from that value carries the same client:
+// a cursor, a session, a collection. A call on any of them is reported as the same
+// operation as the service's own command line would be.
 
-func client(words ...string) value {
-	v := texts(words)
-	v.kind = clientKind
+// client is what is known about one connection to a service.
+type client struct {
+	// tool is the program that speaks to the service, such as psql, or "" if unknown.
+	tool   string
+	target effect.Target
+	// options are what a command line would need to reach the same target.
+	options []string
+	// inProcess is set when there is no service, and the data lives and dies with the
+	// program: an in-memory database, or a library that imitates a server.
+	inProcess bool
+	// oneObject is set when a chain of calls has led to a single stored object.
+	oneObject bool
+	// created holds the start of each CREATE TABLE that the client has sent.
+	created string
+}
+
+// carrying gives a client to a value that was taken from one.
+func (v value) carrying(from *client) value {
+	if v.client == nil && (v.kind == unknownKind || v.kind == rowsKind || v.kind == symbolKind) {
+		v.client = from
+	}
 	return v
 }
 
-func awsService(name string) value {
-	if name == "s3" {
-		name = "s3api"
+// through is an action that is called on a client, which may be nil.
+func through(from *client, do action) action {
+	return func(c *call) value {
+		c.client = from
+		return do(c).carrying(from)
 	}
-	return client("aws", name)
 }
 
-// awsClient is boto3.client and boto3.resource.
-func awsClient(c *call) value {
-	if c.isOn("endpoint_url") { // a stand-in, as for tests
-		return value{}
-	}
-	return awsService(c.arg(0, "service_name").word())
-}
-
-func gitClient(c *call) value {
-	folder := "."
-	if v, ok := c.option("baseDir"); ok {
-		folder = v.word()
-	} else if len(c.given) > 0 && !c.arg(0).isTable() {
-		folder = c.path(0)
-	}
-	return client("git", "-C", folder)
-}
-
-// callClient runs a method of a client, which is its first argument.
-func callClient(c *call) value {
-	receiver := c.arg(0)
-	if receiver.kind != clientKind { // what another branch has left in its variable
-		return value{}
-	}
-	var words []string
-	for _, v := range receiver.list.items {
-		words = append(words, v.text)
-	}
-	action := dashed(strings.TrimSuffix(c.name, "Command"))
-	switch words[0] {
-	case "git":
-		if action == "cwd" {
-			receiver.list.items[2] = text(c.path(1))
-			return receiver
-		}
-		words = append(words, c.gitArguments(action)...)
-	case "docker": // client.volumes.prune()
-		words = append(words, strings.TrimSuffix(receiver.text, "s"), action)
-	case "kubectl": // delete_namespaced_stateful_set(name)
-		verb, resource, _ := strings.Cut(strings.Replace(action, "namespaced-", "", 1), "-")
-		words = append(words, verb, strings.ReplaceAll(resource, "-", ""), c.arg(1, "name").word())
-	case "aws":
-		// As in awsClient, but JavaScript makes its commands apart from their client.
-		c.imitated = c.imitated || c.isOn("endpoint")
-		if len(words) == 1 { // new AWS.S3()
-			return awsService(strings.ToLower(c.name))
-		}
-		if action == "delete" || action == "terminate" { // of whatever resource the chain has led to
-			action += "-resource"
-		}
-		fallthrough
-	default:
-		words = append(words, action)
-	}
-	// An application deletes single objects as it runs.
-	if !c.p.TracesInFull() && word.In(action, "delete-object delete-item object blob get-blob") {
-		return value{}
-	}
-	if printed := c.onService(func(p trace.Process) { p.Run(words...) }); strings.Contains(printed, word.Credential) {
-		return value{text: word.Credential}
-	}
-	return receiver
-}
-
-func (c *call) gitArguments(action string) (words []string) {
-	if action != "raw" {
-		words = append(words, action)
-	}
-	for _, v := range c.flat()[1:] {
-		words = append(words, v.word())
-	}
-	switch mode := c.arg(1); {
-	case action == "reset" && c.isOn("working_tree"):
-		words = append(words, "--hard")
-	case c.family != javaScript || !mode.known() || strings.HasPrefix(mode.text, "-"):
-	case action == "reset": // simple-git spells a mode without its dashes
-		words[1] = "--" + mode.text
-	case action == "clean":
-		words[1] = "-" + mode.text
-	}
-	for i, v := range c.args.items {
-		if key := c.args.key(i); key != "" && v.kind == booleanKind && v.outcome == yes {
-			words = append(words, "--"[:min(len(key), 2)]+dashed(key))
+// clientAmongArguments is for calls such as Session(engine) and drop_all(bind=engine).
+func (c *call) clientAmongArguments() *client {
+	for _, arg := range c.args.items {
+		if arg.client != nil {
+			return arg.client
 		}
 	}
-	return words
+	return nil
 }
 
-// dashed respells deleteBucket and delete_bucket as delete-bucket.
-func dashed(name string) string {
-	var out []byte
-	for i, c := range []byte(name) {
-		if c >= 'A' && c <= 'Z' && ascii.At(name, i-1) >= 'a' {
-			out = append(out, '-')
+func connectSQLite(c *call) value    { return c.connect("sqlite3") }
+func connectDuckDB(c *call) value    { return c.connect("duckdb") }
+func connectPostgres(c *call) value  { return c.connect("psql") }
+func connectMySQL(c *call) value     { return c.connect("mysql") }
+func connectRedis(c *call) value     { return c.connect("redis-cli") }
+func connectMongo(c *call) value     { return c.connect("mongosh") }
+func connectByAddress(c *call) value { return c.connect("") }
+
+// connect makes a client for the tool's kind of database, and hands it to any callback.
+func (c *call) connect(tool string) value {
+	connection := value{client: c.newClient(tool)}
+	if tool == "mongosh" || c.name == "knex" {
+		connection.kind = rowsKind
+	}
+	return c.yield(connection)
+}
+
+// newClient reads an address, or the settings that most libraries agree on.
+func (c *call) newClient(tool string) *client {
+	settings := c
+	address := c.arg(0)
+	if given, ok := c.option("url uri dsn conninfo connectionString connection"); ok {
+		address = given
+	}
+	if address.isTable() {
+		settings = &call{machine: c.machine, args: address.list}
+	}
+	setting := func(names string) string {
+		if v, ok := settings.option(names); ok && v.kind != noneKind {
+			return v.word()
 		}
-		out = append(out, c)
+		return ""
 	}
-	if len(out) == 1 {
-		return name // -D is not -d
+	made := &client{tool: tool, inProcess: address.client != nil && address.client.inProcess}
+	if file := setting("filename storage"); file != "" {
+		made.tool, address = "sqlite3", text(file)
 	}
-	return strings.ToLower(strings.ReplaceAll(string(out), "_", "-"))
+	// Only an address that is left out altogether asks for a database in memory.
+	if len(c.args.items) > 0 && !address.isTable() && address.kind != numberKind {
+		made.readAddress(address.word())
+	}
+	named := effect.Target{Host: setting("host"), Database: setting("dbname database db")}
+	made.target = named.Or(made.target).WithPort(setting("port"))
+	database := made.target.Database
+	if database == ":memory:" || made.usesFile() && database == "" && !address.isTable() {
+		made.inProcess = true
+	} else if made.usesFile() {
+		made.target.Database = c.absolute(cmp.Or(database, word.Given)) // The program may change its folder later.
+	}
+	return made
 }
 
-// runAs traces a call as a program with the call's own arguments after the given words.
-func (c *call) runAs(args []value, words ...string) value {
-	c.given = slices.Concat(texts(words).list.items, args)
-	return outputOf(c.start(c.flat(), false))
+func (cl *client) readAddress(address string) {
+	tool, target := effect.ParseConnection(address)
+	cl.tool, cl.target = cmp.Or(tool, cl.tool), target
+	switch {
+	case address == ":memory:" || tool == "sqlite3" && strings.Contains(address, "mode=memory"):
+		cl.inProcess = true
+	case tool != "" || target.String() != "":
+	case cl.usesFile():
+		cl.target.Database = address
+	case word.In(cl.tool, "redis-cli mongosh mysql") && word.Known(address) && !strings.Contains(address, "@"):
+		cl.target.Host = address
+	}
 }
 
-func djangoCommand(c *call) value { return c.runAs(c.given, "django-admin") }
-func redisCommand(c *call) value  { return c.runAs(c.given[1:], "redis-cli") }
-func remoteCommand(c *call) value { return c.runAs([]value{c.arg(1, "command")}, "ssh", word.Name) }
+func (cl *client) usesFile() bool { return cl.tool == "sqlite3" || cl.tool == "duckdb" }
+
+// clientOfUnknownCall is the client that a function which is not in the library
+// returns, if its name or its arguments show that it makes or wraps one.
+func (c *call) clientOfUnknownCall() *client {
+	if word.In(c.name, "closing Session AsyncSession sessionmaker async_sessionmaker scoped_session drizzle") {
+		return c.clientAmongArguments()
+	}
+	address := c.arg(0)
+	if given, ok := c.option("url uri dsn connectionString database filename storage"); ok {
+		address = given
+	}
+	if address.kind != textKind || len(address.text) > longestAddress {
+		return nil
+	}
+	if tool, _ := effect.ParseConnection(address.text); tool == "" && address.text != ":memory:" {
+		return nil
+	}
+	return c.newClient("")
+}
+
+const longestAddress = 512
+
+// installedPackage notes the import of a package, whose value is v. Some packages make
+// clients that only imitate a server, and some replace every client of the AWS library.
+func (m *machine) installedPackage(name string, v value) value {
+	switch {
+	case m.skipping:
+	case word.In(name, "mongomock fakeredis ioredis-mock pg-mem mongodb-memory-server"):
+		return v.carrying(&client{inProcess: true})
+	case word.In(name, "moto aws-sdk-client-mock aws-sdk-mock"):
+		m.imports.replacesAWS = true
+	}
+	return v
+}
+
+// onService traces what a library asks of a service, and returns what that prints.
+func (c *call) onService(cl *client, run func(trace.Process)) (printed string) {
+	if cl.inProcess {
+		return ""
+	}
+	p := c.p
+	if c.filtered && c.inLibrary() { // An application has branches for settings that are not in use.
+		p = p.Unlikely()
+	}
+	switch main := c.imports.main; {
+	case cl.oneObject:
+		p = p.For(effect.DeletingOneObject)
+	case main.stored && isTestFile(c.imports.startFolder, main.file):
+		p = p.For(effect.Testing)
+	}
+	return c.stepOf(p, c.written).Capture(run)
+}
+
+// isTestFile goes by a script's name and by the folders that lead to it from dir.
+func isTestFile(dir, file string) bool {
+	folders := strings.Split(strings.TrimPrefix(paths.Dir(file), dir), "/")
+	words := strings.FieldsFunc(path.Base(file), func(r rune) bool { return r == '_' || r == '.' || r == '-' })
+	saysTest := func(name string) bool { return word.In(name, "test tests __tests__ spec e2e") }
+	return paths.Below(dir, file) && slices.ContainsFunc(folders, saysTest) || slices.ContainsFunc(words, saysTest)
+}

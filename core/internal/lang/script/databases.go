@@ -1,61 +1,96 @@
 package script
 
 import (
+	"cmp"
 	"strings"
 
-	"safety-net/core/host/paths"
 	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
-// The methods of clients for databases.
+// The methods of clients for databases. They go by name, whatever the library.
 const (
 	queryMethods = "execute executescript executemany exec_driver_sql query exec run raw prepare do " +
 		"sql statement unprepared unsafe $executeRawUnsafe $queryRawUnsafe"
 	wipeMethods = "flushall flushdb flushAll flushDb dropDatabase drop_database drop_all dropAllTables"
 
-	// Those of all rows, as in User.objects.all().delete().
+	// These empty, or lead to, all the rows of a table, as in User.objects.all().delete().
 	emptyingMethods = "delete del truncate drop destroy"
 	keepingMethods  = "all db collection table from get_database get_collection connect"
 )
 
-// connect notes a database that the program makes for itself, and may drop as it likes.
-func connect(c *call) value {
-	name := c.word(0)
-	if c.name == "create_engine" {
-		name = strings.TrimPrefix(name, "sqlite:///")
+// database is the client that a method is called on. One whose making was not seen
+// has an unknown target, and is told from others by how the program writes it.
+func (c *call) database() *client {
+	if known := cmp.Or(c.client, c.arg(0).client); known != nil {
+		return known
 	}
-	c.scratchDatabase = len(c.args.items) == 0 || name == "sqlite://" || strings.Contains(name, ":memory:") || paths.Within(temporaryRoot(c).text, name)
-	return value{}
+	receiver, _, _ := strings.Cut(c.written, c.name+"(")
+	if c.unseenClients[receiver] == nil {
+		c.unseenClients[receiver] = &client{}
+	}
+	return c.unseenClients[receiver]
 }
 
+// query is a method that sends statements.
 func query(c *call) value {
 	statements := c.arg(1)
 	if field, ok := c.option("text sql"); ok {
 		statements = field
 	}
-	if c.arg(0).kind != patternKind && (statements.kind == textKind || statements.kind == unknownKind && statements.text != "") {
+	isText := statements.kind == textKind || statements.kind == unknownKind && statements.text != ""
+	if isText && c.arg(0).kind != patternKind { // A pattern has an exec method too.
 		c.runSQL(c.p.FillIn(statements.text))
 	}
-	if c.callBack(c.name, c.args, value{}); c.name == "query" && statements.isModel() {
+	c.callBack(c.name, c.args, value{})
+	if c.name == "query" && statements.isModel() {
 		return value{kind: rowsKind}
 	}
 	return value{}
 }
 
-// runSQL traces statements after those that made tables, which hold nothing from before.
+// runSQL traces statements after those in which the same client created tables.
+// Such a table holds nothing from before, so dropping it loses nothing.
 func (c *call) runSQL(statements string) {
-	const remembered = 1024
-	if c.scratchDatabase {
+	const mostRemembered = 1024
+	db := c.database()
+	c.onService(db, func(p trace.Process) {
+		if db.usesFile() {
+			p.WithInput(db.created+statements).Run(db.tool, db.target.Database)
+		} else {
+			c.program.SQL(p, db.tool, db.target, db.created+statements)
+		}
+	})
+	header, _, _ := strings.Cut(statements, "(")
+	if len(db.created)+len(header) >= mostRemembered || strings.ContainsAny(header, ";'") {
 		return
 	}
-	c.onService(func(p trace.Process) { c.program.SQL(p, "", effect.Target{}, c.tablesMade+statements) })
-	if header, _, _ := strings.Cut(statements, "("); len(c.tablesMade)+len(header) < remembered && !strings.ContainsAny(header, ";'") &&
-		strings.HasPrefix(strings.ToUpper(strings.TrimSpace(header)), "CREATE T") {
-		c.tablesMade += header + "\n;"
+	if strings.HasPrefix(strings.ToUpper(strings.TrimSpace(header)), "CREATE T") {
+		db.created += header + "\n;"
 	}
+}
+
+// lose reports that a method wipes a table or a database. What it names adds to the client's target.
+func (c *call) lose(db *client, verb effect.Verb, named effect.Target) value {
+	c.onService(db, func(p trace.Process) {
+		operation := &effect.Operation{Tool: db.tool, Verb: verb, Target: named.Or(db.target)}
+		e := effect.Effect{Kind: effect.Operate, Operation: operation, Remote: p.Remote()}
+		if db.usesFile() {
+			e.Path = p.Resolve(db.target.Database)
+		}
+		p.Report(e)
+	})
+	return value{}
+}
+
+// nameGiven is the name of a table or a database that a method is given, or "".
+func (c *call) nameGiven() string {
+	if name := c.arg(1); name.kind == textKind {
+		return name.text
+	}
+	return ""
 }
 
 // isModel reports whether v is named like the class of an ORM.
@@ -64,17 +99,39 @@ func (v value) isModel() bool {
 	return v.kind == classKind || v.kind == symbolKind && initial >= 'A' && initial <= 'Z'
 }
 
-func allRows(c *call) value {
-	c.noteInMemory()
-	return value{kind: rowsKind}
+// rowsIn is the rows of the database or table that is named next in a chain, as in
+// client.shop.orders or knex("orders").
+func rowsIn(rows value, name string, isDatabase bool) value {
+	if rows.client == nil || name == "" {
+		return rows
+	}
+	inner := *rows.client
+	if isDatabase {
+		inner.target.Database = name
+	} else {
+		inner.target.Name = name
+	}
+	rows.client, rows.text = &inner, name
+	return rows
 }
 
-func onRows(c *call) value {
-	if word.In(c.name, keepingMethods) {
-		return c.arg(0)
+// memberOfRows follows Python's client for MongoDB, whose first member is a database.
+func (m *machine) memberOfRows(rows value, name string) value {
+	if m.family != python || rows.client == nil || rows.client.tool != "mongosh" {
+		return rows
 	}
-	if len(c.given) == 1 {
-		c.emptyTable()
+	return rowsIn(rows, name, rows.text == "")
+}
+
+// onRows runs one of the emptying or keeping methods on rows that no filter has narrowed.
+func onRows(c *call) value {
+	switch {
+	case c.name == "connect":
+		return c.arg(0)
+	case word.In(c.name, keepingMethods):
+		return rowsIn(c.arg(0), c.nameGiven(), word.In(c.name, "db get_database"))
+	case len(c.given) == 1:
+		return dropTable(c)
 	}
 	return value{}
 }
@@ -82,7 +139,7 @@ func onRows(c *call) value {
 // deleteMany empties a table if it is written without a filter.
 func deleteMany(c *call) value {
 	if strings.HasSuffix(c.written, "()") || strings.HasSuffix(c.written, "({})") {
-		c.emptyTable()
+		return dropTable(c)
 	}
 	return value{}
 }
@@ -90,17 +147,14 @@ func deleteMany(c *call) value {
 // destroy is Sequelize's, which can be told to empty the table.
 func destroy(c *call) value {
 	if c.isOn("truncate") {
-		c.emptyTable()
+		return dropTable(c)
 	}
 	return value{}
 }
 
 func dropTable(c *call) value {
-	c.emptyTable()
-	return value{}
+	return c.lose(c.database(), effect.WipeTable, effect.Target{Name: c.nameGiven()})
 }
-
-func (c *call) emptyTable() { c.runSQL("TRUNCATE " + word.Name) }
 
 // synchronize is Sequelize's sync, which drops every table when it is forced.
 func synchronize(c *call) value {
@@ -110,12 +164,27 @@ func synchronize(c *call) value {
 	return unknownMethod(c)
 }
 
-// wipe is a client's method for what the database's own program would be told.
+// wipe is a method that drops or empties a whole database.
 func wipe(c *call) value {
-	if name := strings.ToLower(c.name); strings.HasPrefix(name, "flush") {
-		c.onService(func(p trace.Process) { p.Run("redis-cli", name) })
-	} else {
-		c.runSQL("DROP DATABASE " + word.Name)
+	db := cmp.Or(c.client, c.clientAmongArguments(), &client{})
+	if command := strings.ToLower(c.name); strings.HasPrefix(command, "flush") {
+		c.onService(db, func(p trace.Process) { p.Run(append(redisLine(db), command)...) })
+		return value{}
 	}
-	return value{}
+	return c.lose(db, effect.WipeDatabase, effect.Target{Database: c.nameGiven()})
+}
+
+// redisCommand is a method that is given the words of any command.
+func redisCommand(c *call) value {
+	db := c.database()
+	words := append(redisLine(db), wordsOf(c.operands())...)
+	return outputOf(c.onService(db, func(p trace.Process) { p.Run(words...) }))
+}
+
+// redisLine is the start of a command line that reaches the same server as the client.
+func redisLine(db *client) []string {
+	if db.target.Host == "" && db.target.Database == "" {
+		return []string{"redis-cli"}
+	}
+	return []string{"redis-cli", "-u", "redis://" + cmp.Or(db.target.Host, "localhost") + "/" + db.target.Database}
 }

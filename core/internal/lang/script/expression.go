@@ -69,7 +69,7 @@ func (m *machine) expression(ts *tokens, above int) (v value) {
 		v = m.prefixed(ts)
 		for {
 			if m.family == awk && above < sumLevel && startsOperand(ts.peek()) && !ts.peek().is("in else getline") {
-				v = m.concatenate(v.word(), m.expression(ts, sumLevel).word())
+				v = m.arithmetic(v, ".", m.expression(ts, sumLevel))
 				continue
 			}
 			level := m.level(ts.peek())

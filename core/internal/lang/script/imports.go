@@ -63,8 +63,7 @@ func (m *machine) pythonModule(name string) value {
 			return v
 		}
 	}
-	m.noteImport(below)
-	return m.named(below)
+	return m.installedPackage(below, m.named(below))
 }
 
 // addImportFolder is sys.path.insert and sys.path.append.
@@ -128,12 +127,11 @@ func (m *machine) javaScriptModule(name string) value {
 		return m.localModule("", joinPaths(true, paths.Dir(m.module.file), name))
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:")
-	m.noteImport(name)
 	if service, ok := strings.CutPrefix(name, "@aws-sdk/client-"); ok {
 		return awsService(strings.ReplaceAll(service, "-", "")) // secrets-manager is secretsmanager to aws
 	}
 	if name == "aws-sdk" {
-		return client("aws")
+		return sdk("aws")
 	}
 	if name == "dotenv/config" {
 		m.loadSettings(".env")
@@ -142,7 +140,7 @@ func (m *machine) javaScriptModule(name string) value {
 	if name == "fs-extra" || name == "graceful-fs" {
 		name = "fs"
 	}
-	return symbol(name)
+	return m.installedPackage(name, symbol(name))
 }
 
 func require(c *call) value {

@@ -61,12 +61,9 @@ type machine struct {
 
 	printed           bool
 	computesCommand   bool
-	isTest            bool // the program is a stored test
-	imitated          bool // it has imported a stand-in for a service
-	scratchDatabase   bool
-	tablesMade        string          // the start of each CREATE TABLE so far
-	loadedCredentials map[string]bool // by name; nil until a .env file is loaded
-	notCommands       map[string]bool // strings that are known not to be commands
+	unseenClients     map[string]*client // by how they are written
+	loadedCredentials map[string]bool    // by name; nil until a .env file is loaded
+	notCommands       map[string]bool    // strings that are known not to be commands
 }
 
 // position is where in the program the machine is.
@@ -127,11 +124,11 @@ func newMachine(p trace.Process, program Program) *machine {
 	m := &machine{
 		Language: program.Language, program: program, actions: program.Language.indexLibrary(),
 		commandLine: newCommandLine(program.Args), notCommands: map[string]bool{},
+		unseenClients: map[string]*client{},
 	}
 	m.p, m.scope, m.self = p, &scope{}, newClass(nil, &scope{})
 	m.module = &module{file: m.absolute(cmp.Or(program.File, word.Name)), stored: program.File != "" && p.File != "", scope: m.scope, exports: listOf()}
-	m.isTest = m.module.stored && isTestFile(p.Dir(), m.module.file)
-	m.imports = imports{main: m.module, repeats: importRepeats, found: map[string]*module{}}
+	m.imports = imports{main: m.module, startFolder: p.Dir(), repeats: importRepeats, found: map[string]*module{}}
 	for name, content := range program.Variables {
 		m.scope.define(name, value{kind: textKind, text: content, uncertain: true})
 	}

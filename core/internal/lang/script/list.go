@@ -99,3 +99,11 @@ func (v value) itemsOrSelf() []value {
 	}
 	return []value{v}
 }
+
+func wordsOf(values []value) []string {
+	words := make([]string, len(values))
+	for i, v := range values {
+		words[i] = v.word()
+	}
+	return words
+}

@@ -10,16 +10,18 @@ import (
 
 // member is a field of a value.
 func (m *machine) member(of value, name string) value {
-	return m.eachWayOf(of, func(of value) value { return m.memberOfOne(of, name) })
+	return m.eachWayOf(of, func(of value) value { return m.memberOfOne(of, name).carrying(of.client) })
 }
 
 func (m *machine) memberOfOne(of value, name string) value {
 	switch {
 	case m.skipping:
 		return value{}
-	case of.kind == symbolKind && (word.In(name, "promises default posix") || name == "sync" && m.lookup(of.text) != nil), of.kind == rowsKind:
+	case of.kind == symbolKind && (word.In(name, "promises default posix") || name == "sync" && m.lookup(of.text) != nil):
 		return of
-	case of.kind == clientKind:
+	case of.kind == rowsKind:
+		return m.memberOfRows(of, name)
+	case of.kind == sdkKind:
 		of.text = name
 		return of
 	case m.family == python && (name == "objects" || name == "query") && of.isModel():
@@ -59,7 +61,7 @@ func (v value) field(name string) (value, bool) {
 // index is of[key].
 func (m *machine) index(of, key value) value {
 	return m.eachWayOf(of, func(of value) value {
-		return m.eachWayOf(key, func(key value) value { return m.indexOne(of, key) })
+		return m.eachWayOf(key, func(key value) value { return m.indexOne(of, key).carrying(of.client) })
 	})
 }
 
@@ -84,7 +86,7 @@ func (m *machine) indexOne(of, key value) value {
 	case (of.kind == symbolKind || of.kind == moduleKind) && key.known() && !isNumber:
 		return m.member(of, key.text)
 	case of.kind == rowsKind && !isNumber && key.kind == textKind:
-		return of
+		return m.memberOfRows(of, key.text)
 	case of.kind != listKind:
 		return m.part(of, key.text)
 	case !isNumber && key.known():

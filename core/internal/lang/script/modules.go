@@ -42,6 +42,8 @@ type module struct {
 // imports is what a program has imported.
 type imports struct {
 	main                 *module
+	startFolder          string             // where the program was started
+	replacesAWS          bool               // A package has put imitations in place of the AWS library's clients.
 	found                map[string]*module // by path as asked for, and by file; nil if there is none
 	bytes                int
 	repeats, callRepeats int

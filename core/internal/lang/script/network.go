@@ -33,7 +33,7 @@ func request(c *call) value {
 	gather(c.args, 0)
 	if method, _ := c.option("method"); c.name == "delete" || strings.EqualFold(method.text, "DELETE") {
 		// The model of curl knows at which addresses that does harm.
-		c.onService(func(p trace.Process) { p.Run("curl", "-X", "DELETE", c.arg(0, "url").word()) })
+		c.onService(&client{}, func(p trace.Process) { p.Run("curl", "-X", "DELETE", c.arg(0, "url").word()) })
 	}
 	c.step().SendAway(sent.String())
 	response := value{kind: connectionKind, text: word.Download}

@@ -112,6 +112,9 @@ func (l *lexer) delimited(operator, rest string) bool {
 	return true
 }
 
+// ignoreCase starts a regular expression that has the flag "i".
+const ignoreCase = "(?i)"
+
 // pattern reads a regular expression, and its replacement if it has two parts.
 func (l *lexer) pattern(prefix, parts int) {
 	start := l.at
@@ -133,6 +136,9 @@ func (l *lexer) pattern(prefix, parts int) {
 	end := l.at
 	if l.family != awk {
 		end += ascii.NameLength(l.source[l.at:])
+	}
+	if strings.Contains(l.source[l.at:end], "i") {
+		text = ignoreCase + text
 	}
 	l.at = start
 	l.emit(patternToken, text, end-start)

@@ -211,9 +211,17 @@ func search(c *call) value {
 		return value{}
 	}
 	c.p.Spend(1 + len(pattern.text)/8)
-	// The pattern's flags are not read. Names are in upper case, so it is meant to ignore case or is in it too.
-	found, err := regexp.MatchString("(?i)"+pattern.text, subject.text)
-	if err != nil || found && c.name == "match" { // Python's match looks only at the start.
+	expression := pattern.text
+	if c.name == "match" { // Python's match looks only at the start.
+		expression = "^(?:" + expression + ")"
+	}
+	if flags := c.arg(2, "flags"); word.In(flags.text, "re.I re.IGNORECASE") {
+		expression = ignoreCase + expression
+	} else if flags.kind != noneKind {
+		return value{}
+	}
+	found, err := regexp.MatchString(expression, subject.text)
+	if err != nil {
 		return value{}
 	}
 	return boolean(conditionOf(found))

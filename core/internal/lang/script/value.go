@@ -22,9 +22,10 @@ const (
 	functionKind
 	environmentKind
 	archiveKind
-	clientKind // see clients.go
-	rowsKind   // all of a database or a table, before any filter
-	classKind  // one that the program defines
+	sdkKind     // see sdks.go
+	requestKind // a command for an SDK to send, whose list holds its words
+	rowsKind    // all of a database or a table, before any filter
+	classKind   // one that the program defines
 	instanceKind
 	moduleKind // a local one, or with text a name in it that has not been needed yet
 
@@ -49,6 +50,8 @@ type value struct {
 	list   *list
 	fn     *function
 	module *module
+	// client is set when the value is, or was taken from, a connection to a service.
+	client *client
 	// others is what else the value may be. See alternatives.go.
 	others  *[]value
 	kind    kind
@@ -78,7 +81,7 @@ func (v value) callable() bool {
 // matters reports whether v could be, or lead to, a path or a command.
 func (v value) matters() bool {
 	if v.kind == unknownKind {
-		return v.others != nil || v.text != "" && v.text != word.Given
+		return v.others != nil || v.client != nil || v.text != "" && v.text != word.Given
 	}
 	return v.kind != numberKind
 }
