@@ -55,7 +55,7 @@ func (p Process) GlobWith(glob string, options GlobOptions) []string {
 		}
 		found, matched = next, matched || IsPattern(part)
 	}
-	found = slices.DeleteFunc(found, func(name string) bool { return name == "" }) // "**/" has matched no folder
+	found = slices.DeleteFunc(found, func(name string) bool { return name == "" }) // "**/" has matched no folder.
 	// A command on many files is honest work, unless the call is about to be refused anyway.
 	if p.t.listed < maxListed*2/3 {
 		p.Grant(WorkPerItem * len(found))
@@ -69,6 +69,7 @@ func (p Process) hasEntry(name string) bool {
 	return view.Kind(found.Path) != disk.Missing
 }
 
+// matchNames adds the entries of the folder prefix that match one part of a pattern.
 func (p Process) matchNames(found []string, prefix, part string, last bool, options GlobOptions) []string {
 	matches := p.t.matcher(options.fold(part))
 	for _, item := range p.items(prefix + ".") {

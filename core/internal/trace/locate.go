@@ -63,7 +63,7 @@ func (p Process) locateAbsolute(path string, follow bool) (effect.Effect, *disk.
 
 // placed gives e a path as it was named and as it really is.
 func placed(e effect.Effect, named, resolved string) effect.Effect {
-	if named == resolved && paths.IsAbs(named) { // resolving would have changed one that is not clean
+	if named == resolved && paths.IsAbs(named) { // Resolving would have changed one that is not clean.
 		e.Named, e.Path = named, named
 	} else {
 		e.Named, e.Path = clean(named), clean(resolved)

@@ -37,9 +37,10 @@ func (t *tracer) compile(before, glob, after string, g Greed) *regexp.Regexp {
 	}
 	t.spend(16 + len(glob))
 	if source, err := pattern.Regexp(glob, mode); err == nil {
-		if compiled, err = regexp.Compile("(?s)" + before + "(" + source + ")" + after); err == nil && g == Longest {
-			compiled.Longest()
-		}
+		compiled, _ = regexp.Compile("(?s)" + before + "(" + source + ")" + after) // It is nil after an error.
+	}
+	if compiled != nil && g == Longest {
+		compiled.Longest()
 	}
 	if t.patterns == nil {
 		t.patterns = map[string]*regexp.Regexp{}
@@ -64,7 +65,7 @@ func (t *tracer) matcher(glob string) func(text string) Answer {
 	case strings.HasPrefix(glob, "!(") && strings.HasSuffix(glob, ")"):
 		listed := t.matcher("@" + glob[1:])
 		return func(text string) Answer { return listed(text).Not() }
-	case glob[0] == '*' && !IsPattern(glob[1:]): // spares compiling the commonest kind
+	case glob[0] == '*' && !IsPattern(glob[1:]): // The commonest kind need not be compiled.
 		suffix := unquotePattern(glob[1:])
 		matches = func(text string) bool { return strings.HasSuffix(text, suffix) }
 	default:

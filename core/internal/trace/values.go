@@ -3,11 +3,12 @@ package trace
 import "slices"
 
 // MaxValues bounds how many values one variable keeps after branches join.
-const MaxValues = 16
+const MaxValues = 32
 
 // JoinValues lists the values that a variable may have after either of two
-// branches. It returns left itself if right adds nothing. Past [MaxValues] the
-// oldest give way to unknown, which stands for any value.
+// branches. It returns left itself if right adds nothing. Past [MaxValues] it
+// keeps the earliest, which are often a default, and the latest. Those between give
+// way to unknown, which stands for any value.
 func JoinValues[V any](left, right []V, same func(a, b V) bool, unknown V) []V {
 	joined := slices.Clip(left)
 	for _, candidate := range right {
@@ -16,7 +17,8 @@ func JoinValues[V any](left, right []V, same func(a, b V) bool, unknown V) []V {
 		}
 	}
 	if len(joined) > MaxValues {
-		joined = append([]V{unknown}, joined[len(joined)-MaxValues+1:]...)
+		const half = MaxValues / 2
+		joined = slices.Concat(joined[:half], []V{unknown}, joined[len(joined)-half+1:])
 	}
 	return joined
 }

@@ -1,8 +1,15 @@
 // Package batch traces command lines and batch files for cmd.exe, and runs nothing.
 //
 // Its own commands report the same effects as a shell's do; any other program goes
-// to its model through [trace.Process.Run]. A variable keeps each value that it may
-// have, and a command that reads it is traced once for each.
+// to its model through [trace.Process.Run].
+//
+// A batch file branches with goto, so there is no tree of blocks whose ends could be
+// joined. Instead every line that can be reached is traced once, over one set of
+// variables. An assignment that may not happen adds its value to those that the
+// variable already has, and a command that reads it is traced once for each.
+//
+// As in cmd itself, a command's variables are replaced in its text first, and only
+// then is that text cut into arguments.
 package batch
 
 import (
@@ -22,13 +29,13 @@ const folderSlot = "CD"
 
 // shell is one cmd process.
 type shell struct {
-	variables map[string][]string // by names in upper case
-	pushed    [][]string
-	items     map[byte]string // loop variables
-	doubts    int             // how many conditions the command is under
-	chained   bool            // what follows runs only if this command succeeds
-	removed   bool            // some file may be gone that the disk still shows
-	stayedIn  []string        // the folder in which a chained cd may have failed
+	variables  map[string][]string // by names in upper case
+	pushed     [][]string          // the folders that popd goes back to
+	items      map[byte]string     // loop variables
+	conditions int                 // how many conditions the command is under
+	chained    bool                // what follows runs only if this command succeeds
+	removed    bool                // some file may be gone that the disk still shows
+	stayedIn   []string            // the folder in which a chained cd may have failed
 	*frame
 }
 
@@ -38,8 +45,8 @@ type frame struct {
 	labels  map[string]int
 	args    []string // from %0; nil on a command line
 	pending []int    // lines that a goto may lead to
-	ended   bool
-	calls   int
+	ended   bool     // by goto or exit
+	calls   int      // how many subroutines deep it is
 }
 
 func start(p trace.Process) *shell {
@@ -49,6 +56,7 @@ func start(p trace.Process) *shell {
 // Trace follows a command line, as given to /c.
 func Trace(p trace.Process, code string) { start(p).eval(p.Via(effect.ViaCmd), code, nil) }
 
+// eval traces a command line, or with args a file.
 func (s *shell) eval(p trace.Process, code string, args []string) {
 	if !word.Known(code) && !step(p, code).CheckCode(code) {
 		return
@@ -63,6 +71,7 @@ func (s *shell) eval(p trace.Process, code string, args []string) {
 	s.enter(p, f, 0)
 }
 
+// step records something that cmd does by itself.
 func step(p trace.Process, text string, args ...string) trace.Process {
 	p = p.BeginStep(text, args...)
 	p.NoOtherEffects()
@@ -90,6 +99,7 @@ func (s *shell) enter(p trace.Process, f *frame, first int) {
 	}
 }
 
+// list traces commands that are joined by &, &&, || and |.
 func (s *shell) list(p trace.Process, list []*node) {
 	piped := ""
 	for i, n := range list {
@@ -106,21 +116,21 @@ func (s *shell) list(p trace.Process, list []*node) {
 		case next == "|":
 			piped = q.Capture(func(q trace.Process) { s.run(q, n) })
 		case n.operator == "||" || n.operator == "&&" && !strings.HasPrefix(strings.ToLower(n.text), "cd"):
-			s.perhaps(func() { s.run(q, n) })
+			s.conditionally(func() { s.run(q, n) })
 		default:
 			s.run(q, n)
 		}
 		if s.stayedIn != nil && next != "&&" && next != "|" {
-			s.variables[folderSlot], s.stayedIn = union(s.variables[folderSlot], s.stayedIn), nil
+			s.variables[folderSlot], s.stayedIn = join(s.variables[folderSlot], s.stayedIn), nil
 		}
 	}
 }
 
-// perhaps traces what may not happen.
-func (s *shell) perhaps(f func()) {
-	s.doubts++
+// conditionally traces what may not happen.
+func (s *shell) conditionally(f func()) {
+	s.conditions++
 	f()
-	s.doubts--
+	s.conditions--
 	s.ended = false
 }
 
@@ -138,15 +148,17 @@ func (s *shell) run(p trace.Process, n *node) {
 	}
 }
 
-func (s *shell) here(p trace.Process) trace.Process { return in(p, s.variables[folderSlot][0]) }
+// here is p in the likeliest working folder.
+func (s *shell) here(p trace.Process) trace.Process { return inFolder(p, s.variables[folderSlot][0]) }
 
-func in(p trace.Process, dir string) trace.Process {
+func inFolder(p trace.Process, dir string) trace.Process {
 	if dir == p.Dir() {
 		return p
 	}
 	return p.In(dir)
 }
 
+// redirected runs f with a command's redirections in place.
 func (s *shell) redirected(p trace.Process, n *node, f func(trace.Process)) {
 	var writes []func(text string)
 	for _, r := range n.redirects {
@@ -179,15 +191,16 @@ func (s *shell) redirected(p trace.Process, n *node, f func(trace.Process)) {
 
 func (s *shell) simple(p trace.Process, n *node) {
 	s.redirected(p, n, func(p trace.Process) {
-		ways := 0
+		isFirst := true
 		for _, dir := range s.variables[folderSlot] {
 			for _, line := range s.expand(p, n.text) {
-				execute := func() { s.execute(in(p, dir).WrittenAs(n.text), unescape(line)) }
-				if ways++; ways == 1 {
+				execute := func() { s.execute(inFolder(p, dir).WrittenAs(n.text), unescape(line)) }
+				if isFirst {
 					execute()
-				} else {
-					s.perhaps(execute)
+				} else { // What it assigns must not replace what the other ways have.
+					s.conditionally(execute)
 				}
+				isFirst = false
 			}
 		}
 	})

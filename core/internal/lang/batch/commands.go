@@ -23,9 +23,10 @@ type builtin struct {
 	files    []string // the same, as paths
 }
 
-const builtins = "rd rmdir del erase type copy move ren rename md mkdir mklink dir cd chdir pushd popd set echo call goto exit start " +
-	"setlocal endlocal cls title pause ver vol color shift prompt path break date time assoc ftype"
+const builtins = "rd rmdir del erase type copy move ren rename md mkdir mklink dir cd chdir pushd popd set echo " +
+	"call goto exit start setlocal endlocal cls title pause ver vol color shift prompt path break date time assoc ftype"
 
+// execute traces a command whose variables have been replaced.
 func (s *shell) execute(p trace.Process, line string) {
 	line = strings.TrimLeft(line, " \t@,;")
 	if line == "" {
@@ -39,8 +40,10 @@ func (s *shell) execute(p trace.Process, line string) {
 			s.set(p, folderSlot, line[:2]+"/")
 		}
 	case word.In(name, builtins) && (!strings.HasPrefix(line[end:], ".") || word.In(name, "cd echo")):
-		b := builtin{Process: step(p, line, slices.Concat([]string{name}, fields(line[end:]))...), name: name, rest: line[end:]}
-		if b.parse(); !b.has("?") {
+		args := slices.Concat([]string{name}, fields(line[end:]))
+		b := builtin{Process: step(p, line, args...), name: name, rest: line[end:]}
+		b.parse()
+		if !b.has("?") {
 			s.builtin(b)
 		}
 	default:
@@ -48,11 +51,13 @@ func (s *shell) execute(p trace.Process, line string) {
 	}
 }
 
+// parse sorts the arguments into switches and files.
 func (b *builtin) parse() {
+	isFolderName := func(part string) bool { return len(part) > 2 && !strings.ContainsAny(part[:3], ":-") }
 	for _, arg := range fields(b.rest) {
 		// Git Bash needs the slash doubled, and one argument may hold several.
 		switches := strings.FieldsFunc(strings.ToLower(arg), func(r rune) bool { return r == '/' })
-		if arg[0] == '/' && len(switches) > 0 && !slices.ContainsFunc(switches, func(s string) bool { return len(s) > 2 && !strings.ContainsAny(s[:3], ":-") }) {
+		if arg[0] == '/' && len(switches) > 0 && !slices.ContainsFunc(switches, isFolderName) {
 			b.switches = append(b.switches, switches...)
 		} else if unquote(arg) != "" {
 			b.written, b.files = append(b.written, arg), append(b.files, windows.Path(b.Process, unquote(arg)))
@@ -117,7 +122,7 @@ func (b builtin) remove() {
 		case b.has("s") && (strings.HasPrefix(b.written[i], `\"`) || b.written[i] == `\` && len(b.files) > 1):
 			b.Perform(effect.DeleteMisquotedPath)
 		case b.name[0] == 'r':
-			if b.has("s") { // otherwise it removes only what is empty
+			if b.has("s") { // Otherwise it removes only what is empty.
 				b.Delete(name, true)
 			}
 		case last == "" || windows.MatchesAll(last):
@@ -159,7 +164,7 @@ func (b builtin) dir() {
 	if b.Kind(name) == disk.Folder {
 		folder, pattern = name, "*"
 	}
-	if !b.has("s") { // it prints bare names
+	if !b.has("s") { // It prints bare names.
 		if b.Resolve(folder) != b.Resolve(".") {
 			b.Print(word.Name + "\n")
 			return
@@ -169,11 +174,13 @@ func (b builtin) dir() {
 	b.Print(strings.Join(windows.Below(b.Process, folder, pattern), "\n") + "\n")
 }
 
+// start runs a command in a new window, whose title is the first quoted argument.
 func (b builtin) start() {
 	args, p := fields(b.rest), b.Process
 	titled := false
 	for ; len(args) > 0 && (args[0][0] == '/' || args[0][0] == '"' && !titled); args = args[1:] {
-		if titled = titled || args[0][0] == '"'; strings.EqualFold(args[0], "/d") && len(args) > 1 {
+		titled = titled || args[0][0] == '"'
+		if strings.EqualFold(args[0], "/d") && len(args) > 1 {
 			args = args[1:]
 			p = p.In(windows.Path(p, unquote(args[0])))
 		}
@@ -192,7 +199,7 @@ func (s *shell) changeFolder(b builtin) {
 	if b.name == "pushd" {
 		s.pushed = append(s.pushed, old)
 	}
-	name := strings.Join(b.files, " ") // it needs no quotes
+	name := strings.Join(b.files, " ") // It needs no quotes.
 	if name == "" {
 		b.Print(b.Dir() + "\n")
 		return
@@ -202,12 +209,12 @@ func (s *shell) changeFolder(b builtin) {
 	to, _ := paths.SplitVolume(next[0])
 	switch {
 	case from != "" && to != "" && from != to && b.name != "pushd" && !b.has("d"):
-		next = union(next, old) // without /d, cd stays on its drive
+		next = join(next, old) // Without /d, cd stays on its drive.
 	case !word.Known(name) || b.Remote() || b.Kind(name) == disk.Folder:
 	case s.chained:
 		s.stayedIn = old
 	default:
-		next = union(next, old)
+		next = join(next, old)
 	}
 	s.set(b.Process, folderSlot, next...)
 }

@@ -11,6 +11,7 @@ import (
 	"safety-net/core/support/word"
 )
 
+// control traces the commands that decide which line comes next.
 func (s *shell) control(b builtin) {
 	switch rest := strings.TrimSpace(b.rest); {
 	case b.name == "call" && strings.HasPrefix(rest, ":"):
@@ -21,7 +22,8 @@ func (s *shell) control(b builtin) {
 		b.start()
 	case b.name == "goto" && !word.Known(rest):
 		for at, n := range s.lines {
-			if b.Spend(1); n.kind == label {
+			b.Spend(1)
+			if n.kind == label {
 				s.pending = append(s.pending, at)
 			}
 		}
@@ -39,23 +41,38 @@ func (s *shell) control(b builtin) {
 
 func (s *shell) ifStatement(p trace.Process, n *node) {
 	negated, test := n.words[0] != "", n.words[1]
-	left, right := s.expand(p, n.words[2]), s.expand(p, n.words[3])
-	present := test == "exist" && !s.removed && s.here(p).Kind(windows.Path(p, unquote(left[0]))) == disk.File
-	if (present || word.In(test, "== equ neq")) && len(left) == 1 && len(right) == 1 && word.Known(left[0]+right[0]) {
-		if holds := present || strings.EqualFold(left[0], right[0]) != (test == "neq"); holds != negated {
-			s.run(p, n.kids[0])
-		} else if len(n.kids) > 1 {
-			s.run(p, n.kids[1])
+	holds := s.test(p, test, s.expand(p, n.words[2]), s.expand(p, n.words[3]))
+	if negated {
+		holds = holds.Not()
+	}
+	switch {
+	case holds == trace.Yes:
+		s.run(p, n.kids[0])
+	case holds == trace.No && len(n.kids) > 1:
+		s.run(p, n.kids[1])
+	case holds == trace.Maybe:
+		// Code that tests a variable has thought of it being empty.
+		name := strings.ToUpper(strings.Trim(n.words[2], `"%![]`))
+		if test != "exist" && slices.Equal(s.values(p, name), []string{word.Unset}) {
+			s.variables[name] = []string{word.Given}
 		}
-		return
+		for _, branch := range n.kids {
+			s.conditionally(func() { s.run(p, branch) })
+		}
 	}
-	// Code that tests a variable has thought of it being empty.
-	if name := strings.ToUpper(strings.Trim(n.words[2], `"%![]`)); test != "exist" && slices.Equal(s.values(p, name), []string{word.Unset}) {
-		s.variables[name] = []string{word.Given}
+}
+
+// test answers the condition of an if, given what its operands may be. That a file
+// is missing proves nothing, since any earlier command may have made it.
+func (s *shell) test(p trace.Process, test string, left, right []string) trace.Answer {
+	switch {
+	case len(left) != 1 || len(right) != 1 || !word.Known(left[0]+right[0]):
+	case test == "exist" && !s.removed && s.here(p).Kind(windows.Path(p, unquote(left[0]))) == disk.File:
+		return trace.Yes
+	case word.In(test, "== equ neq"):
+		return trace.AnswerOf(strings.EqualFold(left[0], right[0]) != (test == "neq"))
 	}
-	for _, branch := range n.kids {
-		s.perhaps(func() { s.run(p, branch) })
-	}
+	return trace.Maybe
 }
 
 func (s *shell) forLoop(p trace.Process, n *node) {
@@ -72,7 +89,7 @@ func (s *shell) forLoop(p trace.Process, n *node) {
 			if strings.Contains(strings.Join(options, " "), "tokens") {
 				s.items[letter+1] = p.DerivedFrom(item)
 			}
-			s.perhaps(func() { s.run(p, n.kids[0]) })
+			s.conditionally(func() { s.run(p, n.kids[0]) })
 		}
 	}
 }
@@ -108,6 +125,7 @@ func (s *shell) members(p trace.Process, options []string, set string) (items []
 	return items
 }
 
+// linesOf lists what `for /f` reads from a command, a file or a string.
 func (s *shell) linesOf(p trace.Process, set string, backquotes bool) []string {
 	text := unquote(set)
 	switch {

@@ -108,7 +108,8 @@ func (p *parser) commands(oneLine bool) *node {
 		default:
 			p.nested(func() { list.kids = append(list.kids, p.command()) })
 			list.kids[len(list.kids)-1].operator = operator
-			if start = p.at; oneLine && p.keyword("else") != "" {
+			start = p.at
+			if oneLine && p.keyword("else") != "" {
 				p.at = start
 				return list
 			}
@@ -230,7 +231,8 @@ func unescape(text string) string {
 		if text[i] == '"' {
 			quoted = !quoted
 		} else if text[i] == '^' && !quoted && i+1 < len(text) {
-			if i++; text[i] == '\n' {
+			i++
+			if text[i] == '\n' {
 				continue
 			}
 		}

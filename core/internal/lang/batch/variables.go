@@ -12,26 +12,18 @@ import (
 	"safety-net/core/support/word"
 )
 
-const mostValues = 32
-
-func union(values, more []string) []string {
-	values = slices.Clone(values)
-	for _, v := range more {
-		if !slices.Contains(values, v) {
-			values = append(values, v)
-		}
-	}
-	if len(values) > mostValues { // the first and the latest are kept
-		values = slices.Delete(values, mostValues/2, len(values)-mostValues/2)
-	}
-	return values
+// join lists the values that a variable may have after either of two branches.
+func join(left, right []string) []string {
+	return trace.JoinValues(left, right, func(a, b string) bool { return a == b }, word.Given)
 }
 
+// set gives a variable its values. Where the command may not run, it keeps the old ones too.
 func (s *shell) set(p trace.Process, name string, values ...string) {
-	if name = strings.ToUpper(name); s.doubts > 0 || len(s.pending) > 0 {
+	name = strings.ToUpper(name)
+	if s.conditions > 0 || len(s.pending) > 0 {
 		// A variable that only a branch sets is taken to be used only after it.
 		old := slices.DeleteFunc(slices.Clone(s.values(p, name)), func(v string) bool { return v == word.Unset })
-		values = union(old, values)
+		values = join(old, values)
 	}
 	s.variables[name] = values
 }
@@ -47,32 +39,35 @@ func (s *shell) values(p trace.Process, name string) []string {
 }
 
 // expand lists what text may be once its variables are replaced.
-func (s *shell) expand(p trace.Process, text string) []string {
-	ways := [][]string{nil} // each a list of pieces
+func (s *shell) expand(p trace.Process, text string) (results []string) {
+	trace.EachWay(func(ways *trace.Ways) { results = append(results, s.expandOneWay(p, text, ways)) })
+	return results
+}
+
+func (s *shell) expandOneWay(p trace.Process, text string, ways *trace.Ways) string {
+	var result strings.Builder
+	chosen := map[string]string{} // A variable has one value throughout the text.
 	for text != "" {
 		values, size := s.reference(p, text)
 		if size == 0 {
-			if size = strings.IndexAny(text[1:], "%!") + 1; size == 0 {
+			size = 1 + strings.IndexAny(text[1:], "%!")
+			if size == 0 {
 				size = len(text)
 			}
 			values = []string{text[:size]}
 		}
-		for i := range len(ways) {
-			for _, other := range values[1:] {
-				if len(ways) < 2*mostValues {
-					ways = append(ways, append(slices.Clone(ways[i]), other))
-				}
-			}
-			ways[i] = append(ways[i], values[0])
+		value, made := chosen[text[:size]]
+		if !made {
+			value = values[ways.Choose(len(values))]
 		}
-		p.Spend(len(ways) * (32 + len(values[0])) / 64)
+		if len(values) > 1 {
+			chosen[text[:size]] = value
+		}
+		p.Spend((32 + len(value)) / trace.BytesPerWork)
+		result.WriteString(value)
 		text = text[size:]
 	}
-	results := make([]string, len(ways))
-	for i, pieces := range ways {
-		results[i] = strings.Join(pieces, "")
-	}
-	return results
+	return result.String()
 }
 
 // reference reads the variable that text starts with, if any.
@@ -140,6 +135,7 @@ func isVariable(text string) bool {
 	return length > 1 && !ascii.IsDigit(text[1]) && ascii.At(text, 1+length) == '%'
 }
 
+// named is the argument or loop variable that the first character of text names.
 func (s *shell) named(text string) (string, bool) {
 	if text == "" {
 		return "", false
@@ -151,6 +147,7 @@ func (s *shell) named(text string) (string, bool) {
 	return value, ok
 }
 
+// modify applies the letters of a reference such as %~dp0 to a path.
 func modify(p trace.Process, name, modifiers string) string {
 	if modifiers == "" || name == "" {
 		return name
@@ -170,6 +167,7 @@ func modify(p trace.Process, name, modifiers string) string {
 	return word.Name
 }
 
+// assign is the set command, which lists variables when it assigns none.
 func (s *shell) assign(b builtin) {
 	text := strings.TrimLeft(b.rest, " \t")
 	computed := len(text) > 2 && word.In(strings.ToLower(text[:2]), "/a /p")

@@ -13,6 +13,7 @@ type rule struct {
 	stemPattern   string // the "%.o" of "a.o b.o: %.o: %.c"
 	prerequisites string
 	recipe        []string
+	oneShell      bool        // the recipe is one script, and not a shell for each line
 	setting       *assignment // for its targets and all that they need
 }
 
@@ -60,6 +61,7 @@ func (f *File) Make(goals []string) {
 	}
 }
 
+// build traces what a target needs and then its own recipe, once.
 func (f *File) build(t *target, isGoal bool) {
 	if t.built {
 		return
@@ -70,6 +72,7 @@ func (f *File) build(t *target, isGoal bool) {
 		rules, stem = f.withPatternRules(t, isGoal)
 	}
 	var prerequisites, recipe []string
+	oneShell := f.targets[".ONESHELL"] != nil
 	for _, r := range rules {
 		if r.setting != nil {
 			defer f.apply(*r.setting)()
@@ -82,6 +85,7 @@ func (f *File) build(t *target, isGoal bool) {
 			prerequisites = append(prerequisites, strings.Replace(name, "%", stem, 1))
 		}
 		recipe = append(recipe, r.recipe...)
+		oneShell = oneShell || r.oneShell
 	}
 	for _, name := range prerequisites {
 		if name != "|" {
@@ -90,7 +94,7 @@ func (f *File) build(t *target, isGoal bool) {
 	}
 	if len(recipe) > 0 {
 		f.setAutomatic(t.name, stem, prerequisites)
-		f.run(recipe)
+		f.run(recipe, oneShell)
 	}
 }
 
@@ -123,6 +127,7 @@ func (f *File) withPatternRules(t *target, isGoal bool) (rules []*rule, stem str
 	return t.rules, ""
 }
 
+// setAutomatic sets $@, $< and their kind for a recipe.
 func (f *File) setAutomatic(name, stem string, prerequisites []string) {
 	if orderOnly := slices.Index(prerequisites, "|"); orderOnly >= 0 {
 		prerequisites = prerequisites[:orderOnly]
@@ -135,19 +140,20 @@ func (f *File) setAutomatic(name, stem string, prerequisites []string) {
 	}
 }
 
-func (f *File) run(recipe []string) {
+// run expands all the lines of a recipe, as make does, before it traces the first.
+func (f *File) run(recipe []string, oneShell bool) {
 	var commands []string
 	for _, line := range recipe {
 		for command := range strings.SplitSeq(f.expand(line), "\n") {
 			commands = append(commands, f.withoutPrefixes(command))
 		}
 	}
-	if f.targets[".ONESHELL"] != nil {
+	if oneShell {
 		commands = []string{strings.Join(commands, "\n")}
 	}
 	p := f.recipeProcess()
 	for _, command := range commands {
-		p.Shell(strings.ReplaceAll(command, lineBreak, "\n"))
+		p.Shell(command)
 	}
 }
 
@@ -156,7 +162,7 @@ func (f *File) run(recipe []string) {
 func (f *File) withoutPrefixes(command string) string {
 	bare := strings.TrimLeft(command, "@-+ \t"+word.Unset)
 	if strings.Contains(command[:len(command)-len(bare)], word.Unset) {
-		f.p.CheckCode(word.Unset) // the agent's shell may have one that the hook lacks
+		f.p.CheckCode(word.Unset) // The agent's shell may have one that the hook lacks.
 	}
 	return bare
 }

@@ -16,7 +16,8 @@ func (f *File) expand(text string) string {
 			return out.String() + before
 		}
 		out.WriteString(before)
-		switch text = rest[1:]; rest[0] {
+		text = rest[1:]
+		switch rest[0] {
 		case '$':
 			out.WriteByte('$')
 		case '(', '{':
@@ -60,7 +61,8 @@ func closer(text string) int {
 		case open:
 			depth++
 		case end:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -74,7 +76,8 @@ func indexOutside(text, characters string) int {
 		switch c := text[i]; {
 		case c == '(' || c == '{' && ascii.At(text, i-1) == '$':
 			end := closer(text[i:])
-			if i += end; end < 0 {
+			i += end
+			if end < 0 {
 				return -1
 			}
 		case c == characters[0] || c == characters[len(characters)-1]:

@@ -21,12 +21,13 @@ func (f *File) function(name, text string) string {
 		f.parse(f.expand(text))
 		return ""
 	case "info", "warning", "error":
-		f.expand(text) // for its $(shell) calls
+		f.expand(text) // It may hold calls of $(shell).
 		return ""
 	case "or", "and":
 		value := ""
 		for _, arg := range arguments(text, math.MaxInt) {
-			if value = f.expand(arg); (settled(value) != "") == (name == "or") {
+			value = f.expand(arg)
+			if (settled(value) != "") == (name == "or") {
 				break
 			}
 		}
@@ -126,7 +127,8 @@ func nthWord(list string, n int) string {
 func (f *File) eachWord(list string, change func(string) string) string {
 	var words []string
 	for item := range strings.FieldsSeq(list) {
-		if item = change(item); item != "" {
+		item = change(item)
+		if item != "" {
 			f.p.Spend(len(item) / 64)
 			words = append(words, item)
 		}
@@ -155,7 +157,8 @@ func (f *File) filter(patterns, list string, matching bool) string {
 	var wild []string
 	plain := map[string]bool{}
 	for pattern := range strings.FieldsSeq(patterns) {
-		if plain[pattern] = true; strings.Contains(pattern, "%") {
+		plain[pattern] = true
+		if strings.Contains(pattern, "%") {
 			wild = append(wild, pattern)
 		}
 	}

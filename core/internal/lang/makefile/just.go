@@ -9,33 +9,40 @@ import (
 	"safety-net/core/support/word"
 )
 
-// lineBreak separates the lines of a script that must run in one shell.
-const lineBreak = "\x1e"
-
 // Just traces the recipes of a justfile that operands name, as in
-// `just NAME=value RECIPE ARGUMENT RECIPE`. It rewrites the file as a makefile.
+// `just NAME=value RECIPE ARGUMENT RECIPE`.
+//
+// A justfile has variables, and recipes that depend on others, as a makefile does.
+// So it is read into the same [File]. A recipe's parameters become variables, and
+// each expression is kept in make's notation until it is needed.
 func Just(p trace.Process, name, text string, operands []string) {
-	j := justfile{parameters: map[string][]string{}, aliases: map[string]string{}}
-	for line := range strings.Lines(text) {
-		j.line(line)
-	}
 	var overrides []string
 	for ; len(operands) > 0 && strings.Contains(operands[0], "="); operands = operands[1:] {
 		overrides = append(overrides, operands[0])
 	}
-	f := Read(p, name, j.makefile.String(), overrides, nil)
+	j := justfile{
+		File: newFile(p, name, overrides, nil), parameters: map[string][]string{}, aliases: map[string]string{},
+	}
+	j.read(text)
 	if len(operands) == 0 {
-		f.Make(nil)
+		j.Make(nil)
 	}
 	for len(operands) > 0 {
 		goal := cmp.Or(j.aliases[operands[0]], operands[0])
-		operands = f.passArguments(j.parameters[goal], operands[1:])
-		f.Make([]string{goal})
+		operands = j.passArguments(j.parameters[goal], operands[1:])
+		j.Make([]string{goal})
 	}
 }
 
+// justfile is a [File] with what only just has.
+type justfile struct {
+	*File
+	parameters map[string][]string // of each recipe, with their marks, such as "*"
+	aliases    map[string]string
+}
+
 // passArguments gives a recipe's parameters their values, and returns the operands that are left.
-func (f *File) passArguments(parameters, operands []string) []string {
+func (j justfile) passArguments(parameters, operands []string) []string {
 	for _, parameter := range parameters {
 		if len(operands) == 0 {
 			break
@@ -45,88 +52,88 @@ func (f *File) passArguments(parameters, operands []string) []string {
 			taken = len(operands)
 		}
 		argument := literal(strings.Join(operands[:taken], " "))
-		argument.fixed = true // so that it outranks the default
-		f.variables[strings.TrimLeft(parameter, "*+$")], operands = argument, operands[taken:]
+		argument.fixed = true // It outranks the default.
+		j.variables[strings.TrimLeft(parameter, "*+$")] = argument
+		operands = operands[taken:]
 	}
 	return operands
 }
 
-type justfile struct {
-	makefile   strings.Builder
-	parameters map[string][]string // of each recipe
-	aliases    map[string]string
-	inScript   bool // a recipe that starts with "#!" is one script
-}
-
-func (j *justfile) write(parts ...string) {
-	for _, part := range parts {
-		j.makefile.WriteString(part)
+func (j justfile) read(text string) {
+	var current *rule // The next indented line belongs to this one.
+	var command strings.Builder
+	for line := range strings.Lines(text) {
+		j.p.Spend(1)
+		trimmed := strings.TrimSpace(line)
+		isIndented := line[0] == ' ' || line[0] == '\t'
+		switch {
+		case trimmed == "" || isIndented && current == nil:
+		case isIndented && trimmed[0] == '#':
+			current.oneShell = current.oneShell || strings.HasPrefix(trimmed, "#!")
+		case isIndented && strings.HasSuffix(trimmed, `\`):
+			command.WriteString(strings.TrimSuffix(trimmed, `\`) + " ")
+		case isIndented:
+			current.recipe = append(current.recipe, justCommand(command.String()+trimmed))
+			command.Reset()
+		case trimmed[0] != '#' && trimmed[0] != '[':
+			current = j.item(justTokens(strings.TrimPrefix(trimmed, "@")))
+		}
 	}
 }
 
-func (j *justfile) line(line string) {
-	trimmed := strings.TrimSpace(line)
-	switch {
-	case trimmed == "":
-	case line[0] == ' ' || line[0] == '\t':
-		j.command(trimmed)
-	case trimmed[0] != '#' && trimmed[0] != '[':
-		j.inScript = false
-		j.item(justTokens(strings.TrimPrefix(trimmed, "@")))
+// justCommand puts a line of a recipe, with its {{expressions}}, in make's notation.
+func justCommand(line string) string {
+	var command strings.Builder
+	for line != "" {
+		text, rest, _ := strings.Cut(line, "{{")
+		expression, after, _ := strings.Cut(rest, "}}")
+		command.WriteString(escaped(text) + justValue(justTokens(expression)))
+		line = after
 	}
+	return command.String()
 }
 
-func (j *justfile) command(line string) {
-	if j.inScript = j.inScript || strings.HasPrefix(line, "#!"); line[0] == '#' {
-		return
-	}
-	j.write("\t")
-	for rest := line; rest != ""; {
-		var text, expression string
-		text, rest, _ = strings.Cut(rest, "{{")
-		expression, rest, _ = strings.Cut(rest, "}}")
-		j.write(escaped(text), justValue(justTokens(expression)))
-	}
-	if j.inScript && !strings.HasSuffix(line, `\`) {
-		j.write(lineBreak, `\`)
-	}
-	j.write("\n")
-}
-
-// item rewrites an alias, a variable or the header of a recipe.
-func (j *justfile) item(tokens []string) {
+// item reads an alias, a variable or the header of a recipe. For a header it returns the rule.
+func (j justfile) item(tokens []string) *rule {
 	switch {
 	case len(tokens) < 2 || tokens[0] == "set":
 	case tokens[1] == ":=":
-		j.write("\n", tokens[0], " := ", justValue(tokens[2:]), "\n")
+		j.assign(assignment{name: tokens[0], operator: ":=", text: justValue(tokens[2:])})
 	case len(tokens) > 3 && tokens[2] == ":=" && tokens[0] == "alias":
 		j.aliases[tokens[1]] = tokens[3]
 	case len(tokens) > 3 && tokens[2] == ":=":
-		j.write("\nexport ", tokens[1], " := ", justValue(tokens[3:]), "\n")
+		j.assign(assignment{modifiers{export: true}, tokens[1], ":=", justValue(tokens[3:])})
 	default:
-		j.recipe(tokens[0], tokens[1:])
+		return j.header(tokens[0], tokens[1:])
 	}
+	return nil
 }
 
-func (j *justfile) recipe(name string, rest []string) {
+// header reads the parameters and dependencies that follow a recipe's name.
+func (j justfile) header(name string, rest []string) *rule {
 	marks := ""
 	for ; len(rest) > 0 && rest[0] != ":"; rest = rest[1:] {
-		switch token := rest[0]; {
-		case word.In(token, "* + $"):
+		token := rest[0]
+		if word.In(token, "* + $") {
 			marks += token
-		case len(rest) > 2 && rest[1] == "=":
-			j.write("\n", name, ": ", token, " = ", justValue(rest[2:3]))
+			continue
+		}
+		if len(rest) > 2 && rest[1] == "=" {
+			j.addRule(name, &rule{setting: &assignment{name: token, operator: "=", text: justValue(rest[2:3])}})
 			rest = rest[2:]
-			fallthrough
-		case ascii.InName(token[0]):
-			j.parameters[name], marks = append(j.parameters[name], marks+token), ""
+		}
+		if ascii.InName(token[0]) {
+			j.parameters[name] = append(j.parameters[name], marks+token)
+			marks = ""
 		}
 	}
-	j.write("\n", name, ":")
-	for _, dependency := range rest {
-		if ascii.InName(dependency[0]) {
-			j.write(" ", dependency)
+	var dependencies []string
+	for _, token := range rest {
+		if ascii.InName(token[0]) {
+			dependencies = append(dependencies, token)
 		}
 	}
-	j.write("\n")
+	r := &rule{prerequisites: strings.Join(dependencies, " ")}
+	j.addRule(name, r)
+	return r
 }

@@ -36,7 +36,8 @@ func justValue(tokens []string) string {
 	var out strings.Builder
 	for len(tokens) > 0 {
 		token := tokens[0]
-		switch tokens = tokens[1:]; {
+		tokens = tokens[1:]
+		switch {
 		case token == "+":
 		case token == "/":
 			out.WriteByte('/')

@@ -5,7 +5,10 @@
 // recipes that the goals lead to, and only those, and traces them as shell code.
 // [Just] does the same for a justfile.
 //
-// What is not known becomes a hole. Every prerequisite counts as out of date.
+// What is not known becomes a hole, and every prerequisite counts as out of date.
+// Unlike a shell's, a variable here has only one value. Make decides its conditionals
+// while it reads, nearly always on the command line and the environment, which are
+// known. One that rests on a hole is decided as if the hole matched nothing.
 package makefile
 
 import (
@@ -33,6 +36,13 @@ type File struct {
 // Read parses a makefile, tracing the $(shell) calls that make runs as it does
 // so. Overrides are the command line's NAME=value words.
 func Read(p trace.Process, name, text string, overrides, goals []string) *File {
+	f := newFile(p, name, overrides, goals)
+	f.parse(text)
+	return f
+}
+
+// newFile has the variables that are set before any line is read.
+func newFile(p trace.Process, name string, overrides, goals []string) *File {
 	f := &File{p: p, targets: map[string]*target{}, expanding: map[string]bool{}, variables: map[string]variable{
 		"MAKE": literal("make"), "RM": literal("rm -f"), "CC": literal("cc"), "SHELL": literal("sh"),
 		"CURDIR": literal(p.Dir()), "PWD": literal(p.Dir()),
@@ -41,8 +51,8 @@ func Read(p trace.Process, name, text string, overrides, goals []string) *File {
 	for _, override := range overrides {
 		key, text, _ := strings.Cut(override, "=")
 		key = strings.TrimRight(key, ":?+")
-		f.variables[key], f.exported = variable{parts: []string{text}, fixed: true}, append(f.exported, key)
+		f.variables[key] = variable{parts: []string{text}, fixed: true}
+		f.export(key)
 	}
-	f.parse(text)
 	return f
 }

@@ -73,6 +73,7 @@ func (p *parser) active() bool {
 	return len(p.conditions) == 0 || p.conditions[len(p.conditions)-1].active
 }
 
+// conditional reads ifeq and its kind, and reports whether the line is one.
 func (p *parser) conditional(line string) bool {
 	last := len(p.conditions) - 1
 	switch keyword, rest := cutWord(line); {
@@ -112,6 +113,7 @@ func quotedSides(test string) []string {
 	return []string{test[:at], test[at:]}
 }
 
+// directive reads any line that is neither a command nor a conditional.
 func (p *parser) directive(line string) {
 	how, line := cutModifiers(line)
 	keyword, rest := cutWord(line)
@@ -178,7 +180,7 @@ func (f *File) include(names string) {
 func (p *parser) parseRule(line string) {
 	colon := indexOutside(line, ":")
 	if colon < 0 {
-		p.expand(line) // for its $(shell) and $(eval) calls
+		p.expand(line) // It may hold calls of $(shell) and $(eval).
 		return
 	}
 	r, rest := &rule{}, strings.TrimLeft(line[colon:], ":")

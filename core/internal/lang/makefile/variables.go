@@ -11,8 +11,8 @@ import (
 
 type variable struct {
 	parts    []string // one for each "+=", so that a long list is not copied each time
-	expanded bool
-	fixed    bool // by the command line or by "override"
+	expanded bool     // when it was assigned, as with ":=", and not again at each use
+	fixed    bool     // by the command line or by "override"
 }
 
 func literal(text string) variable { return variable{parts: []string{text}, expanded: true} }
@@ -51,7 +51,8 @@ func (f *File) nameOf(a assignment) string { return strings.TrimSpace(f.expand(a
 
 func (f *File) assign(a assignment) {
 	name := f.nameOf(a)
-	if f.recipes = nil; a.export {
+	f.recipes = nil
+	if a.export {
 		f.export(name)
 	}
 	v, defined := f.variables[name]
@@ -82,7 +83,8 @@ func (f *File) assign(a assignment) {
 func (f *File) save(name string) (restore func()) {
 	old, defined := f.variables[name]
 	return func() {
-		if f.variables[name] = old; !defined {
+		f.variables[name] = old
+		if !defined {
 			delete(f.variables, name)
 		}
 	}

@@ -1,109 +1,114 @@
 package powershell
 
-import "slices"
+import (
+	"slices"
+
+	"safety-net/core/internal/trace"
+)
+
+// Branches and choices.
+//
+// The session has one map of variables, and a log of the changes made to it. To
+// follow several alternatives from the same start, each is traced and then undone
+// from the log. What they left in each variable is joined into one item that holds
+// them all as choices. A later statement that reads such an item is traced once for
+// each choice, and those runs are joined in the same way.
 
 // branches traces each arm from the same start. Afterwards a variable has every
 // value that one of them may leave in it.
 func (s *session) branches(arms ...func() value) value {
-	var m merger
+	var all outcomes
 	for _, arm := range arms {
 		mark := len(s.changes)
-		m.add(s, mark, arm())
+		all.add(s, mark, arm())
 	}
-	return m.finish(s)
+	return all.join(s)
 }
 
-// merger gathers the outcomes of alternatives.
-type merger struct {
+// nothing is the arm of a branch that is not taken.
+func nothing() value { return nil }
+
+// outcomes gathers what several alternatives have done.
+type outcomes struct {
 	outputs []value
-	order   []change
-	left    map[string][]value
-	goesOn  bool
+	changed []change           // one for each variable, in order
+	left    map[string][]value // what each alternative that changed a variable left in it
+	goesOn  bool               // some alternative reaches the next statement
 }
 
-// add notes the outcome of one alternative, and takes its changes back.
-func (m *merger) add(s *session, mark int, output value) {
-	if m.left == nil {
-		m.left = map[string][]value{}
+// add notes the outcome of one alternative, and takes back its changes since mark.
+func (o *outcomes) add(s *session, mark int, output value) {
+	if o.left == nil {
+		o.left = map[string][]value{}
 	}
-	m.outputs = append(m.outputs, output)
-	m.goesOn, s.ended = m.goesOn || !s.ended, false
+	o.outputs = append(o.outputs, output)
+	o.goesOn = o.goesOn || !s.ended
+	s.ended = false
 	for _, c := range s.undo(mark) {
-		if m.left[c.name] == nil {
-			m.order = append(m.order, c)
+		if o.left[c.name] == nil {
+			o.changed = append(o.changed, c)
 		}
-		m.left[c.name] = append(m.left[c.name], c.old)
+		o.left[c.name] = append(o.left[c.name], c.old)
 	}
 }
 
-func (m *merger) finish(s *session) value {
-	for _, c := range m.order {
-		values := m.left[c.name]
-		if len(values) < len(m.outputs) {
+// join gives each variable all the values that it may have, and returns the output.
+func (o *outcomes) join(s *session) value {
+	for _, c := range o.changed {
+		values := o.left[c.name]
+		if len(values) < len(o.outputs) { // Some alternative has left it as it was.
 			values = append(values, s.stored(c.name))
 		}
 		s.keep(c, oneOf(values...))
 	}
-	s.ended = !m.goesOn
-	return oneOf(m.outputs...)
+	s.ended = !o.goesOn
+	return oneOf(o.outputs...)
 }
 
-func nothing() value { return nil }
-
-// decision is one value with several choices that a statement has read.
-type decision struct {
-	key          any
-	taken, count int
+// way is one run of a statement, with the choices that it has made so far.
+type way struct {
+	ways   *trace.Ways
+	chosen map[any]int // by the variable or the node that offered the choice
 }
 
-// ways runs f once for each combination of the choices that it reads.
-func (s *session) ways(f func() value) value {
-	outer := s.decisions
-	defer func() { s.decisions = outer }()
-	s.decisions = nil
-	var m merger
-	for {
+// eachWay runs f once for each combination of the choices that it reads.
+func (s *session) eachWay(f func() value) (output value) {
+	outer := s.way
+	defer func() { s.way = outer }()
+	var all outcomes
+	trace.EachWay(func(ways *trace.Ways) {
+		s.way = way{ways: ways}
 		mark := len(s.changes)
-		output := f()
-		if len(s.decisions) == 0 {
-			return output
+		output = f()
+		// A statement that has made no choice runs once, and its changes stand.
+		if s.way.chosen != nil || !ways.First() {
+			all.add(s, mark, output)
 		}
-		m.add(s, mark, output)
-		last := len(s.decisions) - 1
-		for last >= 0 && s.decisions[last].taken+1 == s.decisions[last].count {
-			last--
-		}
-		if last < 0 {
-			return m.finish(s)
-		}
-		s.decisions = s.decisions[:last+1]
-		s.decisions[last].taken++
+	})
+	if all.outputs == nil {
+		return output
 	}
+	return all.join(s)
 }
 
-// pick settles the choices in v for the way that is being traced.
+// pick settles the choices in v for the way that is being traced. The same key gets
+// the same choice, so that a variable does not change within a statement.
 func (s *session) pick(key any, v value) value {
 	s.base.Spend(len(v) / 4)
 	if len(v) != 1 || v[0].choices == nil {
 		return flatten(v)
 	}
 	choices := v[0].choices
-	for _, d := range s.decisions {
-		if d.key == key {
-			return flatten(choices[d.taken%len(choices)])
-		}
+	if s.way.ways == nil { // No statement is running that could be traced again.
+		return flatten(choices[0])
 	}
-	// With many values that vary, the rest are traced together and not in turn.
-	const mostWays = 64
-	ways := len(choices)
-	for _, d := range s.decisions {
-		ways *= d.count
+	if s.way.chosen == nil {
+		s.way.chosen = map[any]int{}
 	}
-	if ways > mostWays {
-		return flatten(v)
+	if _, made := s.way.chosen[key]; !made {
+		s.way.chosen[key] = s.way.ways.Choose(len(choices))
 	}
-	s.decisions = append(s.decisions, decision{key, 0, len(choices)})
-	return flatten(choices[0])
+	return flatten(choices[s.way.chosen[key]%len(choices)])
 }
 
 // flatten lists all that v may hold.
@@ -124,21 +129,13 @@ func flatten(v value) (all value) {
 
 // oneOf is a value that may be any of the given ones.
 func oneOf(values ...value) value {
-	const most = 32
 	var choices []value
 	for _, v := range values {
 		more := []value{v}
 		if len(v) == 1 && v[0].choices != nil {
 			more = v[0].choices
 		}
-		for _, choice := range more {
-			if !slices.ContainsFunc(choices, choice.same) {
-				choices = append(choices, choice)
-			}
-		}
-		if len(choices) > most { // the first and the latest are kept
-			choices = slices.Concat(choices[:most/2], []value{unknown()}, choices[len(choices)-most/2+1:])
-		}
+		choices = trace.JoinValues(choices, more, value.same, unknown())
 	}
 	switch len(choices) {
 	case 0:
@@ -149,8 +146,10 @@ func oneOf(values ...value) value {
 	return value{{choices: choices}}
 }
 
+// same reports whether two values are known to be alike. Objects are not compared.
 func (v value) same(other value) bool {
+	isPlain := func(it item) bool { return it.fields == nil && it.choices == nil }
 	return slices.EqualFunc(v, other, func(a, b item) bool {
-		return a.text == b.text && a.block == b.block && a.fields == nil && b.fields == nil && a.choices == nil && b.choices == nil
+		return a.text == b.text && a.block == b.block && isPlain(a) && isPlain(b)
 	})
 }

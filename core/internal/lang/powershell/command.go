@@ -17,7 +17,8 @@ func (s *session) pipeline(n *node) (v value) {
 	defer func() { s.loading = outer }()
 	s.loading = s.loadsEnvironment(n)
 	for i, stage := range n.kids {
-		switch s.source = n.text; stage.kind {
+		s.source = n.text
+		switch stage.kind {
 		case command:
 			v = s.command(stage, flatten(v), i > 0)
 		case redirection:
@@ -69,7 +70,8 @@ func (s *session) arguments(nodes []*node) (args []argument) {
 	for _, n := range nodes {
 		switch n.kind {
 		case parameter:
-			if args = append(args, argument{name: n.text}); len(n.kids) > 0 {
+			args = append(args, argument{name: n.text})
+			if len(n.kids) > 0 {
 				args[len(args)-1] = argument{n.text, s.expression(n.kids[0]), true}
 			}
 		case splat:

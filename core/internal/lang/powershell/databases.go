@@ -14,5 +14,6 @@ func invokeSQL(c *call) value {
 
 // updateDatabase is Entity Framework's, which undoes every migration when it is told to go to 0.
 func updateDatabase(c *call) value {
-	return c.program(append([]string{"dotnet", "ef", "database", "update"}, c.value("migration").strings()...), nil, false)
+	command := append([]string{"dotnet", "ef", "database", "update"}, c.value("migration").strings()...)
+	return c.program(command, nil, false)
 }

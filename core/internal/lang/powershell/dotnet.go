@@ -23,7 +23,8 @@ func Decode(encoded string) (string, bool) {
 }
 
 func fromUTF16(data string) string {
-	decoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(data) // it replaces what is invalid
+	// The decoder replaces what is invalid, and so cannot fail.
+	decoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(data)
 	return word.Literal(decoded)
 }
 
@@ -54,7 +55,7 @@ func (s *session) property(it item, name string) value {
 	case it.class == typeClass && name == "currentdirectory":
 		return text(s.base.Dir())
 	case it.class == typeClass:
-		return text(word.Name + "." + name) // unknown, but methods can tell which it is
+		return text(word.Name + "." + name) // It is unknown, but methods can tell which it is.
 	case word.In(name, "path fullname providerpath pspath source") && (it.class == fileClass || word.Known(it.text)):
 		return value{it}
 	case word.In(name, "length count statuscode"):
@@ -99,7 +100,8 @@ func (s *session) method(v value, name string, args operands) (out value) {
 			s.step().Perform(effect.DeleteBackup)
 		case name == "delete" && it.class == profileClass:
 			s.step().Perform(effect.RemoveFromSystem)
-		case it.class == fileClass && word.In(name, "delete moveto copyto opentext openread readtoend readline getfiles getdirectories"):
+		case it.class == fileClass &&
+			word.In(name, "delete moveto copyto opentext openread readtoend readline getfiles getdirectories"):
 			out = append(out, s.fileMethod(strings.TrimSuffix(name, "to"), operands{{it}, args.at(0)})...)
 		default:
 			out = append(out, s.instanceMethod(it, name, args)...)
@@ -138,7 +140,8 @@ func (s *session) instanceMethod(it item, name string, args operands) value {
 		return entries(it)
 	case "getbytes":
 		if strings.HasSuffix(it.text, ".unicode") && word.Known(first) {
-			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(first) // it replaces what is invalid
+			// The encoder replaces what is invalid, and so cannot fail.
+			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(first)
 			return text(word.Literal(encoded))
 		}
 		return args.at(0)

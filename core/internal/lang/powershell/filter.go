@@ -19,7 +19,8 @@ func given(s string) string {
 
 // visit calls f for n and, where f returns true, for the nodes below.
 func (s *session) visit(n *node, f func(*node) bool) {
-	if s.base.Spend(1); f(n) {
+	s.base.Spend(1)
+	if f(n) {
 		for _, kid := range n.kids {
 			s.visit(kid, f)
 		}
@@ -44,9 +45,11 @@ type selection struct {
 	names   []string // patterns for their names
 }
 
+// note takes in one comparison of the condition.
 func (c *selection) note(property, operator string, operands value) {
 	operator = plainOperator(operator)
-	if word.In(operator, "-and -or") || operator == "-ne" || strings.HasPrefix(operator, "-not") || strings.EqualFold(property, "psiscontainer") {
+	onlyLeavesOut := operator == "-ne" || strings.HasPrefix(operator, "-not")
+	if onlyLeavesOut || word.In(operator, "-and -or") || strings.EqualFold(property, "psiscontainer") {
 		return
 	}
 	c.narrows = true
@@ -98,8 +101,9 @@ func (s *session) narrow(items value, c selection) (out value) {
 // narrowed runs body with the variables that condition tests narrowed by it.
 func (s *session) narrowed(condition *node, body func() value) value {
 	name := ""
+	isEveryFile := func(it item) bool { return strings.HasSuffix(it.text, word.Every) }
 	s.visit(condition, func(n *node) bool {
-		if n.kind == variable && slices.ContainsFunc(s.stored(n.text), func(it item) bool { return strings.HasSuffix(it.text, word.Every) }) {
+		if n.kind == variable && slices.ContainsFunc(s.stored(n.text), isEveryFile) {
 			name = n.text
 		}
 		return true
@@ -129,6 +133,7 @@ func whereObject(c *call) (out value) {
 	return c.narrow(out, chosen)
 }
 
+// where keeps the items for which a script block may be true.
 func (s *session) where(items value, block *node) (out value) {
 	for _, it := range items {
 		if s.each("_", value{it}, func() value { return s.inline(block) }).mayBeTrue() {
@@ -139,7 +144,8 @@ func (s *session) where(items value, block *node) (out value) {
 }
 
 func forEachObject(c *call) (out value) {
-	for _, action := range slices.Concat(c.value("begin"), c.value("process"), c.rest, c.value("parallel"), c.value("end")) {
+	actions := slices.Concat(c.value("begin"), c.value("process"), c.rest, c.value("parallel"), c.value("end"))
+	for _, action := range actions {
 		if action.block == nil {
 			return c.members(c.input, action.text)
 		}

@@ -38,8 +38,10 @@ func (s *session) temporary() string {
 
 // providerOf names the drive of a path that is not a file's, such as Env:\PATH.
 func providerOf(name string) (drive, rest string) {
+	const providers = "env hklm hkcu hkcr registry variable function alias cert wsman iis temp"
 	drive, rest, found := strings.Cut(name, ":")
-	if drive = strings.ToLower(drive); !found || !word.In(drive, "env hklm hkcu hkcr registry variable function alias cert wsman iis temp") {
+	drive = strings.ToLower(drive)
+	if !found || !word.In(drive, providers) {
 		return "", name
 	}
 	return drive, strings.TrimLeft(rest, `\/`)
@@ -81,8 +83,9 @@ func (c *call) files() (names []string) {
 func (c *call) without(names []string) []string {
 	return slices.DeleteFunc(names, func(name string) bool {
 		matches := func(pattern string) bool { return windows.Match(pattern, path.Base(name)) }
-		return word.Known(name) && c.p.Kind(name) == disk.File && (slices.ContainsFunc(c.value("exclude").strings(), matches) ||
-			len(c.patterns()) > 0 && !slices.ContainsFunc(c.patterns(), matches))
+		excluded := slices.ContainsFunc(c.value("exclude").strings(), matches)
+		included := len(c.patterns()) == 0 || slices.ContainsFunc(c.patterns(), matches)
+		return (excluded || !included) && word.Known(name) && c.p.Kind(name) == disk.File
 	})
 }
 
@@ -176,12 +179,14 @@ func getChildItem(c *call) (out value) {
 
 // found is the item for a file, which keeps its place when the folder changes.
 func (c *call) found(name string) item {
-	if name = windows.Folder(c.p, name); name == paths.Child(c.p.Resolve(c.temporary()), word.Every) {
+	name = windows.Folder(c.p, name)
+	if name == paths.Child(c.p.Resolve(c.temporary()), word.Every) {
 		name = strings.ReplaceAll(name, word.Every, word.Some)
 	}
 	return file(name)
 }
 
+// providerItems lists what a drive that is not a disk holds. Only Env: is known.
 func (c *call) providerItems(drive, pattern string) (out value) {
 	if drive != "env" {
 		return text(drive + ":" + pattern + "/" + word.Name)
@@ -191,7 +196,8 @@ func (c *call) providerItems(drive, pattern string) (out value) {
 			if c.on("name") {
 				entry = name
 			}
-			out = append(out, item{text: entry, fields: map[string]value{"name": text(name), "key": text(name), "value": text(content)}})
+			fields := map[string]value{"name": text(name), "key": text(name), "value": text(content)}
+			out = append(out, item{text: entry, fields: fields})
 		}
 	}
 	return out
@@ -213,7 +219,8 @@ func getItem(c *call) (out value) {
 // testPath is certain only of a file that is there: a program may have made others.
 func testPath(c *call) value {
 	names := c.files()
-	if c.p.Use(names...); len(names) == 1 && !c.removed && !c.has("pathtype") && c.p.Kind(names[0]) == disk.File {
+	c.p.Use(names...)
+	if len(names) == 1 && !c.removed && !c.has("pathtype") && c.p.Kind(names[0]) == disk.File {
 		return boolean(true)
 	}
 	return number()
@@ -240,8 +247,11 @@ func getContent(c *call) (out value) {
 // set variables from them, as `source .env` does.
 func (s *session) loadsEnvironment(n *node) bool {
 	const commands = "get-content gc cat type foreach-object foreach % where-object where ? set-item si"
-	const methods = "setenvironmentvariable split trim trimstart trimend startswith contains indexof substring isnullorwhitespace"
-	if source := strings.ToLower(n.text); len(n.kids) < 2 || !strings.Contains(source, "setenvironmentvariable") && !strings.Contains(source, "set-item") {
+	const methods = "setenvironmentvariable split trim trimstart trimend startswith contains indexof " +
+		"substring isnullorwhitespace"
+	source := strings.ToLower(n.text)
+	setsVariables := strings.Contains(source, "setenvironmentvariable") || strings.Contains(source, "set-item")
+	if len(n.kids) < 2 || !setsVariables {
 		return false
 	}
 	only := true
@@ -307,9 +317,10 @@ func newItem(c *call) (out value) {
 	return out
 }
 
+// copyItem also serves Move-Item.
 func copyItem(c *call) value {
 	to := c.path(c.p, cmp.Or(c.text("destination"), "."))
-	if c.piped && !c.has("destination") { // the one positional argument is where they go
+	if c.piped && !c.has("destination") { // The one positional argument is where they go.
 		to = c.path(c.p, cmp.Or(c.text("path"), "."))
 		delete(c.named, "path")
 	}

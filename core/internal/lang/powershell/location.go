@@ -31,7 +31,8 @@ func (c *call) enter(name string) {
 		name = word.Given
 	}
 	next, old := text(windows.Folder(c.p, name)), text(c.p.Dir())
-	stops := strings.EqualFold(cmp.Or(c.text("erroraction"), c.text("ea"), c.stored("erroractionpreference").String()), "stop")
+	onError := cmp.Or(c.text("erroraction"), c.text("ea"), c.stored("erroractionpreference").String())
+	stops := strings.EqualFold(onError, "stop")
 	switch {
 	case stops || !word.Known(name) || c.p.Remote() || c.p.Kind(name) == disk.Folder:
 	case c.chained:
@@ -77,7 +78,8 @@ func splitPath(c *call) (out value) {
 }
 
 func parent(name string) string {
-	if name = paths.Clean(paths.FromWindows(name)); word.StartsUnknown(name) && !strings.Contains(name, "/") {
+	name = paths.Clean(paths.FromWindows(name))
+	if word.StartsUnknown(name) && !strings.Contains(name, "/") {
 		return word.Given
 	}
 	return paths.Dir(strings.ReplaceAll(name, word.Every, word.Some+"/"+word.Name))
@@ -86,7 +88,8 @@ func parent(name string) string {
 // leaf is the last name of a path. One that stands for files of a folder must not
 // start with a hole, which would make it any path at all.
 func leaf(name string) string {
-	if name = path.Base(paths.FromWindows(name)); word.In(name, word.Every+" "+word.Some) {
+	name = path.Base(paths.FromWindows(name))
+	if word.In(name, word.Every+" "+word.Some) {
 		return "./" + name
 	}
 	return name

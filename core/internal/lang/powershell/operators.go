@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/lang/windows"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -14,8 +15,8 @@ func (s *session) unary(n *node) value {
 	v := s.expression(n.kids[0])
 	switch n.text {
 	case "!", "-not":
-		if is, certain := v.truth(); certain {
-			return boolean(!is)
+		if holds := v.truth(); holds != trace.Maybe {
+			return boolean(holds == trace.No)
 		}
 	case "-join":
 		return s.join(v.strings(), "")
@@ -57,7 +58,8 @@ func (s *session) cast(class string, v value) value {
 
 // plainOperator drops the letter that says whether case counts.
 func plainOperator(operator string) string {
-	if len(operator) > 3 && word.In(operator[2:], "eq ne like notlike match notmatch in notin contains notcontains replace split") && word.In(operator[1:2], "c i") {
+	const withCase = "eq ne like notlike match notmatch in notin contains notcontains replace split"
+	if len(operator) > 3 && word.In(operator[2:], withCase) && word.In(operator[1:2], "c i") {
 		return "-" + operator[2:]
 	}
 	return operator
@@ -65,7 +67,8 @@ func plainOperator(operator string) string {
 
 func (s *session) operate(operator string, left, right value) value {
 	s.base.Spend(1 + len(left)/4)
-	switch operator = plainOperator(operator); operator {
+	operator = plainOperator(operator)
+	switch operator {
 	case "+":
 		return s.add(left, right)
 	case "??":
@@ -74,12 +77,12 @@ func (s *session) operate(operator string, left, right value) value {
 		}
 		return s.pick(operator, oneOf(left.mapText(given), right))
 	case "-and", "-or":
-		a, aCertain := left.truth()
-		b, bCertain := right.truth()
-		if decisive := operator == "-or"; aCertain && a == decisive || bCertain && b == decisive {
-			return boolean(decisive)
-		} else if aCertain && bCertain {
-			return boolean(!decisive)
+		holds := min(left.truth(), right.truth())
+		if operator == "-or" {
+			holds = max(left.truth(), right.truth())
+		}
+		if holds != trace.Maybe {
+			return boolean(holds == trace.Yes)
 		}
 	case "-f":
 		return s.format(left.String(), right)
@@ -114,7 +117,8 @@ func (s *session) format(layout string, args value) value {
 	for i, piece := range pieces[1:] {
 		inside, after, _ := strings.Cut(piece, "}")
 		digits, _, _ := strings.Cut(strings.ReplaceAll(inside, ",", ":"), ":")
-		if pieces[i+1] = "{" + piece; digits != "" {
+		pieces[i+1] = "{" + piece
+		if digits != "" {
 			if n, err := strconv.Atoi(digits); err == nil && n >= 0 && n < len(args) {
 				pieces[i+1] = args[n].text + after
 			}

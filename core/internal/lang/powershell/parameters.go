@@ -25,7 +25,8 @@ func commandLine(words []string) (args []argument) {
 			continue
 		}
 		name, attached, hasValue := strings.Cut(w[1:], ":")
-		if args = append(args, argument{name, text(attached), hasValue}); strings.EqualFold(attached, "$false") {
+		args = append(args, argument{name, text(attached), hasValue})
+		if strings.EqualFold(attached, "$false") {
 			args[len(args)-1].value = boolean(false)
 		}
 	}
@@ -104,7 +105,8 @@ func bind(ordered, others string, args []argument) binding {
 		name, takesValue := resolve(strings.ToLower(arg.name), ordered, others)
 		switch {
 		case name == "":
-			if b.unknown = append(b.unknown, strings.ToLower(arg.name)); arg.hasValue {
+			b.unknown = append(b.unknown, strings.ToLower(arg.name))
+			if arg.hasValue {
 				b.rest = append(b.rest, arg.value...)
 			}
 		case arg.hasValue:

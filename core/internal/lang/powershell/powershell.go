@@ -5,8 +5,15 @@
 // the same effects as a shell's commands do; any other program goes to its model
 // through [trace.Process.Run].
 //
-// Where control flow joins, a variable keeps each value that it may have, and a
-// statement that reads it is traced once for each.
+// A PowerShell pipeline carries objects and not text, so a [value] is a list of
+// items, each with its text and whichever fields matter. Get-ChildItem does not list
+// a folder: it yields one item whose path ends in the hole for "every file here", and
+// Where-Object turns that into "some files here". So the cost of a pipeline does not
+// depend on the size of the tree.
+//
+// The files go in this order: syntax*.go parse, statement.go and expression.go
+// evaluate, choices.go follows branches, command.go finds what a name runs, and
+// cmdlets.go is the table that leads to the rest.
 package powershell
 
 import (
@@ -20,22 +27,25 @@ import (
 
 // session is one PowerShell process.
 type session struct {
-	base      trace.Process // as it started, or as the running script's file has it
-	source    string        // the statement being traced
-	cmdlets   []cmdlet
-	found     map[string]*cmdlet // by each name that has been looked for
+	base    trace.Process // as it started, or as the running script's file has it
+	source  string        // the statement being traced
+	cmdlets []cmdlet
+	found   map[string]*cmdlet // by each name that has been looked for
+
 	variables map[string]value
-	changes   []change
+	changes   []change // the log that branches and functions are undone from
 	exported  []string // the environment variables that the code has set
-	decisions []decision
-	running   map[*node]int
-	returned  *[]value // what the running function may return; nil where return only prints
-	loops     int
-	ended     bool  // by return, exit and the like
-	chained   bool  // what follows runs only if this command succeeds
-	loading   bool  // the pipeline puts a file into the environment
-	removed   bool  // some file may be gone that the disk still shows
-	stayedIn  value // the folder in which a chained cd may have failed
+	way       way
+
+	running  map[*node]int // how often each script block is being traced
+	returned *[]value      // what the running function may return; nil where return only prints
+	loops    int           // how many loops the statement is in
+	ended    bool          // by return, exit and the like
+
+	chained  bool  // what follows runs only if this command succeeds
+	loading  bool  // the pipeline puts a file into the environment
+	removed  bool  // some file may be gone that the disk still shows
+	stayedIn value // the folder in which a chained cd may have failed
 	// unread is the process to report on while unparsable text is searched.
 	unread *trace.Process
 }
@@ -112,7 +122,8 @@ func (s *session) eval(code string, args []argument, emit func(value)) {
 		s.bindParameters(script.kids[0], args)
 		s.statements(script.kids[1].kids, emit)
 	})
-	if s.ended = false; unread != "" {
+	s.ended = false
+	if unread != "" {
 		s.salvage(unread, emit)
 	}
 }
@@ -140,7 +151,10 @@ func (s *session) script(name string, args []argument) (out value) {
 	p.Use(name)
 	p.TraceFile(name, func(inner trace.Process, code string) {
 		outer, root, source := s.base, s.stored("psscriptroot"), s.source
-		defer func() { s.base, s.source = outer, source; s.set("psscriptroot", root) }()
+		defer func() {
+			s.base, s.source = outer, source
+			s.set("psscriptroot", root)
+		}()
 		location := p.Resolve(name)
 		s.base, traced = inner, true
 		s.set("psscriptroot", text(parent(location)))

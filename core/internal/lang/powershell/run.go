@@ -24,7 +24,8 @@ func invokeCommand(c *call) (out value) {
 		args = append(args, positional(value{it}))
 	}
 	c.scoped(func() {
-		if host := c.text("computername") + c.text("cn") + c.text("hostname") + c.text("session") + c.text("vmname"); host != "" {
+		host := c.text("computername") + c.text("cn") + c.text("hostname") + c.text("session") + c.text("vmname")
+		if host != "" {
 			base, dir := c.base, c.stored(folderSlot)
 			defer func() { c.base = base; c.set(folderSlot, dir) }()
 			c.base = base.On(trace.Machine{Name: host, Dir: trace.RemoteHome})

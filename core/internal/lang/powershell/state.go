@@ -71,12 +71,14 @@ func (s *session) stored(name string) value {
 	return text(word.Unset)
 }
 
+// get is a variable's value on the way that is being traced.
 func (s *session) get(name string) value {
 	key, _ := slot(name)
 	return s.pick(key, s.stored(name))
 }
 
-// undo takes back the changes since mark, and returns what they had left.
+// undo takes back the changes since mark. It returns one change for each variable,
+// whose old value is the one that has just been taken back.
 func (s *session) undo(mark int) (left []change) {
 	seen := map[string]bool{}
 	for i := len(s.changes) - 1; i >= mark; i-- {
@@ -85,7 +87,8 @@ func (s *session) undo(mark int) (left []change) {
 			seen[c.name] = true
 			left = append(left, change{name: c.name, old: s.variables[c.name], global: c.global})
 		}
-		if s.variables[c.name] = c.old; !c.existed {
+		s.variables[c.name] = c.old
+		if !c.existed {
 			delete(s.variables, c.name)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -16,6 +17,7 @@ func (s *session) statements(list []*node, emit func(value)) {
 	}
 }
 
+// group returns all that the statements of a block put out.
 func (s *session) group(n *node) (out value) {
 	s.statements(n.kids, func(v value) { out = append(out, v...) })
 	return out
@@ -29,7 +31,7 @@ func (s *session) statement(n *node) (out value) {
 		return s.group(n)
 	case pipeline:
 		s.source = n.text
-		return s.ways(func() value { return s.pipeline(n) })
+		return s.eachWay(func() value { return s.pipeline(n) })
 	case chain:
 		return s.chain(n)
 	case assignment:
@@ -43,26 +45,34 @@ func (s *session) statement(n *node) (out value) {
 	case switchOn:
 		return s.switchStatement(n)
 	case tryStatement:
-		out = s.group(n.kids[0])
-		s.ended = false
-		for _, handler := range n.kids[1].kids {
-			out = append(out, s.branches(func() value { return s.with("_", unknown(), func() value { return s.group(handler) }) }, nothing)...)
-		}
-		return append(out, s.group(n.kids[2])...)
+		return s.tryStatement(n.kids[0], n.kids[1].kids, n.kids[2])
 	case function:
 		s.set(functionPrefix+n.text, value{{block: n.kids[0]}})
 	case jump:
 		out = s.group(n)
-		if s.ended = true; n.text == "return" && s.returned != nil {
+		s.ended = true
+		if n.text == "return" && s.returned != nil {
 			*s.returned = append(*s.returned, out)
 			return nil
 		}
 	default:
-		return s.ways(func() value { return s.expression(n) })
+		return s.eachWay(func() value { return s.expression(n) })
 	}
 	return out
 }
 
+// tryStatement takes the body to run to its end, and any handler to run or not.
+func (s *session) tryStatement(body *node, handlers []*node, finally *node) value {
+	out := s.group(body)
+	s.ended = false
+	for _, handler := range handlers {
+		handle := func() value { return s.with("_", unknown(), func() value { return s.group(handler) }) }
+		out = append(out, s.branches(handle, nothing)...)
+	}
+	return append(out, s.group(finally)...)
+}
+
+// chain traces pipelines that are joined by && and ||, which are every other kid.
 func (s *session) chain(n *node) (out value) {
 	s.stayedIn = nil
 	for i := 0; i < len(n.kids); i += 2 {
@@ -86,7 +96,7 @@ func (s *session) assign(n *node) {
 	}
 	if n.text != "=" {
 		right := v
-		v = s.ways(func() value {
+		v = s.eachWay(func() value {
 			return s.operate(strings.TrimSuffix(n.text, "="), s.expression(target), s.pick(n, right))
 		})
 	}
@@ -104,7 +114,10 @@ func (s *session) assign(n *node) {
 			}
 		}
 	case postfix:
-		s.ways(func() value { s.assignField(target, v); return nil })
+		s.eachWay(func() value {
+			s.assignField(target, v)
+			return nil
+		})
 	}
 }
 
@@ -112,7 +125,7 @@ func (s *session) assignField(target *node, v value) {
 	owner, last := target.kids[0], target.kids[len(target.kids)-1]
 	old, name := s.postfix(target.kids[:len(target.kids)-1]), s.expression(last.kids[0]).String()
 	switch {
-	case strings.EqualFold(name, "commandtext"): // of a command for a database, which is made to be run
+	case strings.EqualFold(name, "commandtext"): // A database command is given its text in order to be run.
 		s.runSQL(v.String())
 	case owner.kind != variable || len(target.kids) != 2:
 	case len(old) == 1 && old[0].fields != nil:
@@ -123,16 +136,18 @@ func (s *session) assignField(target *node, v value) {
 	}
 }
 
+// ifStatement takes conditions and bodies in turn, and then perhaps the body of else.
 func (s *session) ifStatement(clauses []*node) value {
 	var arms []func() value
 	for ; len(clauses) >= 2; clauses = clauses[2:] {
 		condition, body := clauses[0], clauses[1]
-		is, certain := s.statement(condition).truth()
+		holds := s.statement(condition).truth()
 		s.assumeSet(condition)
-		if is || !certain {
-			arms = append(arms, func() value { return s.narrowed(condition, func() value { return s.statement(body) }) })
+		if holds != trace.No {
+			run := func() value { return s.statement(body) }
+			arms = append(arms, func() value { return s.narrowed(condition, run) })
 		}
-		if is && certain {
+		if holds == trace.Yes {
 			return s.branches(arms...)
 		}
 	}
@@ -147,7 +162,8 @@ func (s *session) switchStatement(n *node) value {
 		arms, subject := []func() value{nothing}, s.stored("_")
 		for i := 1; i < len(n.kids); i += 2 {
 			pattern, body := n.kids[i], n.kids[i+1]
-			plain := n.text == "" && (pattern.kind == literal || pattern.kind == bareword && !strings.EqualFold(pattern.text, "default"))
+			isName := pattern.kind == bareword && !strings.EqualFold(pattern.text, "default")
+			plain := n.text == "" && (pattern.kind == literal || isName)
 			if !plain || !subject.known() || strings.EqualFold(subject.String(), pattern.text) {
 				arms = append(arms, func() value { return s.group(body) })
 			}
@@ -182,9 +198,11 @@ func (s *session) with(name string, v value, f func() value) value {
 }
 
 func (s *session) loop(n *node) (out value) {
-	// A second round sees what the first has assigned.
+	// A second round sees what the first has assigned. Deep inside other loops there is
+	// only one, since each level doubles the work.
 	rounds := 2
-	if s.loops++; s.loops > 2 {
+	s.loops++
+	if s.loops > 2 {
 		rounds = 1
 	}
 	for range rounds {

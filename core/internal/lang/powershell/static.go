@@ -13,7 +13,7 @@ import (
 
 func (s *session) static(class, name string, args operands) value {
 	first, all := args.at(0).String(), slices.Concat(args...)
-	if word.In(class, "file directory path fileinfo directoryinfo") { // after "using namespace System.IO"
+	if word.In(class, "file directory path fileinfo directoryinfo") { // These need "using namespace System.IO".
 		class = "io." + class
 	}
 	if class == "io.path" {
@@ -95,7 +95,8 @@ func (s *session) pathMethod(name string, all value) value {
 // evaluating is a script block that runs code.
 func evaluating(code string) *node {
 	run := &node{kind: command, kids: []*node{{text: "invoke-expression"}, {text: code}}}
-	return &node{kind: scriptBlock, kids: []*node{{kind: parameters}, {kind: group, kids: []*node{{kind: pipeline, text: code, kids: []*node{run}}}}}}
+	body := &node{kind: group, kids: []*node{{kind: pipeline, text: code, kids: []*node{run}}}}
+	return &node{kind: scriptBlock, kids: []*node{{kind: parameters}, body}}
 }
 
 func (s *session) combine(names []string) value {

@@ -8,8 +8,11 @@ import (
 	"safety-net/core/support/word"
 )
 
+// syntaxError is what the parser panics with, and [parse] recovers.
 type syntaxError struct{}
 
+// parser descends through the text without a separate lexer, because the same
+// characters mean different things in a command and in an expression.
 type parser struct {
 	code   string
 	at     int
@@ -52,8 +55,10 @@ func (p *parser) rest() string { return p.code[p.at:] }
 
 func (p *parser) peek(ahead int) byte { return ascii.At(p.code, p.at+ahead) }
 
+// sees reports whether the next byte is one of chars.
 func (p *parser) sees(chars string) bool { return strings.IndexByte(chars, p.peek(0)) >= 0 }
 
+// take moves past text, if it comes next.
 func (p *parser) take(text string) bool {
 	found := strings.HasPrefix(p.rest(), text)
 	if found {
@@ -63,7 +68,8 @@ func (p *parser) take(text string) bool {
 }
 
 func (p *parser) expect(text string) {
-	if p.lines(); !p.take(text) {
+	p.lines()
+	if !p.take(text) {
 		panic(syntaxError{})
 	}
 }
@@ -78,6 +84,7 @@ func (p *parser) until(end string) string {
 	return text
 }
 
+// span takes bytes for as long as they pass a test.
 func (p *parser) span(in func(byte) bool) string {
 	start := p.at
 	for p.at < len(p.code) && in(p.code[p.at]) {
@@ -103,18 +110,23 @@ func (p *parser) spaces() {
 	}
 }
 
+// lines is [parser.spaces] that also passes over line breaks.
 func (p *parser) lines() {
-	for p.spaces(); p.take("\n"); {
+	p.spaces()
+	for p.take("\n") {
 		p.spaces()
 	}
 }
 
+// separators is [parser.lines] that also passes over semicolons.
 func (p *parser) separators() {
-	for p.lines(); p.take(";"); {
+	p.lines()
+	for p.take(";") {
 		p.lines()
 	}
 }
 
+// atEnd reports whether the command ends here.
 func (p *parser) atEnd() bool { return p.at >= len(p.code) || p.sees("\n;)}|&") }
 
 // keyword takes the next word, on this line or a later one, if it is in list.
@@ -132,7 +144,8 @@ func (p *parser) keyword(list string) string {
 func (p *parser) balanced(opener, closer string) string {
 	start := p.at
 	for depth := 1; depth > 0; {
-		switch p.spaces(); {
+		p.spaces()
+		switch {
 		case p.at >= len(p.code):
 			panic(syntaxError{})
 		case p.sees(`'"`):

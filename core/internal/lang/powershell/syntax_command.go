@@ -49,7 +49,8 @@ func (p *parser) pipeline() *node {
 // pipe takes a "|", which may start the next line.
 func (p *parser) pipe() bool {
 	start := p.at
-	if p.lines(); p.sees("|") && p.peek(1) != '|' {
+	p.lines()
+	if p.sees("|") && p.peek(1) != '|' {
 		p.at++
 		p.lines()
 		return true
@@ -93,7 +94,8 @@ func (p *parser) command() []*node {
 		case p.startsRedirection():
 			stages = append(stages, p.redirection())
 		case p.take("--% "):
-			n.kids = append(n.kids, &node{kind: verbatim, text: p.span(func(c byte) bool { return c != '\n' && c != '|' })})
+			rest := p.span(func(c byte) bool { return c != '\n' && c != '|' })
+			n.kids = append(n.kids, &node{kind: verbatim, text: rest})
 		case p.sees("-") && ascii.IsLetter(p.peek(1)):
 			n.kids = append(n.kids, p.parameter())
 		default:
@@ -125,7 +127,8 @@ func (p *parser) parameter() *node {
 	n := &node{kind: parameter, text: p.span(ascii.InName)}
 	switch {
 	case p.take(":"):
-		if p.spaces(); !p.atEnd() {
+		p.spaces()
+		if !p.atEnd() {
 			n.kids = []*node{p.argumentList()}
 		}
 	case !p.atEnd() && !p.sees(" \t({"):
@@ -141,7 +144,8 @@ func (p *parser) argumentList() *node {
 		if !p.sees(",") {
 			list.kids = append(list.kids, p.argument())
 		}
-		if p.spaces(); !p.take(",") {
+		p.spaces()
+		if !p.take(",") {
 			break
 		}
 		p.lines()

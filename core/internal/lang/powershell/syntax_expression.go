@@ -21,7 +21,8 @@ const (
 func (p *parser) expression(commas bool) (n *node) {
 	p.nested(func() {
 		n = p.binary(logical, commas)
-		if p.spaces(); p.take("? ") {
+		p.spaces()
+		if p.take("? ") {
 			p.lines()
 			yes := p.expression(false)
 			p.expect(":")
@@ -81,7 +82,8 @@ func (p *parser) operator(level int) string {
 
 func (p *parser) elements(commas bool) *node {
 	first := p.unary()
-	if p.spaces(); !commas || !p.sees(",") {
+	p.spaces()
+	if !commas || !p.sees(",") {
 		return first
 	}
 	list := &node{kind: array, kids: []*node{first}}
@@ -98,7 +100,8 @@ func (p *parser) unary() *node {
 	switch {
 	case p.sees("["):
 		n.kind, n.text = cast, p.typeName()
-		if p.spaces(); !p.sees(`$'"([{@`) && !ascii.IsDigit(p.peek(0)) {
+		p.spaces()
+		if !p.sees(`$'"([{@`) && !ascii.IsDigit(p.peek(0)) {
 			p.at = start
 			return p.postfix()
 		}
@@ -123,7 +126,7 @@ func (p *parser) postfix() *node {
 	n := &node{kind: postfix, kids: []*node{first}}
 	for {
 		switch {
-		case p.sees(".") && p.peek(1) != '.' && p.peek(1) != '\\' && p.peek(1) != '/' && p.take("."), p.take("::"), p.take("?."):
+		case p.sees(".") && strings.IndexByte(`.\/`, p.peek(1)) < 0 && p.take("."), p.take("::"), p.take("?."):
 			n.kids = append(n.kids, p.member())
 		case p.take("["):
 			p.lines()
@@ -205,7 +208,8 @@ func (p *parser) variableName() string {
 	if p.take("?") || p.take("$") || p.take("^") {
 		return "?"
 	}
-	if p.span(ascii.InName); p.sees(":") && ascii.InName(p.peek(1)) {
+	p.span(ascii.InName)
+	if p.sees(":") && ascii.InName(p.peek(1)) {
 		p.at++
 		p.span(ascii.InName)
 	}

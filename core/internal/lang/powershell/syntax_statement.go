@@ -26,12 +26,13 @@ func (p *parser) condition() *node {
 
 func (p *parser) statement() (n *node) {
 	p.nested(func() {
-		if p.sees(":") && ascii.IsLetter(p.peek(1)) { // a loop's label
+		if p.sees(":") && ascii.IsLetter(p.peek(1)) { // This is a loop's label.
 			p.at++
 			p.span(ascii.InName)
 		}
 		start := p.at
-		if n = p.compound(); n == nil {
+		n = p.compound()
+		if n == nil {
 			p.at = start
 			n = p.chain()
 		}
@@ -65,10 +66,11 @@ func (p *parser) compound() *node {
 		return p.function(name == "filter")
 	case "class", "enum":
 		p.until("{")
-		p.balanced("{", "}") // a type's definition runs nothing
+		p.balanced("{", "}") // A type's definition runs nothing.
 		return &node{kind: group}
 	case "begin", "process", "end", "clean":
-		if p.lines(); !p.sees("{") {
+		p.lines()
+		if !p.sees("{") {
 			return nil
 		}
 		body := p.body()
@@ -76,7 +78,8 @@ func (p *parser) compound() *node {
 		return body
 	default:
 		n := &node{kind: jump, text: name}
-		if p.spaces(); !p.atEnd() {
+		p.spaces()
+		if !p.atEnd() {
 			n.kids = []*node{p.statement()}
 		}
 		return n
@@ -107,7 +110,8 @@ func (p *parser) switchStatement() *node {
 	for p.spaces(); p.take("-"); p.spaces() {
 		n.text = p.span(ascii.InName)
 	}
-	if p.lines(); p.sees("(") {
+	p.lines()
+	if p.sees("(") {
 		n.kids = []*node{p.condition()}
 	} else {
 		n.kids = []*node{p.argument()}
@@ -135,7 +139,8 @@ func (p *parser) function(isFilter bool) *node {
 	p.spaces()
 	name := p.span(func(c byte) bool { return strings.IndexByte(" \t\n({", c) < 0 })
 	var declared *node
-	if p.lines(); p.take("(") {
+	p.lines()
+	if p.take("(") {
 		declared = p.parameters()
 	}
 	p.expect("{")
@@ -182,7 +187,8 @@ func (p *parser) parameters() *node {
 		declared := &node{kind: variable, kids: []*node{{kind: typeName, text: p.attributes()}}}
 		p.expect("$")
 		declared.text = p.variableName()
-		if p.lines(); p.take("=") {
+		p.lines()
+		if p.take("=") {
 			p.lines()
 			declared.kids = append(declared.kids, p.expression(false))
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -32,6 +33,7 @@ func text(s string) value { return value{{text: s}} }
 
 func unknown() value { return text(word.Output) }
 
+// number is a value that is unknown but harmless, such as a count or a date.
 func number() value { return text(word.Name) }
 
 func file(name string) item { return item{text: name, class: fileClass} }
@@ -51,6 +53,7 @@ func texts(all []string) value {
 	return v
 }
 
+// lines is a program's output as PowerShell receives it, with an item for each line.
 func lines(output string) value {
 	if output == "" {
 		return nil
@@ -91,20 +94,23 @@ func (v value) known() bool {
 	return !slices.ContainsFunc(v, func(it item) bool { return it.choices != nil || !word.Known(it.text) })
 }
 
-// truth tells how a condition comes out, if that is certain.
-func (v value) truth() (is, certain bool) {
-	if len(v) == 1 && (v[0].text == "" || v[0].text == "0" || v[0].class == boolClass && v[0].text == "False") {
-		return false, v.known()
+// truth tells how v comes out as a condition.
+func (v value) truth() trace.Answer {
+	if !v.known() {
+		return trace.Maybe
 	}
-	return len(v) > 0, v.known()
+	if len(v) != 1 {
+		return trace.AnswerOf(len(v) > 0)
+	}
+	isFalse := v[0].text == "" || v[0].text == "0" || v[0].class == boolClass && v[0].text == "False"
+	return trace.AnswerOf(!isFalse)
 }
 
 func (v value) mayBeTrue() bool {
 	if len(v) == 1 && v[0].choices != nil {
 		return slices.ContainsFunc(v[0].choices, value.mayBeTrue)
 	}
-	is, certain := v.truth()
-	return is || !certain
+	return v.truth() != trace.No
 }
 
 // mapText rewrites the text of each item, and of each that it may be.

@@ -3,9 +3,9 @@ package shell
 import (
 	"slices"
 
-	"safety-net/core/internal/trace"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/internal/trace"
 )
 
 // link is one command of a pipeline or an and-or list, after its operator.
@@ -29,18 +29,22 @@ func chain(cmd *syntax.BinaryCmd) []link {
 	}
 }
 
+// andOr traces a list of && and ||. Each command starts from the outcome that lets
+// it run, and the other outcome passes it by.
 func (sh shell) andOr(links []link, st *state) flow {
 	f := succeeded(st)
 	for i, next := range links {
 		part := sh
 		part.inCondition = sh.inCondition || i < len(links)-1
 		if next.op == syntax.AndStmt {
-			f = part.after(f, next.stmt).or(flow{failed: f.failed, failedUnlikely: f.failedUnlikely, unexpected: f.unexpected})
+			skipped := flow{failed: f.failed, failedUnlikely: f.failedUnlikely, unexpected: f.unexpected}
+			f = part.after(f, next.stmt).or(skipped)
 		} else {
 			if f.failed == nil && f.unexpected != nil {
-				part.subshell(f.unexpected, func(sh shell, st *state) flow { return sh.statement(next.stmt, st) })
+				part.inSubshell(f.unexpected, next.stmt)
 			}
-			f = part.after(f.negated(), next.stmt).or(flow{ok: f.ok, okUnlikely: f.okUnlikely})
+			skipped := flow{ok: f.ok, okUnlikely: f.okUnlikely}
+			f = part.after(f.negated(), next.stmt).or(skipped)
 		}
 	}
 	return f
@@ -56,6 +60,7 @@ func (sh shell) after(f flow, list ...*syntax.Stmt) flow {
 	return end
 }
 
+// condition traces statements whose failure is tested, and so cannot end the shell.
 func (sh shell) condition(list []*syntax.Stmt, st *state) flow {
 	sh.inCondition = true
 	return sh.statements(list, st)
@@ -73,6 +78,7 @@ func (sh shell) ifClause(clause *syntax.IfClause, st *state) flow {
 	return end.or(succeeded(st))
 }
 
+// caseClause enters each item that may match, until one certainly does.
 func (x *expander) caseClause(clause *syntax.CaseClause) flow {
 	subject := x.text(clause.Word)
 	var end flow

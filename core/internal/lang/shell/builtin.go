@@ -77,7 +77,8 @@ func (x *expander) builtin(command []string) (flow, bool) {
 		if len(args) < 3 || args[0] != "-v" {
 			return flow{}, false
 		}
-		x.set(args[1], trace.Scalar(x.process().Capture(func(p trace.Process) { p.Run(append([]string{name}, args[2:]...)...) })))
+		text := x.process().Capture(func(p trace.Process) { p.Run(append([]string{name}, args[2:]...)...) })
+		x.set(args[1], trace.Scalar(text))
 	default:
 		return flow{}, false
 	}
@@ -96,6 +97,7 @@ func (x *expander) constant(ok bool) flow {
 	return either(x.st)
 }
 
+// prefixed runs what follows a word such as exec or command, which passes over functions.
 func (x *expander) prefixed(command []string) flow {
 	parsed := option.Parse(command[1:], "-a=", option.Leading)
 	switch {
@@ -113,6 +115,8 @@ func (x *expander) prefixed(command []string) flow {
 	return end
 }
 
+// changeFolder traces cd, pushd and popd. The stack holds two paths for each folder,
+// as [dirSlot] does.
 func (x *expander) changeFolder(name string, args []string) flow {
 	p := x.record(append([]string{name}, args...)...)
 	parsed := option.Parse(args, "", option.Leading)
@@ -194,7 +198,8 @@ func (x *expander) shift(args []string) flow {
 	items, count := x.variable(argumentsSlot).Items, 1
 	if len(args) > 0 {
 		var err error
-		if count, err = strconv.Atoi(args[0]); err != nil { // as in shift $((OPTIND-1))
+		count, err = strconv.Atoi(args[0])
+		if err != nil { // It is taken to be `shift $((OPTIND-1))`.
 			count = len(items) - len(option.Parse(items, "", option.Leading).Operands)
 		}
 	}

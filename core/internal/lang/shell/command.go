@@ -10,6 +10,7 @@ import (
 	"safety-net/core/support/word"
 )
 
+// simpleCommand traces assignments, a command, or a command with assignments of its own.
 func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
 	args := x.commandFields(cmd.Args)
 	if len(args) == 0 {
@@ -41,6 +42,7 @@ func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
 	return restore(end, shadowed)
 }
 
+// commandFields expands a command's words, and knows the commands that load a file of variables.
 func (x *expander) commandFields(words []*syntax.Word) []string {
 	x.testing = len(words) > 0 && word.In(words[0].Lit(), "[ test")
 	switch {
@@ -64,6 +66,7 @@ func (x *expander) shadow(shadowed map[string]*trace.Binding, name string) map[s
 	return shadowed
 }
 
+// restore gives the shadowed variables their values back.
 func restore(f flow, shadowed map[string]*trace.Binding) flow {
 	if len(shadowed) == 0 {
 		return f

@@ -40,9 +40,12 @@ func (x *expander) testCommand(command []string) flow {
 
 func isFileTest(op string) bool { return word.In(op, "-e -f -d -r -w -x -s -L -h") }
 
+// test traces the arguments of [ ] or, with patterns, those of [[ ]].
 func (x *expander) test(args []string, patterns bool) flow {
-	if operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "!" }); len(operands) == 2 && x.passes(operands[0], operands[1]) {
-		return x.outcome(trace.AnswerOf(len(args)%2 == 0), trace.Maybe)
+	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "!" })
+	if len(operands) == 2 && x.passes(operands[0], operands[1]) {
+		negations := len(args) - len(operands)
+		return x.outcome(trace.AnswerOf(negations%2 == 0), trace.Maybe)
 	}
 	usual := make([]string, len(args))
 	for i, arg := range args {
@@ -141,6 +144,7 @@ func (x *expander) testClause(expr syntax.TestExpr) flow {
 	return either(x.st)
 }
 
+// connective traces && and || inside [[ ]].
 func (x *expander) connective(expr *syntax.BinaryTest) flow {
 	// "a || b" is "not (not a && not b)".
 	flip := func(f flow) flow {
@@ -159,6 +163,7 @@ func (x *expander) connective(expr *syntax.BinaryTest) flow {
 	return flip(right.or(flow{failed: left.failed, failedUnlikely: left.failedUnlikely}))
 }
 
+// narrowAfterTest is [expander.narrow] for a command, which may not be a test at all.
 func (x *expander) narrowAfterTest(command string, args []*syntax.Word, f flow) flow {
 	switch {
 	case command != "[" && command != "test":
@@ -182,7 +187,8 @@ func (x *expander) narrow(op string, operand *syntax.Word, f flow) flow {
 	if len(parts) != 1 || op != "-n" && !isFileTest(op) {
 		return f
 	}
-	if exp, ok := parts[0].(*syntax.ParamExp); ok && exp.Param != nil && exp.Index == nil && syntax.ValidName(exp.Param.Value) {
+	exp, isParameter := parts[0].(*syntax.ParamExp)
+	if isParameter && exp.Param != nil && exp.Index == nil && syntax.ValidName(exp.Param.Value) {
 		if text := x.variable(exp.Param.Value).Text(); text != "" && word.Emptied(text) == "" {
 			f.ok = f.ok.assign(exp.Param.Value, trace.Scalar(nonEmpty(text)))
 		} else if text == "" && exp.Exp == nil {

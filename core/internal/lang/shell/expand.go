@@ -15,6 +15,10 @@ import (
 )
 
 // piece is a stretch of an expanded word.
+//
+// A word becomes arguments in the order that bash uses. Braces make several words of
+// one. Each is expanded into pieces, which remember how they were quoted. Then
+// [expander.split] cuts the unquoted ones into fields, and matches their patterns.
 type piece struct {
 	text string
 	kind pieceKind
@@ -225,6 +229,7 @@ func (x *expander) ownHome() string {
 	return x.Host().Home
 }
 
+// part adds the pieces of one part of a word.
 func (x *expander) part(pieces []piece, part syntax.WordPart, inQuotes bool) []piece {
 	kind := expanded
 	if inQuotes {
@@ -236,9 +241,9 @@ func (x *expander) part(pieces []piece, part syntax.WordPart, inQuotes bool) []p
 	case *syntax.SglQuoted:
 		text := part.Value
 		if part.Dollar {
-			decoded, _ := expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{part}}) // quoted text cannot fail
-			if text = decoded; word.Known(part.Value) {
-				text = word.Literal(decoded)
+			text, _ = expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{part}}) // Quoted text cannot fail.
+			if word.Known(part.Value) {
+				text = word.Literal(text) // An escape must not be able to spell a hole.
 			}
 		}
 		return append(pieces, piece{text, quoted})
@@ -257,7 +262,8 @@ func (x *expander) part(pieces []piece, part syntax.WordPart, inQuotes bool) []p
 	case *syntax.ProcSubst:
 		return append(pieces, piece{x.processSubstitution(part), quoted})
 	case *syntax.ExtGlob:
-		if part.Op == syntax.GlobZeroOrMore && strings.Trim(part.Pattern.Value, "DN./") == "" { // zsh's "*" with qualifiers
+		// In zsh this is "*" with qualifiers.
+		if part.Op == syntax.GlobZeroOrMore && strings.Trim(part.Pattern.Value, "DN./") == "" {
 			return append(pieces, piece{"*", bare})
 		}
 		return append(pieces, piece{part.Op.String() + part.Pattern.Value + ")", bare})
@@ -266,13 +272,14 @@ func (x *expander) part(pieces []piece, part syntax.WordPart, inQuotes bool) []p
 	return append(pieces, piece{word.Name, kind})
 }
 
+// substitution is one of the texts that $( ) may yield.
 func (x *expander) substitution(s *syntax.CmdSubst) string {
 	end := x.captured(x.st, s.Stmts...)
 	x.mayFail = x.mayFail || end.failed != nil
 	outputs := end.any().outputs()
 	text := x.FillIn(outputs[x.ways.Choose(len(outputs))])
 	if text == "" && end.failed != nil {
-		return word.Output // a model's silence does not prove the program's
+		return word.Output // A model's silence does not prove the program's.
 	}
 	return strings.TrimRight(strings.ReplaceAll(text, "\x00", ""), "\n")
 }

@@ -1,8 +1,6 @@
 package shell
 
-import (
-	"cmp"
-)
+import "cmp"
 
 // flow is the states in which a command can end: one for success and one for
 // failure. Either is nil if the command cannot end that way.
@@ -16,6 +14,7 @@ type flow struct {
 	unexpected *state
 }
 
+// either is the flow of a command that may succeed or fail.
 func either(st *state) flow    { return flow{ok: st, failed: st} }
 func succeeded(st *state) flow { return flow{ok: st} }
 
@@ -25,7 +24,8 @@ func (f flow) any() *state { return join(f.ok, f.failed) }
 // or is the flow of code that ends as f or as other does.
 func (f flow) or(other flow) flow {
 	return flow{
-		ok: join(f.ok, other.ok), failed: join(f.failed, other.failed), unexpected: cmp.Or(other.unexpected, f.unexpected),
+		ok: join(f.ok, other.ok), failed: join(f.failed, other.failed),
+		unexpected:     cmp.Or(other.unexpected, f.unexpected),
 		okUnlikely:     (f.ok == nil || f.okUnlikely) && (other.ok == nil || other.okUnlikely),
 		failedUnlikely: (f.failed == nil || f.failedUnlikely) && (other.failed == nil || other.failedUnlikely),
 	}
@@ -42,6 +42,7 @@ func (f flow) expectingFailure() flow {
 	return f
 }
 
+// each applies a change to both outcomes.
 func (f flow) each(change func(*state) *state) flow {
 	if f.ok == f.failed {
 		f.ok = change(f.ok)

@@ -3,10 +3,10 @@ package shell
 import (
 	"strconv"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // function is a definition, with the code that it was written in.
@@ -24,11 +24,12 @@ type frame struct {
 
 func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
 	names := namesOf(declaration.Name, declaration.Names)
-	if len(names) == 0 { // zsh runs a function that has no name
+	if len(names) == 0 { // In zsh, a function that has no name runs at once.
 		return sh.statement(declaration.Body, st)
 	}
 	index := trace.Scalar(strconv.Itoa(len(sh.session.functions)))
-	sh.session.functions = append(sh.session.functions, function{declaration.Body, sh.source, sh.File, sh.textOf(declaration)})
+	defined := function{body: declaration.Body, source: sh.source, script: sh.File, text: sh.textOf(declaration)}
+	sh.session.functions = append(sh.session.functions, defined)
 	for _, name := range names {
 		st = st.assign(functionPrefix+name.Value, index)
 	}

@@ -40,7 +40,7 @@ func (sh shell) forClause(clause *syntax.ForClause, st *state) flow {
 		for _, item := range items {
 			var skipped *state
 			if item == word.Unset || item == word.Output {
-				item, skipped = word.Given, st // an empty value gives no pass at all
+				item, skipped = word.Given, st // An empty value gives no pass at all.
 			}
 			for _, name := range namesOf(iteration.Name, iteration.Names) {
 				st = st.assign(name.Value, trace.Scalar(item))
@@ -70,7 +70,7 @@ func (sh shell) whileLoop(condition, body []*syntax.Stmt, until bool, st *state)
 		switch {
 		case next == st && len(sh.Stdin.Text) == unread:
 			idle = 2
-		case next != nil && len(sh.Stdin.Text) == unread && most(next.get(argumentsSlot)) >= most(arguments):
+		case next != nil && len(sh.Stdin.Text) == unread && mostItems(next.get(argumentsSlot)) >= mostItems(arguments):
 			idle++
 		}
 		st = next
@@ -78,8 +78,8 @@ func (sh shell) whileLoop(condition, body []*syntax.Stmt, until bool, st *state)
 	return either(join(join(finished, st), sh.loop.broken))
 }
 
-// most is the largest number of items among a variable's values.
-func most(b *trace.Binding) int {
+// mostItems is the largest number of items among a variable's values.
+func mostItems(b *trace.Binding) int {
 	count := 0
 	if b != nil {
 		for _, choice := range b.Choices {
@@ -89,6 +89,8 @@ func most(b *trace.Binding) int {
 	return count
 }
 
+// jump traces exit, return, break and continue. Each hands its state to the place
+// where the code goes on, and leaves none for the next statement.
 func (x *expander) jump(name string, args []string) flow {
 	count, known := 1, false
 	if len(args) > 0 {
@@ -111,7 +113,7 @@ func (x *expander) jump(name string, args []string) flow {
 	case name == "return" && x.call != nil:
 		x.call.returned = x.call.returned.or(status)
 	case name == "return" || target == nil:
-		return either(x.st) // an error that the shell reports and passes over
+		return either(x.st) // The shell reports this error and goes on.
 	case name == "break":
 		target.broken = join(target.broken, x.st)
 	default:

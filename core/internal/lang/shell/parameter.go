@@ -18,7 +18,7 @@ func (x *expander) variable(name string) value {
 		return trace.List(x.setting(argumentsSlot).Items)
 	case "#":
 		return trace.Scalar(strconv.Itoa(len(x.setting(argumentsSlot).Items)))
-	case "_": // the hook's own value says nothing of the call's
+	case "_": // The hook's own value says nothing of the call's.
 		return trace.Scalar(word.Output)
 	case "PWD":
 		if x.st.get(name) == nil {
@@ -50,6 +50,8 @@ func (x *expander) variable(name string) value {
 
 // setByShell is the value of a variable that shells provide themselves.
 func (x *expander) setByShell(name string) value {
+	const shortWords = "? $ ! - RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID EPOCHSECONDS OPTIND HOSTNAME " +
+		"OSTYPE USER BASH_VERSION PIPESTATUS"
 	switch {
 	case name == "0" || name == "SHELL" || name == "BASH":
 		return trace.Scalar("bash")
@@ -59,7 +61,7 @@ func (x *expander) setByShell(name string) value {
 		return trace.Scalar(" \t\n")
 	case name == "USERPROFILE":
 		return trace.Scalar(x.ownHome())
-	case word.In(name, "? $ ! - RANDOM SRANDOM SECONDS LINENO PPID BASHPID UID EUID EPOCHSECONDS OPTIND HOSTNAME OSTYPE USER BASH_VERSION PIPESTATUS"):
+	case word.In(name, shortWords):
 		return trace.Scalar(word.Name)
 	case word.In(name, "BASH_REMATCH FUNCNAME"):
 		return trace.Scalar(word.Given)
@@ -67,6 +69,8 @@ func (x *expander) setByShell(name string) value {
 	return value{}
 }
 
+// parameter adds the pieces of $x or ${…}. Spread is "@" or "*" when all of an
+// array is meant.
 func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKind) []piece {
 	if exp.Param == nil || exp.Flags != nil || len(exp.Modifiers) > 0 || exp.IsSet {
 		x.scanOperands(exp)
@@ -80,13 +84,15 @@ func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKin
 	case exp.Excl && exp.Index != nil:
 		v = x.subscripts(name)
 	case exp.Excl:
-		if v = trace.Scalar(v.Text()); word.Known(v.Text()) && v.Text() != "" {
+		v = trace.Scalar(v.Text())
+		if word.Known(v.Text()) && v.Text() != "" {
 			v = x.variable(v.Text())
 		}
 	}
 	if exp.Exp != nil && exp.Exp.Op <= syntax.AssignUnsetOrNull {
 		var replaced bool
-		if v, replaced = x.conditional(name, v, exp.Exp); replaced {
+		v, replaced = x.conditional(name, v, exp.Exp)
+		if replaced {
 			return x.operand(pieces, exp.Exp.Word, kind)
 		}
 	} else if v.Presence == trace.Absent && !x.testing && x.option(x.st, "nounset") {
@@ -114,6 +120,7 @@ func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKin
 	return pieces
 }
 
+// scanOperands traces the commands inside one of zsh's expansions, whose value is not worked out.
 func (x *expander) scanOperands(exp *syntax.ParamExp) {
 	if exp.NestedParam != nil {
 		x.part(nil, exp.NestedParam, true)

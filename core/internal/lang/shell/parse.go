@@ -38,7 +38,8 @@ func (sh shell) eval(code string, st *state) flow {
 // parse reads code as bash, or else as another shell that accepts it. After an
 // error it returns the statements that bash would have run first.
 func (s *session) parse(code string) (list []*syntax.Stmt, source string, err error) {
-	if list, err = parseWith(s.bash(), code); err == nil {
+	list, err = parseWith(s.bash(), code)
+	if err == nil {
 		return list, code, nil
 	}
 	if strings.Contains(err.Error(), "nesting is deeper") {

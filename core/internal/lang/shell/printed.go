@@ -7,6 +7,10 @@ import (
 )
 
 // chunk is text printed after other text.
+//
+// What a pipe or a substitution captures depends on the branches taken, as variables
+// do, so it is part of the state. Each possible output is a list that is linked from
+// its end. Printing adds one chunk, and branches share all that came before them.
 type chunk struct {
 	before *chunk
 	text   string
@@ -30,6 +34,7 @@ func joinPrinted(a, b []*chunk) []*chunk {
 	return all[:min(len(all), maxOutputs)]
 }
 
+// orSilence makes the one empty output explicit, as a nil chunk.
 func orSilence(printed []*chunk) []*chunk {
 	if len(printed) == 0 {
 		return []*chunk{nil}

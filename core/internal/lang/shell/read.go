@@ -26,6 +26,7 @@ func (x *expander) getopts(args []string) flow {
 	return flow{ok: x.st, failed: before}
 }
 
+// getoptsSpec puts the letters of getopts in the notation of package option.
 func getoptsSpec(letters string) string {
 	var spec strings.Builder
 	for _, letter := range strings.TrimPrefix(letters, ":") {
@@ -56,7 +57,8 @@ func (x *expander) readCommand(name string, args []string) flow {
 		delimiter = (parsed.Value("-d") + "\x00")[:1]
 	}
 	if name != "read" {
-		x.set(cmp.Or(parsed.Operand(0), "MAPFILE"), trace.List(strings.Split(strings.TrimSuffix(in.Text, delimiter), delimiter)))
+		lines := strings.Split(strings.TrimSuffix(in.Text, delimiter), delimiter)
+		x.set(cmp.Or(parsed.Operand(0), "MAPFILE"), trace.List(lines))
 		return succeeded(x.st)
 	}
 	if in.Text == "" {
@@ -72,6 +74,7 @@ func (x *expander) readCommand(name string, args []string) flow {
 	return either(x.st)
 }
 
+// assignLine shares a line among the variables that read names. The last takes the rest.
 func (x *expander) assignLine(parsed option.Args, line string) {
 	separators := x.separators()
 	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }

@@ -26,11 +26,11 @@ func (sh shell) redirected(stmt *syntax.Stmt, st *state) flow {
 		if _, simple := stmt.Cmd.(*syntax.CallExpr); !simple {
 			inner.startCommand()
 		}
-		if stmt.Cmd == nil && inner.Stdin != x.Stdin { // $(<file)
+		if stmt.Cmd == nil && inner.Stdin != x.Stdin { // This is $(<file), which prints the file.
 			x.withProcess(func(p trace.Process) { p.WithInput(inner.Stdin.Text).Run("cat") })
 		}
 		if cmd, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(cmd.Args) == 1 && cmd.Args[0].Lit() == "exec" {
-			*x.Stdin = *inner.Stdin // for the rest of the shell
+			*x.Stdin = *inner.Stdin // It lasts for the rest of the shell.
 		}
 		return inner.command(stmt.Cmd, x.st)
 	})
@@ -59,6 +59,7 @@ func (sh *shell) startCommand() {
 	sh.willDropErrors = false
 }
 
+// redirect applies one redirection to the target's streams.
 func (x *expander) redirect(r *syntax.Redirect, target *trace.Process) {
 	stream := ""
 	if r.N != nil {
@@ -97,7 +98,7 @@ func (x *expander) redirect(r *syntax.Redirect, target *trace.Process) {
 
 func (x *expander) redirectOutput(op syntax.RedirOperator, name string, standard bool, target *trace.Process) {
 	to := trace.Sink(trace.Discard)
-	if name != "/dev/null" { // by far the commonest, and not worth a step
+	if name != "/dev/null" { // That one is by far the commonest, and not worth a step.
 		kind := effect.Overwrite
 		if strings.Contains(op.String(), ">>") {
 			kind = effect.Write
@@ -109,6 +110,7 @@ func (x *expander) redirectOutput(op syntax.RedirOperator, name string, standard
 	}
 }
 
+// feed makes text what the numbered stream reads.
 func (x *expander) feed(target *trace.Process, stream, text string) {
 	if stream == "" || stream == "0" {
 		*target = target.WithInput(text)
@@ -119,7 +121,7 @@ func (x *expander) feed(target *trace.Process, stream, text string) {
 
 func (x *expander) hereDocument(r *syntax.Redirect) string {
 	if !r.ClosePos.IsValid() {
-		x.record("<<").Perform(effect.RunInvalidCode) // the shell only warns, and runs it
+		x.record("<<").Perform(effect.RunInvalidCode) // The shell only warns, and runs it.
 	}
 	if r.Hdoc == nil {
 		return ""
@@ -131,7 +133,8 @@ func (x *expander) hereDocument(r *syntax.Redirect) string {
 		literal, ok := part.(*syntax.Lit)
 		switch {
 		case !ok:
-			body.WriteString(x.text(&syntax.Word{Parts: []syntax.WordPart{&syntax.DblQuoted{Parts: []syntax.WordPart{part}}}}))
+			inQuotes := &syntax.DblQuoted{Parts: []syntax.WordPart{part}}
+			body.WriteString(x.text(&syntax.Word{Parts: []syntax.WordPart{inQuotes}}))
 		case quoted:
 			body.WriteString(literal.Value)
 		default:
@@ -163,7 +166,7 @@ func (x *expander) processSubstitution(substitution *syntax.ProcSubst) string {
 	x.afterwards = append(x.afterwards, func() {
 		written, _ := p.Peek(name)
 		reader.Process = reader.WithInput(written)
-		reader.subshell(st, func(sh shell, st *state) flow { return sh.statements(substitution.Stmts, st) })
+		reader.inSubshell(st, substitution.Stmts...)
 	})
 	return name
 }

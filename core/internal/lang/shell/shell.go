@@ -7,6 +7,14 @@
 // failure, which is what lets `cd x || exit` and `[ -n "$X" ] && …` be understood.
 // An [expander] expands one command's words for one choice among the values that
 // its variables may have.
+//
+// Take `d=build; [ -n "$CI" ] && d=dist; rm -rf "$d"`. The test ends in two states,
+// since CI may or may not be set. The assignment runs in the successful one, and the
+// two are joined, which leaves d with two values. The last command is then expanded
+// twice, and the model of rm sees each path in turn.
+//
+// The parser is mvdan.cc/sh. Its expander is not used for whole words, because it
+// knows nothing of holes.
 package shell
 
 import (
@@ -75,6 +83,7 @@ func (sh shell) statements(list []*syntax.Stmt, st *state) flow {
 	return f
 }
 
+// statement traces one statement from the state st, and returns how it can end.
 func (sh shell) statement(stmt *syntax.Stmt, st *state) flow {
 	if st == nil || stmt == nil {
 		return succeeded(st)
@@ -91,13 +100,15 @@ func (sh shell) statement(stmt *syntax.Stmt, st *state) flow {
 		return sh.redirected(stmt, st).expectingFailure().negated()
 	}
 	f := sh.redirected(stmt, st)
-	if _, simple := stmt.Cmd.(*syntax.CallExpr); simple && !sh.inCondition && f.failed != nil && sh.option(f.failed, "errexit") {
+	_, isSimple := stmt.Cmd.(*syntax.CallExpr)
+	if isSimple && !sh.inCondition && f.failed != nil && sh.option(f.failed, "errexit") {
 		sh.leave(flow{failed: f.failed})
 		f.failed = nil
 	}
 	return f
 }
 
+// sourceOf is a statement's text without its closing semicolon.
 func (sh shell) sourceOf(stmt *syntax.Stmt) string {
 	if stmt.Semicolon.IsValid() && !stmt.Background {
 		return sh.between(stmt.Pos(), stmt.Semicolon)
@@ -118,6 +129,7 @@ func (sh shell) option(st *state, name string) bool {
 	return b != nil && len(b.Choices) == 1 && b.Choices[0].Presence == trace.Set
 }
 
+// command traces a statement's command, once its redirections are in place.
 func (sh shell) command(cmd syntax.Command, st *state) flow {
 	switch cmd := cmd.(type) {
 	case nil:
@@ -131,7 +143,7 @@ func (sh shell) command(cmd syntax.Command, st *state) flow {
 	case *syntax.Block:
 		return sh.statements(cmd.Stmts, st)
 	case *syntax.Subshell:
-		return sh.subshell(st, func(sh shell, st *state) flow { return sh.statements(cmd.Stmts, st) })
+		return sh.inSubshell(st, cmd.Stmts...)
 	case *syntax.BinaryCmd:
 		if isPipe(cmd.Op) {
 			return sh.pipeline(chain(cmd), st)
@@ -150,7 +162,7 @@ func (sh shell) command(cmd syntax.Command, st *state) flow {
 	case *syntax.TimeClause:
 		return sh.statement(cmd.Stmt, st)
 	case *syntax.CoprocClause:
-		sh.subshell(st, func(sh shell, st *state) flow { return sh.statement(cmd.Stmt, st) })
+		sh.inSubshell(st, cmd.Stmt)
 		return succeeded(st)
 	}
 	return sh.eachWay(st, func(x *expander) flow {

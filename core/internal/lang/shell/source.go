@@ -34,7 +34,7 @@ func (x *expander) sourceCommand(command []string) flow {
 	}
 	name, args := operands[0], operands[1:]
 	if len(args) == 0 {
-		args = nil // the file shares its caller's arguments
+		args = nil // The file shares its caller's arguments.
 	}
 	if p.IsSecret(name) {
 		p.Use(name)
@@ -95,6 +95,7 @@ func (x *expander) loadingFields(w *syntax.Word) []string {
 // exportsItsInput recognises `while read …; do export …; done < .env`, another
 // way to do that. What such a loop prints is still followed.
 func exportsItsInput(cmd syntax.Command) (exports bool) {
+	const harmless = "read [ test continue echo printf xargs sed tr cut grep"
 	if _, loops := cmd.(*syntax.WhileClause); !loops {
 		return false
 	}
@@ -107,7 +108,7 @@ func exportsItsInput(cmd syntax.Command) (exports bool) {
 				return false
 			}
 		case *syntax.CallExpr:
-			if len(node.Args) > 0 && !word.In(node.Args[0].Lit(), "read [ test continue echo printf xargs sed tr cut grep") {
+			if len(node.Args) > 0 && !word.In(node.Args[0].Lit(), harmless) {
 				return false
 			}
 		}

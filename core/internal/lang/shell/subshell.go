@@ -3,9 +3,9 @@ package shell
 import (
 	"strings"
 
-	"safety-net/core/internal/trace"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/internal/trace"
 )
 
 // exits collects the states in which a shell ends early.
@@ -27,6 +27,11 @@ func (sh shell) subshell(st *state, body func(shell, *state) flow) flow {
 	return ends.flow.each(st.withOutputOf)
 }
 
+// inSubshell is [shell.subshell] for a list of statements.
+func (sh shell) inSubshell(st *state, list ...*syntax.Stmt) flow {
+	return sh.subshell(st, func(sh shell, st *state) flow { return sh.statements(list, st) })
+}
+
 // leave ends the shell in the given states.
 func (sh shell) leave(f flow) {
 	// Only their output and their traps matter from here on.
@@ -43,16 +48,15 @@ func (sh shell) leave(f flow) {
 
 func (sh shell) runTraps(st *state) {
 	for _, slot := range []string{exitTrapSlot, signalTrapSlot} {
-		if traps := st.get(slot); traps != nil {
-			for _, trap := range traps.Choices {
-				for _, code := range trap.Items {
-					sh.eval(code, st)
-				}
+		for _, trap := range st.get(slot).Values() {
+			for _, code := range trap.Items {
+				sh.eval(code, st)
 			}
 		}
 	}
 }
 
+// pipeline traces each stage once for each text that the stage before may print.
 func (sh shell) pipeline(links []link, st *state) flow {
 	sh.forked = true
 	inputs := []*trace.Stdin{sh.Stdin}
@@ -68,7 +72,7 @@ func (sh shell) pipeline(links []link, st *state) flow {
 	}
 	var end flow
 	for _, sh.Stdin = range inputs {
-		end = end.or(sh.subshell(st, func(sh shell, st *state) flow { return sh.statement(links[len(links)-1].stmt, st) }))
+		end = end.or(sh.inSubshell(st, links[len(links)-1].stmt))
 	}
 	// With pipefail any stage can fail the whole, so the outcome stays open.
 	if end.any() == nil {
@@ -80,7 +84,7 @@ func (sh shell) pipeline(links []link, st *state) flow {
 // captured runs statements in a subshell whose output is kept in its states.
 func (sh shell) captured(st *state, list ...*syntax.Stmt) flow {
 	sh.Stdout, sh.inCondition = nil, true
-	return sh.subshell(&state{variables: st.variables}, func(sh shell, st *state) flow { return sh.statements(list, st) })
+	return sh.inSubshell(&state{variables: st.variables}, list...)
 }
 
 // trap keeps the code for later, when variables have their final values.

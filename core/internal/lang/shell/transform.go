@@ -67,7 +67,8 @@ func (x *expander) bounds(slice *syntax.Slice, size int) (from, to int, ok bool)
 		return from, size, ok
 	}
 	length, known := x.number(slice.Length)
-	if to = from + min(length, size); length < 0 {
+	to = from + min(length, size)
+	if length < 0 {
 		to = size + length
 	}
 	return from, max(from, min(to, size)), ok && known

@@ -12,7 +12,8 @@ import (
 func Quote(args ...string) string {
 	quoted := make([]string, len(args))
 	for i, arg := range args {
-		if quoted[i] = arg; arg == "" || strings.ContainsAny(arg, " \t") && !strings.Contains(arg, `"`) {
+		quoted[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t") && !strings.Contains(arg, `"`) {
 			quoted[i] = `"` + arg + `"`
 		}
 	}
@@ -41,7 +42,8 @@ func Split(line string) []string {
 		default:
 			arg, started = append(arg, c), true
 		}
-		if slashes++; c != '\\' {
+		slashes++
+		if c != '\\' {
 			slashes = 0
 		}
 	}
@@ -56,7 +58,8 @@ func Split(line string) []string {
 func Run(p trace.Process, args []string) {
 	respelled := make([]string, len(args))
 	for i, arg := range args {
-		if respelled[i] = arg; i == 0 || !p.Host().Windows && isPath(p, arg) {
+		respelled[i] = arg
+		if i == 0 || !p.Host().Windows && isPath(p, arg) {
 			respelled[i] = paths.FromWindows(arg)
 		}
 	}

@@ -24,6 +24,7 @@ func Remove(p trace.Process, name string, recursive bool) {
 	folder, last := SplitName(name)
 	all := last != "" && MatchesAll(last)
 	if all {
+		// Emptying the user's temporary folder is routine, and does not delete the folder.
 		if p.Resolve(folder) == p.Resolve(Path(p, Getenv(p, "TEMP"))) {
 			p.Delete(paths.Child(folder, word.Some), recursive)
 			return

@@ -16,7 +16,8 @@ func RemoveKey(p trace.Process, key string) {
 		return
 	}
 	ownSettings := word.In(parts[0], "hkcu hkey_current_user") && len(parts) > 2
-	if !ownSettings || len(parts) <= 5 && word.In(parts[len(parts)-1], "microsoft windows currentversion classes policies") {
+	const sharedKeys = "microsoft windows currentversion classes policies"
+	if !ownSettings || len(parts) <= 5 && word.In(parts[len(parts)-1], sharedKeys) {
 		p.Perform(effect.RemoveFromSystem)
 	}
 }

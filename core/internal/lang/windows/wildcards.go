@@ -57,7 +57,7 @@ func glob(p trace.Process, folder, name string) []string {
 		}
 		found = next
 	}
-	const most = 2000 // beyond which the pattern stands for its matches
+	const most = 2000 // Beyond this, the pattern stands for its matches.
 	if len(found) > most {
 		return []string{trace.AnyMatch(name)}
 	}

@@ -17,19 +17,31 @@ import (
 
 // Path respells a file name as package paths does.
 func Path(p trace.Process, name string) string {
-	if name = paths.FromWindows(name); !p.Host().FoldCase {
+	name = paths.FromWindows(name)
+	if !p.Host().FoldCase {
 		name = asOnWindows(p, name)
 	}
 	drive, _ := paths.SplitVolume(p.Dir())
+	// A name such as C:build is relative to that drive's working folder.
+	isDriveRelative := len(name) > 2 && paths.HasDrive(name[:2]) && name[2] != '/'
 	switch {
-	case len(name) >= 2 && paths.HasDrive(name[:2]) && strings.EqualFold(name[:2], drive) && len(name) > 2 && name[2] != '/':
-		return name[2:] // C:build is relative
-	case len(name) > 2 && paths.HasDrive(name[:2]) && name[2] != '/':
+	case isDriveRelative && strings.EqualFold(name[:2], drive):
+		return name[2:]
+	case isDriveRelative:
 		return name[:2] + "/" + name[2:]
-	case strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "//") && paths.FromGitBash(name) == name && !strings.HasPrefix(name, "/tmp/") && name != "/dev/null":
+	case startsAtDriveRoot(name):
 		return drive + name
 	}
 	return name
+}
+
+// startsAtDriveRoot tells a path such as \Users from a network share, and from those
+// that Git Bash gives another meaning.
+func startsAtDriveRoot(name string) bool {
+	if !strings.HasPrefix(name, "/") || strings.HasPrefix(name, "//") {
+		return false
+	}
+	return paths.FromGitBash(name) == name && !strings.HasPrefix(name, "/tmp/") && name != "/dev/null"
 }
 
 // asOnWindows finds what a name would mean if this host were Windows.
@@ -38,7 +50,8 @@ func asOnWindows(p trace.Process, name string) string {
 		return paths.Child(Getenv(p, "TEMP"), rest)
 	}
 	folder, last := path.Split(name)
-	if lower := strings.ToLower(last); lower != last && p.Kind(name) == disk.Missing && p.Kind(folder+lower) != disk.Missing {
+	lower := strings.ToLower(last)
+	if lower != last && p.Kind(name) == disk.Missing && p.Kind(folder+lower) != disk.Missing {
 		return folder + lower
 	}
 	return name
