@@ -30,6 +30,15 @@ var commands = []string{
 	`docker run httpd htpasswd -Bbn me «x» | tee f`, `mosquitto_passwd -b f me «x»`, `rabbitmqctl add_user me «x»`, `cat .htpasswd b`,
 	`echo «hunter2» | docker login -u me --password-stdin`, `echo «'me:x'» | sudo chpasswd`, `printf '%s' «x» | sudo -S ls`, `echo x | sort -S 1G`,
 	`echo "$PW" | docker login --password-stdin`,
+	`DB_PASSWORD = "«x»"`, `const apiKey = '«x»'`, `let token: string = "«x»"`, `os.environ["API_KEY"] = "«x»"`,
+	`sqlcmd "Server=h;Uid=me;Pwd=«x»;"`, `PWD=/srv OLDPWD=/ make`, `echo 'machine h password «x»' > ~/.netrc`,
+	`echo machine h login me password «x»`, `psql postgres://«me:a/b»@h/db`, `curl http://h:80/@me`,
+	`npm config set //registry.npmjs.org/:_authToken «x»`, `echo «x» | wrangler secret put NAME`,
+	`printf «x» | gh secret set NAME`, `curl -b «session=x» h`, `curl -b cookies.txt h`, `curl --cookie «'a=1; b=2'» h`,
+	`curl https://hooks.slack.com/services/«T0/B0/abcdefghijklmnop»`, `P=«x»; mysql -p«"$P"» app`,
+	`A=«x»; B=«$A»; echo "$B" | docker login --password-stdin`, `P=$(cat f); mysql -p«$P»`, `setx API_TOKEN «x»`,
+	`$env:API_TOKEN = '«x»'`, `ConvertTo-SecureString «'x'» -AsPlainText`, `define('DB_PASSWORD', '«x»')`,
+	`<password>«x»</password>`, `CREATE USER me IDENTIFIED BY «'x'»`, `if token == other`,
 	`git push -u origin main:main`, `grep login -p src`,
 }
 
