@@ -32,8 +32,8 @@ type Appended struct {
 // Append adds a record to the log in folder, unless that call is there already.
 // It writes once, in append mode, so no record is lost when hooks run together.
 func Append(folder string, r Record) (Appended, error) {
-	name := filepath.Join(folder, projectName(r.Dir), r.Time[:len("2006-01")], r.Time[:len(time.DateOnly)]+"-"+r.Session+".jsonl")
-	file, err := openForAppend(name)
+	month, day := r.Time[:len("2006-01")], r.Time[:len(time.DateOnly)]
+	file, err := openForAppend(filepath.Join(folder, projectName(r.Dir), month, day+"-"+r.Session+".jsonl"))
 	if err != nil {
 		return Appended{}, err
 	}
@@ -49,7 +49,7 @@ func Append(folder string, r Record) (Appended, error) {
 		return Appended{ID: id}, nil
 	}
 	data := r.encode()
-	if len(tail) > 0 && tail[len(tail)-1] != '\n' { // a torn line must not swallow this one
+	if len(tail) > 0 && tail[len(tail)-1] != '\n' { // A line that was cut short must not swallow this one.
 		data = append([]byte{'\n'}, data...)
 	}
 	_, err = file.Write(data)
@@ -77,7 +77,7 @@ func lock(folder string) (unlock func()) {
 			break
 		}
 	}
-	return func() { _ = guard.Close() } // ending the process releases it too
+	return func() { _ = guard.Close() } // Ending the process releases it too.
 }
 
 // tailOf reads the file's last byte, or with whole its last lines.
@@ -97,17 +97,20 @@ func tailOf(file *os.File, whole bool) ([]byte, error) {
 	return tail, err
 }
 
+// earlierDelivery is the id under which the same call has just been logged, or "". A call
+// reaches the guard twice when an agent has it both as a plugin and in its settings.
 func earlierDelivery(tail []byte, r Record) string {
 	if r.CallID == "" {
 		return ""
 	}
-	now, _ := time.Parse(time.RFC3339, r.Time) // written by New
+	now, _ := time.Parse(time.RFC3339, r.Time) // New has written it.
 	for line := range bytes.Lines(tail) {
 		if !bytes.Contains(line, []byte(r.CallID)) {
 			continue
 		}
 		old, ok := decode(bytes.TrimSpace(line))
-		if ok && old.CallID == r.CallID && old.Command == r.Command && old.Decision == r.Decision && old.Time >= stamp(now.Add(-redelivery)) {
+		isSame := ok && old.CallID == r.CallID && old.Subject() == r.Subject() && old.Decision == r.Decision
+		if isSame && old.Time >= stamp(now.Add(-redelivery)) {
 			return old.ID
 		}
 	}

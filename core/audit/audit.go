@@ -7,11 +7,9 @@ import (
 	"encoding/hex"
 	"errors"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"time"
 
-	"safety-net/core/agent/call"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
@@ -56,39 +54,11 @@ type Record struct {
 	// id of an earlier refusal, when they have.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	AllowedBy   string `json:"allowedBy,omitempty"`
+	// Files lists every path of a call that Command alone does not describe.
+	Files []File `json:"files,omitempty"`
 
 	// Line is the record as it was read, with any fields that are not listed here.
 	Line string `json:"-"`
-}
-
-// The names of the dialects and the file actions, by their numbers.
-var (
-	dialects = []string{call.Shell: "shell", call.PowerShell: "powershell", call.Cmd: "cmd", call.SQL: "sql"}
-	actions  = []string{
-		call.Read: "read", call.List: "list", call.Search: "search", call.Write: "write", call.Edit: "edit",
-		call.Delete: "delete", call.DeleteTree: "delete-tree", call.Move: "move",
-	}
-)
-
-// Call is the call that the record is about, as far as the log keeps it. It is
-// false when too little is kept.
-func (r *Record) Call() (call.Call, bool) {
-	c := call.Call{Agent: r.Agent, Tool: r.Tool, Dir: r.Dir, Root: r.Project}
-	kind := r.Kind
-	if tool := strings.ToLower(r.Tool); r.Format == 0 { // cc-safety-net names only the tool
-		switch {
-		case tool == "powershell" || tool == "read" || tool == "write" || tool == "edit":
-			kind = tool
-		case tool == "" || word.In(tool, "bash exec terminal") || strings.Contains(tool, "shell") || strings.Contains(tool, "command"):
-			kind = "shell"
-		}
-	}
-	if dialect := slices.Index(dialects, kind); dialect >= 0 {
-		c.Scripts = []call.Script{{Dialect: call.Dialect(dialect), Text: strings.ReplaceAll(r.Command, redact.Mask, "redacted")}}
-	} else if action := slices.Index(actions, kind); action >= 0 && call.Action(action) != call.Move {
-		c.Files = []call.File{{Action: call.Action(action), Path: r.Command}}
-	}
-	return c, c.Summary() != "" && r.Dir != "" && !r.Truncated
 }
 
 // Folder is where the log lies. It is empty when logging is switched off.
@@ -130,9 +100,12 @@ func New(d *guard.Decision, now time.Time) Record {
 		r.Truncated = r.Truncated || shortened
 		return text
 	}
-	r.Tool, r.CallID, r.Dir = cut(d.Call.Tool, 256), d.Call.ID[:min(len(d.Call.ID), 256)], d.Call.Dir[:min(len(d.Call.Dir), 32768)]
+	r.Tool = cut(d.Call.Tool, 256)
+	r.CallID = d.Call.ID[:min(len(d.Call.ID), 256)]
+	r.Dir = d.Call.Dir[:min(len(d.Call.Dir), 32768)]
 	r.Command = cut(d.Call.Summary(), 10_000)
 	r.Segment = r.Command
+	r.listFiles(&d.Call)
 	if d.Policy != nil {
 		r.Level, r.Degraded = d.Policy.Level(), d.Policy.Degraded()
 	}
@@ -168,6 +141,7 @@ func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z
 
 func isAlphanumeric(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9' }
 
+// sessionName makes a session's id fit for the name of a file.
 func sessionName(id string) string {
 	parts := strings.FieldsFunc(id, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("_.-", r) })
 	if name := strings.Trim(strings.Join(parts, "_"), "._-"); name != "" {
@@ -176,6 +150,7 @@ func sessionName(id string) string {
 	return "no-session"
 }
 
+// projectName is the log's folder for the calls that run in dir.
 func projectName(dir string) string {
 	name := strings.Map(func(r rune) rune {
 		if isAlphanumeric(r) {

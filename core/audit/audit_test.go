@@ -53,7 +53,8 @@ func TestReadsCCSafetyNetsLog(t *testing.T) {
 	data, err := os.ReadFile(samples + "output/logs.json")
 	records, unreadable := audit.Search(samples+"home/.cc-safety-net/logs", audit.Query{All: true})
 	same := func(r audit.Record, want gjson.Result) bool { return r.Line == want.Get("@ugly").Raw }
-	if err != nil || unreadable > 0 || len(records) != 8 || !slices.EqualFunc(records, gjson.ParseBytes(data).Array(), same) {
+	if err != nil || unreadable > 0 || len(records) != 8 ||
+		!slices.EqualFunc(records, gjson.ParseBytes(data).Array(), same) {
 		t.Errorf("got %v, %d unreadable, %v", records, unreadable, err)
 	}
 }
@@ -93,7 +94,11 @@ func TestTornLines(t *testing.T) {
 		t.Fatal(err)
 	}
 	add(t, folder, record("echo 2", "", now.Add(time.Second)))
-	if found, unreadable := commands(folder, audit.Query{All: true}); !slices.Equal(found, []string{"echo 2", "echo 1"}) || unreadable != 2 {
+	if found, unreadable := commands(
+		folder,
+		audit.Query{All: true},
+	); !slices.Equal(found, []string{"echo 2", "echo 1"}) ||
+		unreadable != 2 {
 		t.Errorf("got %q, %d unreadable", found, unreadable)
 	}
 }
@@ -104,7 +109,8 @@ func TestSearchAcrossBlocksAndFiles(t *testing.T) {
 	for i := range 3000 {
 		r.Command, r.Session = fmt.Sprint(i), fmt.Sprint("s", i%2)
 		r.Time = now.Add(time.Duration(i) * time.Minute).Format("2006-01-02T15:04:05.000Z")
-		if r.Reason = strings.Repeat("x", 500); i%1000 == 500 {
+		r.Reason = strings.Repeat("x", 500)
+		if i%1000 == 500 {
 			r.Reason = strings.Repeat("x", 600_000) // longer than two blocks
 		}
 		add(t, folder, r)
@@ -112,7 +118,11 @@ func TestSearchAcrossBlocksAndFiles(t *testing.T) {
 	}
 	slices.Reverse(want)
 	for _, limit := range []int{1, 7, 1500, 3000} {
-		if found, unreadable := commands(folder, audit.Query{All: true, Limit: limit}); !slices.Equal(found, want[:limit]) || unreadable > 0 {
+		if found, unreadable := commands(
+			folder,
+			audit.Query{All: true, Limit: limit},
+		); !slices.Equal(found, want[:limit]) ||
+			unreadable > 0 {
 			t.Errorf("limit %d: %d records, %d unreadable", limit, len(found), unreadable)
 		}
 	}
@@ -125,7 +135,8 @@ func TestPrune(t *testing.T) {
 	}
 	for name, day := range map[string]string{"old": "2020-01-01", "copied": "2027-01-09"} {
 		path, longAgo := filepath.Join(folder, name+".jsonl"), now.AddDate(-1, 0, 0)
-		if os.WriteFile(path, []byte(`{"ts":"`+day+`T00:00:00Z","command":"`+name+`"}`), 0o600) != nil || os.Chtimes(path, longAgo, longAgo) != nil {
+		if os.WriteFile(path, []byte(`{"ts":"`+day+`T00:00:00Z","command":"`+name+`"}`), 0o600) != nil ||
+			os.Chtimes(path, longAgo, longAgo) != nil {
 			t.Fatal("cannot write", path)
 		}
 	}

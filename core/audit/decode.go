@@ -14,8 +14,8 @@ const opening = `{"ts":"`
 // quickTime is the time of a line that looks whole, without decoding it.
 func quickTime(line []byte) []byte {
 	const end = len(opening) + len("2006-01-02T15:04:05.000Z")
-	if len(line) > end && line[end] == '"' && line[end-1] == 'Z' && line[len(line)-1] == '}' && bytes.HasPrefix(line, []byte(opening)) &&
-		!bytes.Contains(line[1:], []byte(opening)) {
+	startsWithTime := len(line) > end && bytes.HasPrefix(line, []byte(opening)) && string(line[end-1:end+1]) == `Z"`
+	if startsWithTime && line[len(line)-1] == '}' && !bytes.Contains(line[1:], []byte(opening)) {
 		return line[len(opening):end]
 	}
 	return nil
@@ -33,6 +33,10 @@ func decode(line []byte) (r Record, ok bool) {
 			r.Command, ok = value.Str, value.Type == gjson.String
 		case "format":
 			r.Format = int(value.Num)
+		case "files":
+			for _, file := range value.Array() {
+				r.Files = append(r.Files, File{file.Get("action").Str, file.Get("path").Str, file.Get("to").Str})
+			}
 		case "truncated":
 			r.Truncated = value.Bool()
 		case "configFallback":
@@ -53,6 +57,7 @@ func decode(line []byte) (r Record, ok bool) {
 	return r, ok && err == nil
 }
 
+// text is the string field that has this key in the log, or nil.
 func (r *Record) text(key string) *string {
 	switch key {
 	case "command":
@@ -105,6 +110,6 @@ func (r *Record) text(key string) *string {
 
 // When is the time of the decision.
 func (r *Record) When() time.Time {
-	when, _ := time.Parse(time.RFC3339, r.Time) // checked when it was read
+	when, _ := time.Parse(time.RFC3339, r.Time) // It was checked when it was read.
 	return when
 }

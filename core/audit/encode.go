@@ -9,12 +9,13 @@ import (
 	"safety-net/core/support/word"
 )
 
-// People grep the log for "&&".
+// People grep the log for "&&", so it must not be escaped.
 func init() { gjson.SetEscapeHTML(false) }
 
 const (
-	fieldOrder = "ts id v sessionId decision agent level configFallback toolName command segment truncated reason ruleId intent " +
-		"failureStage errorCode cwd format verdict kind project callId fingerprint allowedBy"
+	fieldOrder = "ts id v sessionId decision agent level configFallback toolName command segment " +
+		"truncated reason ruleId intent failureStage errorCode cwd " +
+		"format verdict kind project callId fingerprint allowedBy files"
 	alwaysWritten = "ts id v sessionId decision agent command segment reason cwd verdict"
 )
 
@@ -31,8 +32,25 @@ func (r *Record) encode() []byte {
 			line = strconv.AppendBool(named, true)
 		case key == "format":
 			line = strconv.AppendInt(named, int64(r.Format), 10)
+		case key == "files" && len(r.Files) > 0:
+			line = appendFiles(named, r.Files)
 		}
 	}
 	line[0] = '{'
 	return append(line, "}\n"...)
+}
+
+func appendFiles(line []byte, files []File) []byte {
+	separator := byte('[')
+	for _, file := range files {
+		line = append(line, separator)
+		line = gjson.AppendJSONString(append(line, `{"action":`...), file.Action)
+		line = gjson.AppendJSONString(append(line, `,"path":`...), file.Path)
+		if file.To != "" {
+			line = gjson.AppendJSONString(append(line, `,"to":`...), file.To)
+		}
+		line = append(line, '}')
+		separator = ','
+	}
+	return append(line, ']')
 }

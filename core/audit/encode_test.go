@@ -15,6 +15,8 @@ func TestEncodeAgreesWithTheFieldTags(t *testing.T) {
 			field.SetString("a && \"b\"\n\x1b é")
 		case reflect.Bool:
 			field.SetBool(true)
+		case reflect.Slice:
+			full.Files = []File{{Action: "edit", Path: "a & b"}, {Action: "move", Path: "c", To: "\"d\""}}
 		default:
 			field.SetInt(1)
 		}

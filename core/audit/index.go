@@ -21,6 +21,10 @@ import (
 
 // Index keeps a digest of the log in memory, for a program that searches and
 // counts it again and again. After the first time it reads only what is new.
+//
+// An entry holds what filters need, and where its line lies, so that the whole record
+// is read only for the rows that are shown. What the records of one session repeat,
+// such as the agent and the folder, is kept once, as their [Circumstances].
 type Index struct {
 	folder string
 	seed   maphash.Seed
@@ -39,8 +43,8 @@ func NewIndex(folder string) *Index {
 type Entry struct {
 	*Circumstances
 	Time time.Time
-	// Segment is the part that was stopped. It is empty for an allowed call.
-	Segment string
+	// Headline is the record's [Record.Headline]. It is empty for an allowed call.
+	Headline string
 
 	words     string // in lower case
 	signature uint64
@@ -86,7 +90,8 @@ func (e *Entry) Record() (Record, error) {
 		return Record{}, err
 	}
 	r, ok := decode(line)
-	if r.Session = e.Session; !ok {
+	r.Session = e.Session
+	if !ok {
 		return r, errors.New(e.path + " has been rewritten")
 	}
 	return r, nil
@@ -123,7 +128,9 @@ func (x *Index) Since(since time.Time) (entries []*Entry, unreadable int) {
 	known, changed := x.files, len(files) != len(x.files)
 	x.files = make(map[string]*indexedFile, len(files))
 	for i, f := range files {
-		x.files[listed[i].path], unreadable, changed = f, unreadable+f.unreadable, changed || f != known[listed[i].path]
+		x.files[listed[i].path] = f
+		unreadable += f.unreadable
+		changed = changed || f != known[listed[i].path]
 	}
 	if changed {
 		x.entries = make([]*Entry, 0, len(x.entries))
@@ -139,7 +146,8 @@ func (x *Index) Since(since time.Time) (entries []*Entry, unreadable int) {
 			return cmp.Or(cmp.Compare(a.path, b.path), cmp.Compare(b.offset, a.offset))
 		})
 	}
-	return x.entries[:sort.Search(len(x.entries), func(i int) bool { return x.entries[i].Time.Before(since) })], unreadable
+	end := sort.Search(len(x.entries), func(i int) bool { return x.entries[i].Time.Before(since) })
+	return x.entries[:end], unreadable
 }
 
 type indexedFile struct {
@@ -185,12 +193,14 @@ func (x *Index) read(f logFile, into *indexedFile, offset, end int64) error {
 		if length == 0 {
 			return 0, nil, err
 		}
-		return length, data[:length], err // with its end, to keep count of the offset
+		return length, data[:length], err // The line keeps its end, so that offsets add up.
 	})
 	for lines.Scan() {
 		line := lines.Bytes()
-		offset, into.whole = offset+int64(len(line)), line[len(line)-1] == '\n'
-		if line = bytes.TrimLeft(line, "\uFEFF \t\r\n"); len(line) == 0 {
+		offset += int64(len(line))
+		into.whole = line[len(line)-1] == '\n'
+		line = bytes.TrimLeft(line, "\uFEFF \t\r\n")
+		if len(line) == 0 {
 			continue
 		}
 		if r, ok := f.record(line, &into.unreadable); ok {
@@ -210,11 +220,12 @@ func (x *Index) digest(r *Record, shared map[circumstancesKey]*Circumstances) *E
 		Failed: r.Stage != "", Ours: r.Format > 0,
 	}
 	if c.Stopped() {
-		e.Segment, e.signature = strings.Clone(cmp.Or(r.Segment, r.Command)), r.signature(x.seed)
+		e.Headline, e.signature = strings.Clone(r.Headline()), r.signature(x.seed)
 	}
-	e.words = strings.ToLower(r.Command + "\n" + e.Segment + "\n" + r.ID + "\n" + r.CallID)
+	e.words = strings.ToLower(r.Subject() + "\n" + e.Headline + "\n" + r.ID + "\n" + r.CallID)
 	key := circumstancesKey{c, r.Dir, r.Reason}
-	if e.Circumstances = shared[key]; e.Circumstances == nil {
+	e.Circumstances = shared[key]
+	if e.Circumstances == nil {
 		kept := c
 		for _, text := range []*string{&kept.Verdict, &kept.Agent, &kept.Rule, &kept.Session, &kept.Project} {
 			*text = strings.Clone(*text)

@@ -28,7 +28,8 @@ func TestIndexFollowsTheLog(t *testing.T) {
 		{name: "after a torn line", added: line("09", "x")[:30] + line("06", "d") + "\n", want: []string{"d", "b", "c", "a"}, unreadable: 1},
 		{name: "rewritten", added: line("07", "e") + "\n", rewritten: true, want: []string{"e"}},
 	} {
-		if text += step.added; step.rewritten {
+		text += step.added
+		if step.rewritten {
 			text = step.added
 		}
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
@@ -38,12 +39,20 @@ func TestIndexFollowsTheLog(t *testing.T) {
 		var got []string
 		for _, e := range entries {
 			r, err := e.Record()
-			if got = append(got, r.Command); err != nil || r.Session != "session" {
+			got = append(got, r.Command)
+			if err != nil || r.Session != "session" {
 				t.Errorf("%s: read %+v, %v", step.name, r, err)
 			}
 		}
 		if !slices.Equal(got, step.want) || unreadable != step.unreadable {
-			t.Errorf("%s: got %v and %d unreadable, want %v and %d", step.name, got, unreadable, step.want, step.unreadable)
+			t.Errorf(
+				"%s: got %v and %d unreadable, want %v and %d",
+				step.name,
+				got,
+				unreadable,
+				step.want,
+				step.unreadable,
+			)
 		}
 	}
 	if err := os.Remove(path); err != nil {

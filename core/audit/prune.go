@@ -17,7 +17,7 @@ func Prune(folder string, p *policy.Policy, now time.Time) error {
 		return nil
 	}
 	marker := filepath.Join(folder, ".last-prune")
-	if info, err := os.Stat(marker); err == nil && info.ModTime().UTC().Format(time.DateOnly) == now.UTC().Format(time.DateOnly) {
+	if info, err := os.Stat(marker); err == nil && dayOf(info.ModTime()) == dayOf(now) {
 		return nil
 	}
 	files, _ := listFiles(folder)
@@ -31,24 +31,39 @@ func Prune(folder string, p *policy.Policy, now time.Time) error {
 			continue
 		}
 		problems = append(problems, os.Remove(f.path))
-		// Removing a folder fails, as it should, unless it is empty.
-		if month := filepath.Dir(f.path); !f.legacy && os.Remove(month) == nil && filepath.Dir(month) != filepath.Clean(folder) {
-			_ = os.Remove(filepath.Dir(month))
+		if !f.legacy {
+			removeEmptyFolders(folder, filepath.Dir(f.path))
 		}
 	}
 	return errors.Join(problems...)
 }
 
+func dayOf(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// removeEmptyFolders removes a month's folder and then its project's. Removing a
+// folder fails, as it should, unless it is empty.
+func removeEmptyFolders(log, month string) {
+	err := os.Remove(month)
+	if project := filepath.Dir(month); err == nil && project != filepath.Clean(log) {
+		_ = os.Remove(project)
+	}
+}
+
+// expired reports whether all of a file is older than oldest. A legacy file has no
+// date in its name, so it must be read, and a line that cannot be dated keeps it.
 func expired(f logFile, oldest time.Time) bool {
 	if !f.legacy {
-		return f.day != "" && f.day < oldest.UTC().Format(time.DateOnly)
+		return f.day != "" && f.day < dayOf(oldest)
 	}
-	info, err := os.Stat(f.path)
-	old := err == nil && info.ModTime().Before(oldest)
-	return old && new(backwardReader).lines(f.path, func(line []byte) {
+	if info, err := os.Stat(f.path); err != nil || !info.ModTime().Before(oldest) {
+		return false
+	}
+	allOld := true
+	err := new(backwardReader).lines(f.path, func(line []byte) {
 		r, ok := decode(line)
-		old = old && ok && r.Time < stamp(oldest)
-	}) == nil && old
+		allOld = allOld && ok && r.Time < stamp(oldest)
+	})
+	return err == nil && allOld
 }
 
 // LegacyPruning is what [PruneLegacy] removed, or would remove.

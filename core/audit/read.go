@@ -31,7 +31,7 @@ func (f logFile) session() string {
 // record reads one of the file's lines, and counts it if it is damaged.
 func (f logFile) record(line []byte, unreadable *int) (Record, bool) {
 	r, ok := decode(line)
-	if !ok { // cc-safety-net appends to a torn line, so its end may be a whole record
+	if !ok { // cc-safety-net appends to a line that was cut short, so its end may be a whole record.
 		*unreadable++
 		r, ok = decode(line[max(bytes.LastIndex(line, []byte(opening)), 0):])
 	}
@@ -95,7 +95,7 @@ func (r *backwardReader) lines(path string, visit func(line []byte)) error {
 			return err
 		}
 		block := r.buffer
-		if start > 0 { // the first line may begin in the block before
+		if start > 0 { // The first line may begin in the block before.
 			cut := bytes.IndexByte(block, '\n')
 			if cut < 0 && size < maxLine {
 				size *= 2
@@ -112,7 +112,8 @@ func (r *backwardReader) lines(path string, visit func(line []byte)) error {
 func visitBackwards(block []byte, visit func([]byte)) {
 	// Searching forwards is many times faster than bytes.LastIndexByte.
 	for _, line := range slices.Backward(bytes.Split(block, []byte{'\n'})) {
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		if len(line) > 0 {
 			visit(line)
 		}
 	}

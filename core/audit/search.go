@@ -43,7 +43,9 @@ func Search(folder string, q Query) (records []Record, unreadable int) {
 		}
 	}
 	s.run(func(r *Record) {
-		if records = append(records, *r); q.Limit > 0 && (len(records) == q.Limit || len(records)-q.Limit == q.Limit) {
+		records = append(records, *r)
+		// Trimming once for each Limit records keeps both memory and sorting in bounds.
+		if q.Limit > 0 && (len(records) == q.Limit || len(records)-q.Limit == q.Limit) {
 			trim()
 		}
 	})
@@ -59,6 +61,12 @@ func Each(folder string, q Query, visit func(*Record)) (unreadable int) {
 	return s.unreadable
 }
 
+// scan is one pass over the log, from the newest file to the oldest.
+//
+// Decoding JSON is most of the cost, so a line is first tested as plain bytes: by the
+// time at its start, and for the words that any match must hold. Once a search has
+// as many records as it wants, the oldest of them becomes the floor, and the scan
+// ends at the first file that lies wholly below that.
 type scan struct {
 	Query
 	files      []logFile
@@ -69,15 +77,17 @@ type scan struct {
 	// needles are what a line must hold to be worth decoding.
 	needles [][]byte
 	seed    maphash.Seed
-	tries   map[uint64]uint8
+	// tries counts the stops of each signature, up to two.
+	tries map[uint64]uint8
 }
 
 func newScan(folder string, q Query) *scan {
 	s := &scan{Query: q, floor: stamp(q.Since), seed: maphash.MakeSeed()}
 	s.files, s.unreadable = listFiles(folder)
+	// JSON may spell these characters in more than one way.
+	mayBeEscaped := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-_./", r) }
 	for _, text := range []string{q.ID, q.Agent, q.Rule, filepath.Base("/" + q.Project)} {
-		// JSON may spell other characters in more than one way.
-		if len(text) > 1 && !strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-_./", r) }) {
+		if len(text) > 1 && !strings.ContainsFunc(text, mayBeEscaped) {
 			s.needles = append(s.needles, []byte(text))
 		}
 	}
@@ -95,18 +105,19 @@ func newScan(folder string, q Query) *scan {
 
 // signature stands for a session, a program and its subcommand.
 func (r *Record) signature(seed maphash.Seed) uint64 {
-	key := [3]string{r.Session}
+	var program, subcommand string
 	for w := range strings.FieldsSeq(cmp.Or(r.Segment, r.Command)) {
-		if key[1] != "" {
+		if program != "" {
 			if w[0] >= 'a' && w[0] <= 'z' && strings.Trim(w, "abcdefghijklmnopqrstuvwxyz0123456789-") == "" {
-				key[2] = w
+				subcommand = w
 			}
 			break
-		} else if !strings.Contains(w, "=") {
-			key[1] = effect.ProgramName(w)
+		}
+		if !strings.Contains(w, "=") {
+			program = effect.ProgramName(w)
 		}
 	}
-	return maphash.Comparable(seed, key)
+	return maphash.Comparable(seed, [3]string{r.Session, program, subcommand})
 }
 
 func (s *scan) run(visit func(*Record)) {
@@ -125,7 +136,8 @@ func (s *scan) run(visit func(*Record)) {
 				return
 			}
 			var ok bool
-			if r, ok = f.record(line, &s.unreadable); ok && s.matches(&r) {
+			r, ok = f.record(line, &s.unreadable)
+			if ok && s.matches(&r) {
 				visit(&r)
 			}
 		})

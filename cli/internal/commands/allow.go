@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,11 @@ func allowCall(cmd *cobra.Command, args []string, lasting time.Duration) error {
 		return fmt.Errorf("Cannot allow %s: %w.", args[0], err)
 	}
 	out := printerOf(cmd)
-	out.line("Call:    %s", r.Command)
+	if len(r.Files) == 0 {
+		out.line("Call:    %s", r.Command)
+	} else {
+		out.each("Call:    %s", strings.Split(r.Subject(), "\n"))
+	}
 	if r.Truncated {
 		out.line("         (the log holds only the start of it)")
 	}

@@ -31,10 +31,11 @@ type logsFlags struct {
 func logsCommand() *cobra.Command {
 	var f logsFlags
 	cmd := &cobra.Command{
-		Use:     "logs [options]",
-		Short:   "Browse the log of decisions",
-		Long:    "Show the 20 most recent stops of the last 30 days, in every project.",
-		Example: "  safety-net logs --suspect --since 7\n  safety-net logs --all --project . --json\n  safety-net logs --id 3fa9c2d1a70e8b42",
+		Use:   "logs [options]",
+		Short: "Browse the log of decisions",
+		Long:  "Show the 20 most recent stops of the last 30 days, in every project.",
+		Example: "  safety-net logs --suspect --since 7\n  safety-net logs --all --project . --json\n" +
+			"  safety-net logs --id 3fa9c2d1a70e8b42",
 		GroupID: groupInspect,
 		Args:    noArguments,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
@@ -61,9 +62,11 @@ func (f *logsFlags) check(given func(string) bool) error {
 	case given("id") && !audit.IsID(f.ID):
 		return errors.New("--id must be 16 hexadecimal characters")
 	case f.pruneLegacy && (filtered || given("id") || given("all")):
-		return errors.New("--prune-legacy cannot be combined with --id, --agent, --rule, --session, --project, --suspect, --all, --since, or --limit")
+		return errors.New("--prune-legacy cannot be combined with " +
+			"--id, --agent, --rule, --session, --project, --suspect, --all, --since, or --limit")
 	case given("id") && filtered:
-		return errors.New("--id cannot be combined with --agent, --rule, --session, --project, --suspect, --since, or --limit")
+		return errors.New("--id cannot be combined with " +
+			"--agent, --rule, --session, --project, --suspect, --since, or --limit")
 	case f.dryRun && !f.pruneLegacy:
 		return errors.New("--dry-run requires --prune-legacy")
 	}
@@ -80,10 +83,12 @@ func (f *logsFlags) complete(h *host.Host, retention int, sinceGiven bool) (err 
 		return fmt.Errorf("--since must be a positive number of days no greater than %d", retention)
 	}
 	limit, err := strconv.ParseFloat(f.limit, 64)
-	if f.Limit = int(min(limit, math.MaxInt32)); err != nil || !(limit >= 1) {
+	f.Limit = int(min(limit, math.MaxInt32))
+	if err != nil || !(limit >= 1) {
 		return errors.New("--limit must be a positive number")
 	}
-	if f.Since = time.Now().Add(-time.Duration(days * float64(24*time.Hour))); f.ID != "" {
+	f.Since = time.Now().Add(-time.Duration(days * float64(24*time.Hour)))
+	if f.ID != "" {
 		f.Since, f.All, f.Limit = time.Time{}, true, 1
 	}
 	if f.Project != "" {
@@ -113,7 +118,8 @@ func (f *logsFlags) run(cmd *cobra.Command) error {
 	}
 	records, unreadable := audit.Search(folder, f.Query)
 	if unreadable > 0 {
-		warn.line("warning: %s could not be read; these results are incomplete", show.Count(unreadable, "audit log source"))
+		warn.line("warning: %s could not be read; these results are incomplete",
+			show.Count(unreadable, "audit log source"))
 	}
 	return buffered(cmd, func(out printer) error { return f.print(out, records) })
 }
@@ -144,9 +150,9 @@ func printTable(out printer, records []audit.Record) {
 		ruleWidth = max(ruleWidth, min(len(r.Rule), 48))
 	}
 	for _, r := range records {
-		shown := r.Command
-		if r.Segment != "" && r.Segment != r.Command && r.Decision != "allow" {
-			shown = "↳ " + r.Segment
+		shown := r.Subject()
+		if headline := r.Headline(); headline != r.Command && r.Decision != "allow" {
+			shown = "↳ " + headline
 		}
 		out.line("%-16s  %s  %-5s  %-15s  %-*s  %s  [%s]", cmp.Or(r.ID, "-"), minuteOf(r), r.Verdict,
 			cmp.Or(r.Agent, "-"), ruleWidth, cmp.Or(r.Rule, "-"), redact.Excerpt(shown, 50), cmp.Or(r.Dir, "-"))
@@ -157,12 +163,16 @@ func minuteOf(r audit.Record) string { return r.When().Local().Format("2006-01-0
 
 func printRecord(out printer, r audit.Record) {
 	for _, row := range [][2]string{
-		{"id", r.ID}, {"ts", minuteOf(r)}, {"decision", r.Decision}, {"verdict", r.Verdict}, {"agent", r.Agent}, {"level", r.Level},
-		{"tool", r.Tool}, {"rule", r.Rule}, {"intent", r.Intent}, {"stage", r.Stage}, {"error", r.ErrorCode}, {"session", r.Session},
-		{"call", r.CallID}, {"kind", r.Kind}, {"cwd", r.Dir}, {"project", r.Project}, {"version", r.Version},
-		{"degraded", either(r.Degraded, "yes", "")}, {"truncated", either(r.Truncated, "yes", "")}, {"permit", r.AllowedBy}, {"reason", r.Reason},
+		{"id", r.ID}, {"ts", minuteOf(r)}, {"decision", r.Decision}, {"verdict", r.Verdict}, {"agent", r.Agent},
+		{"level", r.Level}, {"tool", r.Tool}, {"rule", r.Rule}, {"intent", r.Intent}, {"stage", r.Stage},
+		{"error", r.ErrorCode}, {"session", r.Session}, {"call", r.CallID}, {"kind", r.Kind}, {"cwd", r.Dir},
+		{"project", r.Project}, {"version", r.Version}, {"degraded", either(r.Degraded, "yes", "")},
+		{"truncated", either(r.Truncated, "yes", "")}, {"permit", r.AllowedBy}, {"reason", r.Reason},
 		{"command", redact.Text(r.Command)}, {"segment", redact.Text(r.Segment)},
 	} {
 		out.line("%-10s %s", row[0]+":", cmp.Or(row[1], "-"))
+	}
+	for _, file := range r.Files {
+		out.line("%-10s %s", "file:", file.String())
 	}
 }

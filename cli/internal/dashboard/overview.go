@@ -85,7 +85,7 @@ func (v *overviewView) count(entries []*audit.Entry, now time.Time) {
 			continue
 		}
 		v.Stops[day].Count++
-		commands[e.Segment]++
+		commands[e.Headline]++
 		rules[e.Rule]++
 		if e.Verdict == rule.Ask.String() {
 			v.Asked++
