@@ -24,6 +24,7 @@ type Judge struct {
 	// Source is the call's own text, which the user's lists of commands may match as a whole.
 	Source string
 
+	effects  []effect.Effect
 	findings []Finding
 }
 
@@ -38,7 +39,7 @@ type Finding struct {
 
 // Findings judges all that a call would do.
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
-	j.findings = nil
+	j.effects, j.findings = effects, nil
 	j.removesEverything(effects)
 	for _, e := range effects {
 		switch e.Kind {

@@ -29,6 +29,8 @@ func (j *Judge) excusedInScript(r *rule.Rule, e effect.Effect) string {
 		return "" // Only the file's name says that it is a test.
 	case e.Purpose != effect.NoPurpose && !r.Is(rule.Explicit):
 		return "the script only " + e.Purpose.String()
+	case j.cleansBuildOutput(r, e):
+		return "the script only deletes build output"
 	case !j.lenient(e):
 		return ""
 	case e.Step.Unlikely:
