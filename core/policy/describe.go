@@ -59,24 +59,31 @@ func (p *Policy) Safety() Safety {
 	s.RuleCounts.Stored = len(s.RuleOverrides)
 	for _, id := range slices.Sorted(maps.Keys(s.RuleOverrides)) {
 		r := rule.Get(id)
-		if verdict, inherited := p.Verdict(r), p.inherited(r); verdict != inherited && !p.switchedOff(r) {
-			if s.RuleCounts.Effective++; verdict < inherited {
-				s.Weakened = append(s.Weakened, id)
-			}
+		verdict, inherited := p.Verdict(r), p.inherited(r)
+		if verdict == inherited || p.switchedOff(r) {
+			continue
+		}
+		s.RuleCounts.Effective++
+		if verdict < inherited {
+			s.Weakened = append(s.Weakened, id)
 		}
 	}
-	if !p.Files.Exists(p.Files.ProjectPolicy) && len(p.Loosenings) == 0 {
-		return s
+	if p.Files.Exists(p.Files.ProjectPolicy) || len(p.Loosenings) > 0 {
+		s.Scopes = p.describeScopes()
 	}
-	s.Scopes = &Scopes{LevelScope: "default", Weakenings: []string{}}
+	return s
+}
+
+func (p *Policy) describeScopes() *Scopes {
+	s := &Scopes{LevelScope: "default", Weakenings: []string{}}
 	if level := p.Settings.Find(Level); level != nil {
-		s.Scopes.LevelScope = level.Scope
+		s.LevelScope = level.Scope
 	}
 	for _, l := range p.Loosenings {
 		if l.Trusted {
-			s.Scopes.Weakenings = append(s.Scopes.Weakenings, l.Text)
+			s.Weakenings = append(s.Weakenings, l.Text)
 		} else {
-			s.Scopes.Ignored = append(s.Scopes.Ignored, l.Text)
+			s.Ignored = append(s.Ignored, l.Text)
 		}
 	}
 	return s
@@ -97,7 +104,8 @@ type Activation struct {
 func (p *Policy) Activation(r *rule.Rule) Activation {
 	a := Activation{
 		ID: r.ID, Enabled: p.Verdict(r) != rule.Allow, InheritedEnabled: p.inherited(r) != rule.Allow,
-		ChangesInherited: p.Verdict(r) != p.inherited(r), Source: "preset", Capability: r.Gate, Override: p.overrides[r.ID],
+		ChangesInherited: p.Verdict(r) != p.inherited(r),
+		Source:           "preset", Capability: r.Gate, Override: p.overrides[r.ID],
 	}
 	switch gate := slices.Index(gates[:], r.Gate); {
 	case r.Is(rule.Catastrophic):
@@ -125,7 +133,10 @@ func (p *Policy) RuleConfig(scope string) RuleConfig {
 	for _, s := range p.Scopes {
 		if s.Name == scope {
 			errs, _ := s.Problems.Split()
-			return RuleConfig{s.Config.Path, s.Config.Exists, s.Config.Exists && len(errs) == 0, len(s.Sources), errs.Strings()}
+			return RuleConfig{
+				Path: s.Config.Path, Exists: s.Config.Exists, Valid: s.Config.Exists && len(errs) == 0,
+				RuleCount: len(s.Sources), Errors: errs.Strings(),
+			}
 		}
 	}
 	return RuleConfig{}
@@ -149,7 +160,9 @@ func (p *Policy) EffectiveRules() []EffectiveRule {
 	rules := []EffectiveRule{}
 	for r := range p.CustomRules {
 		rules = append(rules, EffectiveRule{
-			r.Book.Scope, r.Key(), r.Command, r.Subcommand, append([]string{}, r.BlockArgs...), r.Reason, r.Path, r.AnyArgs, r.ExcludeArgs,
+			Source: r.Book.Scope, Name: r.Key(), Reason: r.Reason,
+			Command: r.Command, Subcommand: r.Subcommand, BlockArgs: append([]string{}, r.BlockArgs...),
+			CommandPath: r.Path, AnyArgs: r.AnyArgs, ExcludeArgs: r.ExcludeArgs,
 		})
 	}
 	return rules

@@ -9,7 +9,8 @@ import (
 	"safety-net/core/rule"
 )
 
-const prefix = "CC_SAFETY_NET_"
+// variablePrefix starts the name of each of our variables.
+const variablePrefix = "CC_SAFETY_NET_"
 
 // gates are the capabilities that make up a level.
 var gates = [3]rule.Gate{rule.FailClosed, rule.ParanoidRm, rule.ParanoidInterpreters}
@@ -26,7 +27,7 @@ type Capability struct {
 
 // variableOn is the name under which a boolean variable is switched on, or "".
 func variableOn(h *host.Host, name string) string {
-	name = prefix + name
+	name = variablePrefix + name
 	value, set := h.LookupEnv(name)
 	if !set {
 		name = strings.TrimPrefix(name, "CC_")
@@ -41,21 +42,26 @@ func variableOn(h *host.Host, name string) string {
 // Debugging reports whether the user has asked for details of failures.
 func Debugging(h *host.Host) bool { return variableOn(h, "DEBUG") != "" }
 
+// capabilities works out each gate. Four things have a say, and a later one wins: the
+// level in the files, the level in the environment, the gate's own override, and
+// its switches in the environment. Each one that speaks is kept in Sources.
 func capabilities(h *host.Host, s Settings) (all [3]Capability) {
-	preset, raised := s.Value(Level), h.Getenv(prefix+"LEVEL")
+	preset, raised := s.Value(Level), h.Getenv(variablePrefix+"LEVEL")
 	for i, gate := range gates {
-		c, from := &all[i], min(i+1, 2) // the rank of the first level that has it
+		c := &all[i]
+		from := min(i+1, 2) // This is the rank of the lowest level that opens the gate.
 		decide := func(enabled bool, source, detail string) {
 			c.Enabled, c.Source, c.Sources = enabled, source, append(c.Sources, detail)
 		}
 		decide(rank(preset) >= from, "preset", "policy safety.level="+preset)
 		byEnvironment := rank(raised) >= from
 		if byEnvironment && !c.Enabled {
-			decide(true, "environment", "env "+prefix+"LEVEL="+raised)
+			decide(true, "environment", "env "+variablePrefix+"LEVEL="+raised)
 		}
 		// A project cannot take back what the environment's level gives.
-		if o := s.Find(CapabilityOverrides + string(gate)); o != nil && (o.Value == "true" || o.Scope == User || !byEnvironment) {
-			decide(o.Value == "true", "capability_override", "policy "+o.Field)
+		override := s.Find(CapabilityOverrides + string(gate))
+		if override != nil && (override.Value == "true" || override.Scope == User || !byEnvironment) {
+			decide(override.Value == "true", "capability_override", "policy "+override.Field)
 		}
 		for variable := range strings.FieldsSeq(gateVariables[i]) {
 			if name := variableOn(h, variable); name != "" {
@@ -67,8 +73,9 @@ func capabilities(h *host.Host, s Settings) (all [3]Capability) {
 }
 
 func environmentProblems(h *host.Host) configfile.Problems {
-	if level := h.Getenv(prefix + "LEVEL"); level != "" && rank(level) < 0 {
-		return configfile.Problems{{Field: prefix + "LEVEL", Cause: "must be standard, strict or paranoid, and is ignored", Warning: true}}
+	if level := h.Getenv(variablePrefix + "LEVEL"); level != "" && rank(level) < 0 {
+		const cause = "must be standard, strict or paranoid, and is ignored"
+		return configfile.Problems{{Field: variablePrefix + "LEVEL", Cause: cause, Warning: true}}
 	}
 	return nil
 }

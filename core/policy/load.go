@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"safety-net/core/host"
 	"safety-net/core/host/place"
@@ -21,6 +22,9 @@ type Options struct {
 	Consents []Consent
 	// Trusting takes all of the project's loosenings as trusted.
 	Trusting bool
+	// UserOnly leaves out the project and the environment, which gives the policy
+	// that every other project starts from.
+	UserOnly bool
 }
 
 // ForDraft is the options that load what saving a draft would put in force. Saving
@@ -42,6 +46,13 @@ func ForDraft(places *place.Map, scope string, draft *configfile.File) Options {
 // Load reads the settings that apply to a project.
 func Load(places *place.Map) *Policy { return Options{}.Load(places) }
 
+// Defaults is the policy of a machine with no files and no variables.
+func Defaults() *Policy {
+	p := &Policy{}
+	p.compile(&host.Host{})
+	return p
+}
+
 // Load reads the settings that would apply to a project.
 func (o Options) Load(places *place.Map) *Policy {
 	h := places.Host
@@ -51,6 +62,11 @@ func (o Options) Load(places *place.Map) *Policy {
 		p.Files.UserPolicy = p.Files.UserFolder + "/policy.json"
 		at := rulebook.UserLocation(places.Disk.Real(p.Files.UserFolder, true))
 		p.Settings = l.read(at, p.Files.UserPolicy, h.Home, p.Files.Root)
+	}
+	if o.UserOnly {
+		p.compile(&host.Host{})
+		p.compileLists(places)
+		return p
 	}
 	p.compile(h)
 	if root := p.Files.Root; root != "" {
@@ -80,6 +96,7 @@ func Root(places *place.Map) string {
 	return places.Project
 }
 
+// loader builds a policy, one scope at a time.
 type loader struct {
 	Options
 	*Policy
@@ -104,20 +121,32 @@ func (l *loader) read(at rulebook.Location, path, above, root string) Settings {
 		settings[i].root = root
 	}
 	if at.Name == User {
-		l.RetentionUnsure = len(file.Problems) > 0 && (settings.Find(Retention) == nil ||
-			slices.ContainsFunc(file.Problems, func(p configfile.Problem) bool { return p.Field == Retention }))
+		l.RetentionUnsure = MayHideRetention(file.Problems, settings)
 	}
 	for _, f := range []*configfile.File{file, guardrails} {
-		if l.Problems = append(l.Problems, f.Problems...); f.Exists {
+		l.Problems = append(l.Problems, f.Problems...)
+		if f.Exists {
 			l.Files.Read = append(l.Files.Read, f.Path)
 		}
 	}
 	scope := rulebook.Load(h, at, l.Books())
-	l.Scopes, l.Problems = append(l.Scopes, scope), append(l.Problems, scope.Problems...)
+	l.Scopes = append(l.Scopes, scope)
+	l.Problems = append(l.Problems, scope.Problems...)
 	return settings
 }
 
-// merge adds a project's settings, but for the loosenings that are not trusted.
+// MayHideRetention reports whether the problems of the user's file may have cost it
+// the retention that it was meant to set. Settings are what could be read from it.
+func MayHideRetention(problems configfile.Problems, settings Settings) bool {
+	isAboutLog := func(p configfile.Problem) bool { return strings.HasPrefix(p.Field, "audit") }
+	return len(problems) > 0 && (settings.Find(Retention) == nil || slices.ContainsFunc(problems, isAboutLog))
+}
+
+// merge adds a project's settings, except for the loosenings that are not trusted.
+//
+// Each setting is compared with the policy as it was before this project, so the
+// order within the project's files cannot hide a loosening. The record of trust
+// is read only once a loosening is found, which spares most calls a file.
 func (l *loader) merge(settings Settings, mayLoosen bool) {
 	if len(settings) == 0 {
 		return
@@ -148,6 +177,7 @@ func (l *loader) merge(settings Settings, mayLoosen bool) {
 	l.compile(l.places.Host)
 }
 
+// order sorts settings as [Fields] lists them, with those of guardrails.json last.
 func order(s Setting) int {
 	if at := slices.IndexFunc(Fields, func(f Field) bool { return f.Name == s.Field }); at >= 0 {
 		return at
@@ -160,15 +190,22 @@ func (p *Policy) compile(h *host.Host) {
 	s := p.Settings
 	on := func(field string) bool { return s.Value(field) == "true" }
 	p.capabilities = capabilities(h, s)
-	p.FailClosed, p.ParanoidRm, p.ParanoidInterpreters = p.capabilities[0].Enabled, p.capabilities[1].Enabled, p.capabilities[2].Enabled
+	p.FailClosed = p.capabilities[0].Enabled
+	p.ParanoidRm = p.capabilities[1].Enabled
+	p.ParanoidInterpreters = p.capabilities[2].Enabled
 	p.WorktreeMode = on(WorktreeMode) || variableOn(h, "WORKTREE") != ""
 	p.FeatureForcePush, p.SecretReads = on(FeatureForcePush), on(SecretReads)
 	p.DestructiveOff, p.SecretsOff = !on(DestructiveEnabled), !on(SecretsEnabled)
 	p.TightenOnly = variableOn(h, "PROJECT_TIGHTEN_ONLY") != ""
-	scope := h.Getenv(prefix + "AUDIT_SCOPE")
-	p.LogAllowed, p.RetentionDays = scope == "" || scope == "all", int(s.number(Retention))
+	scope := h.Getenv(variablePrefix + "AUDIT_SCOPE")
+	p.LogAllowed = scope == "" || scope == "all"
+	p.RetentionDays = int(s.number(Retention))
 	megabytes := func(name string) int64 { return s.number("checkpoints.max_"+name+"_mb") << 20 }
-	p.Checkpoints = Checkpoints{on(CheckpointsEnabled), megabytes("file"), megabytes("targets"), megabytes("project"), megabytes("total")}
+	p.Checkpoints = Checkpoints{
+		Enabled: on(CheckpointsEnabled),
+		MaxFile: megabytes("file"), MaxTargets: megabytes("targets"),
+		MaxProject: megabytes("project"), MaxTotal: megabytes("total"),
+	}
 	p.overrides = map[string]string{}
 	for _, setting := range s {
 		if setting.Rule != "" {
@@ -178,9 +215,13 @@ func (p *Policy) compile(h *host.Host) {
 }
 
 func (p *Policy) compileLists(places *place.Map) {
-	p.DeleteAllowed, p.Denied, p.SecretsAllowed = p.pathList(places, DestructiveAllow), p.pathList(places, SecretDeny), p.pathList(places, SecretAllow)
-	p.Protected, p.Asked = p.pathList(places, ProtectedPaths), p.pathList(places, AskPaths)
-	p.SecretGlobs, p.Exempted = p.pathList(places, SecretGlobs), p.pathList(places, AllowPaths)
+	p.DeleteAllowed = p.pathList(places, DestructiveAllow)
+	p.Denied = p.pathList(places, SecretDeny)
+	p.SecretsAllowed = p.pathList(places, SecretAllow)
+	p.Protected = p.pathList(places, ProtectedPaths)
+	p.Asked = p.pathList(places, AskPaths)
+	p.SecretGlobs = p.pathList(places, SecretGlobs)
+	p.Exempted = p.pathList(places, AllowPaths)
 	for _, s := range p.Settings {
 		switch s.Field {
 		case AllowCommands:

@@ -22,7 +22,7 @@ type Loosening struct {
 // Relaxes reports whether adding a setting would loosen p.
 func (p *Policy) Relaxes(s Setting) bool { return p.loosening(s) != "" }
 
-// loosening words what a project's setting relaxes in p, or returns "".
+// loosening describes what a project's setting relaxes in p, or returns "".
 func (p *Policy) loosening(s Setting) string {
 	field, subject := FieldNamed(s.Field), "project policy "
 	if field == nil {

@@ -56,7 +56,9 @@ type Policy struct {
 	Loosenings []Loosening
 	// TightenOnly is set when the environment rules out all loosenings.
 	TightenOnly bool
-	Problems    configfile.Problems
+	// TrustedFolder is the entry of trusted_folders that puts the loosenings in force, if one does.
+	TrustedFolder string
+	Problems      configfile.Problems
 
 	overrides    map[string]string
 	capabilities [3]Capability

@@ -51,7 +51,9 @@ func sampleFiles(t *testing.T) hosttest.Files {
 			t.Fatal(err)
 		}
 	}
-	files[trustFile] = trusting(gjson.Get(sample(t, "output/doctor.json"), "effectiveSafety.policyScopes.weakenings").Raw)
+	files[trustFile] = trusting(
+		gjson.Get(sample(t, "output/doctor.json"), "effectiveSafety.policyScopes.weakenings").Raw,
+	)
 	return files
 }
 
@@ -88,7 +90,11 @@ func covers(got, want any) bool {
 func assertCovers(t *testing.T, got any, want gjson.Result) {
 	t.Helper()
 	data, err := json.Marshal(got)
-	if err != nil || !want.Exists() || !covers(gjson.ParseBytes(data).Value(), gjson.Parse(strings.ReplaceAll(want.Raw, "/home/user/app", hosttest.Project)).Value()) {
+	if err != nil || !want.Exists() ||
+		!covers(
+			gjson.ParseBytes(data).Value(),
+			gjson.Parse(strings.ReplaceAll(want.Raw, "/home/user/app", hosttest.Project)).Value(),
+		) {
 		t.Errorf("got %s, %v\nwant %s", data, err, want.Raw)
 	}
 }
@@ -122,13 +128,23 @@ func TestSalvage(t *testing.T) {
 	assertCovers(t, p.Safety(), gjson.Get(sample(t, "salvage/doctor-excerpt.json"), "effectiveSafety"))
 	var got []string
 	for _, problem := range p.Problems {
-		got = append(got, fmt.Sprint(problem.Line, " ", strings.TrimPrefix(problem.Field, "destructive_command_protection")))
+		got = append(
+			got,
+			fmt.Sprint(problem.Line, " ", strings.TrimPrefix(problem.Field, "destructive_command_protection")),
+		)
 	}
 	want := []string{
-		"3 colour", "4 safety.level", "6 .overrides.nope", "6 .overrides.git.tag-delete", "7 .allow_paths[0]", "7 .allow_paths[1]",
-		"9 secret_protection.allow_paths[0]", "10 audit.retention_days",
+		"3 colour",
+		"4 safety.level",
+		"6 .overrides.nope",
+		"6 .overrides.git.tag-delete",
+		"7 .allow_paths[0]",
+		"7 .allow_paths[1]",
+		"9 secret_protection.allow_paths[0]",
+		"10 audit.retention_days",
 	}
-	if !slices.Equal(got, want) || p.RetentionDays != 1 || !p.RetentionUnsure || !slices.Equal(p.Settings.List(policy.DestructiveAllow), []string{"~/scratch"}) {
+	if !slices.Equal(got, want) || p.RetentionDays != 1 || !p.RetentionUnsure ||
+		!slices.Equal(p.Settings.List(policy.DestructiveAllow), []string{"~/scratch"}) {
 		t.Errorf("problems %q, retention %d, settings %v", got, p.RetentionDays, p.Settings)
 	}
 }
@@ -146,9 +162,19 @@ func TestEveryKnownRuleIDLoads(t *testing.T) {
 		data, _ := json.Marshal(map[string]any{"overrides": overrides})
 		return string(data)
 	}
-	later := strings.Fields("rsync.delete disk.erase redirect.block-device network.cloud-metadata powershell.nested-recursive-delete-unread cmd.recursive-delete-escaped-quote")
-	p := load(hosttest.Files{userPolicy: `{"version": 1, "destructive_command_protection": ` + section(ids.Get("destructive.#.id").Array(), later...) +
-		`, "secret_protection": ` + section(ids.Get("secret.#.id").Array()) + `}`})
+	later := strings.Fields(
+		"rsync.delete disk.erase redirect.block-device network.cloud-metadata powershell.nested-recursive-delete-unread cmd.recursive-delete-escaped-quote",
+	)
+	p := load(
+		hosttest.Files{
+			userPolicy: `{"version": 1, "destructive_command_protection": ` + section(
+				ids.Get("destructive.#.id").Array(),
+				later...) +
+				`, "secret_protection": ` + section(
+				ids.Get("secret.#.id").Array(),
+			) + `}`,
+		},
+	)
 	if p.Degraded() || len(p.Settings) != 59+134+len(later) {
 		t.Errorf("%d settings, problems %v", len(p.Settings), p.Problems)
 	}
@@ -180,7 +206,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 				files[path], files[target] = "-> "+target, text
 			}
 		}
-		if got := load(files); got.Degraded() || !reflect.DeepEqual(got.Settings, want.Settings) || !reflect.DeepEqual(got.EffectiveRules(), want.EffectiveRules()) {
+		if got := load(
+			files,
+		); got.Degraded() || !reflect.DeepEqual(got.Settings, want.Settings) ||
+			!reflect.DeepEqual(got.EffectiveRules(), want.EffectiveRules()) {
 			t.Errorf("%s: problems %v, settings %v", name, got.Problems, got.Settings)
 		}
 	}
@@ -196,15 +225,23 @@ func TestBrokenFilesAreNamed(t *testing.T) {
 		`{"safety": {}}`:           "version: must be 1",
 		strings.Repeat("[", 1<<20): "more than 50,000",
 	} {
-		if got := load(hosttest.Files{userPolicy: text}).State(); got.State != "degraded" || !strings.Contains(got.Reason, want) {
+		if got := load(
+			hosttest.Files{userPolicy: text},
+		).State(); got.State != "degraded" ||
+			!strings.Contains(got.Reason, want) {
 			t.Errorf("%.40q: want %q, got %v", text, want, got)
 		}
 	}
 }
 
 func TestAMissingRulebookIsNotBlamedOnItsOverrides(t *testing.T) {
-	p := load(hosttest.Files{".cc-safety-net/rules/rule.json": `{"version": 1, "rules": ["team"], "overrides": {"team/a": "off", "taem/a": "off"}}`})
-	if got := p.State().Reason; len(p.Problems) != 2 || !strings.Contains(got, "is missing") || !strings.Contains(got, "taem/a") {
+	p := load(
+		hosttest.Files{
+			".cc-safety-net/rules/rule.json": `{"version": 1, "rules": ["team"], "overrides": {"team/a": "off", "taem/a": "off"}}`,
+		},
+	)
+	if got := p.State().Reason; len(p.Problems) != 2 || !strings.Contains(got, "is missing") ||
+		!strings.Contains(got, "taem/a") {
 		t.Error(got)
 	}
 }
@@ -244,7 +281,10 @@ func TestTrust(t *testing.T) {
 		other + "/.git": "gitdir: " + hosttest.Project + "/.git/worktrees/w", other + "/" + projectPolicy: loose,
 	}
 	off := func(p *policy.Policy) [2]bool {
-		return [2]bool{p.Verdict(rule.Get("git.tag-delete")) == rule.Allow, p.Verdict(rule.Get("git.stash-drop")) == rule.Allow}
+		return [2]bool{
+			p.Verdict(rule.Get("git.tag-delete")) == rule.Allow,
+			p.Verdict(rule.Get("git.stash-drop")) == rule.Allow,
+		}
 	}
 	for dir, want := range map[string][2]bool{hosttest.Project: {true}, hosttest.Project + "/src": {true}, hosttest.Home + "/w": {true}, other: {}} {
 		if got := off(loadIn(hosttest.Linux(files), dir)); got != want {
@@ -262,7 +302,8 @@ func TestTrust(t *testing.T) {
 
 func TestSubfolderOnlyTightens(t *testing.T) {
 	h := hosttest.Linux(hosttest.Files{
-		userPolicy: `{"version": 1, "trusted_folders": ["~"]}`, projectPolicy: `{"version": 1, "safety": {"level": "strict"}}`,
+		userPolicy:             `{"version": 1, "trusted_folders": ["~"]}`,
+		projectPolicy:          `{"version": 1, "safety": {"level": "strict"}}`,
 		"src/" + projectPolicy: `{"version": 1, "safety": {"level": "standard", "overrides": {"paranoid_rm": true}}}`,
 	})
 	p := policy.Load(guard.Locate(h, call.Call{Dir: hosttest.Project, Root: hosttest.Project + "/src"}))
@@ -276,17 +317,22 @@ func TestCheckpointSettings(t *testing.T) {
 		userPolicy:    `{"version": 1, "checkpoints": {"max_file_mb": 8}}`,
 		projectPolicy: `{"version": 1, "checkpoints": {"enabled": false, "max_file_mb": 1, "max_targets_mb": 512}}`,
 	})
-	if want := (policy.Checkpoints{Enabled: true, MaxFile: 8 << 20, MaxTargets: 512 << 20, MaxProject: 1 << 30, MaxTotal: 4 << 30}); p.Checkpoints != want || len(p.Pending()) != 2 {
+	if want := (policy.Checkpoints{Enabled: true, MaxFile: 8 << 20, MaxTargets: 512 << 20, MaxProject: 1 << 30, MaxTotal: 4 << 30}); p.Checkpoints != want ||
+		len(p.Pending()) != 2 {
 		t.Errorf("got %+v, pending %v", p.Checkpoints, p.Pending())
 	}
 }
 
 func TestWindowsPaths(t *testing.T) {
-	h := hosttest.Windows(hosttest.Files{userPolicy: `{"version": 1, "destructive_command_protection": {"allow_paths": ["D:\\Scratch"]},
-		"secret_protection": {"deny_paths": ["~\\Finance", "config\\*.ini"]}}`})
+	h := hosttest.Windows(
+		hosttest.Files{userPolicy: `{"version": 1, "destructive_command_protection": {"allow_paths": ["D:\\Scratch"]},
+		"secret_protection": {"deny_paths": ["~\\Finance", "config\\*.ini"]}}`},
+	)
 	p := loadIn(h, hosttest.WindowsProject)
 	if p.DeleteAllowed.Covering("D:/scratch/x") == "" || p.Denied.Covering("C:/Users/user/finance/a") == "" ||
-		p.Denied.Covering(hosttest.WindowsProject+"/Config/a.INI") == "" || p.Denied.Covering(hosttest.WindowsProject+"/a.ini") != "" {
+		p.Denied.Covering(
+			hosttest.WindowsProject+"/Config/a.INI",
+		) == "" || p.Denied.Covering(hosttest.WindowsProject+"/a.ini") != "" {
 		t.Errorf("lists %+v %+v, problems %v", p.DeleteAllowed, p.Denied, p.Problems)
 	}
 }
@@ -295,12 +341,19 @@ func BenchmarkCheck(b *testing.B) {
 	for _, count := range []int{0, 1000} {
 		rules := make([]string, count)
 		for i := range rules {
-			rules[i] = fmt.Sprintf(`{"name": "r%d", "command": "git", "match": {"command_path": ["sub%d"], "any_args": ["-x"]}, "reason": "Ask the team first."}`, i, i)
+			rules[i] = fmt.Sprintf(
+				`{"name": "r%d", "command": "git", "match": {"command_path": ["sub%d"], "any_args": ["-x"]}, "reason": "Ask the team first."}`,
+				i,
+				i,
+			)
 		}
 		h := hosttest.Linux(hosttest.Files{
 			".cc-safety-net/rules/rule.json": `{"version": 1, "rules": ["many"]}`,
 			".cc-safety-net/rules/many/rulebook.json": `{"rulebook_version": 2, "name": "many", "version": "1", "allowed_commands": ["git"], "rules": [` +
-				strings.Join(rules, ",\n") + `]}`,
+				strings.Join(
+					rules,
+					",\n",
+				) + `]}`,
 		})
 		b.Run(fmt.Sprint(count, " rules"), func(b *testing.B) {
 			for b.Loop() {

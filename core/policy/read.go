@@ -38,6 +38,7 @@ func readGuardrails(h *host.Host, f *configfile.File, scope string) Settings {
 	return r.settings
 }
 
+// section reads one object, whose keys all start with prefix in the names of fields.
 func (r *reader) section(fields []Field, object gjson.Result, prefix string) {
 	r.Members(object, strings.TrimSuffix(prefix, "."), func(key string, value gjson.Result) {
 		name := prefix + key
@@ -79,19 +80,27 @@ func (r *reader) field(field *Field, value gjson.Result) {
 		}
 		r.set(field, "", value.Raw)
 	case Number:
-		whole, clamped := value.Type == gjson.Number && value.Num == math.Trunc(value.Num), min(max(value.Num, 1), float64(field.max))
-		if !whole || clamped != value.Num {
-			r.Reject(value, field.Name, "must be a whole number from 1 to "+strconv.Itoa(field.max))
-		}
-		if whole && (clamped == value.Num || field.Name == Retention) {
-			r.set(field, "", strconv.Itoa(int(clamped)))
-		}
+		r.number(field, value)
 	case List:
-		for _, item := range r.Strings(value, field.Name, func(item string) string { return pathFault(r.host, field.Name, item) }) {
+		fault := func(item string) string { return entryFault(r.host, field.Name, item) }
+		for _, item := range r.Strings(value, field.Name, fault) {
 			r.set(field, "", strings.TrimSpace(item))
 		}
 	case Overrides:
 		r.Members(value, field.Name, func(id string, state gjson.Result) { r.override(field, id, state) })
+	}
+}
+
+// number drops a value that is out of range, except that a retention is brought
+// into range, as cc-safety-net does.
+func (r *reader) number(field *Field, value gjson.Result) {
+	isWhole := value.Type == gjson.Number && value.Num == math.Trunc(value.Num)
+	clamped := min(max(value.Num, 1), float64(field.max))
+	if !isWhole || clamped != value.Num {
+		r.Reject(value, field.Name, "must be a whole number from 1 to "+strconv.Itoa(field.max))
+	}
+	if isWhole && (clamped == value.Num || field.Name == Retention) {
+		r.set(field, "", strconv.Itoa(int(clamped)))
 	}
 }
 

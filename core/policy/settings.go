@@ -32,6 +32,9 @@ const (
 	AllowPaths     = "allow_paths"
 )
 
+// MaxRetention is the most days that the log can be kept.
+const MaxRetention = 365
+
 // Kind is the type of a setting's value.
 type Kind uint8
 
@@ -54,28 +57,51 @@ type Field struct {
 
 	max      int
 	userOnly bool
-	// loosening words a change that needs consent: a switch set to loose, or
+	// loose is the value of a switch that needs consent.
+	loose string
+	// loosening describes a change that needs consent: a switch set to loose, or
 	// an addition to a list.
-	loose, loosening string
+	loosening string
 }
 
 // Fields lists the settings of policy.json.
 var Fields = []Field{
 	{Name: Level, Kind: Choice, Default: "standard", Inherited: true},
-	{Name: CapabilityOverrides + "fail_closed", Kind: Switch, Inherited: true, loose: "false", loosening: "disables fail_closed"},
-	{Name: CapabilityOverrides + "paranoid_rm", Kind: Switch, Inherited: true, loose: "false", loosening: "disables paranoid_rm"},
-	{Name: CapabilityOverrides + "paranoid_interpreters", Kind: Switch, Inherited: true, loose: "false", loosening: "disables paranoid_interpreters"},
-	{Name: WorktreeMode, Kind: Switch, Default: "false", Inherited: true, loose: "true", loosening: "enables worktree mode relaxations"},
-	{Name: FeatureForcePush, Kind: Switch, Default: "false", loose: "true", loosening: "allows force pushes to feature branches"},
-	{Name: DestructiveEnabled, Kind: Switch, Default: "true", Inherited: true, loose: "false", loosening: "disables destructive command protection"},
-	{Name: SecretsEnabled, Kind: Switch, Default: "true", Inherited: true, loose: "false", loosening: "disables secret protection"},
+	{
+		Name: CapabilityOverrides + "fail_closed", Kind: Switch, Inherited: true,
+		loose: "false", loosening: "disables fail_closed",
+	},
+	{
+		Name: CapabilityOverrides + "paranoid_rm", Kind: Switch, Inherited: true,
+		loose: "false", loosening: "disables paranoid_rm",
+	},
+	{
+		Name: CapabilityOverrides + "paranoid_interpreters", Kind: Switch, Inherited: true,
+		loose: "false", loosening: "disables paranoid_interpreters",
+	},
+	{
+		Name: WorktreeMode, Kind: Switch, Default: "false", Inherited: true,
+		loose: "true", loosening: "enables worktree mode relaxations",
+	},
+	{
+		Name: FeatureForcePush, Kind: Switch, Default: "false",
+		loose: "true", loosening: "allows force pushes to feature branches",
+	},
+	{
+		Name: DestructiveEnabled, Kind: Switch, Default: "true", Inherited: true,
+		loose: "false", loosening: "disables destructive command protection",
+	},
+	{
+		Name: SecretsEnabled, Kind: Switch, Default: "true", Inherited: true,
+		loose: "false", loosening: "disables secret protection",
+	},
 	{Name: SecretReads, Kind: Switch, Default: "false", loose: "true", loosening: "allows reading secrets"},
 	{Name: DestructiveOverrides, Kind: Overrides, Inherited: true},
 	{Name: SecretOverrides, Kind: Overrides, Inherited: true},
 	{Name: DestructiveAllow, Kind: List, Inherited: true, loosening: "adds destructive allow path: "},
 	{Name: SecretDeny, Kind: List, Inherited: true},
 	{Name: SecretAllow, Kind: List, Inherited: true, loosening: "adds secret allow path: "},
-	{Name: Retention, Kind: Number, Default: "30", Inherited: true, max: 365, userOnly: true},
+	{Name: Retention, Kind: Number, Default: "30", Inherited: true, max: MaxRetention, userOnly: true},
 	{Name: CheckpointsEnabled, Kind: Switch, Default: "true", loose: "false", loosening: "disables checkpoints"},
 	{Name: "checkpoints.max_file_mb", Kind: Number, Default: "32", max: 1 << 20},
 	{Name: "checkpoints.max_targets_mb", Kind: Number, Default: "256", max: 1 << 20},

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -35,12 +36,24 @@ func (c Consent) String() string {
 // consent returns the test of whether the user has agreed to a loosening.
 func (l *loader) consent() func(Consent) bool {
 	folders := l.pathList(l.places, TrustedFolders)
-	all := l.Trusting || folders.Covering(identity(l.places)) != "" || folders.Covering(l.Files.Root) != ""
+	if !l.TightenOnly {
+		l.TrustedFolder = cmp.Or(folders.Covering(identity(l.places)), folders.Covering(l.Files.Root))
+	}
+	all := l.Trusting || l.TrustedFolder != ""
 	recorded, problems := Trusted(l.places)
 	l.Problems = append(l.Problems, problems...)
 	return func(c Consent) bool {
 		return !l.TightenOnly && (all || slices.Contains(recorded, c) || slices.Contains(l.Consents, c))
 	}
+}
+
+// StillTrusted says why the project's loosenings hold without any consent on record, or is "".
+func (p *Policy) StillTrusted() string {
+	if p.TrustedFolder == "" || len(p.Trustable()) == 0 {
+		return ""
+	}
+	return "The project is still trusted through trusted_folders in " + p.Files.UserPolicy +
+		". Its loosenings stay in force until you remove " + p.TrustedFolder + " there."
 }
 
 // identity is the same for all work trees of a repository. A folder that only
@@ -106,7 +119,8 @@ func Trust(places *place.Map, consents []Consent) error {
 	if err := errors.Join(stored.Problems.Err(), migrateTrust(document, stored.Root)); err != nil {
 		return err
 	}
-	if at := []string{"repositories", places.Host.Key(identity(places))}; len(consents) == 0 {
+	at := []string{"repositories", places.Host.Key(identity(places))}
+	if len(consents) == 0 {
 		err = document.Remove(at)
 	} else {
 		err = document.Set(at, consents)

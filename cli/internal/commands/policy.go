@@ -1,8 +1,8 @@
 package commands
 
 import (
-	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -19,14 +19,18 @@ func init() { register(policyCommand) }
 
 func policyCommand() *cobra.Command {
 	return withSubcommands(&cobra.Command{
-		Use:     "policy <subcommand>",
-		Short:   "Check, apply and trust policies",
-		Example: "  safety-net policy check proposal.json\n  safety-net policy apply proposal.json --global\n  safety-net policy trust",
+		Use:   "policy <subcommand>",
+		Short: "Check, apply and trust policies",
+		Example: "  safety-net policy check proposal.json\n" +
+			"  safety-net policy apply proposal.json --global\n  safety-net policy trust",
 		GroupID: groupPolicy,
 	},
 		proposalCommand("check", "Show what a proposed policy.json would change"),
 		proposalCommand("apply", "Save a proposed policy.json, after confirming in a terminal"),
-		&cobra.Command{Use: "trust", Short: "Agree to what this project's files loosen", Args: arguments(0, ""), RunE: trustProject},
+		&cobra.Command{
+			Use: "trust", Short: "Agree to what this project's files loosen",
+			Args: arguments(0, ""), RunE: trustProject,
+		},
 		&cobra.Command{Use: "untrust", Short: "Withdraw that agreement", Args: arguments(0, ""), RunE: untrustProject},
 	)
 }
@@ -34,12 +38,18 @@ func policyCommand() *cobra.Command {
 func proposalCommand(name, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: name + " <file>", Short: short, Args: arguments(1, "a file")}
 	scope := scopeFlag(cmd)
+	replace := false
+	if name == "apply" {
+		cmd.Flags().BoolVar(&replace, "replace", false, "Replace a policy.json that does not parse, and keep a copy")
+	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		p, err := readProposal(args[0], scope())
 		if err != nil {
 			return err
 		}
-		if printProposal(printerOf(cmd), p, args[0]); name == "check" {
+		p.Replace = replace
+		printProposal(printerOf(cmd), p, args[0])
+		if name == "check" {
 			return nil
 		}
 		return applyProposal(cmd, p, args)
@@ -51,12 +61,20 @@ func applyProposal(cmd *cobra.Command, p *proposal.Proposal, args []string) erro
 	if p.Scope == policy.User {
 		args = append(args, "--global")
 	}
-	if err := cmp.Or(p.Misdirected(), needsPerson(cmd, args...)); err != nil || !confirmed(cmd, "Apply this policy to "+p.Target+"?") {
+	if p.Replace {
+		args = append(args, "--replace")
+	}
+	if err := p.Obstacle(); errors.Is(err, proposal.ErrUneditable) {
+		return fmt.Errorf("%w\nTo give up all that it holds instead, pass --replace.", err)
+	} else if err != nil {
+		return err
+	}
+	if err := needsPerson(cmd, args...); err != nil || !confirmed(cmd, "Apply this policy to "+p.Target+"?") {
 		return err
 	}
 	backup, err := p.Apply(time.Now())
 	if backup != "" {
-		printerOf(cmd).line("The old file could not be parsed, and is kept as %s", backup)
+		printerOf(cmd).line("The old file is kept as %s", backup)
 	}
 	if err == nil {
 		printerOf(cmd).line("Policy applied: %s", p.Target)
@@ -97,10 +115,12 @@ func printProposal(out printer, p *proposal.Proposal, name string) {
 	if replay.Calls == 0 {
 		return
 	}
-	out.line("Replayed %s from the last %d days of the log.", show.Count(replay.Calls, "distinct call"), proposal.ReplayDays)
+	calls := show.Count(replay.Calls, "distinct call")
+	out.line("Replayed %s from the last %d days of the log.", calls, proposal.ReplayDays)
 	out.heading("Verdicts that would change", len(replay.Flips))
 	for _, f := range replay.Flips[:min(len(replay.Flips), shownFlips)] {
-		out.line("  %s -> %s  %s  (%s, %s)", f.Before, f.After, redact.Excerpt(f.Command, 80), f.Rule, show.Count(f.Times, "time"))
+		call := redact.Excerpt(f.Command, 80)
+		out.line("  %s -> %s  %s  (%s, %s)", f.Before, f.After, call, f.Rule, show.Count(f.Times, "time"))
 	}
 	if more := len(replay.Flips) - shownFlips; more > 0 {
 		out.line("  and %d more", more)
@@ -163,8 +183,8 @@ func untrustProject(cmd *cobra.Command, _ []string) error {
 			out.line("  %s", consent.String())
 		}
 	}
-	if p := policy.Load(places); len(p.Pending()) < len(p.Loosenings) && !p.TightenOnly {
-		out.line("The project is still trusted through trusted_folders in %s.", p.Files.UserPolicy)
+	if still := policy.Load(places).StillTrusted(); still != "" {
+		out.line("%s", still)
 	}
 	return nil
 }

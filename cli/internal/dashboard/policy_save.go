@@ -23,10 +23,7 @@ func propose(r *request) (*draft, *proposal.Proposal, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := proposal.New(r.places, d.Scope, d.file)
-	if err == nil {
-		err = p.Misdirected()
-	}
+	p, err := d.Propose(d.Edits)
 	return d, p, err
 }
 

@@ -195,7 +195,7 @@ func TestRepairAndResetKeepACopy(t *testing.T) {
 	for _, test := range []struct {
 		action, file string
 		strict       bool
-	}{{"repair", faulty, true}, {"reset", faulty, false}, {"repair", `{"safety": `, false}} {
+	}{{"repair", faulty, true}, {"reset", faulty, false}, {"reset", `{"safety": `, false}} {
 		c := newClient(t)
 		c.write(c.policyFile(), test.file)
 		c.expect(c.get("overview"), 200, "not in force")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -85,8 +86,11 @@ type File struct {
 	// Root is an object, or the zero value when the file is missing or broken.
 	Root     gjson.Result
 	Problems Problems
+	// Repeats are those of the problems that are about a key given twice.
+	Repeats Problems
 
-	text string
+	text  string
+	blank bool
 }
 
 // Read reads the file at path. An empty path is a missing file.
@@ -114,6 +118,7 @@ func Read(h *host.Host, path string) *File {
 func Parse(path, text string) *File {
 	f := &File{Path: path, Exists: true, text: strings.TrimPrefix(text, "\uFEFF")}
 	if strings.TrimSpace(f.text) == "" {
+		f.blank = true
 		return f.broken("the file is empty")
 	}
 	plain, err := jsonfile.Plain(f.text)
@@ -137,6 +142,9 @@ func (f *File) broken(cause string) *File {
 // Broken reports whether the file is there, but nothing can be taken from it.
 func (f *File) Broken() bool { return f.Exists && !f.Root.Exists() }
 
+// Blank reports whether the file was read, and holds nothing but white space.
+func (f *File) Blank() bool { return f.blank }
+
 // Top maps the file's own keys to their values. Of a repeated key the last
 // counts, as in JavaScript, and so it is the one that an edit changes.
 func (f *File) Top() map[string]gjson.Result {
@@ -157,11 +165,14 @@ func (f *File) Warn(at gjson.Result, field, cause string) { f.note(at, field, ca
 func (f *File) note(at gjson.Result, field, cause string, warning bool) {
 	switch {
 	case len(f.Problems) < maxProblems:
-		line := 1 + strings.Count(f.text[:min(at.Index, len(f.text))], "\n")
-		f.Problems = append(f.Problems, Problem{f.Path, line, field, cause, warning})
+		f.Problems = append(f.Problems, Problem{f.Path, f.line(at.Index), field, cause, warning})
 	case len(f.Problems) == maxProblems:
 		f.broken("further problems are not listed")
 	}
+}
+
+func (f *File) line(offset int) int {
+	return 1 + strings.Count(f.text[:min(offset, len(f.text))], "\n")
 }
 
 // RequireVersion notes a "version" that is not 1.
@@ -171,7 +182,8 @@ func (f *File) RequireVersion() {
 	}
 }
 
-// Members visits an object, or notes that the value is not one.
+// Members visits an object, or notes that the value is not one. It also notes a
+// key that is given twice, since one of the two values is easily lost unseen.
 func (f *File) Members(object gjson.Result, field string, visit func(key string, value gjson.Result)) {
 	if !object.IsObject() {
 		if object.Exists() {
@@ -179,10 +191,32 @@ func (f *File) Members(object gjson.Result, field string, visit func(key string,
 		}
 		return
 	}
+	offsets := map[string]int{}
 	object.ForEach(func(key, value gjson.Result) bool {
+		if earlier, repeated := offsets[key.Str]; repeated && !isRemark(key.Str) {
+			f.noteRepeat(strings.TrimPrefix(field+"."+key.Str, "."), earlier, value)
+		}
+		offsets[key.Str] = value.Index
 		visit(key.Str, value)
 		return true
 	})
+}
+
+// isRemark reports whether a key is one that people use for comments in plain JSON.
+func isRemark(key string) bool {
+	return strings.HasPrefix(key, "//") || strings.HasSuffix(key, "comment")
+}
+
+func (f *File) noteRepeat(field string, earlier int, at gjson.Result) {
+	if len(f.Repeats) == maxProblems {
+		return
+	}
+	cause := fmt.Sprintf("is given twice, first on line %d; join the two", f.line(earlier))
+	problem := Problem{File: f.Path, Line: f.line(at.Index), Field: field, Cause: cause}
+	if !slices.Contains(f.Repeats, problem) { // An object may be visited more than once.
+		f.Repeats = append(f.Repeats, problem)
+		f.Reject(at, field, cause)
+	}
 }
 
 // Items visits a list, or notes that the value is not one.

@@ -2,12 +2,10 @@ package proposal
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"safety-net/core/policy"
 	"safety-net/core/policy/configfile"
@@ -15,29 +13,45 @@ import (
 	"safety-net/core/support/jsonfile"
 )
 
-// Misdirected is the error that [Proposal.Apply] would give for a project's
-// link that it does not follow, so that nobody is asked to confirm in vain.
-func (p *Proposal) Misdirected() error {
-	_, err := targetOf(p.places, p.Scope, p.Target)
-	return err
+// ErrUneditable follows the fault that [Stored.Uneditable] has found.
+var ErrUneditable = errors.New("Nothing was written: correct the file first.") //nolint:staticcheck // People read it.
+
+// Obstacle is the error that [Proposal.Apply] would give for the file as it is, so
+// that nobody is asked to confirm in vain.
+func (p *Proposal) Obstacle() error {
+	if _, err := targetOf(p.places, p.Scope, p.Target); err != nil {
+		return err
+	}
+	stored, err := Read(p.places, p.Scope)
+	if err != nil {
+		return err
+	}
+	if fault := stored.Uneditable(); fault != nil && !p.Replace {
+		return fmt.Errorf("%w\n%w", fault, ErrUneditable)
+	}
+	return nil
 }
 
 // Apply saves the proposal, and trusts the loosenings that it adds. Comments and keys
-// that this release does not know stay in the file. One that cannot be parsed is
-// first copied, to the path that is returned.
+// that this release does not know stay in the file. With [Proposal.Replace], a file
+// that cannot be edited is first copied, to the path that is returned.
 func (p *Proposal) Apply(now time.Time) (backup string, err error) {
+	if err := p.Obstacle(); err != nil {
+		return "", err
+	}
 	stored, err := Read(p.places, p.Scope)
 	if err != nil {
 		return "", err
 	}
-	document, err := configfile.Open(p.places.Host, p.Target, configfile.Blank)
-	if stored.file.Broken() {
-		if backup, err = stored.backUpBroken(now); err == nil {
-			document, err = jsonfile.Parse([]byte(configfile.Blank))
-		}
+	var document *jsonfile.Document
+	if stored.Uneditable() == nil {
+		document, err = configfile.Open(p.places.Host, p.Target, configfile.Blank)
+	} else {
+		backup, err = stored.backUpBroken(now)
+		document, _ = jsonfile.Parse([]byte(configfile.Blank)) // This text is our own.
 	}
 	if err == nil {
-		err = p.edit(document, stored.file.Root)
+		err = p.edit(document, stored)
 	}
 	if err == nil {
 		err = stored.write(p.Target, document.Bytes())
@@ -51,7 +65,7 @@ func (p *Proposal) Apply(now time.Time) (backup string, err error) {
 // trust consents to the proposal's loosenings, and keeps the consent to any others that remain.
 func (p *Proposal) trust() error {
 	trusted := slices.Clone(p.options.Consents)
-	recorded, _ := policy.Trusted(p.places) // Trust reports a broken record
+	recorded, _ := policy.Trusted(p.places) // Trust reports a broken record.
 	for _, l := range p.After.Loosenings {
 		if slices.Contains(recorded, l.Consent) && !slices.Contains(trusted, l.Consent) {
 			trusted = append(trusted, l.Consent)
@@ -63,59 +77,39 @@ func (p *Proposal) trust() error {
 	return policy.Trust(p.places, trusted)
 }
 
-func (p *Proposal) edit(d *jsonfile.Document, stored gjson.Result) error {
-	draft := p.options.Draft.Root
-	problems := []error{d.Set([]string{"version"}, 1)}
+// edit changes a form's edits alone, or else every setting that this release knows.
+func (p *Proposal) edit(document *jsonfile.Document, stored *Stored) error {
+	if err := document.Set([]string{"version"}, 1); err != nil {
+		return err
+	}
+	if p.edits != nil {
+		return editor{document, stored.Values}.apply(p.edits)
+	}
+	values := everySetting(stored)
+	maps.Copy(values, p.values)
+	e := editor{Document: document}
+	if err := e.apply(values); err != nil {
+		return err
+	}
 	if p.Scope == policy.Project {
-		problems = append(problems, d.Remove([]string{"audit"}))
+		return document.Remove([]string{"audit"})
 	}
+	return e.spellOutDefaults()
+}
+
+// everySetting has an empty value for each field, and for each known rule that the file overrides.
+func everySetting(stored *Stored) Values {
+	values := Values{}
 	for _, field := range policy.Fields {
-		path, old, next := strings.Split(field.Name, "."), stored.Get(field.Name), draft.Get(field.Name)
-		if !next.Exists() && field.Inherited && p.Scope == policy.User { // the user's file spells out every field
-			next = gjson.Parse(defaultOf(field))
+		if field.Kind != policy.Overrides {
+			values[field.Name] = ""
+			continue
 		}
-		switch {
-		case field.Kind == policy.Overrides && old.IsObject():
-			problems = append(problems, editOverrides(d, path, old.Map(), next.Map()))
-		case !next.Exists():
-			problems = append(problems, d.Remove(path))
-		case old.Get("@ugly").Raw != next.Get("@ugly").Raw || !old.Exists():
-			problems = append(problems, set(d, path, next.Value()))
+		for id := range stored.file.Root.Get(field.Name).Map() {
+			if rule.Find(id) != nil {
+				values[field.Name+"/"+id] = ""
+			}
 		}
 	}
-	return errors.Join(problems...)
-}
-
-// set stores a value, in place of any section on its way that is not an object.
-func set(d *jsonfile.Document, path []string, value any) error {
-	err := d.Set(path, value)
-	if last := len(path) - 1; err != nil && last > 0 {
-		return set(d, path[:last], map[string]any{path[last]: value})
-	}
-	return err
-}
-
-func defaultOf(field policy.Field) string {
-	switch field.Kind {
-	case policy.List:
-		return "[]"
-	case policy.Overrides:
-		return "{}"
-	case policy.Choice:
-		return `"` + field.Default + `"`
-	}
-	return field.Default
-}
-
-// editOverrides keeps the ids that this release does not know.
-func editOverrides(d *jsonfile.Document, path []string, old, next map[string]gjson.Result) (err error) {
-	for id := range old {
-		if !next[id].Exists() && rule.Find(id) != nil {
-			err = errors.Join(err, d.Remove(append(path, id)))
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(next)) {
-		err = errors.Join(err, d.Set(append(path, id), next[id].Str))
-	}
-	return err
+	return values
 }

@@ -2,7 +2,6 @@ package proposal
 
 import (
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -42,29 +41,59 @@ func valuesOf(settings policy.Settings) Values {
 	return values
 }
 
-// Draft is the stored settings with some edits, as a policy.json that [New] takes.
+// Merge puts a form's edits on top of the file as it is now. Bases holds the value
+// that each edited list had when its edit began.
+//
+// A list is merged by entry. What the edit added is added and what it removed is
+// removed, so an entry that someone has since added or removed by hand stays so.
+func (s *Stored) Merge(edits, bases Values) Values {
+	merged := maps.Clone(edits)
+	for key, base := range bases {
+		field := policy.FieldNamed(key)
+		if _, edited := edits[key]; !edited || field == nil || field.Kind != policy.List {
+			continue
+		}
+		then, now := linesOf(base), linesOf(s.Values[key])
+		kept := without(linesOf(edits[key]), without(then, now))
+		merged[key] = strings.Join(append(kept, without(without(now, then), kept)...), "\n")
+	}
+	return merged
+}
+
+func linesOf(text string) []string {
+	items := []string{}
+	for line := range strings.Lines(text) {
+		if item := strings.TrimSpace(line); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// without lists the items that are not among the unwanted.
+func without(items, unwanted []string) []string {
+	isUnwanted := setOf(unwanted)
+	return slices.DeleteFunc(slices.Clone(items), func(item string) bool { return isUnwanted[item] })
+}
+
+func setOf(items []string) map[string]bool {
+	set := make(map[string]bool, len(items))
+	for _, item := range items {
+		set[item] = true
+	}
+	return set
+}
+
+// Draft is the valid settings of the file with some edits, as a policy.json of its own.
 func (s *Stored) Draft(edits Values) (*configfile.File, error) {
 	values := maps.Clone(s.Values)
 	maps.Copy(values, edits)
 	document, err := jsonfile.Parse([]byte(configfile.Blank))
+	if err == nil {
+		err = editor{Document: document}.apply(values)
+	}
 	if err != nil {
 		return nil, err
-	}
-	for _, key := range slices.Sorted(maps.Keys(values)) {
-		name, ruleID, isOverride := strings.Cut(key, "/")
-		field := policy.FieldNamed(name)
-		if field == nil || isOverride != (field.Kind == policy.Overrides) {
-			return nil, errors.New(key + ": no such setting")
-		}
-		path := strings.Split(name, ".")
-		if isOverride {
-			path = append(path, ruleID)
-		}
-		if text := strings.TrimSpace(values[key]); text != "" {
-			if err := document.Set(path, typed(field.Kind, text)); err != nil {
-				return nil, err
-			}
-		}
 	}
 	return configfile.Parse("draft", string(document.Bytes())), nil
 }
@@ -74,13 +103,7 @@ func typed(kind policy.Kind, text string) any {
 	var scalar any
 	switch {
 	case kind == policy.List:
-		var items []string
-		for line := range strings.Lines(text) {
-			if item := strings.TrimSpace(line); item != "" {
-				items = append(items, item)
-			}
-		}
-		return items
+		return linesOf(text)
 	case (kind == policy.Switch || kind == policy.Number) && json.Unmarshal([]byte(text), &scalar) == nil:
 		return scalar
 	}

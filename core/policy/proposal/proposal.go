@@ -22,28 +22,60 @@ type Proposal struct {
 	// Before is the policy in force, and After what it would be.
 	Before, After *policy.Policy
 
+	// Replace lets it take the place of a file that cannot be edited.
+	Replace bool
+
 	places  *place.Map
 	options policy.Options
+	// values are all of its settings. Edits are set when only those are to be written.
+	values, edits Values
+	// own is the pair of policies that a change is measured by: Before and After
+	// for a project's file, and the same without the project for the user's.
+	own struct{ before, after *policy.Policy }
 }
 
-// New checks a proposal for one scope. Any problem in it is an error.
+// New checks a file that is to become one scope's policy. Any problem in it is an error.
 func New(places *place.Map, scope string, draft *configfile.File) (*Proposal, error) {
 	p := &Proposal{Scope: scope, Before: policy.Load(places), places: places}
 	var err error
-	if p.Target, err = pathOf(p.Before, scope); err != nil {
+	p.Target, err = pathOf(p.Before, scope)
+	resolve := func(path string) string { return places.Disk.Real(path, true) }
+	switch {
+	case err != nil:
 		return nil, err
-	} else if scope == policy.Project && places.Disk.Real(p.Target, true) == places.Disk.Real(p.Before.Files.UserPolicy, true) {
+	case scope == policy.Project && resolve(p.Target) == resolve(p.Before.Files.UserPolicy):
 		return nil, errors.New(p.Target + " is a link to the user's own policy; pass --global to change that")
-	} else if !draft.Exists {
+	case !draft.Exists:
 		return nil, errors.New(draft.Path + ": no such file")
 	}
-	policy.ReadSettings(places.Host, draft, scope)
+	p.values = valuesOf(policy.ReadSettings(places.Host, draft, scope))
 	if len(draft.Problems) > 0 {
 		return nil, draft.Problems.Err()
 	}
 	p.options = policy.ForDraft(places, scope, draft)
 	p.After = p.options.Load(places)
+	p.own.before, p.own.after = p.Before, p.After
+	if scope == policy.User {
+		p.own.before = policy.Options{UserOnly: true}.Load(places)
+		p.own.after = policy.Options{UserOnly: true, Draft: draft, DraftScope: scope}.Load(places)
+	}
 	return p, nil
+}
+
+// Propose checks a form's edits. Saving them changes nothing else in the file, not
+// even a value that is invalid.
+func (s *Stored) Propose(edits Values) (*Proposal, error) {
+	draft, err := s.Draft(edits)
+	if err != nil {
+		return nil, err
+	}
+	p, err := New(s.places, s.Scope, draft)
+	if err != nil {
+		return nil, err
+	}
+	p.edits = Values{}
+	maps.Copy(p.edits, edits)
+	return p, p.Obstacle()
 }
 
 // Change is one setting that would differ.
@@ -56,10 +88,7 @@ type Change struct {
 // Changes compares the merged settings for a project's proposal, and the user's
 // own for the user's.
 func (p *Proposal) Changes() []Change {
-	own := func(s policy.Settings) policy.Settings {
-		return slices.DeleteFunc(slices.Clone(s), func(s policy.Setting) bool { return p.Scope == policy.User && s.Scope != policy.User })
-	}
-	before, after := own(p.Before.Settings), own(p.After.Settings)
+	before, after := p.own.before.Settings, p.own.after.Settings
 	changes := []Change{}
 	add := func(field, before, after, absent string) {
 		if before != after {
@@ -78,6 +107,11 @@ func (p *Proposal) Changes() []Change {
 		default:
 			add(name, before.Value(name), after.Value(name), "(unset)")
 		}
+	}
+	isRetention := func(c Change) bool { return c.Field == policy.Retention }
+	resumesPruning := p.edits == nil && p.Before.RetentionUnsure && !p.After.RetentionUnsure
+	if resumesPruning && !slices.ContainsFunc(changes, isRetention) {
+		add(policy.Retention, "(unsure, so nothing is pruned)", after.Value(policy.Retention), "")
 	}
 	return changes
 }

@@ -38,17 +38,19 @@ func (p *Proposal) Replay(now time.Time) Replay {
 	if p.Scope == policy.Project {
 		query.Project = p.Before.Files.Root
 	}
-	records, _ := audit.Search(audit.Folder(h), query) // `logs` reports what is unreadable
+	records, _ := audit.Search(audit.Folder(h), query) // The logs command reports what is unreadable.
+	keyOf := func(r audit.Record) [3]string { return [3]string{r.Dir, r.Tool, r.Subject()} }
 	times := map[[3]string]int{}
 	for _, r := range records {
-		times[[3]string{r.Dir, r.Tool, r.Command}]++
+		times[keyOf(r)]++
 	}
-	replay, current, proposed := Replay{Flips: []Flip{}}, remembered(policy.Load), remembered(p.options.Load)
+	replay := Replay{Flips: []Flip{}}
+	current, proposed := remembered(policy.Load), remembered(p.options.Load)
 	for _, r := range records {
-		key := [3]string{r.Dir, r.Tool, r.Command}
+		count := times[keyOf(r)]
+		delete(times, keyOf(r)) // Each distinct call is judged once.
 		c, whole := r.Call()
-		count := times[key]
-		if delete(times, key); !whole || count == 0 || p.Scope == policy.Project && policy.Root(guard.Locate(h, c)) != query.Project {
+		if !whole || count == 0 || p.Scope == policy.Project && policy.Root(guard.Locate(h, c)) != query.Project {
 			continue
 		}
 		replay.Calls++
@@ -60,7 +62,10 @@ func (p *Proposal) Replay(now time.Time) Replay {
 		if stop == nil {
 			stop = before.Finding
 		}
-		replay.Flips = append(replay.Flips, Flip{r.Command, before.Verdict.String(), after.Verdict.String(), stop.Rule.ID, count})
+		replay.Flips = append(replay.Flips, Flip{
+			Command: r.Subject(), Before: before.Verdict.String(), After: after.Verdict.String(),
+			Rule: stop.Rule.ID, Times: count,
+		})
 	}
 	return replay
 }

@@ -1,11 +1,12 @@
 package proposal
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,27 +28,52 @@ type Stored struct {
 	places *place.Map
 	file   *configfile.File
 	data   []byte
+	// unreadable is why data could not be had.
+	unreadable error
+	// hidesRetention is set when a fault may have cost the file its retention.
+	hidesRetention bool
 }
 
-// Read reads the policy.json of [policy.User] or [policy.Project].
+// Read reads the policy.json of [policy.User] or [policy.Project]. A file that cannot
+// be read is no error: it has no values, and a problem that says why.
 func Read(places *place.Map, scope string) (*Stored, error) {
 	const largest = 64 << 20
 	path, err := pathOf(policy.Load(places), scope)
 	if err != nil {
 		return nil, err
 	}
-	data, err := places.Host.FS.ReadFile(path, largest)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s cannot be read: %w", path, err)
+	s := &Stored{Scope: scope, Path: path, places: places, file: configfile.Read(places.Host, path)}
+	s.data, err = places.Host.FS.ReadFile(path, largest)
+	if err != nil && s.file.Exists {
+		s.unreadable = s.file.Problems.Err()
 	}
-	sum, file := sha256.Sum256(append([]byte(path+"\x00"), data...)), configfile.Read(places.Host, path)
-	values := valuesOf(policy.ReadSettings(places.Host, file, scope))
-	return &Stored{scope, path, hex.EncodeToString(sum[:12]), values, file.Problems, places, file, data}, nil
+	sum := sha256.Sum256(append([]byte(path+"\x00"), s.data...))
+	s.Revision = hex.EncodeToString(sum[:12])
+	settings := policy.ReadSettings(places.Host, s.file, scope)
+	s.Values, s.Problems = valuesOf(settings), s.file.Problems
+	s.hidesRetention = scope == policy.User && policy.MayHideRetention(s.Problems, settings)
+	return s, nil
+}
+
+// Unparsed reports whether the file holds something, but no setting can be taken from it.
+func (s *Stored) Unparsed() bool { return s.file.Broken() && !s.file.Blank() }
+
+// Uneditable says why nothing can be saved into the file, or is nil. Saving into one
+// that does not parse would lose all that it holds. In one that has a key twice, the
+// other copy could undo the edit.
+func (s *Stored) Uneditable() error {
+	if s.Unparsed() {
+		return s.Problems.Err()
+	}
+	return s.file.Repeats.Err()
 }
 
 func pathOf(p *policy.Policy, scope string) (string, error) {
-	if path := map[string]string{policy.User: p.Files.UserPolicy, policy.Project: p.Files.ProjectPolicy}[scope]; path != "" {
-		return path, nil
+	switch {
+	case scope == policy.User && p.Files.UserPolicy != "":
+		return p.Files.UserPolicy, nil
+	case scope == policy.Project && p.Files.ProjectPolicy != "":
+		return p.Files.ProjectPolicy, nil
 	}
 	return "", errors.New("there is no " + scope + " folder to hold the policy")
 }
@@ -83,6 +109,9 @@ func (s *Stored) backUpBroken(now time.Time) (string, error) {
 }
 
 func (s *Stored) copyTo(backup string) (string, error) {
+	if s.unreadable != nil {
+		return "", s.unreadable
+	}
 	// A link must not get a file of the user's copied into the repository.
 	if _, err := targetOf(s.places, s.Scope, s.Path); err != nil || len(s.data) == 0 {
 		return "", err
@@ -93,22 +122,45 @@ func (s *Stored) copyTo(backup string) (string, error) {
 	return backup, nil
 }
 
-// Repair rewrites the file with only its valid settings, after a [Stored.BackUp].
-// It trusts nothing.
-func (s *Stored) Repair(now time.Time) (backup string, err error) {
-	draft, err := s.Draft(nil)
-	if err == nil {
-		backup, err = s.BackUp(now)
+// Repaired is what [Stored.Repair] would write: the valid settings alone. Where a
+// fault has spoilt the retention, it keeps the log for as long as a policy can,
+// because a guess that is too short would delete records for good.
+func (s *Stored) Repaired() (string, error) {
+	if s.Unparsed() {
+		return "", fmt.Errorf("%w\nNo setting can be read from it, so correct it by hand", s.Problems.Err())
 	}
+	edits := Values{}
+	if s.hidesRetention && bytes.Contains(bytes.ToLower(s.data), []byte("retention")) {
+		edits[policy.Retention] = strconv.Itoa(policy.MaxRetention)
+	}
+	draft, err := s.Draft(edits)
 	if err != nil {
 		return "", err
 	}
-	return backup, s.write(s.Path, []byte(strings.TrimSpace(draft.Root.Raw)+"\n"))
+	return strings.TrimSpace(draft.Root.Raw) + "\n", nil
+}
+
+// Repair rewrites the file as [Stored.Repaired], after a [Stored.BackUp]. It trusts nothing.
+func (s *Stored) Repair(now time.Time) (backup string, err error) {
+	if _, err := targetOf(s.places, s.Scope, s.Path); err != nil {
+		return "", err
+	}
+	text, err := s.Repaired()
+	if err != nil {
+		return "", err
+	}
+	return s.replace(text, now)
 }
 
 // Reset rewrites the file with no settings, after a [Stored.BackUp].
 func (s *Stored) Reset(now time.Time) (backup string, err error) {
-	empty := *s
-	empty.Values = Values{}
-	return empty.Repair(now)
+	return s.replace(configfile.Blank, now)
+}
+
+func (s *Stored) replace(text string, now time.Time) (backup string, err error) {
+	backup, err = s.BackUp(now)
+	if err != nil {
+		return "", err
+	}
+	return backup, s.write(s.Path, []byte(text))
 }

@@ -1,34 +1,31 @@
 package proposal
 
 import (
-	"slices"
 	"strings"
 
 	"safety-net/core/policy"
 	"safety-net/core/rule"
 )
 
-// Weakens reports whether one of the [Proposal.Changes] gives less protection than is in force.
+// Weakens reports whether one of the [Proposal.Changes] gives less protection. A change
+// to the user's file reaches every project, so it counts even where this one overrides it.
 func (p *Proposal) Weakens(c Change) bool {
-	for _, field := range policy.Fields {
-		if id, ok := strings.CutPrefix(c.Field, field.Name+"."); ok && field.Kind == policy.Overrides {
-			return p.After.Verdict(rule.Get(id)) < p.Before.Verdict(rule.Get(id))
-		} else if c.Field != field.Name {
-			continue
-		}
-		switch gate, isGate := strings.CutPrefix(c.Field, policy.CapabilityOverrides); {
-		case isGate:
-			return p.Before.Has(rule.Gate(gate)) && !p.After.Has(rule.Gate(gate))
-		case c.Field == policy.SecretDeny:
-			return hasMore(p.Before.Settings.List(c.Field), p.After.Settings.List(c.Field))
-		case field.Kind == policy.List:
-			return hasMore(p.After.Settings.List(c.Field), p.Before.Settings.List(c.Field))
-		}
-		return p.Before.Relaxes(policy.Setting{Field: c.Field, Value: p.After.Settings.Value(c.Field)})
-	}
-	return false
+	return weakens(p.own.before, p.own.after, c.Field) || p.Scope == policy.User && weakens(p.Before, p.After, c.Field)
 }
 
-func hasMore(items, than []string) bool {
-	return slices.ContainsFunc(items, func(item string) bool { return !slices.Contains(than, item) })
+func weakens(before, after *policy.Policy, name string) bool {
+	for _, overrides := range []string{policy.DestructiveOverrides, policy.SecretOverrides} {
+		if id, ok := strings.CutPrefix(name, overrides+"."); ok {
+			return after.Verdict(rule.Get(id)) < before.Verdict(rule.Get(id))
+		}
+	}
+	switch gate, isGate := strings.CutPrefix(name, policy.CapabilityOverrides); {
+	case isGate:
+		return before.Has(rule.Gate(gate)) && !after.Has(rule.Gate(gate))
+	case name == policy.SecretDeny:
+		return len(without(before.Settings.List(name), after.Settings.List(name))) > 0
+	case policy.FieldNamed(name).Kind == policy.List:
+		return len(without(after.Settings.List(name), before.Settings.List(name))) > 0
+	}
+	return before.Relaxes(policy.Setting{Field: name, Value: after.Settings.Value(name)})
 }

@@ -50,7 +50,8 @@ func ReadBook(f *configfile.File, name string) *Book {
 		return b
 	}
 	members := f.Top()
-	format, named, version, commands, rules := members["rulebook_version"], members["name"], members["version"], members["allowed_commands"], members["rules"]
+	format, named, version := members["rulebook_version"], members["name"], members["version"]
+	commands, rules := members["allowed_commands"], members["rules"]
 	b.MigratedFrom = members["migrated_from"].Str
 	if format.Num != 1 && format.Num != 2 {
 		f.Reject(format, "rulebook_version", "must be 1 or 2")
@@ -59,7 +60,8 @@ func ReadBook(f *configfile.File, name string) *Book {
 	if named.Str != name {
 		f.Reject(named, "name", `must be "`+name+`", like its folder`)
 	}
-	if b.Format, b.Version = int(format.Num), version.Str; b.Version == "" {
+	b.Format, b.Version = int(format.Num), version.Str
+	if b.Version == "" {
 		f.Reject(version, "version", "must be a string that is not empty")
 	}
 	if !commands.Exists() || !rules.Exists() {
@@ -79,9 +81,10 @@ func ReadBook(f *configfile.File, name string) *Book {
 	return b
 }
 
-// readRules keeps each rule that can be matched. Listed may be nil.
+// readRules keeps each rule that can be matched. Listed holds the programs that the
+// rulebook declares, and is nil for legacy rules, which declare none.
 func (b *Book) readRules(rules gjson.Result, listed map[string]bool) {
-	expected := min(strings.Count(rules.Raw, "{")/b.Format, maxRules) // a version 2 rule is two objects
+	expected := min(strings.Count(rules.Raw, "{")/b.Format, maxRules) // A version 2 rule is two objects.
 	names := make(map[string]bool, expected)
 	b.Rules = make([]Rule, 0, expected)
 	b.File.Items(rules, "rules", func(index int, value gjson.Result) {
@@ -93,7 +96,7 @@ func (b *Book) readRules(rules gjson.Result, listed map[string]bool) {
 		}
 		r, field, cause := b.readRule(value)
 		name := strings.ToLower(r.Name)
-		if cause == "" { // what else may be wrong is reported, but leaves the rule on
+		if cause == "" { // What else may be wrong is reported, but leaves the rule on.
 			switch {
 			case !isIntent(string(r.Intent)):
 				field, cause, r.Intent = ".intent", intentFault, rule.ManualOnly
@@ -106,7 +109,8 @@ func (b *Book) readRules(rules gjson.Result, listed map[string]bool) {
 			}
 			b.Rules = append(b.Rules, r)
 		}
-		if names[name] = true; cause != "" {
+		names[name] = true
+		if cause != "" {
 			b.File.Reject(value, configfile.Item("rules", index)+field, cause)
 		}
 	})

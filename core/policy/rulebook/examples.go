@@ -15,8 +15,9 @@ type Test struct {
 	Command string
 	Blocked bool
 	Rule    string
-	Field   string
-	At      gjson.Result
+	// Field and At locate the example in its file.
+	Field string
+	At    gjson.Result
 }
 
 // Tests reads the examples, and notes the malformed ones. Loading passes them
@@ -25,7 +26,10 @@ func (b *Book) Tests() []Test {
 	var tests []Test
 	b.File.Items(b.File.Root.Get("tests"), "tests", func(index int, value gjson.Result) {
 		expect := value.Get("expect").Str
-		t := Test{value.Get("command").Str, expect == "blocked", value.Get("rule").Str, configfile.Item("tests", index), value}
+		t := Test{
+			Command: value.Get("command").Str, Blocked: expect == "blocked", Rule: value.Get("rule").Str,
+			Field: configfile.Item("tests", index), At: value,
+		}
 		switch {
 		case index >= maxTests:
 			b.File.Reject(value, t.Field, "a rulebook has at most 2,048 tests")

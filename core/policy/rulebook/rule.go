@@ -57,14 +57,15 @@ func isIntent(text string) bool {
 	return word.In(text, "hard_stop use_alternative scope_down manual_only stop_and_explain")
 }
 
+// readRule reads one rule. If it cannot be matched, cause says why, and field says where.
 func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 	r = Rule{Book: b, Intent: rule.ManualOnly, JSON: value.Raw}
 	if !value.IsObject() {
 		return r, "", "must be an object"
 	}
 	var subcommand, blockArgs, match gjson.Result
-	value.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
+	b.File.Members(value, "rules", func(key string, value gjson.Result) {
+		switch key {
 		case "name":
 			r.Name = value.Str
 		case "command":
@@ -80,7 +81,6 @@ func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 		case "match":
 			match = value
 		}
-		return true
 	})
 	switch {
 	case !IsName(r.Name):
@@ -95,7 +95,8 @@ func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 	case subcommand.Exists() && !IsCommand(subcommand.Str):
 		return r, ".subcommand", commandFault
 	}
-	if r.Subcommand, r.BlockArgs = subcommand.Str, tokens(blockArgs); r.BlockArgs == nil {
+	r.Subcommand, r.BlockArgs = subcommand.Str, tokens(blockArgs)
+	if r.BlockArgs == nil {
 		return r, ".block_args", tokensFault
 	}
 	return r, "", ""
@@ -104,12 +105,15 @@ func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 const tokensFault = "must list 1 to 1,024 strings that are not empty"
 
 func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
-	match.ForEach(func(key, value gjson.Result) bool {
+	if !match.IsObject() {
+		return ".match.command_path", tokensFault
+	}
+	r.Book.File.Members(match, "rules.match", func(key string, value gjson.Result) {
 		var list []string
-		switch key.Str {
+		switch key {
 		case "command_path":
 			r.Path = tokens(value)
-			return true
+			return
 		case "any_args":
 			list = tokens(value)
 			r.AnyArgs = list
@@ -117,12 +121,11 @@ func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
 			list = tokens(value)
 			r.ExcludeArgs = list
 		default:
-			return true
+			return
 		}
 		if list == nil || hasRepeat(list) {
-			field, cause = ".match."+key.Str, tokensFault+", without repeats"
+			field, cause = ".match."+key, tokensFault+", without repeats"
 		}
-		return true
 	})
 	if r.Path == nil {
 		return ".match.command_path", tokensFault
@@ -131,7 +134,7 @@ func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
 }
 
 func hasRepeat(list []string) bool {
-	sorted := append(make([]string, 0, 8), list...) // a usual list stays on the stack
+	sorted := append(make([]string, 0, 8), list...) // A usual list stays on the stack.
 	slices.Sort(sorted)
 	return len(slices.Compact(sorted)) < len(list)
 }

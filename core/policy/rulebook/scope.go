@@ -34,7 +34,8 @@ type Scope struct {
 
 // WrapperFault says why a program cannot be declared a wrapper, or returns "".
 func WrapperFault(name string) string {
-	const reserved = "git busybox rm find xargs parallel bash sh zsh ksh dash fish csh tcsh python python2 python3 node ruby perl awk gawk nawk mawk"
+	const reserved = "git busybox rm find xargs parallel bash sh zsh ksh dash fish csh tcsh " +
+		"python python2 python3 node ruby perl awk gawk nawk mawk"
 	switch {
 	case !IsCommand(name):
 		return "a wrapper's name " + commandFault
@@ -100,8 +101,10 @@ func Load(h *host.Host, at Location, taken []*Book) *Scope {
 	for _, source := range s.Sources {
 		sameName := func(b *Book) bool { return b.Source != "" && strings.EqualFold(b.Name, source.Name) }
 		if slices.ContainsFunc(taken, sameName) || slices.ContainsFunc(s.Books, sameName) {
-			cause := "is skipped, because an earlier rulebook has its name"
-			s.Problems = append(s.Problems, configfile.Problem{File: s.Config.Path, Field: source.String(), Cause: cause, Warning: true})
+			s.Problems = append(s.Problems, configfile.Problem{
+				File: s.Config.Path, Field: source.String(), Warning: true,
+				Cause: "is skipped, because an earlier rulebook has its name",
+			})
 			continue
 		}
 		s.loadBook(h, source)
@@ -156,7 +159,8 @@ func (s *Scope) loadLegacy(h *host.Host) {
 		return
 	}
 	b := ReadLegacy(h, s.Location)
-	if s.Problems = append(s.Problems, b.File.Problems...); len(b.Rules) > 0 {
+	s.Problems = append(s.Problems, b.File.Problems...)
+	if len(b.Rules) > 0 {
 		s.Books = append(s.Books, b)
 		cause := "these inline rules are enforced, but their format is retired; run `safety-net rule migrate`"
 		s.Problems = append(s.Problems, configfile.Problem{File: s.Legacy, Cause: cause, Warning: true})
@@ -173,13 +177,14 @@ func (s *Scope) override(key string, value gjson.Result) {
 		s.Config.Reject(value, field+".reason", reasonFault)
 	case intent.Exists() && !isIntent(intent.Str):
 		s.Config.Reject(value, field+".intent", intentFault)
-	case r == nil && s.failedToLoad(key): // which is the problem to report
+	case r == nil && s.failedToLoad(key): // The rulebook's own problem is the one to report.
 	case r == nil:
 		s.Config.Warn(value, field, "names no <rulebook>/<rule> of this scope; built-in rules are set in policy.json")
 	case value.Str == "off":
 		r.Off = true
 	default:
-		if r.Reason, r.Reworded = reason, true; intent.Exists() {
+		r.Reason, r.Reworded = reason, true
+		if intent.Exists() {
 			r.Intent = rule.Intent(intent.Str)
 		}
 	}

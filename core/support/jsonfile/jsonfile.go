@@ -148,7 +148,8 @@ func (d *Document) SetFirst(key, value string) error {
 		at = entries[0].start - len(strings.TrimLeft(gap[lineEnd:], " \t\r\n"))
 		separator = d.lineEnd() + d.indentAt(at)
 	}
-	return d.reset(d.text[:at] + string(hujson.String(key)) + ": " + string(hujson.String(value)) + "," + separator + d.text[at:])
+	member := string(hujson.String(key)) + ": " + string(hujson.String(value))
+	return d.reset(d.text[:at] + member + "," + separator + d.text[at:])
 }
 
 // Text is the value at path as it is written, or "" if there is none.
@@ -197,8 +198,10 @@ func (d *Document) insert(container *hujson.Value, key string, value any) error 
 		last := entries[len(entries)-1]
 		from, indent = last.value.EndOffset, d.indentAt(last.start)
 		ownLine = strings.Contains(d.text[container.StartOffset:closing], "\n")
-		if before = ","; last.value.AfterExtra != nil { // a trailing comma, which the new entry gets too
-			before, after = "", ","
+		if last.value.AfterExtra != nil { // The file has a trailing comma, so the new entry gets one too.
+			after = ","
+		} else {
+			before = ","
 		}
 	}
 	text, err := d.render(value, indent, ownLine)
@@ -238,12 +241,20 @@ func (d *Document) Remove(path []string) error {
 	if index > 0 {
 		gap = head[entries[index-1].value.EndOffset:]
 	}
-	switch inside := d.text[end : container.EndOffset-1]; {
-	case len(entries) == 1 && len(head) == container.StartOffset+1 && inside == d.lineEnd()+d.indentAt(container.StartOffset):
+	blank := d.text[len(head):entries[index].start]
+	beganLine := strings.Contains(blank, "\n")
+	restOfLine := strings.TrimLeft(tail, " \t\r")
+	inside := d.text[end : container.EndOffset-1]
+	isOnlyContent := len(entries) == 1 && len(head) == container.StartOffset+1
+	followsComment := strings.Contains(gap[strings.LastIndexByte(gap, '\n')+1:], "//")
+	switch {
+	case isOnlyContent && inside == d.lineEnd()+d.indentAt(container.StartOffset):
 		tail = tail[len(inside):]
-	case strings.Contains(gap[strings.LastIndexByte(gap, '\n')+1:], "//") && strings.Contains(d.text[len(head):entries[index].start], "\n") &&
-		!strings.HasPrefix(strings.TrimLeft(tail, " \t\r"), "\n"):
-		head += d.lineEnd() // or a comment would swallow what follows
+	case beganLine && strings.HasPrefix(restOfLine, "/"):
+		// The entry's comment keeps its line, or it would seem to speak of the entry before.
+		head, tail = head+blank, restOfLine
+	case beganLine && followsComment && !strings.HasPrefix(restOfLine, "\n"):
+		head += d.lineEnd() // Otherwise the comment would swallow what follows.
 	}
 	return d.reset(head + tail)
 }

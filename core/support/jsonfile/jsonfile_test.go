@@ -59,7 +59,11 @@ func TestErrorsNameTheLine(t *testing.T) {
 func TestStandardKeepsOffsets(t *testing.T) {
 	const text = "{\"a\": [1,], // one\n\"b\": {\"c\": 2,},\n\"d\": 3}"
 	d := parse(t, text)
-	if at := strings.Index(string(d.Standard()), `"d"`); at != strings.Index(text, `"d"`) || d.Line(at) != 3 || !json.Valid(d.Standard()) {
+	if at := strings.Index(
+		string(d.Standard()),
+		`"d"`,
+	); at != strings.Index(text, `"d"`) || d.Line(at) != 3 ||
+		!json.Valid(d.Standard()) {
 		t.Errorf("got %q", d.Standard())
 	}
 }

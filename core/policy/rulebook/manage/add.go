@@ -57,11 +57,12 @@ func (e Editor) Add(ctx context.Context, source, ref string, only []string) (add
 	var missing []rulebook.Source
 	listed := slices.Clone(scope.Sources)
 	for _, s := range wanted {
-		switch at := slices.IndexFunc(listed, func(other rulebook.Source) bool { return strings.EqualFold(other.Name, s.Name) }); {
-		case at < 0 && slices.ContainsFunc(e.Later, func(other rulebook.Source) bool {
-			return strings.EqualFold(other.Name, s.Name) && (other != s || !s.Remote())
-		}):
-			return added, refusal("This project has a rulebook named %s, which yours would replace; choose another name", s.Name)
+		sameName := func(other rulebook.Source) bool { return strings.EqualFold(other.Name, s.Name) }
+		wouldReplace := func(other rulebook.Source) bool { return sameName(other) && (other != s || !s.Remote()) }
+		switch at := slices.IndexFunc(listed, sameName); {
+		case at < 0 && slices.ContainsFunc(e.Later, wouldReplace):
+			return added, refusal(
+				"This project has a rulebook named %s, which yours would replace; choose another name", s.Name)
 		case at < 0:
 			added.New, listed = append(added.New, s), append(listed, s)
 		case listed[at] == s:
@@ -69,7 +70,7 @@ func (e Editor) Add(ctx context.Context, source, ref string, only []string) (add
 		default:
 			return added, refusal("The name %s is taken by the source %s; remove that first", s.Name, listed[at])
 		}
-		if !s.Remote() { // then it is the only one
+		if !s.Remote() { // A local source is never one of several.
 			err = e.checkLocal(s)
 		} else if !slices.Contains(scope.Sources, s) || !exists(e.BookPath(s.Name)) {
 			missing = append(missing, s)
@@ -114,7 +115,10 @@ func (e Editor) checkLocal(s rulebook.Source) error {
 	return Check(f, s.Name).File.Problems.Err()
 }
 
-func (e Editor) sourcesOf(ctx context.Context, source, ref string, only []string, added *Added) ([]rulebook.Source, error) {
+// sourcesOf lists the rulebooks that the arguments of [Editor.Add] select.
+func (e Editor) sourcesOf(
+	ctx context.Context, source, ref string, only []string, added *Added,
+) ([]rulebook.Source, error) {
 	repository, whole := rulebook.ParseRepository(source)
 	single, ok := rulebook.ParseSource(source)
 	switch {
@@ -140,15 +144,19 @@ func (e Editor) sourcesOf(ctx context.Context, source, ref string, only []string
 	} else if len(names) == 0 {
 		return nil, fmt.Errorf("%s has no .cc-safety-net/rules/<name>/rulebook.json at %s", source, commit.Ref)
 	}
-	if added.Commit = &commit; len(only) == 0 {
+	added.Commit = &commit
+	if len(only) == 0 {
 		only = names
 	}
 	var sources []rulebook.Source
 	for _, name := range only {
 		s := commit.Source
-		if s.Name = name; !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s has no rulebook %s at %s; it has %s", source, name, commit.Ref, strings.Join(names, ", "))
-		} else if !slices.Contains(sources, s) {
+		s.Name = name
+		if !slices.Contains(names, name) {
+			available := strings.Join(names, ", ")
+			return nil, fmt.Errorf("%s has no rulebook %s at %s; it has %s", source, name, commit.Ref, available)
+		}
+		if !slices.Contains(sources, s) {
 			sources = append(sources, s)
 		}
 	}
@@ -211,7 +219,7 @@ func (e Editor) fetchOne(ctx context.Context, f *Fetched) (err error) {
 	if err := after.File.Problems.Err(); err != nil {
 		return err
 	}
-	stored, _ := safefile.Read(path) // unreadable is like different
+	stored, _ := safefile.Read(path) // A file that cannot be read counts as different.
 	before := rulebook.ReadBook(configfile.Read(e.Host, path), name)
 	f.Written, f.Before, f.After = !bytes.Equal(stored, f.data), before.Version, after.Version
 	f.compare(before, after)
@@ -220,7 +228,8 @@ func (e Editor) fetchOne(ctx context.Context, f *Fetched) (err error) {
 
 func (f *Fetched) compare(before, after *rulebook.Book) {
 	meaning := func(r rulebook.Rule) string {
-		return fmt.Sprintf("%q", []any{r.Command, r.Subcommand, r.BlockArgs, r.Path, r.AnyArgs, r.ExcludeArgs, r.Reason, r.Intent})
+		parts := []any{r.Command, r.Subcommand, r.BlockArgs, r.Path, r.AnyArgs, r.ExcludeArgs, r.Reason, r.Intent}
+		return fmt.Sprintf("%q", parts)
 	}
 	old := map[string]string{}
 	for _, r := range before.Rules {

@@ -24,7 +24,8 @@ func (e Editor) commit(writes ...write) error {
 	var undo []func() error
 	for _, w := range writes {
 		restore, err := e.apply(w)
-		if undo = append(undo, restore); err == nil {
+		undo = append(undo, restore)
+		if err == nil {
 			continue
 		}
 		for _, restore := range slices.Backward(undo) {
@@ -35,6 +36,7 @@ func (e Editor) commit(writes ...write) error {
 	return nil
 }
 
+// apply makes one write, and returns what takes it back.
 func (e Editor) apply(w write) (restore func() error, err error) {
 	nothing := func() error { return nil }
 	before, err := safefile.Read(w.path)
@@ -45,10 +47,12 @@ func (e Editor) apply(w write) (restore func() error, err error) {
 	target, err := configfile.Target(e.Host, e.Root, w.path)
 	if err != nil {
 		return nothing, err
-	} else if isNew {
+	}
+	if isNew {
 		restore = removerOfNew(target)
 		return restore, safefile.Write(target, w.data, 0o600)
-	} else if err := safefile.Write(target, w.data, 0o600); err != nil {
+	}
+	if err := safefile.Write(target, w.data, 0o600); err != nil {
 		return nothing, err
 	}
 	return func() error { return safefile.Write(target, before, 0o600) }, nil
@@ -62,7 +66,7 @@ func removerOfNew(path string) func() error {
 	}
 	return func() error {
 		for _, path := range made {
-			_ = os.Remove(path) // it was never made, or holds another's file by now
+			_ = os.Remove(path) // It was never made, or holds another's file by now.
 		}
 		return nil
 	}

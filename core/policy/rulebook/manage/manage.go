@@ -130,10 +130,12 @@ func selected(sources []rulebook.Source, wanted string) ([]rulebook.Source, erro
 	for _, means := range []func(rulebook.Source) bool{
 		func(s rulebook.Source) bool { return s.String() == wanted },
 		func(s rulebook.Source) bool {
-			return s.Name == wanted || s.Remote() && (strings.EqualFold(s.Repository(), wanted) || s.Repository()+"#"+s.Ref == wanted)
+			isItsRepository := strings.EqualFold(s.Repository(), wanted) || s.Repository()+"#"+s.Ref == wanted
+			return s.Name == wanted || s.Remote() && isItsRepository
 		},
 	} {
-		if found := slices.DeleteFunc(slices.Clone(sources), func(s rulebook.Source) bool { return !means(s) }); len(found) > 0 {
+		found := slices.DeleteFunc(slices.Clone(sources), func(s rulebook.Source) bool { return !means(s) })
+		if len(found) > 0 {
 			return found, nil
 		}
 	}
@@ -171,9 +173,9 @@ func (e Editor) Remove(wanted string, deleteSource bool) error {
 		return removeItems(d, "rules", scope.Sources, func(s rulebook.Source) bool { return slices.Contains(removed, s) })
 	})
 	// Neither removal is recursive, so a file that has arrived since is kept.
-	for _, doomed := range []string{path, filepath.Dir(path)} {
-		if err == nil && deleteSource && exists(doomed) {
-			err = os.Remove(doomed)
+	for _, unwanted := range []string{path, filepath.Dir(path)} {
+		if err == nil && deleteSource && exists(unwanted) {
+			err = os.Remove(unwanted)
 		}
 	}
 	return err

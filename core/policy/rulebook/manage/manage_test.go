@@ -37,7 +37,10 @@ func contents(t *testing.T, root string) map[string]string {
 func editorOf(t *testing.T, sample string) (manage.Editor, string) {
 	root := t.TempDir()
 	must(t, os.CopyFS(root, os.DirFS(samples+sample)))
-	return manage.Editor{Host: &host.Host{FS: host.OS{}}, Location: rulebook.ProjectLocation(filepath.ToSlash(root))}, root
+	return manage.Editor{
+		Host:     &host.Host{FS: host.OS{}},
+		Location: rulebook.ProjectLocation(filepath.ToSlash(root)),
+	}, root
 }
 
 func TestMigrateGivesCCSafetyNetsFiles(t *testing.T) {
@@ -67,7 +70,14 @@ func TestSyncRejectsAChangedCopy(t *testing.T) {
 	e, root := editorOf(t, "v2-lock/before")
 	for name, text := range contents(t, root) {
 		if strings.HasSuffix(name, "rulebook.json") {
-			must(t, os.WriteFile(filepath.Join(root, name), []byte(strings.ReplaceAll(text, `["destroy"]`, `["x"]`)), 0o600))
+			must(
+				t,
+				os.WriteFile(
+					filepath.Join(root, name),
+					[]byte(strings.ReplaceAll(text, `["destroy"]`, `["x"]`)),
+					0o600,
+				),
+			)
 		}
 	}
 	if results, err := e.Sync(); err != nil || len(results) != 1 || results[0].Cached {
@@ -91,7 +101,9 @@ func (r remote) Download(_ context.Context, _ rulebook.Commit, name string) ([]b
 	if name == "b" {
 		r()
 	}
-	return []byte(`{"rulebook_version": 1, "name": "` + name + `", "version": "1", "allowed_commands": [], "rules": []}`), nil
+	return []byte(
+		`{"rulebook_version": 1, "name": "` + name + `", "version": "1", "allowed_commands": [], "rules": []}`,
+	), nil
 }
 
 func TestFailedWriteLeavesEveryFileAsItWas(t *testing.T) {
@@ -99,7 +111,13 @@ func TestFailedWriteLeavesEveryFileAsItWas(t *testing.T) {
 	must(t, os.WriteFile(e.Rules()+"/b", []byte("a file where the folder should go"), 0o600))
 	before := contents(t, root)
 	e.Remote = remote(func() {})
-	if _, err := e.Add(t.Context(), "acme/more", "", nil); err == nil || !strings.Contains(err.Error(), "cannot be written") {
+	if _, err := e.Add(
+		t.Context(),
+		"acme/more",
+		"",
+		nil,
+	); err == nil ||
+		!strings.Contains(err.Error(), "cannot be written") {
 		t.Errorf("got %v", err)
 	}
 	if after := contents(t, root); !maps.Equal(before, after) {
@@ -122,10 +140,11 @@ func TestAddKeepsAnEditMadeWhileItDownloads(t *testing.T) {
 }
 
 // A merge can leave a key twice.
-func TestAnEditChangesTheKeyThatIsRead(t *testing.T) {
+func TestAFileWithAKeyTwiceIsNotEdited(t *testing.T) {
 	e, _ := editorOf(t, "app")
-	must(t, os.WriteFile(e.ConfigPath(), []byte(`{"version": 1, "transparent_wrappers": [], "transparent_wrappers": ["a"]}`), 0o600))
-	if must(t, e.SetWrapper("b", true)); len(e.Load().Wrappers) != 2 {
-		t.Errorf("got %v", e.Load().Wrappers)
+	const twice = `{"version": 1, "transparent_wrappers": ["a"], "transparent_wrappers": []}`
+	must(t, os.WriteFile(e.ConfigPath(), []byte(twice), 0o600))
+	if err := e.SetWrapper("b", true); err == nil || !strings.Contains(err.Error(), "is given twice") {
+		t.Errorf("got %v", err)
 	}
 }

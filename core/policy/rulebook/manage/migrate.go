@@ -40,7 +40,7 @@ func (e Editor) Migrate(cleanup bool) (found bool, err error) {
 		return true, err
 	}
 	writes := []write{{e.BookPath(name), data}}
-	if earlier != nil && !sameRules(earlier, legacy) { // it has been edited since, or the legacy file has
+	if earlier != nil && !sameRules(earlier, legacy) { // One of the two files has been edited since.
 		stored, err := safefile.Read(e.BookPath(name))
 		if err != nil {
 			return true, err
@@ -76,9 +76,10 @@ func (e Editor) holdsOther(legacy *rulebook.Book, name string) bool {
 	if err != nil {
 		return exists(folder)
 	}
-	stored, _ := safefile.Read(e.BookPath(name)) // unreadable is like different
-	ours, _ := e.bookOf(legacy, name)            // Migrate reports the error
-	return !bytes.Equal(stored, ours) && slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ".") })
+	stored, _ := safefile.Read(e.BookPath(name)) // A file that cannot be read counts as different.
+	ours, _ := e.bookOf(legacy, name)            // Migrate reports the error.
+	isVisible := func(entry os.DirEntry) bool { return !strings.HasPrefix(entry.Name(), ".") }
+	return !bytes.Equal(stored, ours) && slices.ContainsFunc(entries, isVisible)
 }
 
 func sameRules(a, b *rulebook.Book) bool {
@@ -103,13 +104,17 @@ func (e Editor) bookOf(legacy *rulebook.Book, name string) ([]byte, error) {
 		Commands     []string          `json:"allowed_commands"`
 		Rules        []json.RawMessage `json:"rules"`
 		Tests        []test            `json:"tests"`
-	}{1, name, "1.0.0", "Migrated CC Safety Net rules.", "project", e.LegacyMark, []string{}, []json.RawMessage{}, []test{}}
+	}{
+		Format: 1, Name: name, Version: "1.0.0", Description: "Migrated CC Safety Net rules.", Author: "project",
+		MigratedFrom: e.LegacyMark, Commands: []string{}, Rules: []json.RawMessage{}, Tests: []test{},
+	}
 	for _, r := range legacy.Rules {
 		if !slices.Contains(book.Commands, r.Command) {
 			book.Commands = append(book.Commands, r.Command)
 		}
 		book.Rules = append(book.Rules, json.RawMessage(r.JSON))
-		book.Tests = append(book.Tests, test{strings.TrimSpace(r.Command+" "+r.Subcommand) + " " + r.BlockArgs[0], "blocked", r.Name})
+		example := strings.TrimSpace(r.Command+" "+r.Subcommand) + " " + r.BlockArgs[0]
+		book.Tests = append(book.Tests, test{example, "blocked", r.Name})
 	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)

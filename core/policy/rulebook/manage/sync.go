@@ -45,21 +45,23 @@ func (e Editor) Sync() ([]Restored, error) {
 	entries := configfile.Read(e.Host, e.lock()).Root.Get("rulebooks").Array()
 	for _, s := range scope.Sources {
 		stored := configfile.Read(e.Host, e.BookPath(s.Name))
-		if rulebook.ReadBook(stored, s.Name); !s.Remote() || stored.Exists && len(stored.Problems) == 0 {
+		rulebook.ReadBook(stored, s.Name) // This notes the file's problems.
+		if !s.Remote() || stored.Exists && len(stored.Problems) == 0 {
 			continue
 		}
 		data := e.cached(entries, s)
-		if results = append(results, Restored{s, data != nil, stored.Exists}); data != nil {
+		results = append(results, Restored{Source: s, Cached: data != nil, Replaced: stored.Exists})
+		if data != nil {
 			writes = append(writes, write{stored.Path, data})
 		}
 	}
 	if err := e.commit(writes...); err != nil {
 		return nil, err
 	}
-	if !isLink(e.cache()) { // what a link points to is not ours
+	if !isLink(e.cache()) { // What a link points to is not ours.
 		err = os.RemoveAll(e.cache() + "/rulebooks")
 	}
-	_ = os.Remove(e.cache()) // whatever else it holds stays
+	_ = os.Remove(e.cache()) // This fails, as it should, if the folder holds anything else.
 	return results, errors.Join(err, os.RemoveAll(e.lock()))
 }
 
@@ -71,7 +73,8 @@ func (e Editor) cached(entries []gjson.Result, s rulebook.Source) []byte {
 	}
 	digest, shown := strings.TrimPrefix(entries[at].Get("digest").Str, "sha256:"), s
 	shown.Ref = cmp.Or(entries[at].Get("display_ref").Str, s.Ref)
-	slug := strings.FieldsFunc(strings.ToLower(shown.String()), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	slug := strings.FieldsFunc(strings.ToLower(shown.String()), isSeparator)
 	path := fmt.Sprintf("%s/rulebooks/%s--%.12s/rulebook.json", e.cache(), strings.Join(slug, "-"), digest)
 	data, err := e.Host.FS.ReadFile(path, 8<<20)
 	if err != nil || fmt.Sprintf("%x", sha256.Sum256(data)) != digest ||

@@ -77,20 +77,23 @@ type Verification struct {
 func (e Editor) Verify() (v Verification, err error) {
 	v.Scope = e.Load()
 	problems := slices.Clone(v.Problems)
-	entries, _ := os.ReadDir(e.Rules()) // none is fine
+	entries, _ := os.ReadDir(e.Rules()) // A scope need not have the folder.
 	for _, entry := range entries {
 		f := configfile.Read(e.Host, e.BookPath(entry.Name()))
-		if Check(f, entry.Name()); f.Exists && len(f.Problems) == 0 {
+		Check(f, entry.Name())
+		if f.Exists && len(f.Problems) == 0 {
 			v.Rulebooks = append(v.Rulebooks, entry.Name())
 		}
-		problems = append(problems, slices.DeleteFunc(f.Problems, func(p configfile.Problem) bool { return slices.Contains(v.Problems, p) })...)
+		isKnown := func(p configfile.Problem) bool { return slices.Contains(v.Problems, p) }
+		problems = append(problems, slices.DeleteFunc(f.Problems, isKnown)...)
 	}
 	if v.Migrated() != nil && exists(e.Legacy) {
 		cause := self.Spell(e.Host, "is no longer used; to delete it, run `safety-net rule migrate --cleanup`")
 		problems = append(problems, configfile.Problem{File: e.Legacy, Cause: cause, Warning: true})
 	}
 	v.Errors, v.Warnings = problems.Split()
-	if v.Config.Exists && len(v.Errors) == 0 && !v.Config.Root.Get(`\$schema`).Exists() && e.mayChange(e.ConfigPath()) == nil {
+	lacksSchema := v.Config.Exists && !v.Config.Root.Get(`\$schema`).Exists()
+	if lacksSchema && len(v.Errors) == 0 && e.mayChange(e.ConfigPath()) == nil {
 		err = e.editConfig(nil, func(d *jsonfile.Document) error { return d.SetFirst("$schema", schemaURL) })
 		v.SchemaAdded = err == nil
 	}
