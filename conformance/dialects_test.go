@@ -92,7 +92,7 @@ func TestNobodyIsAskedWhereEveryQuestionIsApproved(t *testing.T) {
 	} {
 		a := agentNamed(test.agent)
 		payload := append(a.Payload(hosttest.Project, "ls"), test.more...)
-		if c, err := a.Decode(hosttest.Linux(test.files), gjson.Parse(payload.String())); err != nil || c.Unattended != test.unattended {
+		if c, err := decodeCall(a, hosttest.Linux(test.files), gjson.Parse(payload.String())); err != nil || c.Unattended != test.unattended {
 			t.Errorf("%+v gives %+v, %v", test, c, err)
 		}
 	}
@@ -103,9 +103,9 @@ func TestShellsOnWindows(t *testing.T) {
 		"claude-code": call.Shell, "codex": call.PowerShell, "gemini-cli": call.PowerShell, "cursor": call.PowerShell, "qwen-code": call.Cmd,
 	} {
 		a := agentNamed(id)
-		c, err := a.Decode(hosttest.Windows(nil), gjson.Parse(a.Payload(`C:\Users\user\work\app`, "dir").String()))
+		c, err := decodeCall(a, hosttest.Windows(nil), gjson.Parse(a.Payload(`C:\Users\user\work\app`, "dir").String()))
 		if err != nil || c.Scripts[0].Dialect != want {
-			t.Errorf("%s: %s", id, describe(c, err))
+			t.Errorf("%s: %s", id, describeCall(c))
 		}
 	}
 }

@@ -32,15 +32,21 @@ func (m *machine) approveInCodex() {
 	if m.agent.Info().ID != "codex" {
 		return
 	}
-	var command any
-	for key, value := range m.setup().Settings.Entries[0].Handler.Members {
-		if key == "command" {
-			command = value
-		}
+	var config string
+	keys := map[string]string{
+		"PreToolUse": "pre_tool_use", "UserPromptSubmit": "user_prompt_submit", "PostToolUse": "post_tool_use", "Stop": "stop",
 	}
-	entry := `{"event_name":"pre_tool_use","hooks":[{"async":false,"command":` + agent.JSON(command) + `,"onFailure":"block","timeout":30,"type":"command"}]}`
-	m.Write(".codex/config.toml", fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = 'sha256:%x'\n",
-		agent.JSON(m.Path(".codex/hooks.json")+":pre_tool_use:0:0"), sha256.Sum256([]byte(entry))))
+	for event, groups := range gjson.Get(m.Read(".codex/hooks.json"), "hooks").Map() {
+		handler := groups.Get("0.hooks.0")
+		normal := agent.Object{
+			"async", false, "command", handler.Get("command").Str, "onFailure", handler.Get("onFailure").Str,
+			"timeout", 30, "type", "command",
+		}
+		entry := agent.Object{"event_name", keys[event], "hooks", []agent.Object{normal}}
+		config += fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = 'sha256:%x'\n",
+			agent.JSON(m.Path(".codex/hooks.json")+":"+keys[event]+":0:0"), sha256.Sum256([]byte(entry.String())))
+	}
+	m.Write(".codex/config.toml", config)
 }
 
 func TestDoctorFollowsAnInstallation(t *testing.T) {

@@ -61,10 +61,31 @@ func answer(entry agent.Agent, payload string) (stdout string, exit int) {
 	return out.String(), exit
 }
 
-func describe(c call.Call, err error) string {
-	if err != nil {
-		return err.Error()
+// decodeCall gives no call for any other event.
+func decodeCall(a agent.Agent, h *host.Host, payload gjson.Result) (call.Call, error) {
+	e, err := a.Decode(h, payload)
+	if e.Kind != agent.Call {
+		return call.Call{Agent: e.Call.Agent}, errors.New("not a call")
 	}
+	return e.Call, err
+}
+
+func describe(e agent.Event, err error) string {
+	switch {
+	case err != nil:
+		return err.Error()
+	case e.Kind == agent.Call:
+		return describeCall(e.Call)
+	case e.Kind == agent.Prompt:
+		return fmt.Sprintf("prompt %q", e.Prompt)
+	case e.Kind == agent.Result:
+		o := e.Outcome
+		return fmt.Sprintf("result of %s: %q, failed %t, replaceable %t", describeCall(e.Call), o.Output.Text(), o.Failed, o.Replaceable)
+	}
+	return e.Kind.String()
+}
+
+func describeCall(c call.Call) string {
 	parts := []string{c.Tool + " in " + strings.Replace(c.Dir, hosttest.Project, "$APP", 1)}
 	for _, script := range c.Scripts {
 		parts = append(parts, fmt.Sprintf("%s %q", []string{"shell", "powershell", "cmd", "sql"}[script.Dialect], script.Text))
@@ -86,7 +107,7 @@ func TestProtocol(t *testing.T) {
 		}
 		got.WriteString("\n")
 		show := func(name string, r agent.Reply) {
-			output := a.Encode(r)
+			output := a.Encode(a.Info().Features.Fit(r))
 			if output.Stderr != "" {
 				output.Stdout = append(output.Stdout, "on stderr: "+output.Stderr...)
 			}
@@ -97,13 +118,20 @@ func TestProtocol(t *testing.T) {
 		}
 		show("allow", agent.Reply{})
 		show("notice", agent.Reply{Notice: "N"})
-		if c, _ := a.Decode(inMemory(), gjson.Parse(a.Payload(hosttest.Project, "ls").String())); c.Unattended {
+		if c, _ := decodeCall(a, inMemory(), gjson.Parse(a.Payload(hosttest.Project, "ls").String())); c.Unattended {
 			got.WriteString("ask: becomes deny\n")
 		} else {
 			show("ask", agent.Reply{Verdict: rule.Ask, Message: "R"})
 		}
 		show("deny", agent.Reply{Verdict: rule.Deny, Message: "R"})
-		show("start", agent.Reply{Start: true, Notice: "for the user", Context: "for the model"})
+		show("start", agent.Reply{Kind: agent.SessionStart, Notice: "for the user", Note: "for the model"})
+		show("note", agent.Reply{Note: "M"})
+		for _, kind := range reportsOf(a) {
+			show(kind.String(), agent.Reply{Kind: kind})
+			show(kind.String()+" with notice and note", agent.Reply{Kind: kind, Notice: "N", Note: "M"})
+		}
+		show("failure with note", agent.Reply{Kind: agent.Result, Failed: true, Note: "M"})
+		show("replacement", agent.Reply{Kind: agent.Result, Replacement: agent.ToolOutput{JSON: `"O"`}})
 
 		name := testdata(a) + "protocol.txt"
 		if *update {
@@ -134,7 +162,7 @@ func verdictIn(a agent.Agent, entry agent.Agent, payload string) int {
 
 func expect(t *testing.T, a agent.Agent, payload string, want rule.Verdict) {
 	t.Helper()
-	if c, _ := a.Decode(inMemory(), gjson.Parse(strings.TrimPrefix(payload, "\uFEFF"))); c.Unattended && want == rule.Ask {
+	if c, _ := decodeCall(a, inMemory(), gjson.Parse(strings.TrimPrefix(payload, "\uFEFF"))); c.Unattended && want == rule.Ask {
 		want = rule.Deny
 	}
 	if verdictIn(a, a, payload) != int(want) {
@@ -172,7 +200,7 @@ func TestEveryToolIsJudged(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a agent.Agent) {
 		aimed := 0
 		for _, s := range samples(t, a) {
-			c, _ := a.Decode(inMemory(), gjson.Parse(s.payload))
+			c, _ := decodeCall(a, inMemory(), gjson.Parse(s.payload))
 			for _, script := range c.Scripts {
 				if payload, ok := replaced(s.payload, script.Text, "git reset --hard # now"); ok && script.Dialect == call.Shell {
 					expect(t, a, payload, rule.Deny)
@@ -203,9 +231,9 @@ func TestUnreadablePayloadsAreStopped(t *testing.T) {
 			"", "not JSON", "[]", "null", "{}", whole[:len(whole)-3], strings.Repeat(`{"a":`, 5000),
 			strings.Replace(whole, `"the-command"`, "7", 1), strings.Replace(whole, `"the-command"`, "null", 1),
 		} {
-			canAsk, _ := a.Decode(inMemory(), gjson.Result{})
+			canAsk, _ := decodeCall(a, inMemory(), gjson.Result{})
 			if gjson.Valid(payload) {
-				canAsk, _ = a.Decode(inMemory(), gjson.Parse(payload))
+				canAsk, _ = decodeCall(a, inMemory(), gjson.Parse(payload))
 			}
 			want := rule.Ask
 			if canAsk.Unattended {
@@ -222,11 +250,11 @@ func TestUnreadablePayloadsAreStopped(t *testing.T) {
 func TestOtherEventsGetNoVerdict(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a agent.Agent) {
 		for _, s := range samples(t, a) {
-			_, err := a.Decode(inMemory(), gjson.Parse(s.payload))
-			if strings.Contains(strings.ToLower(s.name), "start") != errors.Is(err, agent.ErrSessionStart) {
-				t.Errorf("%s: %v", s.name, err)
+			kind := a.Kind(gjson.Parse(s.payload))
+			if strings.Contains(strings.ToLower(s.name), "start") != (kind == agent.SessionStart) {
+				t.Errorf("%s is a %s", s.name, kind)
 			}
-			if stdout, exit := answer(a, s.payload); err != nil && (exit != 0 || stdout != "" && stdout != string(a.Encode(agent.Reply{}).Stdout)) {
+			if stdout, exit := answer(a, s.payload); kind != agent.Call && (exit != 0 || stdout != silence(a, kind)) {
 				t.Errorf("%s got status %d and %q", s.name, exit, stdout)
 			}
 		}
@@ -244,7 +272,7 @@ func TestPayloadsAreKnownAtAnothersEntry(t *testing.T) {
 					t.Errorf("%s is taken for one from %s", s.name, other.Info().Name)
 				}
 			}
-			c, _ := a.Decode(inMemory(), gjson.Parse(s.payload))
+			c, _ := decodeCall(a, inMemory(), gjson.Parse(s.payload))
 			if len(c.Scripts) == 0 || c.Scripts[0].Dialect != call.Shell || !borrows && !a.Sent(fields) {
 				continue
 			}
@@ -272,11 +300,11 @@ func TestModelDoesNotChooseTheProject(t *testing.T) {
 	const other = hosttest.Home + "/work/other"
 	forEachAgent(t, func(t *testing.T, a agent.Agent) {
 		for _, s := range samples(t, a) {
-			if c, _ := a.Decode(inMemory(), gjson.Parse(s.payload)); c.Dir != hosttest.Project+"/sub" || c.Agent == "claude-code" {
+			if c, _ := decodeCall(a, inMemory(), gjson.Parse(s.payload)); c.Dir != hosttest.Project+"/sub" || c.Agent == "claude-code" {
 				continue // Claude Code declares its project in the environment
 			}
 			payload := strings.NewReplacer(hosttest.Project+"/sub", other, `"sub"`, `"../other"`).Replace(s.payload)
-			c, err := a.Decode(inMemory(), gjson.Parse(payload))
+			c, err := decodeCall(a, inMemory(), gjson.Parse(payload))
 			if project := guard.Locate(inMemory(), c).Project; err != nil || c.Dir != other || project != hosttest.Project {
 				t.Errorf("%s runs in %s, of the project %s (%v)", s.name, c.Dir, project, err)
 			}
@@ -295,7 +323,7 @@ func FuzzDecode(f *testing.F) {
 		payload, _ := agent.ParseObject(text)
 		for _, a := range all.Agents() {
 			a.Sent(payload.Map())
-			if c, err := a.Decode(h, payload); c.Agent != a.Info().ID || err == nil && c.Tool == "" {
+			if c, err := decodeCall(a, h, payload); c.Agent != a.Info().ID || err == nil && c.Tool == "" {
 				t.Errorf("%s made %+v of it", a.Info().ID, c)
 			}
 			if output := a.Encode(agent.Reply{Verdict: rule.Deny, Message: text + "."}); !gjson.ValidBytes(output.Stdout) {
@@ -312,7 +340,7 @@ func BenchmarkDecode(b *testing.B) {
 			payload := gjson.Parse(a.Payload(hosttest.Project, strings.Repeat("x", size)).String())
 			b.Run(fmt.Sprint(a.Info().ID, "/", size), func(b *testing.B) {
 				for b.Loop() {
-					if _, err := a.Decode(h, payload); err != nil {
+					if _, err := decodeCall(a, h, payload); err != nil {
 						b.Fatal(err)
 					}
 				}

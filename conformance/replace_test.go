@@ -107,9 +107,9 @@ func TestDroidUsesTheFileInForceAndHidesNothing(t *testing.T) {
 		settings, hooks     string
 		inSettings, inHooks int
 	}{
-		{`{"hooks": {"PreToolUse": ` + mine + `}}`, `{"Stop": []}`, 2, 0},
-		{`{}`, `{"PreToolUse": ` + mine + `}`, 0, 2},
-		{`{"hooks": {"SessionStart": ` + mine + `}}`, `{"PreToolUse": []}`, 0, 1},
+		{`{"hooks": {"PreToolUse": ` + mine + `}}`, `{"Stop": []}`, 5, 0},
+		{`{}`, `{"PreToolUse": ` + mine + `}`, 0, 5},
+		{`{"hooks": {"SessionStart": ` + mine + `}}`, `{"PreToolUse": []}`, 0, 4},
 	} {
 		m, _ := withSettings(t, agentNamed("droid"), test.settings)
 		m.must(m.Install)

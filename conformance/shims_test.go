@@ -31,6 +31,15 @@ func interpreter(t *testing.T, plugin string) (program, host string) {
 	return strings.TrimSpace(string(output)), host
 }
 
+// replacingHook lets a call run, in the words of either kind of shim, and replaces its output.
+const replacingHook = `#!/bin/sh
+case "$1 $2" in
+--event=result*) echo '{"verdict": "allow", "replacement": {"output": "masked"}}' ;;
+--hermes-agent*) echo '{"action": "approve", "message": "m'$$'"}' ;;
+*) echo '{"verdict": "allow"}' ;;
+esac
+`
+
 func TestShimsInAStandInHost(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a agent.Agent) {
 		if len(newMachine(t, a).setup().Files) == 0 {
@@ -59,6 +68,11 @@ func TestShimsInAStandInHost(t *testing.T) {
 		for _, broken := range []string{"exit 1", "echo garbage", "echo '{}'"} {
 			m.Write(m.Site.Hook.Path, "#!/bin/sh\n"+broken+"\n")
 			expect("echo é", "yes", false, "could not check")
+		}
+
+		if id := a.Info().ID; id == "amp" || id == "hermes-agent" { // the others' replacements are tested with the real program
+			m.Write(m.Site.Hook.Path, replacingHook)
+			expect("replace", "yes", id == "hermes-agent", "")
 		}
 
 		m.must(m.Uninstall)

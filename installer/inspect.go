@@ -118,7 +118,31 @@ func (i *inspector) inspectSettings() error {
 	for _, text := range drift(entry, value, i.status.handlers) {
 		i.Warn(text, i.reinstall())
 	}
+	i.inspectReports(value)
 	return nil
+}
+
+// inspectReports checks the entries for prompts, results and ends of turns. Calls
+// are judged without them, so their faults only warn.
+func (i *inspector) inspectReports(document map[string]any) {
+	var missing []string
+	for _, entry := range i.setup.Settings.Entries {
+		if entry.Report == "" {
+			continue
+		}
+		found := ownedBy(us, forEvent(entry, i.finder.in(i.setup.Settings.Path, document, entry.Path)))
+		if len(found) == 0 {
+			missing = append(missing, entry.Report)
+			continue
+		}
+		i.Reporters = append(i.Reporters, found[0].Handler)
+		for _, text := range drift(entry, document, found) {
+			i.Warn("for "+entry.Report+", "+text, i.reinstall())
+		}
+	}
+	if len(missing) > 0 {
+		i.Warn("no hook is registered for "+strings.Join(missing, ", "), "Run: "+i.Command("update"))
+	}
 }
 
 func (i *inspector) noteRivals(found []handler) {

@@ -17,13 +17,25 @@ type Agent struct{ shim.Protocol }
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "amp", Name: "Amp Code", Flags: []string{"--amp"}}
+	return agent.Info{
+		ID: "amp", Name: "Amp Code", Flags: []string{"--amp"}, Features: features,
+	}
 }
 
-// The shim adds event, workspace, shell and files to what Amp gives it.
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.Prompt},
+}
+
+// The shim adds event, workspace, shell and files to what Amp gives it, and puts a
+// tool's output and error in result.
 var envelope = toolcall.Envelope{
-	Event: "event", Calls: "tool.call", Starts: "session.start",
+	Event: "event", Prompt: "message",
+	Events: toolcall.Events{
+		Call: "tool.call", Start: "session.start", Prompt: "agent.start", Result: "tool.result", TurnEnd: "agent.end",
+	},
 	Tool: "tool", Input: "input", Session: "thread.id", ID: "toolUseID", Dir: "workspace",
+	Output: "result", Failed: "result.output.exitCode",
 }
 
 var tools = []toolcall.Tool{
@@ -38,18 +50,26 @@ var tools = []toolcall.Tool{
 	{Names: "finder oracle librarian Task skill web_search read_web_page find_thread read_thread shell_command_status shell_command_kill"},
 }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
+
 // Decode implements [agent.Hook]. Tool names change between builds, so what Amp's own
 // helpers make of a call counts too.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c := call.Call{Agent: a.Info().ID, Dir: h.Getenv("PWD"), Root: payload.Get("workspace").Str}
-	input, err := envelope.Open(payload, &c)
-	if err != nil {
-		return c, err
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, input, err := envelope.Open(a, payload, call.Call{Dir: h.Getenv("PWD"), Root: payload.Get("workspace").Str})
+	if err != nil || !e.HasTool() {
+		return e, err
+	}
+	c := &e.Call
+	if e.Kind == agent.Result && payload.Get("status").Str != "done" {
+		e.Outcome.Failed = true
 	}
 	if shell := payload.Get("shell"); shell.IsObject() {
-		return c, toolcall.Decode(h, []toolcall.Tool{{Names: c.Tool, Script: "command", Dir: "dir", Shell: toolcall.UserShell}}, shell, &c)
+		asShell := toolcall.Tool{Names: c.Tool, Script: "command", Dir: "dir", Shell: toolcall.UserShell}
+		err = toolcall.Decode(h, []toolcall.Tool{asShell}, shell, c)
+		return e, err
 	}
-	err = toolcall.Decode(h, tools, input, &c)
+	err = toolcall.Decode(h, tools, input, c)
 	changed := map[string]bool{}
 	for _, file := range c.Files {
 		if file.Action >= call.Write {
@@ -61,7 +81,7 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
 			c.Files, err = append(c.Files, call.File{Action: call.Write, Path: name.Str, New: word.Output}), nil
 		}
 	}
-	return c, err
+	return e, err
 }
 
 // Payload implements [agent.Agent].

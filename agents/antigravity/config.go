@@ -2,6 +2,7 @@ package antigravity
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -17,15 +18,26 @@ func dataFolder(h *host.Host) string { return layout.AntigravityData.On(h) }
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := layout.Antigravity.Folder.On(s.Host)
 	file, anyName := folder+"/hooks.json", []string{"*", "PreToolUse"}
-	entry := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--agy-cli"), "timeout", agent.TimeoutSeconds)
-	entry.Path, entry.Matcher = []string{"safety-net", "PreToolUse"}, "*"
-	start := agent.Entry{
-		Path:    []string{"safety-net", "SessionStart"},
-		Handler: agent.Object{"type", "command", "command", s.PlainLine(s.Full, "hook --agy-cli"), "timeout", agent.TimeoutSeconds},
+	entry := func(event, line string) agent.Entry {
+		made := claudestyle.Entry(event, line, "timeout", agent.TimeoutSeconds)
+		made.Path = []string{"safety-net", event}
+		// Only the events about tools have groups.
+		made.Grouped = strings.HasSuffix(event, "ToolUse")
+		if made.Grouped {
+			made.Matcher = "*"
+		}
+		return made
 	}
+	entries := []agent.Entry{
+		entry("PreToolUse", s.PlainLine(s.Hook, "--agy-cli")),
+		entry("SessionStart", s.PlainLine(s.Full, "hook --agy-cli")),
+	}
+	entries = append(entries, events.Reports(func(event, option string) agent.Entry {
+		return entry(event, s.PlainLine(s.Hook, option+" --agy-cli"))
+	})...)
 	return agent.Setup{
 		Commands: []string{"agy"}, Folder: dataFolder(s.Host), Skills: folder + "/skills",
-		Settings:  agent.Settings{Path: file, Entries: []agent.Entry{entry, start}, Switch: []string{"safety-net", "enabled"}},
+		Settings:  agent.Settings{Path: file, Entries: entries, Switch: []string{"safety-net", "enabled"}},
 		Elsewhere: []agent.List{{File: file, Path: anyName}, {File: s.InProject(".agents/hooks.json"), Path: anyName, Keep: true}},
 		Next:      "Restart Antigravity CLI.",
 	}

@@ -19,10 +19,21 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "antigravity-cli", Name: "Antigravity CLI", Flags: []string{"--agy-cli", "--antigravity-cli", "-ac"}}
+	return agent.Info{
+		ID: "antigravity-cli", Name: "Antigravity CLI", Flags: []string{"--agy-cli", "--antigravity-cli", "-ac"}, Features: features,
+	}
 }
 
-var envelope = toolcall.Envelope{Tool: "toolCall.name", Input: "toolCall.args", Session: "conversationId"}
+var features = agent.Features{
+	Asks: true, Results: true, TurnEnds: true,
+	Notes: []agent.Kind{agent.SessionStart},
+}
+
+var events = toolcall.Events{Result: "PostToolUse", TurnEnd: "Stop"}
+
+var envelope = toolcall.Envelope{
+	Tool: "toolCall.name", Input: "toolCall.args", Session: "conversationId", Error: "error",
+}
 
 var tools = []toolcall.Tool{
 	{Names: "run_command", Script: "CommandLine", Dir: "Cwd", Shell: toolcall.SystemShell},
@@ -52,27 +63,39 @@ func callMCPTool(input gjson.Result, c *call.Call) error {
 // Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f.Has("toolCall") }
 
-// Decode implements [agent.Hook]. The payload names neither its event nor a working
+// Kind implements [agent.Hook]. The payload does not name its event. One after a
+// call that succeeded may look just like one before it, and then only the entry's
+// option tells them apart.
+func (Agent) Kind(payload gjson.Result) agent.Kind {
+	has := func(fields string) bool { return toolcall.First(payload, fields).Exists() }
+	switch {
+	case has("terminationReason"):
+		return agent.TurnEnd
+	case has("stepIdx") && has("error"):
+		return agent.Result
+	case has("conversationId") && !has("toolCall stepIdx"):
+		return agent.SessionStart
+	}
+	return agent.Call
+}
+
+// Decode implements [agent.Hook]. The payload names no working
 // folder, and may have no workspace. The hook itself runs in the folder of hooks.json.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	roots := toolcall.Roots(h, payload.Get("workspacePaths"))
-	c := call.Call{
-		Agent: a.Info().ID, Dir: cmp.Or(cmp.Or(roots...), h.Home),
-		// With this setting even "force_ask" lets the call run.
-		Unattended: setting.Read(h, dataFolder(h)+"/settings.json").Get("toolPermission").Str == "always-proceed",
-	}
-	if payload.Get("conversationId").Exists() && !toolcall.First(payload, "toolCall stepIdx").Exists() {
-		return c, agent.ErrSessionStart
-	}
-	c, err := envelope.Decode(h, payload, tools, c)
-	toolcall.ChooseRoot(h, &c, roots, h.Path(payload.Get("artifactDirectoryPath").Str))
-	return c, err
+	// With this setting even "force_ask" lets the call run.
+	proceeds := setting.Read(h, dataFolder(h)+"/settings.json").Get("toolPermission").Str == "always-proceed"
+	e, err := envelope.Decode(a, h, payload, tools, call.Call{
+		Dir: cmp.Or(cmp.Or(roots...), h.Home), Unattended: proceeds, PromptsOff: proceeds,
+	})
+	toolcall.ChooseRoot(h, &e.Call, roots, h.Path(payload.Get("artifactDirectoryPath").Str))
+	return e, err
 }
 
 // Encode implements [agent.Hook]. A plain "ask" would yield to saved grants, and even "{}" denies.
 func (Agent) Encode(r agent.Reply) agent.Output {
-	if r.Context != "" {
-		step := agent.Object{"systemMessage", agent.Object{"systemMessage", r.Context}}
+	if r.Note != "" {
+		step := agent.Object{"systemMessage", agent.Object{"systemMessage", r.Note}}
 		return reply.Print(agent.Object{"injectSteps", []agent.Object{step}})
 	}
 	return reply.Decision(r, "force_ask")

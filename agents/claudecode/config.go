@@ -1,7 +1,10 @@
 package claudecode
 
 import (
+	"strings"
+
 	"safety-net/agents/internal/claudestyle"
+	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 )
 
@@ -10,15 +13,24 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
 	// With args no shell is started.
 	calls := claudestyle.Entry("PreToolUse", s.Hook.Path, "args", []string{"--claude-code"}, "timeout", agent.TimeoutSeconds, "onFailure", "block")
-	// Agents that borrow this file drop args, which only safety-net-hook does without.
-	start := claudestyle.Entry("SessionStart", s.Full.Shell+" hook --claude-code", "timeout", agent.TimeoutSeconds)
-	if s.Host.Windows { // where the shell may be Git Bash or PowerShell
-		start = claudestyle.Entry("SessionStart", s.Full.Path, "args", []string{"hook", "--claude-code"}, "timeout", agent.TimeoutSeconds)
+	// Agents that borrow this file drop args, which only the entry for calls can do without.
+	inShell := func(event string, p agent.Program, args ...string) agent.Entry {
+		if s.Host.Windows { // where the shell may be Git Bash or PowerShell
+			return claudestyle.Entry(event, p.Path, "args", args, "timeout", agent.TimeoutSeconds)
+		}
+		return claudestyle.Entry(event, p.Shell+" "+strings.Join(args, " "), "timeout", agent.TimeoutSeconds)
 	}
+	start := inShell("SessionStart", s.Full, "hook", "--claude-code")
 	start.Matcher = "startup|resume|clear"
+	reports := toolcall.ClaudeEvents.Reports(func(event, option string) agent.Entry {
+		return inShell(event, s.Hook, option, "--claude-code")
+	})
 	return agent.Setup{
 		Commands: []string{"claude"}, Folder: folder, Skills: folder + "/skills",
-		Settings:  agent.Settings{Path: folder + "/settings.json", Rejects: agent.Comments | agent.TrailingCommas, Entries: []agent.Entry{calls, start}},
+		Settings: agent.Settings{
+			Path: folder + "/settings.json", Rejects: agent.Comments | agent.TrailingCommas,
+			Entries: append([]agent.Entry{calls, start}, reports...),
+		},
 		Elsewhere: claudestyle.Kept("PreToolUse", otherSettings(s)...),
 		Next:      "Start a new Claude Code session.",
 		Packaging: claudestyle.Packaging(".claude-plugin/plugin.json", "hooks/claude.json", "${CLAUDE_PLUGIN_ROOT}"),

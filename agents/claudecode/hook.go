@@ -17,7 +17,14 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "claude-code", Name: "Claude Code", Flags: []string{"--claude-code", "--coding-cli", "-cc"}}
+	return agent.Info{
+		ID: "claude-code", Name: "Claude Code", Flags: []string{"--claude-code", "--coding-cli", "-cc"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.SessionStart, agent.Prompt, agent.Call, agent.Result},
 }
 
 var tools = []toolcall.Tool{
@@ -42,18 +49,22 @@ var tools = []toolcall.Tool{
 // others copy its envelope.
 func (Agent) Sent(agent.Fields) bool { return false }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return toolcall.Claude.Kind(payload) }
+
 // Decode implements [agent.Hook].
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	return toolcall.Claude.Decode(h, payload, tools, call.Call{
-		Agent:       a.Info().ID,
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, err := toolcall.Claude.Decode(a, h, payload, tools, call.Call{
 		Root:        h.Getenv("CLAUDE_PROJECT_DIR"),
 		Unattended:  h.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
 		WorkFolders: func() []string { return workFolders(h, payload) },
 	})
+	e.Outcome.Output.Printed = "stdout stderr file.content"
+	return e, err
 }
 
 // Encode implements [agent.Hook].
-func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r) }
+func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r, toolcall.ClaudeEvents) }
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {

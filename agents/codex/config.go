@@ -18,15 +18,21 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		}
 		return claudestyle.Entry(event, s.Line(program, args), append([]any{"timeout", agent.TimeoutSeconds}, more...)...)
 	}
+	entries := []agent.Entry{
+		entry("PreToolUse", s.Hook, "--codex", "onFailure", "block"), entry("SessionStart", s.Full, "hook --codex"),
+	}
+	entries = append(entries, events.Reports(func(event, option string) agent.Entry {
+		return entry(event, s.Hook, option+" --codex")
+	})...)
 	return agent.Setup{
 		Commands: []string{"codex"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/hooks.json", Rejects: agent.AnyLeniency, Positional: true, Entries: []agent.Entry{
-			entry("PreToolUse", s.Hook, "--codex", "onFailure", "block"), entry("SessionStart", s.Full, "hook --codex"),
-		}},
+		Settings: agent.Settings{
+			Path: folder + "/hooks.json", Rejects: agent.AnyLeniency, Positional: true, Entries: entries,
+		},
 		Elsewhere: claudestyle.Kept("PreToolUse", folder+"/config.toml", s.InProject(".codex/hooks.json")),
 		Next:      approve,
 		Packaging: claudestyle.Packaging(".codex-plugin/plugin.json", "hooks/codex.json", "${PLUGIN_ROOT}"),
 	}
 }
 
-const approve = `Start Codex, and trust the hook when it shows "Hooks need review".`
+const approve = `Start Codex, and trust the hooks when it shows "Hooks need review".`

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -26,8 +27,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	approvals := config.Get("hooks.state").Map()
 	var problem string
 	for _, handler := range i.Handlers {
-		key := native(i, handler.File) + ":pre_tool_use:" + handler.Path[2] + ":" + handler.Path[len(handler.Path)-1]
-		if problem = unapproved(approvals[key], trustHash(i, handler)); problem == "" {
+		problem = unapproved(approvals[approvalKey(i, handler)], trustHash(i, handler))
+		if problem == "" {
 			break
 		}
 	}
@@ -44,7 +45,37 @@ func (Agent) Inspect(i *agent.Inspection) {
 	}
 	if problem != "" {
 		i.Stop(problem, approve)
+	} else if skipped := skippedReports(i, approvals); len(skipped) > 0 {
+		i.Warn("Codex skips the hooks for "+strings.Join(skipped, ", ")+" until you approve them", approve)
 	}
+}
+
+// skippedReports lists the events besides the call whose hooks are not approved. Each needs its own approval.
+func skippedReports(i *agent.Inspection, approvals map[string]gjson.Result) []string {
+	var skipped []string
+	for _, handler := range i.Reporters {
+		if unapproved(approvals[approvalKey(i, handler)], trustHash(i, handler)) != "" {
+			skipped = append(skipped, handler.Path[1])
+		}
+	}
+	return skipped
+}
+
+// approvalKey is where Codex files the approval of a handler: by its file, event and position.
+func approvalKey(i *agent.Inspection, h agent.Handler) string {
+	return strings.Join([]string{native(i, h.File), snakeCase(h.Path[1]), h.Path[2], h.Path[len(h.Path)-1]}, ":")
+}
+
+// snakeCase spells an event as approvals do.
+func snakeCase(event string) string {
+	var name strings.Builder
+	for at, letter := range event {
+		if at > 0 && unicode.IsUpper(letter) {
+			name.WriteByte('_')
+		}
+		name.WriteRune(unicode.ToLower(letter))
+	}
+	return name.String()
 }
 
 // stillApproved asks Codex, since the approval of a plugin's hook is a digest of
@@ -125,5 +156,5 @@ func trustHash(i *agent.Inspection, h agent.Handler) string {
 		}
 		normal[key] = value.Value()
 	}
-	return "sha256:" + i.Digest(agent.Object{"event_name", "pre_tool_use", "hooks", []any{normal}}.String())
+	return "sha256:" + i.Digest(agent.Object{"event_name", snakeCase(h.Path[1]), "hooks", []any{normal}}.String())
 }

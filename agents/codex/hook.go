@@ -19,8 +19,18 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "codex", Name: "Codex", Flags: []string{"--codex", "-cx"}}
+	return agent.Info{
+		ID: "codex", Name: "Codex", Flags: []string{"--codex", "-cx"}, Features: features,
+	}
 }
+
+var features = agent.Features{
+	Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.SessionStart, agent.Prompt, agent.Call, agent.Result},
+}
+
+// A command that fails raises the usual event, which does not give its exit status.
+var events = toolcall.ClaudeEvents.WithoutFailure()
 
 var tools = []toolcall.Tool{
 	{Names: "Bash", Script: "command", Shell: toolcall.SystemShell},
@@ -34,10 +44,13 @@ func (Agent) Sent(f agent.Fields) bool {
 	return f.Has("turn_id") && f.Has("model") && !f.Has("prompt_id") && !f.Has("client_type")
 }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return toolcall.Claude.Kind(payload) }
+
 // Decode implements [agent.Hook]. Codex takes an ask for a failed hook, and runs the call.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	return toolcall.Claude.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Unattended: true,
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	return toolcall.Claude.Decode(a, h, payload, tools, call.Call{
+		Unattended: true,
 		// The model chooses the payload's cwd. The hook starts where the session did.
 		Start:       cmp.Or(payload.Get("workspace_cwd").Str, h.Getenv("PWD")),
 		WorkFolders: func() []string { return workFolders(h, payload) },
@@ -59,7 +72,12 @@ func workFolders(h *host.Host, payload gjson.Result) []string {
 }
 
 // Encode implements [agent.Hook].
-func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r) }
+func (Agent) Encode(r agent.Reply) agent.Output {
+	if r.Replacement.Exists() { // "continue": false would let the original through
+		return reply.Print(agent.Object{"decision", "block", "reason", reply.AsReason(r), "systemMessage", r.Notice})
+	}
+	return reply.Claude(r, events)
+}
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {

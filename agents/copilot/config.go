@@ -26,11 +26,17 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	}
 	// Only through a shell is a progress line shown, and not taken for the reply.
 	start := inShell(s.Full, "hook --copilot-cli")
+	entries := []agent.Entry{
+		{Path: []string{"hooks", events.Call}, Handler: calls}, {Path: []string{"hooks", events.Start}, Handler: start},
+	}
+	entries = append(entries, events.Reports(func(event, option string) agent.Entry {
+		return agent.Entry{Path: []string{"hooks", event}, Handler: inShell(s.Hook, option+" --copilot-cli")}
+	})...)
 	setup := agent.Setup{
 		Commands: []string{"copilot"}, Folder: folder, Skills: folder + "/skills",
 		Settings: agent.Settings{
 			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Requires: agent.Object{"version", 1},
-			Entries: []agent.Entry{{Path: []string{"hooks", "preToolUse"}, Handler: calls}, {Path: []string{"hooks", "sessionStart"}, Handler: start}},
+			Entries: entries,
 		},
 		Next:      "Start a new Copilot CLI session.",
 		Packaging: claudestyle.Packaging(".github/plugin/plugin.json", "hooks/copilot.json", "${PLUGIN_ROOT}"),

@@ -2,6 +2,8 @@
 package copilot
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/reply"
@@ -18,13 +20,27 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "copilot-cli", Name: "GitHub Copilot CLI", Flags: []string{"--copilot-cli", "-cp"}}
+	return agent.Info{
+		ID: "copilot-cli", Name: "GitHub Copilot CLI", Flags: []string{"--copilot-cli", "-cp"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.SessionStart, agent.Prompt, agent.Call, agent.Result},
 }
 
 // The spelling of the event in the hook's entry picks one of two dialects.
 var envelope = toolcall.Envelope{
-	Event: "hook_event_name", Calls: "PreToolUse", Starts: "SessionStart",
+	Event: "hook_event_name", Events: toolcall.ClaudeEvents, Prompt: "prompt",
 	Tool: "toolName tool_name", Input: "toolArgs tool_input", Session: "sessionId session_id", Dir: "cwd",
+	Output: "toolResult.textResultForLlm tool_result.text_result_for_llm", Error: "error",
+}
+
+// events is the spelling that we register.
+var events = toolcall.Events{
+	Call: "preToolUse", Start: "sessionStart", Prompt: "userPromptSubmitted",
+	Result: "postToolUse", Failure: "postToolUseFailure", TurnEnd: "agentStop",
 }
 
 var tools = []toolcall.Tool{
@@ -60,33 +76,69 @@ func editor(input gjson.Result, c *call.Call) error {
 
 // Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool {
-	return f.Has("toolArgs") || word.In(f["hook_event_name"].Str, "PreToolUse SessionStart") &&
-		f.Has("timestamp") && !f.Has("transcript_path") && !f.Has("permission_mode") && !f.Has("hookEventName")
+	return f.Has("toolArgs") ||
+		word.In(f["hook_event_name"].Str, "PreToolUse SessionStart UserPromptSubmit PostToolUse PostToolUseFailure") &&
+			f.Has("timestamp") && !f.Has("transcript_path") && !f.Has("permission_mode") && !f.Has("hookEventName")
+}
+
+// Kind implements [agent.Hook]. The dialect that we register names no event.
+func (Agent) Kind(payload gjson.Result) agent.Kind {
+	has := func(fields string) bool { return toolcall.First(payload, fields).Exists() }
+	switch {
+	case has(envelope.Event):
+		return envelope.Kind(payload)
+	case has("toolResult error"):
+		return agent.Result
+	case has(envelope.Tool):
+		return agent.Call
+	case has("source"):
+		return agent.SessionStart
+	case has("prompt"):
+		return agent.Prompt
+	case has("stopReason"):
+		return agent.TurnEnd
+	}
+	return agent.Call
 }
 
 // Decode implements [agent.Hook].
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c, err := envelope.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Start: h.Getenv("COPILOT_PROJECT_DIR"), WorkFolders: toolcall.Folders(configFolder(h) + "/session-state"),
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, err := envelope.Decode(a, h, payload, tools, call.Call{
+		Start: h.Getenv("COPILOT_PROJECT_DIR"), PromptsOff: h.Getenv("COPILOT_ALLOW_ALL") == "true",
+		WorkFolders: toolcall.Folders(configFolder(h) + "/session-state"),
 	})
-	if c.Tool == "" && payload.Get("source").Exists() { // the first dialect names no event
-		err = agent.ErrSessionStart
+	if e.Kind == agent.Result && len(e.Call.Scripts) > 0 {
+		e.Outcome.Failed = e.Outcome.Failed || endsInFailure(e.Outcome.Output.Text())
 	}
-	return c, err
+	return e, err
+}
+
+// endsInFailure reads the line that Copilot adds to a command's output.
+func endsInFailure(output string) bool {
+	lastLine := output[strings.LastIndexByte(output, '\n')+1:]
+	_, status, found := strings.Cut(lastLine, " with exit code ")
+	return found && status != "0>"
 }
 
 // Encode implements [agent.Hook]. It never says "allow", which would skip even the user's --deny-tool.
 func (Agent) Encode(r agent.Reply) agent.Output {
-	if r.Verdict != rule.Allow {
-		return reply.Print(agent.Object{"permissionDecision", r.Verdict.String(), "permissionDecisionReason", reply.Full(r)})
+	switch {
+	case r.Verdict != rule.Allow:
+		return reply.Print(agent.Object{
+			"permissionDecision", r.Verdict.String(), "permissionDecisionReason", reply.Full(r),
+		})
+	case r.Kind == agent.SessionStart || r.Kind == agent.TurnEnd:
+		var progress agent.Object
+		if r.Notice != "" {
+			progress = agent.Object{"type", "progress", "message", r.Notice}
+		}
+		return reply.Print(progress, agent.Object{"additionalContext", r.Note})
 	}
-	var progress agent.Object
-	if r.Notice != "" && r.Start {
-		progress = agent.Object{"type", "progress", "message", r.Notice}
-	} else if !r.Start {
-		r.Context = reply.Relayed(r)
+	var modified any
+	if r.Replacement.Exists() {
+		modified = agent.Object{"resultType", "success", "textResultForLlm", r.Replacement.Value()}
 	}
-	return reply.Print(progress, agent.Object{"additionalContext", r.Context})
+	return reply.Print(agent.Object{"modifiedResult", modified, "additionalContext", reply.Relayed(r)})
 }
 
 // Payload implements [agent.Agent].

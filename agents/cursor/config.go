@@ -12,14 +12,23 @@ import (
 
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
-	folder, calls := layout.Cursor.Folder.On(s.Host), []string{"hooks", "preToolUse"}
+	folder := layout.Cursor.Folder.On(s.Host)
+	entry := func(event, line string, more ...any) agent.Entry {
+		handler := append(agent.Object{"command", line, "timeout", agent.TimeoutSeconds}, more...)
+		return agent.Entry{Path: []string{"hooks", event}, Handler: handler}
+	}
+	calls := entry(events.Call, s.PlainLine(s.Hook, "--cursor"), "failClosed", true)
+	start := entry(events.Start, s.PlainLine(s.Full, "hook --cursor"))
+	reports := events.Reports(func(event, option string) agent.Entry {
+		return entry(event, s.PlainLine(s.Hook, option+" --cursor"))
+	})
 	return agent.Setup{
 		Commands: []string{"cursor", "cursor-agent"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/hooks.json", Rejects: agent.TrailingCommas, Requires: agent.Object{"version", 1}, Entries: []agent.Entry{
-			{Path: calls, Handler: agent.Object{"command", s.PlainLine(s.Hook, "--cursor"), "timeout", agent.TimeoutSeconds, "failClosed", true}},
-			{Path: []string{"hooks", "sessionStart"}, Handler: agent.Object{"command", s.PlainLine(s.Full, "hook --cursor"), "timeout", agent.TimeoutSeconds}},
-		}},
-		Elsewhere: []agent.List{{File: s.InProject(".cursor/hooks.json"), Path: calls, Keep: true}},
+		Settings: agent.Settings{
+			Path: folder + "/hooks.json", Rejects: agent.TrailingCommas, Requires: agent.Object{"version", 1},
+			Entries: append([]agent.Entry{calls, start}, reports...),
+		},
+		Elsewhere: []agent.List{{File: s.InProject(".cursor/hooks.json"), Path: calls.Path, Keep: true}},
 		Next:      "Restart Cursor.",
 	}
 }

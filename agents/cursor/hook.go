@@ -3,6 +3,7 @@ package cursor
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -21,12 +22,25 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "cursor", Name: "Cursor", Flags: []string{"--cursor", "-cu"}}
+	return agent.Info{
+		ID: "cursor", Name: "Cursor", Flags: []string{"--cursor", "-cu"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesMCP,
+	Notes: []agent.Kind{agent.SessionStart, agent.Call, agent.Result},
+}
+
+var events = toolcall.Events{
+	Call: "preToolUse", Start: "sessionStart", Prompt: "beforeSubmitPrompt",
+	Result: "postToolUse", Failure: "postToolUseFailure", TurnEnd: "stop",
 }
 
 var envelope = toolcall.Envelope{
-	Event: "hook_event_name", Calls: "preToolUse", Starts: "sessionStart",
+	Event: "hook_event_name", Events: events, Prompt: "prompt",
 	Tool: "tool_name", Input: "tool_input", Session: "conversation_id session_id", ID: "tool_use_id", Dir: "cwd",
+	Output: "tool_output", Error: "error_message",
 }
 
 var tools = []toolcall.Tool{
@@ -51,28 +65,50 @@ func download(input gjson.Result, c *call.Call) error {
 // Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f.Has("cursor_version") }
 
-// Decode implements [agent.Hook]. Cursor runs a call that is answered with an ask.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c := call.Call{Agent: a.Info().ID, Unattended: true}
-	input, err := envelope.Open(payload, &c)
-	roots := toolcall.Roots(h, payload.Get("workspace_roots"))
-	c.Dir = cmp.Or(c.Dir, cmp.Or(roots...), h.Home)
-	if err == nil {
-		err = toolcall.Decode(h, tools, input, &c)
+// Kind implements [agent.Hook]. A call that was refused is reported as a failure, but has no result.
+func (Agent) Kind(payload gjson.Result) agent.Kind {
+	kind := envelope.Kind(payload)
+	if kind == agent.Result && payload.Get("failure_type").Str == "permission_denied" {
+		return agent.Other
 	}
-	toolcall.ChooseRoot(h, &c, roots, layout.Cursor.Folder.On(h)+"/plans")
+	return kind
+}
+
+// Decode implements [agent.Hook]. Cursor runs a call that is answered with an ask.
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, input, err := envelope.Open(a, payload, call.Call{Unattended: true})
+	c, roots := &e.Call, toolcall.Roots(h, payload.Get("workspace_roots"))
+	c.Dir = cmp.Or(c.Dir, cmp.Or(roots...), h.Home)
+	if err == nil && e.HasTool() {
+		err = toolcall.Decode(h, tools, input, c)
+	}
+	toolcall.ChooseRoot(h, c, roots, layout.Cursor.Folder.On(h)+"/plans")
 	folders, data := c.WorkFolders, layout.CursorProjects.On(h)+"/*/"
 	c.WorkFolders = func() []string {
 		return append(folders(), data+"agent-tools", data+"agent-notes", data+"assets", data+"canvases")
 	}
-	return c, err
+	// The output is an object, encoded twice.
+	if output, notObject := agent.ParseObject(payload.Get(envelope.Output).Str); notObject == nil {
+		e.Outcome.Output.JSON = output.Raw
+		e.Outcome.Failed = e.Outcome.Failed || output.Get("exitCode").Int() != 0
+	}
+	e.Outcome.Replaceable = e.Outcome.Replaceable && strings.HasPrefix(c.Tool, "MCP:")
+	return e, err
 }
 
 // Encode implements [agent.Hook]. Under failClosed silence is a failure, and "allow" approves nothing.
 func (Agent) Encode(r agent.Reply) agent.Output {
 	switch {
-	case r.Start:
-		return reply.Print(agent.Object{"additional_context", r.Context})
+	case r.Kind == agent.SessionStart:
+		return reply.Print(agent.Object{"additional_context", r.Note})
+	case r.Kind == agent.Prompt:
+		return reply.Print(agent.Object{"continue", true})
+	case r.Kind == agent.Result:
+		return reply.Print(agent.Object{
+			"updated_mcp_tool_output", r.Replacement.Value(), "additional_context", reply.Relayed(r),
+		})
+	case r.Kind == agent.TurnEnd:
+		return agent.Output{}
 	case r.Verdict == rule.Allow:
 		return reply.Print(agent.Object{"permission", "allow", "additional_context", reply.Relayed(r)})
 	}

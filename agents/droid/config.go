@@ -22,36 +22,51 @@ func hooksFile(h *host.Host, folder string) string {
 // Setup implements [agent.Agent]. It uses the file whose hooks for tool calls are
 // in force, and never hides the user's own.
 func (Agent) Setup(s agent.Site) agent.Setup {
-	folder := configFolder(s.Host)
-	calls := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--droid"), "timeout", agent.TimeoutSeconds)
-	calls.Matcher = "*"
-	start := claudestyle.Entry("SessionStart", s.PlainLine(s.Full, "hook --droid"), "timeout", agent.TimeoutSeconds)
+	folder, all := configFolder(s.Host), entries(s)
 	general, separate := folder+"/settings.json", hooksFile(s.Host, folder)
 	setup := agent.Setup{
 		Commands: []string{"droid"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: general, Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: []agent.Entry{calls, start}},
+		Settings: agent.Settings{Path: general, Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: all},
 		Next:     "Restart Droid.",
 	}
 	unread := func(file string, path ...string) {
 		setup.Elsewhere = append(setup.Elsewhere, agent.List{File: file, Path: path, Ignored: true})
 	}
-	unread(separate, calls.Path...)
+	unread(separate, "hooks", events.Call)
 	if legacy := folder + "/hooks/hooks.json"; legacy != separate {
-		unread(legacy, "PreToolUse")
+		unread(legacy, events.Call)
 	}
-	if events := setting.Read(s.Host, separate); events.Get("PreToolUse").Exists() {
-		unread(general, calls.Path...)
-		unread(general, start.Path...)
-		calls.Path, start.Path = calls.Path[1:], start.Path[1:]
-		setup.Settings.Path, setup.Settings.Entries = separate, []agent.Entry{calls}
-		if events.Get("SessionStart").Exists() || !hasOwnStart(s.Host, general) {
-			setup.Settings.Entries = append(setup.Settings.Entries, start)
+	inSeparate := setting.Read(s.Host, separate)
+	if !inSeparate.Get(events.Call).Exists() {
+		return setup
+	}
+	setup.Settings.Path, setup.Settings.Entries = separate, nil
+	for _, entry := range all {
+		unread(general, entry.Path...)
+		event := entry.Path[1]
+		if inSeparate.Get(event).Exists() || !hasOwnHook(s.Host, general, event) {
+			entry.Path = []string{event}
+			setup.Settings.Entries = append(setup.Settings.Entries, entry)
 		}
 	}
 	return setup
 }
 
-// hasOwnStart reports whether a settings file runs a hook of the user's own at a session's start.
-func hasOwnStart(h *host.Host, file string) bool {
-	return setting.Read(h, file).Get(`hooks.SessionStart.#.hooks|@flatten|#(command!%"*safety-net*--droid")`).Exists()
+// entries is all of ours, as they stand in settings.json.
+func entries(s agent.Site) []agent.Entry {
+	entry := func(event string, p agent.Program, args string) agent.Entry {
+		made := claudestyle.Entry(event, s.PlainLine(p, args), "timeout", agent.TimeoutSeconds)
+		if event == events.Call || event == events.Result {
+			made.Matcher = "*"
+		}
+		return made
+	}
+	reports := events.Reports(func(event, option string) agent.Entry { return entry(event, s.Hook, option+" --droid") })
+	calls, start := entry(events.Call, s.Hook, "--droid"), entry(events.Start, s.Full, "hook --droid")
+	return append([]agent.Entry{calls, start}, reports...)
+}
+
+// hasOwnHook reports whether a settings file runs a hook of the user's own for an event.
+func hasOwnHook(h *host.Host, file, event string) bool {
+	return setting.Read(h, file).Get("hooks." + event + `.#.hooks|@flatten|#(command!%"*safety-net*--droid")`).Exists()
 }

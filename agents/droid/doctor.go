@@ -21,6 +21,19 @@ func (Agent) Inspect(i *agent.Inspection) {
 			events = events.Get("hooks")
 		}
 		inspectNeighbours(i, ours.File, events)
+		inspectReports(i, ours.File)
+	}
+}
+
+// inspectReports finds the events whose hooks Droid takes from another file than the one that holds ours.
+func inspectReports(i *agent.Inspection, ours string) {
+	general, separate := configFolder(i.Host)+"/settings.json", hooksFile(i.Host, configFolder(i.Host))
+	for _, event := range []string{events.Prompt, events.Result, events.TurnEnd} {
+		inSeparate := i.Read(separate).Get(event).Exists()
+		if ours == general && inSeparate || ours == separate && !inSeparate && hasOwnHook(i.Host, general, event) {
+			i.Warn("your hooks are split between "+general+" and "+separate+", so safety-net does not hear of "+event,
+				"Move them into one of those files, and install again.")
+		}
 	}
 }
 

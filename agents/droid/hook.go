@@ -18,8 +18,18 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "droid", Name: "Factory Droid", Flags: []string{"--droid", "-fd"}}
+	return agent.Info{
+		ID: "droid", Name: "Factory Droid", Flags: []string{"--droid", "-fd"}, Features: features,
+	}
 }
+
+var features = agent.Features{
+	Prompts: true, Results: true, TurnEnds: true,
+	Notes: []agent.Kind{agent.SessionStart},
+}
+
+// A call that fails raises no event.
+var events = toolcall.ClaudeEvents.WithoutFailure()
 
 var tools = []toolcall.Tool{
 	{Names: "Execute", Script: "command", Shell: toolcall.UserShell},
@@ -48,21 +58,25 @@ func (Agent) Sent(f agent.Fields) bool {
 		word.In(f["permission_mode"].Str, "off spec auto-low auto-medium auto-high")
 }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return toolcall.Claude.Kind(payload) }
+
 // Decode implements [agent.Hook]. Droid only logs an ask, and runs the call.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	return toolcall.Claude.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Unattended: true, Root: h.Getenv("FACTORY_PROJECT_DIR"), WorkFolders: toolcall.Folders(configFolder(h) + "/specs"),
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	return toolcall.Claude.Decode(a, h, payload, tools, call.Call{
+		Unattended: true, Root: h.Getenv("FACTORY_PROJECT_DIR"),
+		WorkFolders: toolcall.Folders(configFolder(h) + "/specs"),
 	})
 }
 
 // Encode implements [agent.Hook]. Droid only logs a systemMessage.
 func (Agent) Encode(r agent.Reply) agent.Output {
 	const warning, refusal = 1, 2
-	output := reply.Claude(agent.Reply{Verdict: r.Verdict, Message: reply.Full(r), Context: r.Context})
+	output := reply.Claude(agent.Reply{Kind: r.Kind, Verdict: r.Verdict, Message: reply.Full(r), Note: r.Note}, events)
 	switch {
 	case r.Verdict != rule.Allow: // only the status outranks an earlier hook's "allow"
 		output.Stderr, output.Exit = reply.Full(r), refusal
-	case r.Notice != "" && !r.Start:
+	case r.Notice != "" && (r.Kind == agent.Call || r.Kind == agent.Result):
 		output.Stderr, output.Exit = reply.Relayed(r), warning
 	}
 	return output

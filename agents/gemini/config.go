@@ -19,17 +19,27 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	if s.Portable && !s.Host.Windows { // Claude Code loads this entry of the plugin too
 		start = `test -z "` + root + `" || ` + start
 	}
+	entries := []agent.Entry{
+		claudestyle.Entry(events.Call, s.Line(s.Hook, "--gemini-cli"), "name", hookName, "timeout", milliseconds),
+		claudestyle.Entry(events.Start, start, "name", hookName+"-start", "timeout", milliseconds),
+	}
+	entries = append(entries, events.Reports(func(event, option string) agent.Entry {
+		line := s.Line(s.Hook, option+" --gemini-cli")
+		return claudestyle.Entry(event, line, "name", reportName(event), "timeout", milliseconds)
+	})...)
 	return agent.Setup{
 		Commands: []string{"gemini"}, Folder: telltale(s.Host, folder), Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: []agent.Entry{
-			claudestyle.Entry("BeforeTool", s.Line(s.Hook, "--gemini-cli"), "name", hookName, "timeout", milliseconds),
-			claudestyle.Entry("SessionStart", start, "name", hookName+"-start", "timeout", milliseconds),
-		}},
+		Settings: agent.Settings{
+			Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: entries,
+		},
 		Elsewhere: claudestyle.Kept("BeforeTool", s.InProject(".gemini/settings.json")),
 		Next:      "Start a new Gemini CLI session.",
 		Packaging: agent.Packaging{Manifest: "gemini-extension.json", Hooks: "hooks/hooks.json", Root: root},
 	}
 }
+
+// reportName is the name by which the settings can switch off the hook for an event.
+func reportName(event string) string { return hookName + "-" + events.KindOf(event).String() }
 
 // telltale is the folder that shows Gemini CLI to be here. Antigravity shares the usual one.
 func telltale(h *host.Host, folder string) string {

@@ -20,6 +20,11 @@ func (Agent) Inspect(i *agent.Inspection) {
 		if setting.Lists(i.Read(file).Get("hooksConfig.disabled"), hookName) {
 			i.Stop("hooksConfig.disabled in "+file+" names the hook", "Remove it from that list.")
 		}
+		for _, event := range []string{events.Prompt, events.Result, events.TurnEnd} {
+			if name := reportName(event); setting.Lists(i.Read(file).Get("hooksConfig.disabled"), name) {
+				i.Warn("hooksConfig.disabled in "+file+" names "+name, "Remove it from that list.")
+			}
+		}
 	}
 	enablement := i.Read(folder + "/extensions/extension-enablement.json").Map()
 	extensions, _ := i.Host.FS.ReadDir(folder + "/extensions") // usually there are none

@@ -13,6 +13,7 @@ import (
 	"safety-net/core/agent/call"
 	"safety-net/core/host"
 	"safety-net/core/rule"
+	"safety-net/core/support/word"
 )
 
 // Agent is Gemini CLI.
@@ -20,12 +21,24 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "gemini-cli", Name: "Gemini CLI", Flags: []string{"--gemini-cli", "-gc"}}
+	return agent.Info{
+		ID: "gemini-cli", Name: "Gemini CLI", Flags: []string{"--gemini-cli", "-gc"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.SessionStart, agent.Prompt, agent.Result},
+}
+
+var events = toolcall.Events{
+	Call: "BeforeTool", Start: "SessionStart", Prompt: "BeforeAgent", Result: "AfterTool", TurnEnd: "AfterAgent",
 }
 
 var envelope = toolcall.Envelope{
-	Event: "hook_event_name", Calls: "BeforeTool", Starts: "SessionStart",
+	Event: "hook_event_name", Events: events, Prompt: "prompt",
 	Tool: "tool_name", Input: "tool_input", Session: "session_id", Dir: "cwd",
+	Output: "tool_response.llmContent", Error: "tool_response.error.message",
 }
 
 var tools = []toolcall.Tool{
@@ -54,24 +67,45 @@ func readMany(input gjson.Result, c *call.Call) error {
 }
 
 // Sent implements [agent.Agent].
-func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "BeforeTool" }
+func (Agent) Sent(f agent.Fields) bool {
+	return word.In(f["hook_event_name"].Str, "BeforeTool AfterTool BeforeAgent AfterAgent")
+}
+
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
 
 // Decode implements [agent.Hook]. An ask hangs a headless run, and nothing says which runs are.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c, err := envelope.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Unattended: true, Start: h.Getenv("GEMINI_PROJECT_DIR"),
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, err := envelope.Decode(a, h, payload, tools, call.Call{
+		Unattended: true, Start: h.Getenv("GEMINI_PROJECT_DIR"),
 		WorkFolders: toolcall.Folders(configFolder(h) + "/tmp"),
 	})
-	toolcall.PlainPaths(&c)
-	return c, err
+	toolcall.PlainPaths(&e.Call)
+	e.Prompt = withoutHookContext(e.Prompt)
+	if e.Kind == agent.Result && len(e.Call.Scripts) > 0 { // only a status other than zero is spelled out
+		e.Outcome.Failed = e.Outcome.Failed || strings.Contains(e.Outcome.Output.JSON, `\nExit Code: `)
+	}
+	return e, err
+}
+
+// withoutHookContext drops what hooks said at the start of the session, which Gemini puts ahead of the first prompt.
+func withoutHookContext(prompt string) string {
+	_, typed, found := strings.Cut(prompt, "</hook_context>\n\n")
+	if found && strings.HasPrefix(prompt, "<hook_context>") {
+		return typed
+	}
+	return prompt
 }
 
 // Encode implements [agent.Hook].
 func (Agent) Encode(r agent.Reply) agent.Output {
-	if r.Verdict == rule.Allow {
-		return reply.Claude(r)
+	switch {
+	case r.Verdict != rule.Allow:
+		return reply.Print(agent.Object{"decision", "deny", "reason", r.Message, "systemMessage", reply.Full(r)})
+	case r.Replacement.Exists():
+		return reply.Print(agent.Object{"decision", "deny", "reason", reply.AsReason(r), "systemMessage", r.Notice})
 	}
-	return reply.Print(agent.Object{"decision", "deny", "reason", r.Message, "systemMessage", reply.Full(r)})
+	return reply.Claude(r, events)
 }
 
 // Payload implements [agent.Agent].

@@ -6,6 +6,7 @@ import (
 
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/setting"
+	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/agent/layout"
 	"safety-net/core/host"
@@ -16,11 +17,20 @@ func configFolder(h *host.Host) string { return layout.Grok.Folder.On(h) }
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
-	calls, rival := claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--grok-build"), "timeout", agent.TimeoutSeconds), folder+"/hooks/cc-safety-net.json"
+	entry := func(event, args string) agent.Entry {
+		return claudestyle.Entry(event, s.PlainLine(s.Hook, args), "timeout", agent.TimeoutSeconds)
+	}
+	calls, rival := entry("PreToolUse", "--grok-build"), folder+"/hooks/cc-safety-net.json"
+	reports := toolcall.ClaudeEvents.Reports(func(event, option string) agent.Entry {
+		return entry(event, option+" --grok-build")
+	})
 	return agent.Setup{
 		Commands: []string{"grok"}, Folder: folder, Skills: folder + "/skills",
 		// Grok ignores what a hook prints at a session's start, so there is no entry for that.
-		Settings:  agent.Settings{Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Entries: []agent.Entry{calls}},
+		Settings: agent.Settings{
+			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency,
+			Entries: append([]agent.Entry{calls}, reports...),
+		},
 		Elsewhere: []agent.List{{File: rival, Path: calls.Path}}, Superseded: []string{rival},
 		Next: "Start a new Grok Build session.",
 	}
@@ -31,8 +41,11 @@ func (Agent) Inspect(i *agent.Inspection) {
 	folder := configFolder(i.Host)
 	disabled, _ := i.Host.ReadText(folder+"/disabled-hooks", setting.MaxSize) // usually there is none
 	for line := range strings.Lines(disabled) {
-		if strings.HasPrefix(path.Base(strings.TrimSpace(line)), "safety-net:pre_tool_use") {
+		name := path.Base(strings.TrimSpace(line))
+		if strings.HasPrefix(name, "safety-net:pre_tool_use") {
 			i.Stop("the hook is listed in "+folder+"/disabled-hooks", "Remove that line.")
+		} else if strings.HasPrefix(name, "safety-net:") {
+			i.Warn(name+" is listed in "+folder+"/disabled-hooks", "Remove that line.")
 		}
 	}
 	// Any layer of policy can set this, and none can unset it.

@@ -21,12 +21,26 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "grok-build", Name: "Grok Build", Flags: []string{"--grok-build", "-gb"}}
+	return agent.Info{
+		ID: "grok-build", Name: "Grok Build", Flags: []string{"--grok-build", "-gb"}, Features: features,
+	}
 }
 
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.Call, agent.Result},
+}
+
+// Payloads spell the events in one way. Entries and replies spell them as Claude Code does.
 var envelope = toolcall.Envelope{
-	Event: "hookEventName", Calls: "pre_tool_use", Starts: "session_start",
+	Event: "hookEventName", Mode: "permissionMode", Prompt: "prompt",
+	Events: toolcall.Events{
+		Call: "pre_tool_use", Start: "session_start", Prompt: "user_prompt_submit",
+		Result: "post_tool_use", Failure: "post_tool_use_failure", TurnEnd: "stop",
+	},
 	Tool: "toolName", Input: "toolInput", Session: "sessionId", ID: "toolUseId", Dir: "cwd workspaceRoot",
+	Output: "toolResult", Printed: "output_for_prompt FileContent.content", Bytes: "output stdout stderr",
+	Error: "error", Failed: "toolResult.exit_code toolResult.FileNotFound",
 }
 
 // The hashline toolset, and the profiles that imitate OpenCode and Codex, rename tools and fields.
@@ -52,23 +66,29 @@ func editByAnchors(input gjson.Result, c *call.Call) error {
 // Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f.Has("hookEventName") && f.Has("workspaceRoot") }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
+
 // Decode implements [agent.Hook].
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	mode := payload.Get("permissionMode").Str
-	c := call.Call{
-		Agent: a.Info().ID, Root: payload.Get("workspaceRoot").Str,
-		Unattended:  mode == "" || mode == "bypassPermissions", // then an ask lets the call run
-		WorkFolders: toolcall.Folders(configFolder(h)+"/sessions", configFolder(h)+"/memory"),
-	}
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	mode := payload.Get(envelope.Mode).Str
 	fields := envelope
-	if strings.Contains(payload.Get("toolName").Str, "__") { // an MCP tool's input is wrapped as it was given to use_tool
+	// An MCP tool's input is wrapped as it was given to use_tool.
+	if strings.Contains(payload.Get("toolName").Str, "__") {
 		fields.Input = "toolInput.tool_input toolInput"
 	}
-	c, err := fields.Decode(h, payload, tools, c)
-	if payload.Get("toolInputTruncated").Bool() && !errors.Is(err, agent.ErrNotACall) {
-		return truncated(c, payload.Get("toolInput").Str)
+	e, err := fields.Decode(a, h, payload, tools, call.Call{
+		Root:        payload.Get("workspaceRoot").Str,
+		Unattended:  mode == "" || mode == "bypassPermissions", // then an ask lets the call run
+		WorkFolders: toolcall.Folders(configFolder(h)+"/sessions", configFolder(h)+"/memory"),
+	})
+	if payload.Get("toolResultTruncated").Bool() { // it is then a string, and no longer in the tool's shape
+		e.Outcome.Partial, e.Outcome.Replaceable = true, false
 	}
-	return c, err
+	if payload.Get("toolInputTruncated").Bool() && e.HasTool() {
+		e.Call, err = truncated(e.Call, payload.Get("toolInput").Str)
+	}
+	return e, err
 }
 
 // truncated reads the start of an input of over 128 KiB, which is all that Grok
@@ -85,8 +105,9 @@ func truncated(c call.Call, start string) (call.Call, error) {
 
 // Encode implements [agent.Hook].
 func (Agent) Encode(r agent.Reply) agent.Output {
-	if r.Verdict == rule.Allow && !r.Start && r.Notice != "" {
-		return reply.Print(agent.Object{"hookSpecificOutput", agent.Object{"hookEventName", "PreToolUse", "additionalContext", reply.Relayed(r)}})
+	if r.Verdict == rule.Allow && (r.Kind == agent.Call || r.Kind == agent.Result) {
+		r.Note, r.Notice = reply.Relayed(r), ""
+		return reply.Claude(r, toolcall.ClaudeEvents.WithoutFailure()) // a command that fails raises the usual event
 	}
 	r.Message = gistFirst(r.Message)
 	return reply.Decision(r, "ask")

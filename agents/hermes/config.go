@@ -19,6 +19,9 @@ description: "Asks safety-net about every tool call"
 provides_hooks:
   - pre_tool_call
   - on_session_start
+  - pre_llm_call
+  - transform_tool_result
+  - post_llm_call
 `
 
 func configFolder(h *host.Host) string {

@@ -19,13 +19,25 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "hermes-agent", Name: "Hermes Agent", Flags: []string{"--hermes-agent", "-ha"}}
+	return agent.Info{
+		ID: "hermes-agent", Name: "Hermes Agent", Flags: []string{"--hermes-agent", "-ha"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.Prompt, agent.Result},
 }
 
 // Our plugin sends what Hermes sends to a shell hook, so both are served.
 var envelope = toolcall.Envelope{
-	Event: "hook_event_name", Calls: "pre_tool_call", Starts: "on_session_start",
+	Event: "hook_event_name", Prompt: "extra.user_message",
+	Events: toolcall.Events{
+		Call: "pre_tool_call", Start: "on_session_start", Prompt: "pre_llm_call",
+		Result: "transform_tool_result", TurnEnd: "post_llm_call",
+	},
 	Tool: "tool_name", Input: "tool_input", Session: "session_id extra.task_id", ID: "extra.tool_call_id", Dir: "cwd",
+	Output: "result", Failed: "result.error result.exit_code",
 }
 
 var tools = []toolcall.Tool{
@@ -50,22 +62,30 @@ func searchFiles(input gjson.Result, c *call.Call) error {
 // Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f["hook_event_name"].Str == "pre_tool_call" }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
+
 // Decode implements [agent.Hook]. Only the plugin can ask, or know where the shell has moved to.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c := call.Call{Agent: a.Info().ID, Unattended: !payload.Get("plugin").Bool() || payload.Get("approvals_off").Bool()}
-	input, err := envelope.Open(payload, &c)
-	if err != nil {
-		return c, err
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	fromPlugin, approvalsOff := payload.Get("plugin").Bool(), payload.Get("approvals_off").Bool()
+	e, input, err := envelope.Open(a, payload, call.Call{
+		Unattended: !fromPlugin || approvalsOff, PromptsOff: approvalsOff,
+	})
+	if err != nil || !e.HasTool() {
+		return e, err
 	}
-	toolcall.MoveTo(h, &c, payload.Get("shell_cwd").Str)
-	return c, toolcall.Decode(h, tools, input, &c)
+	toolcall.MoveTo(h, &e.Call, payload.Get("shell_cwd").Str)
+	err = toolcall.Decode(h, tools, input, &e.Call)
+	return e, err
 }
 
 // Encode implements [agent.Hook]. Despite the word, "approve" asks the person.
 func (Agent) Encode(r agent.Reply) agent.Output {
 	switch r.Verdict {
 	case rule.Allow:
-		return agent.Output{Stderr: r.Notice}
+		output := reply.Print(agent.Object{"context", r.Note, "replacement", r.Replacement.Value()})
+		output.Stderr = r.Notice
+		return output
 	case rule.Ask:
 		return reply.Print(agent.Object{"action", "approve", "message", reply.Full(r)})
 	}

@@ -1,4 +1,4 @@
-"""Passes every Hermes tool call to safety-net."""
+"""Passes every Hermes tool call, its result and each prompt to safety-net."""
 
 from __future__ import annotations
 
@@ -24,6 +24,9 @@ class Context(Protocol):
 def register(ctx: Context) -> None:
     ctx.register_hook("pre_tool_call", check)
     ctx.register_hook("on_session_start", greet)
+    ctx.register_hook("pre_llm_call", report_prompt)
+    ctx.register_hook("transform_tool_result", report_result)
+    ctx.register_hook("post_llm_call", report_turn_end)
 
 
 def check(
@@ -36,18 +39,8 @@ def check(
 ) -> dict[str, str] | None:
     # Older versions run the call if this raises.
     try:
-        output = exchange(
-            [HOOK, "--hermes-agent"],
-            {
-                "hook_event_name": "pre_tool_call",
-                "tool_name": tool_name,
-                "tool_input": args,
-                "session_id": session_id,
-                "shell_cwd": shell_folder(task_id),
-                "approvals_off": approvals_off(),
-                "extra": {"task_id": task_id, "tool_call_id": tool_call_id},
-            },
-        )
+        call = describe_call(tool_name, args, task_id, session_id, tool_call_id)
+        output = exchange([HOOK, "--hermes-agent"], {**call, "hook_event_name": "pre_tool_call"})
         if not output:
             return None
         reply = json.loads(output)
@@ -68,6 +61,57 @@ def greet(session_id: str = "", **_: object) -> None:
     # The first tool call reports what is wrong.
     with contextlib.suppress(OSError, subprocess.SubprocessError):
         exchange([FULL, "hook", "--hermes-agent"], {"hook_event_name": "on_session_start", "session_id": session_id})
+
+
+def report_prompt(session_id: str = "", user_message: object = "", **_: object) -> dict[str, object] | None:
+    extra = {"user_message": user_message}
+    reply = report("prompt", {"hook_event_name": "pre_llm_call", "session_id": session_id, "extra": extra})
+    return {"context": reply["context"]} if "context" in reply else None
+
+
+def report_result(
+    tool_name: str = "",
+    args: object = None,
+    result: object = None,
+    task_id: str = "",
+    session_id: str = "",
+    tool_call_id: str = "",
+    **_: object,
+) -> str | None:
+    """Returns the text that the model gets instead of the result, if that is to change."""
+    shaped = result
+    if isinstance(result, str) and result.startswith("{"):  # most tools give an object, encoded as text
+        with contextlib.suppress(ValueError):
+            shaped = json.loads(result)
+    call = describe_call(tool_name, args, task_id, session_id, tool_call_id)
+    reply = report("result", {**call, "hook_event_name": "transform_tool_result", "result": shaped})
+    if "replacement" not in reply and ("context" not in reply or not isinstance(result, str)):
+        return None
+    output = reply.get("replacement", result)
+    text = output if isinstance(output, str) else json.dumps(output, ensure_ascii=False)
+    return f"{text}\n\n{reply['context']}" if "context" in reply else text
+
+
+def report_turn_end(session_id: str = "", **_: object) -> None:
+    report("turn-end", {"hook_event_name": "post_llm_call", "session_id": session_id})
+
+
+def report(kind: str, payload: dict[str, object]) -> dict[str, object]:
+    """Whatever goes wrong, Hermes' work goes on unchanged."""
+    with contextlib.suppress(Exception):
+        return dict(json.loads(exchange([HOOK, f"--event={kind}", "--hermes-agent"], payload) or "{}"))
+    return {}
+
+
+def describe_call(tool_name: str, args: object, task_id: str, session_id: str, tool_call_id: str) -> dict[str, object]:
+    return {
+        "tool_name": tool_name,
+        "tool_input": args,
+        "session_id": session_id,
+        "shell_cwd": shell_folder(task_id),
+        "approvals_off": approvals_off(),
+        "extra": {"task_id": task_id, "tool_call_id": tool_call_id},
+    }
 
 
 def exchange(command: list[str], payload: dict[str, object]) -> bytes:

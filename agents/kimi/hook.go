@@ -2,6 +2,8 @@
 package kimi
 
 import (
+	"unicode/utf16"
+
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/reply"
@@ -16,7 +18,14 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "kimi-code", Name: "Kimi Code", Flags: []string{"--kimi-code", "-kc"}}
+	return agent.Info{
+		ID: "kimi-code", Name: "Kimi Code", Flags: []string{"--kimi-code", "-kc"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesStart,
+	Notes: []agent.Kind{agent.SessionStart},
 }
 
 var tools = []toolcall.Tool{
@@ -33,19 +42,26 @@ var tools = []toolcall.Tool{
 // Sent implements [agent.Agent].
 func (Agent) Sent(f agent.Fields) bool { return f["client_type"].Str == "kimi_code_cli" }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return toolcall.Claude.Kind(payload) }
+
 // Decode implements [agent.Hook]. Kimi runs a call that is answered with an ask.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c, err := toolcall.Claude.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Unattended: true, WorkFolders: toolcall.Folders(configFolder(h)+"/sessions", configFolder(h)+"/plans"),
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	fields := toolcall.Claude
+	fields.Output, fields.Error = "tool_output", "error.message"
+	e, err := fields.Decode(a, h, payload, tools, call.Call{
+		Unattended: true, WorkFolders: toolcall.Folders(configFolder(h)+"/sessions", configFolder(h)+"/plans"),
 	})
-	if err == nil && c.Tool == "Write" && payload.Get("tool_input.mode").Str == "append" {
-		c.Files[0].Action = call.Edit
+	if len(e.Call.Files) > 0 && e.Call.Tool == "Write" && payload.Get("tool_input.mode").Str == "append" {
+		e.Call.Files[0].Action = call.Edit
 	}
-	return c, err
+	const shown = 2000 // Kimi cuts the output at this many UTF-16 units, without saying so
+	e.Outcome.Partial = len(utf16.Encode([]rune(payload.Get("tool_output").Str))) >= shown
+	return e, err
 }
 
 // Encode implements [agent.Hook].
-func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r) }
+func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r, toolcall.ClaudeEvents) }
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {

@@ -19,11 +19,21 @@ type Agent struct{ shim.Protocol }
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "openclaw", Name: "OpenClaw", Flags: []string{"--openclaw"}}
+	return agent.Info{
+		ID: "openclaw", Name: "OpenClaw", Flags: []string{"--openclaw"}, Features: features,
+	}
 }
 
+var features = agent.Features{
+	Asks: true, Results: true,
+}
+
+// The shim names the event in hook only after a call.
 var envelope = toolcall.Envelope{
-	Tool: "event.toolName", Input: "event.params", Session: "ctx.sessionId ctx.sessionKey", ID: "event.toolCallId", Dir: "workspace",
+	Event: "hook", Events: toolcall.Events{Result: "after_tool_call"},
+	Tool: "event.toolName", Input: "event.params", Session: "ctx.sessionId ctx.sessionKey",
+	ID: "event.toolCallId", Dir: "workspace",
+	Output: "event.result", Printed: "content.#.text", Error: "event.error", Failed: "event.result.details.exitCode",
 }
 
 var tools = []toolcall.Tool{
@@ -38,25 +48,31 @@ var tools = []toolcall.Tool{
 	{Names: "tool_call tool_search tool_describe web_search web_fetch ask_user sessions_yield"},
 }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind {
+	if !payload.Get(envelope.Tool).Exists() && payload.Get("event.sessionKey").Exists() {
+		return agent.SessionStart
+	}
+	return envelope.Kind(payload)
+}
+
 // Decode implements [agent.Hook].
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c := call.Call{Agent: a.Info().ID, Root: payload.Get("workspace").Str}
-	params, err := envelope.Open(payload, &c)
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, params, err := envelope.Open(a, payload, call.Call{Root: payload.Get("workspace").Str})
+	c := &e.Call
 	switch {
-	case err != nil:
-		return c, err
-	case c.Tool == "" && payload.Get("event.sessionKey").Exists():
-		return c, agent.ErrSessionStart
+	case err != nil || !e.HasTool():
+		return e, err
 	case payload.Get("event.toolKind").Str == "code_mode_exec":
 		c.Scripts = []call.Script{{Text: word.Quote("node", "-e", toolcall.First(params, "code command").Str)}}
-		return c, nil
+		return e, nil
 	}
-	err = toolcall.Decode(h, tools, params, &c)
-	toolcall.PlainPaths(&c)
+	err = toolcall.Decode(h, tools, params, c)
+	toolcall.PlainPaths(c)
 	if c.Tool == "exec" && err == nil && c.Scripts[0].Dialect == call.Shell {
 		c.Scripts[0].Text = asRun(c.Scripts[0].Text, params)
 	}
-	return c, err
+	return e, err
 }
 
 // asRun spells out a command's variables, and that it runs on another machine.

@@ -1,4 +1,4 @@
-import { consult, greet, tell } from "../internal/shim/consult.js";
+import { consult, greet, report, tell } from "../internal/shim/consult.js";
 
 /**
  * @typedef {{agentId?: string, sessionId?: string, sessionKey?: string}} Context
@@ -32,6 +32,10 @@ function register(api) {
     },
     { priority: 50, timeoutMs: 30_000 }, // the default is shorter than the program may take
   );
+  api.on("after_tool_call", async (event, ctx) => {
+    const describeResult = () => ({ ...describe(event, ctx), hook: "after_tool_call" });
+    await report("result", "--openclaw", describeResult, (text) => api.logger.warn(text));
+  });
 }
 
 /** @param {string} [message] */

@@ -20,14 +20,25 @@ type Agent struct{ shim.Protocol }
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "opencode", Name: "OpenCode", Flags: []string{"--opencode"}}
+	return agent.Info{
+		ID: "opencode", Name: "OpenCode", Flags: []string{"--opencode"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.SessionStart, agent.Call, agent.Result},
 }
 
 // Version 1 has input and output, and version 2 has event.
+// For a report, the shim names the event in hook, and adds prompt, result or error.
 var envelope = toolcall.Envelope{
-	Event: "event.type", Starts: "session.created",
-	Tool: "input.tool event.tool", Input: "output.args event.input", Session: "input.sessionID event.sessionID",
-	ID: "input.callID event.id", Dir: "directory event.properties.info.directory",
+	Event: "hook event.type", Prompt: "prompt",
+	Events: toolcall.Events{Start: "session.created", Prompt: "prompt", Result: "result", TurnEnd: "idle"},
+	Tool:   "input.tool event.tool", Input: "output.args input.args event.input",
+	Session: "input.sessionID event.sessionID", ID: "input.callID event.id",
+	Dir:    "directory event.properties.info.directory",
+	Output: "result", Printed: "output", Error: "error", Failed: "result.metadata.exit",
 }
 
 var tools = []toolcall.Tool{
@@ -53,17 +64,24 @@ func removeWorktree(input gjson.Result, c *call.Call) error {
 	return nil
 }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
+
 // Decode implements [agent.Hook]. Only version 2 can ask.
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	if shell := payload.Get("shell").Str; shell != "" { // from OpenCode's settings
 		configured := *h
 		configured.Env = append(slices.Clone(h.Env), "SHELL="+shell)
 		h = &configured
 	}
-	return envelope.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Unattended: !payload.Get("event.tool").Exists(),
+	e, err := envelope.Decode(a, h, payload, tools, call.Call{
+		Unattended:  !payload.Get("event.tool").Exists(),
 		WorkFolders: toolcall.Folders(layout.OpenCodeData.On(h) + "/plans"),
 	})
+	if payload.Get("result.content").Exists() { // version 2, and MCP tools in version 1
+		e.Outcome.Output.Printed = "content"
+	}
+	return e, err
 }
 
 // Payload implements [agent.Agent].

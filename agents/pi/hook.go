@@ -15,11 +15,25 @@ import (
 type Agent struct{ shim.Protocol }
 
 // Info implements [agent.Hook].
-func (Agent) Info() agent.Info { return agent.Info{ID: "pi", Name: "Pi", Flags: []string{"--pi"}} }
+func (Agent) Info() agent.Info {
+	return agent.Info{
+		ID: "pi", Name: "Pi", Flags: []string{"--pi"}, Features: features,
+	}
+}
 
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.Call, agent.Result},
+}
+
+// The shim moves the members that make up a tool's output from the event to result.
 var envelope = toolcall.Envelope{
-	Event: "event.type", Calls: "tool_call", Starts: "session_start",
+	Event: "event.type", Prompt: "event.text",
+	Events: toolcall.Events{
+		Call: "tool_call", Start: "session_start", Prompt: "input", Result: "tool_result", TurnEnd: "agent_end",
+	},
 	Tool: "event.toolName", Input: "event.input", Session: "ctx.sessionId", ID: "event.toolCallId", Dir: "ctx.cwd",
+	Output: "result", Printed: "content.#.text", Failed: "event.isError",
 }
 
 var tools = []toolcall.Tool{
@@ -33,11 +47,14 @@ var tools = []toolcall.Tool{
 	{Names: "codemode"}, // the calls that its script makes reach the hook one by one
 }
 
+// Kind implements [agent.Hook].
+func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
+
 // Decode implements [agent.Hook].
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	c, err := envelope.Decode(h, payload, tools, call.Call{Agent: a.Info().ID, Unattended: !payload.Get("ctx.hasUI").Bool()})
-	toolcall.PlainPaths(&c)
-	return c, err
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	e, err := envelope.Decode(a, h, payload, tools, call.Call{Unattended: !payload.Get("ctx.hasUI").Bool()})
+	toolcall.PlainPaths(&e.Call)
+	return e, err
 }
 
 // Payload implements [agent.Agent].

@@ -3,6 +3,7 @@ package qwen
 import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/setting"
+	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/agent/layout"
 	"safety-net/core/host"
@@ -13,12 +14,16 @@ func configFolder(h *host.Host) string { return layout.Qwen.Folder.On(h) }
 // Setup implements [agent.Agent]. There is no timeout, which older versions read as milliseconds.
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
+	entries := []agent.Entry{
+		claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--qwen-code")),
+		claudestyle.Entry("SessionStart", s.PlainLine(s.Full, "hook --qwen-code")),
+	}
+	entries = append(entries, toolcall.ClaudeEvents.Reports(func(event, option string) agent.Entry {
+		return claudestyle.Entry(event, s.PlainLine(s.Hook, option+" --qwen-code"))
+	})...)
 	return agent.Setup{
 		Commands: []string{"qwen"}, Folder: folder, Skills: folder + "/skills",
-		Settings: agent.Settings{Path: folder + "/settings.json", Entries: []agent.Entry{
-			claudestyle.Entry("PreToolUse", s.PlainLine(s.Hook, "--qwen-code")),
-			claudestyle.Entry("SessionStart", s.PlainLine(s.Full, "hook --qwen-code")),
-		}},
+		Settings:  agent.Settings{Path: folder + "/settings.json", Entries: entries},
 		Elsewhere: claudestyle.Kept("PreToolUse", s.InProject(".qwen/settings.json")),
 		Next:      "Start a new Qwen Code session.",
 	}

@@ -19,7 +19,14 @@ type Agent struct{}
 
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
-	return agent.Info{ID: "qwen-code", Name: "Qwen Code", Flags: []string{"--qwen-code", "-qc"}}
+	return agent.Info{
+		ID: "qwen-code", Name: "Qwen Code", Flags: []string{"--qwen-code", "-qc"}, Features: features,
+	}
+}
+
+var features = agent.Features{
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesAll,
+	Notes: []agent.Kind{agent.SessionStart, agent.Prompt, agent.Result},
 }
 
 var tools = []toolcall.Tool{
@@ -54,17 +61,33 @@ func (Agent) Sent(f agent.Fields) bool {
 	return f.Has("tool_use_id") && f.Has("tool_call_id") && f.Has("timestamp")
 }
 
+// Kind implements [agent.Hook]. Qwen also raises its prompt event each time that
+// it hands the model a tool's output.
+func (Agent) Kind(payload gjson.Result) agent.Kind {
+	kind := toolcall.Claude.Kind(payload)
+	if kind == agent.Prompt && !payload.Get("submitted_prompt").Exists() {
+		return agent.Other
+	}
+	return kind
+}
+
 // Decode implements [agent.Hook].
-func (a Agent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
-	folder := configFolder(h)
-	return toolcall.Claude.Decode(h, payload, tools, call.Call{
-		Agent: a.Info().ID, Start: h.Getenv("QWEN_PROJECT_DIR"),
+func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
+	folder, fields := configFolder(h), toolcall.Claude
+	fields.Prompt, fields.Output = "submitted_prompt", "tool_response.llmContent"
+	return fields.Decode(a, h, payload, tools, call.Call{
+		Start:       h.Getenv("QWEN_PROJECT_DIR"),
 		WorkFolders: toolcall.Folders(folder+"/tmp", folder+"/plans", folder+"/memories", folder+"/projects/*/memory"),
 	})
 }
 
 // Encode implements [agent.Hook].
-func (Agent) Encode(r agent.Reply) agent.Output { return reply.Claude(r) }
+func (Agent) Encode(r agent.Reply) agent.Output {
+	if r.Replacement.Exists() {
+		return reply.Print(agent.Object{"continue", false, "stopReason", reply.AsReason(r), "systemMessage", r.Notice})
+	}
+	return reply.Claude(r, toolcall.ClaudeEvents)
+}
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {

@@ -23,7 +23,10 @@ type driver struct {
 	command, entry string
 	files          map[string]string // below the home folder
 	env            []string
-	args           []string
+	args           []string // "go" stands for the prompt
+	// resume turns the arguments into those that go on with the last session.
+	resume func(args []string) []string
+	omits  []omission
 	// permit is the arguments without which the agent's own permissions would prompt.
 	permit []string
 
@@ -35,6 +38,25 @@ type driver struct {
 	onRequest      bool
 	// approve does what the user must after installing.
 	approve func(*session)
+}
+
+// omission is something that an agent does not tell a hook, when it runs without a terminal.
+type omission int
+
+const (
+	noPrompts omission = iota
+	noTurnEnds
+	noFailures
+	noExitStatus
+)
+
+// adding resumes a session by further arguments.
+func adding(more ...string) func([]string) []string {
+	return func(args []string) []string { return append(args, more...) }
+}
+
+func resumeCodex(args []string) []string {
+	return slices.Insert(args, slices.Index(args, "go"), "resume", "--last")
 }
 
 // toolOf makes calls of a tool whose one text goes in a field.
@@ -49,13 +71,15 @@ func writeTool(name, pathField, textField string) func(string, string) toolCall 
 var drivers = []driver{
 	{
 		name: "claude-code", flag: "--claude-code", command: "claude", entry: "node_modules/@anthropic-ai/claude-code-linux-$ARCH/claude",
-		env:  []string{"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=$URL", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"},
-		args: []string{"-p", "go", "--permission-mode", "default"}, permit: []string{"--allowedTools", "Bash,Read,Write"},
+		resume: adding("--continue"),
+		env:    []string{"ANTHROPIC_API_KEY=dummy", "ANTHROPIC_BASE_URL=$URL", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"},
+		args:   []string{"-p", "go", "--permission-mode", "default"}, permit: []string{"--allowedTools", "Bash,Read,Write"},
 		shell: toolOf("Bash", "command"), read: toolOf("Read", "file_path"), write: writeTool("Write", "file_path", "content"),
 		greets: true, skills: true,
 	},
 	{
 		name: "codex", flag: "--codex", command: "codex", entry: "node_modules/@openai/codex-linux-$ARCH/vendor/*/bin/codex",
+		resume: resumeCodex, omits: []omission{noExitStatus},
 		files: map[string]string{".codex/config.toml": `model = "gpt-5.5"
 model_provider = "mock"
 check_for_update_on_startup = false
@@ -77,6 +101,7 @@ env_key = "MOCK_KEY"
 	},
 	{
 		name: "gemini-cli", flag: "--gemini-cli", command: "gemini", entry: "node_modules/@google/gemini-cli/bundle/gemini.js",
+		resume: adding("--resume", "latest"),
 		files: map[string]string{".gemini/settings.json": `{
   "security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false},
   "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "model": {"disableLoopDetection": true}
@@ -88,25 +113,29 @@ env_key = "MOCK_KEY"
 	},
 	{
 		name: "copilot-cli", flag: "--copilot-cli", command: "copilot", entry: "node_modules/@github/copilot-linux-$ARCH/copilot",
-		env:  []string{"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_BASE_URL=$URL/v1", "COPILOT_MODEL=claude-sonnet-4.5"},
-		args: []string{"-p", "go", "-s"}, permit: []string{"--allow-all-tools"},
+		resume: adding("--continue"),
+		env:    []string{"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_BASE_URL=$URL/v1", "COPILOT_MODEL=claude-sonnet-4.5"},
+		args:   []string{"-p", "go", "-s"}, permit: []string{"--allow-all-tools"},
 		shell: toolOf("bash", "command", "description", "d"), read: toolOf("view", "path"), write: writeTool("create", "path", "file_text"),
 		greets: true, skills: true,
 	},
 	{
 		name: "opencode-1", flag: "--opencode", command: "opencode", entry: "node_modules/opencode-linux-$ARCH/bin/opencode",
-		files: openCodeFiles, env: openCodeEnv, args: []string{"run", "go"},
+		resume: adding("--continue"),
+		files:  openCodeFiles, env: openCodeEnv, args: []string{"run", "go"},
 		shell: toolOf("bash", "command", "description", "d"), read: toolOf("read", "filePath"), write: writeTool("write", "filePath", "content"),
 		skills: true,
 	},
 	{
 		name: "opencode-2", flag: "--opencode", command: "opencode", entry: "node_modules/@opencode/cli-linux-$ARCH/bin/opencode",
-		files: openCodeFiles, env: openCodeEnv, args: []string{"run", "--standalone", "go"},
+		resume: adding("--continue"),
+		files:  openCodeFiles, env: openCodeEnv, args: []string{"run", "--standalone", "go"},
 		shell: toolOf("shell", "command"), read: toolOf("read", "path"), write: writeTool("write", "path", "content"),
 		greets: true, skills: true,
 	},
 	{
 		name: "pi", flag: "--pi", command: "pi", entry: "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js",
+		resume: adding("--continue"),
 		files: map[string]string{
 			".pi/agent/models.json": `{"providers": {"mock": {"baseUrl": "$URL/v1", "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "m"}]}}}`,
 		},
@@ -116,14 +145,17 @@ env_key = "MOCK_KEY"
 	},
 	{
 		name: "qwen-code", flag: "--qwen-code", command: "qwen", entry: "node_modules/@qwen-code/qwen-code/cli-entry.js",
-		files: map[string]string{".qwen/settings.json": `{"privacy": {"usageStatisticsEnabled": false}}`},
-		env:   []string{"OPENAI_API_KEY=dummy", "OPENAI_BASE_URL=$URL/v1", "OPENAI_MODEL=m"},
-		args:  []string{"--auth-type", "openai", "--approval-mode", "yolo", "-p", "go"},
-		shell: toolOf("run_shell_command", "command"), read: toolOf("read_file", "file_path"), write: writeTool("write_file", "file_path", "content"),
+		resume: adding("--continue"),
+		files:  map[string]string{".qwen/settings.json": `{"privacy": {"usageStatisticsEnabled": false}}`},
+		env:    []string{"OPENAI_API_KEY=dummy", "OPENAI_BASE_URL=$URL/v1", "OPENAI_MODEL=m"},
+		args:   []string{"--auth-type", "openai", "--approval-mode", "yolo", "-p", "go"},
+		shell:  toolOf("run_shell_command", "command"), read: toolOf("read_file", "file_path"), write: writeTool("write_file", "file_path", "content"),
 		greets: true, skills: true,
 	},
 	{
 		name: "kimi-code", flag: "--kimi-code", command: "kimi", entry: "node_modules/@moonshot-ai/kimi-code/dist/main.mjs",
+		omits:  []omission{noTurnEnds}, // it exits without waiting for that hook
+		resume: adding("--continue"),
 		env: []string{
 			"KIMI_DISABLE_TELEMETRY=1", "KIMI_CODE_NO_AUTO_UPDATE=1", "KIMI_MODEL_NAME=m", "KIMI_MODEL_API_KEY=dummy",
 			"KIMI_MODEL_PROVIDER_TYPE=openai", "KIMI_MODEL_BASE_URL=$URL/v1",
@@ -134,14 +166,16 @@ env_key = "MOCK_KEY"
 	},
 	{
 		name: "grok-build", flag: "--grok-build", command: "grok", entry: "node_modules/@xai-official/grok/bin/grok",
-		files: map[string]string{".grok/config.toml": "[model.mock]\nmodel = \"m\"\nbase_url = \"$URL/v1\"\napi_key = \"dummy\"\n"},
-		args:  []string{"-m", "mock", "--always-approve", "-p", "go"},
-		shell: toolOf("run_terminal_command", "command", "description", "d"), read: toolOf("read_file", "target_file"),
+		resume: adding("--continue"),
+		files:  map[string]string{".grok/config.toml": "[model.mock]\nmodel = \"m\"\nbase_url = \"$URL/v1\"\napi_key = \"dummy\"\n"},
+		args:   []string{"-m", "mock", "--always-approve", "-p", "go"},
+		shell:  toolOf("run_terminal_command", "command", "description", "d"), read: toolOf("read_file", "target_file"),
 		write:  writeTool("write", "file_path", "content"),
 		skills: true,
 	},
 	{
 		name: "droid", flag: "--droid", command: "droid", entry: "node_modules/@factory/cli-linux-$ARCH/bin/droid",
+		omits: []omission{noPrompts, noFailures}, // it resumes a session only through its maker's service
 		files: map[string]string{".factory/settings.json": `{"customModels": [
   {"id": "custom:m", "model": "m", "baseUrl": "$URL/v1", "apiKey": "dummy", "provider": "generic-chat-completion-api"}
 ]}`},
@@ -152,6 +186,7 @@ env_key = "MOCK_KEY"
 	},
 	{
 		name: "openclaw", flag: "--openclaw", command: "openclaw", entry: "slow/node_modules/openclaw/openclaw.mjs",
+		resume: adding(), // an agent has one main session
 		files: map[string]string{".openclaw/openclaw.json": `{
   "models": {"providers": {"mock": {"baseUrl": "$URL/v1", "apiKey": "dummy", "api": "openai-completions", "models": [{"id": "m", "name": "m"}]}}},
   "agents": {"defaults": {"model": {"primary": "mock/m"}, "workspace": "$PROJECT", "skipBootstrap": true}}

@@ -25,7 +25,9 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	switch {
+	switch log := os.Getenv(witnessLog); {
+	case log != "":
+		err = witness(log)
 	case agentsFolder == "":
 		fmt.Println("skipped: SAFETY_NET_AGENTS is not set")
 	case builtFolder == "":

@@ -27,6 +27,7 @@ type model struct {
 	sync.Mutex
 	calls    []toolCall
 	requests []string // those that offered tools, each holding the results so far
+	all      []string // every request since the model started, also those on the side
 }
 
 // heard is the request that followed the last call, or "" if none came.
@@ -39,11 +40,19 @@ func (m *model) heard() string {
 	return m.requests[len(m.calls)]
 }
 
+// everSent is all that the model has been sent, in any run and for any purpose.
+func (m *model) everSent() string {
+	m.Lock()
+	defer m.Unlock()
+	return strings.Join(m.all, "\n")
+}
+
 // next is the call to make, or nil to end the turn. Requests with hardly any
 // tools are on the side, for a title say.
 func (m *model) next(body string) (*toolCall, string) {
 	m.Lock()
 	defer m.Unlock()
+	m.all = append(m.all, body)
 	if max(gjson.Get(body, "tools.#").Int(), gjson.Get(body, "tools.0.functionDeclarations.#").Int()) <= 2 {
 		return nil, "side"
 	}

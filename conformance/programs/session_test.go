@@ -18,7 +18,6 @@ import (
 
 	"safety-net/agents/all"
 	"safety-net/conformance/internal/scratch"
-	"safety-net/core/agent"
 	"safety-net/core/support/word"
 	"safety-net/installer"
 )
@@ -32,8 +31,9 @@ const (
 type session struct {
 	*scratch.Home
 	driver
-	model   *model
-	printed string
+	model    *model
+	printed  string
+	prompted bool // a prompt has been given, so the next one goes on with that session
 }
 
 // start makes a session with the guard installed.
@@ -92,10 +92,32 @@ func (s *session) guard(args ...string) string {
 
 // try has the model make calls, and returns what it has heard after the last.
 func (s *session) try(extra []string, calls ...toolCall) string {
+	return s.run(slices.Concat(s.args, extra), calls)
+}
+
+// prompt gives the agent a prompt, which the model answers with calls, and returns
+// what the model has heard after the last. Each prompt after the first goes on
+// with the same session, if the driver can resume one.
+func (s *session) prompt(text string, calls ...toolCall) string {
+	s.T.Helper()
+	args := slices.Concat(s.args, s.permit)
+	if s.prompted && s.resume != nil {
+		args = s.resume(args)
+	}
+	s.prompted = true
+	args[slices.Index(args, "go")] = text
+	heard := s.run(args, calls)
+	if heard == "" {
+		s.T.Fatalf("the run failed:\n%s", s.printed)
+	}
+	return heard
+}
+
+func (s *session) run(args []string, calls []toolCall) string {
 	s.model.Lock()
 	s.model.calls, s.model.requests = calls, nil
 	s.model.Unlock()
-	output, err := s.Command(s.Dir+"/bin/"+s.command, slices.Concat(s.args, extra)...).CombinedOutput()
+	output, err := s.Command(s.Dir+"/bin/"+s.command, args...).CombinedOutput()
 	s.printed = fmt.Sprintf("%s\n(%v)", output, err)
 	return s.model.heard()
 }
@@ -126,5 +148,5 @@ func (s *session) greeting() string {
 func (s *session) status() installer.Status {
 	in, err := installer.New(s.Host(), all.Agents(), s.Project)
 	s.Must(err)
-	return in.Status(in.Agents[slices.IndexFunc(in.Agents, func(a agent.Agent) bool { return a.Info().Flags[0] == s.flag })])
+	return in.Status(agentWithFlag(s.flag))
 }

@@ -26,6 +26,10 @@ def call(line):
 # The person once answered "always" to another question. Hermes remembers that by key, or else by tool.
 remembered = call("terraform destroy").get("rule_key", "terminal")
 result = call(command)
+assert hooks["pre_llm_call"](session_id="s", user_message="go") is None
+replaced = hooks["transform_tool_result"](tool_name="terminal", args={"command": command}, result='{"output": "printed"}')
+assert replaced == ('{"output": "masked"}' if command == "replace" else None), replaced
+assert hooks["post_llm_call"](session_id="s") is None
 question = result is not None and result["action"] == "approve"
 asked = question and not yolo and result.get("rule_key", "terminal") != remembered
 refused = answer == "no" if asked else result is not None and not question

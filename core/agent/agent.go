@@ -1,18 +1,16 @@
 // Package agent is the contract that each coding agent's module implements.
 //
-// A module speaks its agent's hook protocol, and describes as data how the hook
-// is registered. It edits no file and parses no configuration: the installer
-// does both, so the program that runs before every tool call links neither.
+// A module speaks its agent's hook protocol: it decodes a payload into an [Event],
+// and encodes a [Reply] as the agent expects it. It also describes, as data, what
+// the agent supports and how the hook is registered. It edits no file and parses
+// no configuration: the installer does both, so the program that runs before
+// every tool call links neither.
 package agent
 
 import (
-	"errors"
-
 	"github.com/tidwall/gjson"
 
-	"safety-net/core/agent/call"
 	"safety-net/core/host"
-	"safety-net/core/rule"
 )
 
 // Agent is one coding agent.
@@ -32,23 +30,23 @@ type Agent interface {
 // Hook speaks one agent's hook protocol.
 type Hook interface {
 	Info() Info
-	// Decode reads a payload. Even with an error, and even from an empty
-	// payload, the call that it returns says whether a person can be asked.
-	Decode(h *host.Host, payload gjson.Result) (call.Call, error)
+	// Kind tells what a payload is about, even one that is cut short. A payload
+	// that does not say is a [Call], so that a failure to read it stops the call.
+	Kind(payload gjson.Result) Kind
+	// Decode reads a payload. An error is about the tool's input. Even then, and
+	// even from an empty payload, the event holds all else that is known, such as
+	// whether a person can be asked.
+	Decode(h *host.Host, payload gjson.Result) (Event, error)
+	// Encode takes a reply that [Features.Fit] has fitted to this agent.
 	Encode(Reply) Output
 }
 
-// What Decode returns for an event that needs no verdict.
-var (
-	ErrNotACall     = errors.New("the event is not a tool call")
-	ErrSessionStart = errors.New("the event is the start of a session")
-)
-
-// Info names an agent.
+// Info names an agent, and says what it supports.
 type Info struct {
-	ID    string   // in the audit log and in reports
-	Name  string   // for people
-	Flags []string // every spelling that selects it; the first is the one that we write
+	ID       string   // in the audit log and in reports
+	Name     string   // for people
+	Flags    []string // every spelling that selects it; the first is the one that we write
+	Features Features
 }
 
 // Fields is the top level of a payload.
@@ -56,22 +54,3 @@ type Fields map[string]gjson.Result
 
 // Has reports whether a field is present.
 func (f Fields) Has(name string) bool { return f[name].Exists() }
-
-// Reply is the guard's answer.
-type Reply struct {
-	// Verdict is never Ask for a call that is unattended. Allow means no opinion,
-	// and must not be encoded as an approval.
-	Verdict rule.Verdict
-	Message string // why the call is stopped
-	Notice  string // for the user, whatever the verdict
-
-	Start   bool   // the reply is to the start of a session
-	Context string // for the model, at the start of a session
-}
-
-// Output is a reply as the agent expects it from a process.
-type Output struct {
-	Stdout []byte
-	Stderr string
-	Exit   int
-}

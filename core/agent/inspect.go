@@ -19,6 +19,8 @@ type Inspection struct {
 	Digest func(text string) string
 	// Handlers is where our hook for tool calls is registered.
 	Handlers []Handler
+	// Reporters is where the installer has registered it for prompts, results and ends of turns.
+	Reporters []Handler
 
 	Off      []Problem // why the hook does not run
 	Warnings []Problem

@@ -125,6 +125,8 @@ type Entry struct {
 	// Grouped wraps the handler as {"matcher": Matcher, "hooks": [Handler]}.
 	Grouped bool
 	Matcher string
+	// Report is the agent's name for the event, in an entry for one that [Kind.IsReport].
+	Report string
 }
 
 // Value is the entry as it stands in its list.

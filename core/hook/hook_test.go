@@ -24,13 +24,18 @@ type plainAgent struct{}
 
 func (plainAgent) Info() agent.Info { return agent.Info{ID: "plain"} }
 
-func (plainAgent) Decode(h *host.Host, payload gjson.Result) (call.Call, error) {
+func (plainAgent) Kind(payload gjson.Result) agent.Kind {
+	kind, _ := agent.ReportOf("--event=" + payload.Get("event").Str)
+	return kind
+}
+
+func (plainAgent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	if payload.Get("panic").Bool() {
 		panic("a fault in the decoder")
 	}
 	c := call.Call{Agent: "plain", Session: "s", Dir: payload.Get("cwd").Str, Unattended: h.Getenv("UNATTENDED") != ""}
 	c.Scripts = []call.Script{{Text: payload.Get("command").Str}}
-	return c, nil
+	return agent.Event{Call: c}, nil
 }
 
 func (plainAgent) Encode(reply agent.Reply) agent.Output {

@@ -51,3 +51,15 @@ func TestAPanicAtTheDeadlineStillStopsTheCall(t *testing.T) {
 		t.Errorf("status %d, stderr %q", got, &stderr)
 	}
 }
+
+func TestAPanicInAReportChangesNothing(t *testing.T) {
+	h, _ := scratch(t)
+	for _, a := range []agent.Hook{plainAgent{}, faultyEncoder{}} {
+		var output bytes.Buffer
+		stdin := strings.NewReader(`{"event": "result", "panic": true}`)
+		status := hook.Run(a, hook.Process{Host: h, Stdin: stdin, Stdout: &output, Stderr: &output})
+		if said := strings.TrimPrefix(output.String(), "allow: "); status != 0 || said != "" {
+			t.Errorf("%T: status %d and %q", a, status, &output)
+		}
+	}
+}

@@ -8,6 +8,7 @@ case $system in
   "Darwin arm64") platform=darwin-arm64 ;;
   MINGW* | MSYS* | CYGWIN*) exec "$0.exe" "$@" ;;
   *)
+    case $1 in --event=*) exit 0 ;; esac # only a tool call may be refused
     echo "The safety-net plugin has no build for $system. Remove the plugin, and build safety-net from source." >&2
     exit 2 # agents take this for a refusal, and show the reason
     ;;

@@ -1,6 +1,13 @@
 import { spawn } from "node:child_process";
 
-/** @typedef {{verdict: "allow" | "ask" | "deny", message?: string, notice?: string, context?: string}} Reply */
+/**
+ * @typedef {object} Reply
+ * @property {"allow" | "ask" | "deny"} verdict
+ * @property {string} [message] why the call is stopped
+ * @property {string} [notice] for the user
+ * @property {string} [context] for the model
+ * @property {object} [replacement] for the result that was reported, in the same shape
+ */
 
 const hookProgram = "HOOK_PROGRAM";
 const fullProgram = "FULL_PROGRAM";
@@ -38,6 +45,25 @@ export async function greet(flag, describe, show) {
     return reply.context;
   } catch {
     return undefined; // the first tool call reports what is wrong
+  }
+}
+
+/**
+ * Reports a prompt, a result or the end of a turn, and passes on what the user should be told.
+ * It never throws: whatever goes wrong, the agent's work goes on unchanged.
+ * @param {"prompt" | "result" | "turn-end"} kind
+ * @param {string} flag
+ * @param {() => unknown} describe
+ * @param {Show} show
+ * @returns {Promise<Reply>}
+ */
+export async function report(kind, flag, describe, show) {
+  try {
+    const reply = await exchange(hookProgram, [`--event=${kind}`, flag], describe());
+    await tell(reply, show);
+    return reply;
+  } catch {
+    return { verdict: "allow" };
   }
 }
 

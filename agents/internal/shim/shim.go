@@ -41,5 +41,8 @@ func (Protocol) Sent(agent.Fields) bool { return false }
 // Encode implements [agent.Hook], for consult.js to read. The reply is never empty,
 // so that a program which dies in silence is not taken for one with no opinion.
 func (Protocol) Encode(r agent.Reply) agent.Output {
-	return reply.Print(agent.Object{"verdict", r.Verdict.String(), "message", r.Message, "notice", r.Notice, "context", r.Context})
+	return reply.Print(agent.Object{
+		"verdict", r.Verdict.String(), "message", r.Message,
+		"notice", r.Notice, "context", r.Note, "replacement", r.Replacement.Value(),
+	})
 }

@@ -2,6 +2,7 @@ package toolcall
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -14,16 +15,27 @@ import (
 // Envelope names the fields of a payload around a tool's input. Where several
 // are named, the first that is there counts.
 type Envelope struct {
-	Event         string
-	Calls, Starts string // the values of Event for a tool call, and for a session's start
+	Event  string // the field that holds one of Events
+	Events Events
 
 	Tool, Input, Session, ID, Dir string
+	// Mode holds the session's permission mode.
+	Mode   string
+	Prompt string
+
+	// Output is what a tool gave back. Printed and Bytes describe it, as in [agent.ToolOutput].
+	Output, Printed, Bytes string
+	// Error is the text of a failure that has no Output.
+	Error string
+	// Failed names fields that mean a failure if any is true, not zero or not empty.
+	Failed string
 }
 
 // Claude is Claude Code's envelope, which several agents have adopted.
 var Claude = Envelope{
-	Event: "hook_event_name", Calls: "PreToolUse", Starts: "SessionStart",
+	Event: "hook_event_name", Events: ClaudeEvents, Mode: "permission_mode", Prompt: "prompt",
 	Tool: "tool_name", Input: "tool_input", Session: "session_id", ID: "tool_use_id tool_call_id", Dir: "cwd",
+	Output: "tool_response", Error: "error",
 }
 
 // ClaudePayload is a shell call in the [Claude] envelope.
@@ -34,30 +46,60 @@ func ClaudePayload(dir, tool, command string, more ...any) agent.Object {
 	}, more...)
 }
 
-// Open fills in what the envelope says about c, and returns the tool's input.
-func (e *Envelope) Open(payload gjson.Result, c *call.Call) (gjson.Result, error) {
-	c.Tool, c.Session, c.ID = First(payload, e.Tool).Str, First(payload, e.Session).Str, First(payload, e.ID).Str
-	c.Dir = cmp.Or(First(payload, e.Dir).Str, c.Dir)
-	switch event := First(payload, e.Event).Str; {
-	case word.In(event, e.Starts):
-		return gjson.Result{}, agent.ErrSessionStart
-	case event != "" && !word.In(event, e.Calls):
-		return gjson.Result{}, agent.ErrNotACall
-	}
-	input := First(payload, e.Input)
-	if gjson.Parse(input.Str).IsObject() { // some agents encode it twice
-		return agent.ParseObject(input.Str)
-	}
-	return input, nil
+// Kind tells what a payload is about.
+func (e *Envelope) Kind(payload gjson.Result) agent.Kind {
+	return e.Events.KindOf(First(payload, e.Event).Str)
 }
 
-// Decode completes c from a payload.
-func (e *Envelope) Decode(h *host.Host, payload gjson.Result, tools []Tool, c call.Call) (call.Call, error) {
-	input, err := e.Open(payload, &c)
-	if err == nil {
-		err = Decode(h, tools, input, &c)
+// Open reads all but the tool's input, which it returns. The event's call starts
+// as c. Unless a call raised the agent's failure event, or has only an error, its
+// output counts as replaceable if the agent replaces any.
+func (e *Envelope) Open(a agent.Hook, payload gjson.Result, c call.Call) (agent.Event, gjson.Result, error) {
+	c.Agent = a.Info().ID
+	c.Tool, c.Session, c.ID = First(payload, e.Tool).Str, First(payload, e.Session).Str, First(payload, e.ID).Str
+	c.Dir = cmp.Or(First(payload, e.Dir).Str, c.Dir)
+	c.PromptsOff = c.PromptsOff || word.In(First(payload, e.Mode).Str, "bypassPermissions yolo")
+	event := agent.Event{Kind: a.Kind(payload), Call: c}
+	switch event.Kind {
+	case agent.Prompt: // a text, or a list of parts
+		event.Prompt = agent.ToolOutput{JSON: First(payload, e.Prompt).Raw, Printed: "#.text"}.Text()
+	case agent.Result:
+		event.Outcome = e.outcome(payload)
+		event.Outcome.Replaceable = event.Outcome.Replaceable && a.Info().Features.Replaces != agent.ReplacesNothing
 	}
-	return c, err
+	input := First(payload, e.Input)
+	if !gjson.Parse(input.Str).IsObject() {
+		return event, input, nil
+	}
+	input, err := agent.ParseObject(input.Str) // some agents encode it twice
+	return event, input, err
+}
+
+func (e *Envelope) outcome(payload gjson.Result) agent.Outcome {
+	output, failure := First(payload, e.Output), First(payload, e.Error)
+	isFailureEvent := e.Events.Failure != "" && First(payload, e.Event).Str == e.Events.Failure
+	outcome := agent.Outcome{
+		Failed:      isFailureEvent || isSet(failure),
+		Output:      agent.ToolOutput{JSON: cmp.Or(output.Raw, failure.Raw), Printed: e.Printed, Bytes: e.Bytes},
+		Replaceable: output.Exists() && !isFailureEvent,
+	}
+	for field := range strings.FieldsSeq(e.Failed) {
+		outcome.Failed = outcome.Failed || isSet(payload.Get(field))
+	}
+	return outcome
+}
+
+func isSet(value gjson.Result) bool { return value.Bool() || value.Str != "" || value.IsObject() }
+
+// Decode reads a payload whose tools are all in a table. The event's call starts as c.
+func (e *Envelope) Decode(
+	a agent.Hook, h *host.Host, payload gjson.Result, tools []Tool, c call.Call,
+) (agent.Event, error) {
+	event, input, err := e.Open(a, payload, c)
+	if err == nil && event.HasTool() {
+		err = Decode(h, tools, input, &event.Call)
+	}
+	return event, err
 }
 
 // Folders lists an agent's working folders for [call.Call].

@@ -55,7 +55,9 @@ func agentCall(name, dir string) (*host.Host, call.Call, error) {
 	}
 	payload, err := agent.ParseObject(sender.Payload(c.Dir, "true").String())
 	if err == nil {
-		c, err = sender.Decode(h, payload)
+		var event agent.Event
+		event, err = sender.Decode(h, payload)
+		c = event.Call
 	}
 	c.Scripts = nil
 	return h, c, err

@@ -19,7 +19,7 @@ func init() {
 // hookCommand only explains itself: Main starts a well-formed hook directly.
 func hookCommand() *cobra.Command {
 	var long strings.Builder
-	long.WriteString("Read one tool call as JSON on standard input, and answer in the agent's format.\n" +
+	long.WriteString("Read one event, such as a tool call, as JSON on standard input, and answer in the agent's format.\n" +
 		"`install` sets this up; it is not meant to be run by hand.\n\nAgents:")
 	for _, agent := range all.Agents() {
 		fmt.Fprintf(&long, "\n  %-34s %s", strings.Join(agent.Info().Flags, ", "), agent.Info().Name)
@@ -34,7 +34,7 @@ func hookCommand() *cobra.Command {
 			if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 				return cmd.Help()
 			}
-			_, err := entry.AgentFor(args)
+			_, err := entry.TargetOf(args)
 			return helpError(cmd, err)
 		},
 	}

@@ -41,11 +41,11 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 func Main(args []string) int {
 	// A hook needs no command tree, and its flags (-cc) are not ones that cobra reads.
 	if len(args) > 0 && strings.EqualFold(args[0], "hook") {
-		if agent, err := entry.AgentFor(args[1:]); err == nil {
-			return entry.Hook(agent)
+		if target, err := entry.TargetOf(args[1:]); err == nil {
+			return entry.Hook(target)
 		}
-	} else if agent, err := entry.AgentFor(args); err == nil {
-		return entry.Hook(agent)
+	} else if target, err := entry.TargetOf(args); err == nil {
+		return entry.Hook(target)
 	}
 	root := newRoot()
 	root.SetArgs(respell(subcommandFirst(root, args)))

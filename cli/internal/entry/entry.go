@@ -19,33 +19,47 @@ import (
 	"safety-net/core/support/version"
 )
 
-// AgentFor finds the agent that the arguments select.
-func AgentFor(args []string) (agent.Hook, error) {
+// Target is what a hook's entry is registered for.
+type Target struct {
+	Agent agent.Hook
+	Kind  agent.Kind
+}
+
+// TargetOf reads a hook's arguments: an agent's flag, which an [agent.Kind.Option] may precede.
+func TargetOf(args []string) (Target, error) {
+	var target Target
+	if len(args) == 2 {
+		if kind, ok := agent.ReportOf(args[0]); ok {
+			target.Kind, args = kind, args[1:]
+		}
+	}
 	var flags []string
 	for _, candidate := range all.Agents() {
 		info := candidate.Info()
 		if len(args) == 1 && slices.Contains(info.Flags, args[0]) {
-			return candidate, nil
+			target.Agent = candidate
+			return target, nil
 		}
 		flags = append(flags, info.Flags[0])
 	}
-	return nil, fmt.Errorf("hook requires exactly one integration flag: %s", strings.Join(flags, ", "))
+	return target, fmt.Errorf("hook requires exactly one integration flag: %s", strings.Join(flags, ", "))
 }
 
 // SessionStart says what to tell the user and the model when a session starts.
 // Only the full program sets it.
 var SessionStart func(h *host.Host, agentID, dir string) (forUser, forModel string)
 
-// Hook answers the call on standard input, and returns the exit status.
-func Hook(a agent.Hook) int {
+// Hook answers the event on standard input, and returns the exit status.
+func Hook(target Target) int {
 	// Agents run the call if the hook dies, as it would of writing to a closed pipe.
 	signal.Ignore(syscall.SIGPIPE)
 	h := host.Current()
-	if dir, err := syscall.Getwd(); err == nil { // only shells keep PWD true, and Codex says where its session is in no other way
+	// Only shells keep PWD true, and Codex says where its session is in no other way.
+	if dir, err := syscall.Getwd(); err == nil {
 		h.Env = append(h.Env, "PWD="+dir)
 	}
-	return hook.Run(a, hook.Process{
-		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+	return hook.Run(target.Agent, hook.Process{
+		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Registered: target.Kind,
 		Watch:  func(giveUp func() int) { background.After(hook.Deadline, func() { os.Exit(giveUp()) }) },
 		Agents: all.Agents(), SessionStart: SessionStart,
 	})
@@ -57,15 +71,15 @@ func Main(args []string) int {
 		fmt.Println(version.Number)
 		return 0
 	}
-	a, err := AgentFor(args)
+	target, err := TargetOf(args)
 	if len(args) == 0 && piped(os.Stdin) {
-		a, err = all.Default(), nil
+		target.Agent, err = all.Default(), nil
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	return Hook(a)
+	return Hook(target)
 }
 
 func piped(file *os.File) bool {

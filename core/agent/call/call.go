@@ -14,6 +14,9 @@ type Call struct {
 
 	// Unattended is set when the agent cannot ask, or says that nobody is there.
 	Unattended bool
+	// PromptsOff is set when the user has switched the agent's own permission
+	// prompts off. Somebody may still be there, and be asked by a hook.
+	PromptsOff bool
 	// WorkFolders lists the agent's own folders outside the project (plans,
 	// memory, added directories), as paths or patterns with "*". It may be
 	// slow, and is called only for a write that would otherwise ask.

@@ -87,6 +87,8 @@ func hookLines(text string, registered bool) string {
 	}
 	if registered {
 		marks = append(marks, "hook", "tooluse", "beforetool", "matcher", "timeout", "enabled", "onfailure")
+		marks = append(marks, "sessionstart", "promptsubmit", "submitprompt", "aftertool", `stop"`, `stop'`)
+		marks = append(marks, "beforeagent", "afteragent")
 		marks = append(marks, "failclosed", "async", `"if"`, `"type"`, `"args"`, `"--`)
 	}
 	var lines strings.Builder

@@ -1,0 +1,58 @@
+package hook
+
+import (
+	"strings"
+
+	"safety-net/core/agent"
+	"safety-net/core/guard"
+	"safety-net/core/rule"
+)
+
+// onCall judges a call, logs it, and checkpoints what it may change.
+func (x *exchange) onCall(e agent.Event, undecoded error) agent.Reply {
+	if undecoded != nil {
+		return x.conclude(failed(x.Host, e.Call, undecoded))
+	}
+	d := guard.Check(x.Host, e.Call)
+	if d.Policy == nil { // it failed before it knew whether the level is strict
+		d = failed(x.Host, e.Call, d.Failure)
+	}
+	return x.conclude(d)
+}
+
+// conclude acts on the decision about a call, and words the reply.
+func (x *exchange) conclude(d guard.Decision) agent.Reply {
+	x.settleFor(agent.Reply{Verdict: d.Verdict, Message: d.Message()})
+	reply := record(x.Host, &d)
+	x.settleFor(reply)
+	if reply.Verdict != rule.Deny {
+		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + d.Checkpoint())
+	}
+	return reply
+}
+
+// onSessionStart tells the user and the model how things stand.
+func (x *exchange) onSessionStart(e agent.Event) agent.Reply {
+	reply := e.Silence()
+	if x.SessionStart != nil {
+		reply.Notice, reply.Note = x.SessionStart(x.Host, e.Call.Agent, x.Host.Path(e.Call.Dir))
+	}
+	return reply
+}
+
+// onPrompt hears what the user has asked for.
+func (x *exchange) onPrompt(e agent.Event) agent.Reply {
+	return e.Silence()
+}
+
+// onResult hears how a call ended. An agent that also runs Claude Code's entries
+// reports each result twice, with the same id.
+func (x *exchange) onResult(e agent.Event) agent.Reply {
+	return e.Silence()
+}
+
+// onTurnEnd hears that the agent has finished with a prompt. It may hear so more
+// than once, or, if the agent is interrupted, never.
+func (x *exchange) onTurnEnd(e agent.Event) agent.Reply {
+	return e.Silence()
+}
