@@ -48,7 +48,8 @@ func awk(c command) {
 		program.Code = strings.Join(code, "\n")
 		// Where its output cannot be worked out, it may well resemble its input.
 		output := p.Capture(func(p trace.Process) { script.Run(p, program) })
-		if c.Print(output); strings.Contains(output, word.Output) {
+		c.Print(output)
+		if strings.Contains(output, word.Output) {
 			c.printResembling(input)
 		}
 	}

@@ -13,9 +13,10 @@ import (
 	"safety-net/core/support/word"
 )
 
-const nodeOptions = "-e|--eval= -p|--print -r|--require|--import|--preload= --loader|--experimental-loader= -C|--conditions= " +
-	"--input-type= --env-file|--env-file-if-exists= --title= --run= --cwd= --inspect-port= --watch-path= --test-name-pattern= " +
-	"--test-reporter= --disable-warning= --tsconfig= -P|--project= -O|--compiler-options= --filter|-F= --config="
+const nodeOptions = "-e|--eval= -p|--print -r|--require|--import|--preload= --loader|--experimental-loader= " +
+	"-C|--conditions= --input-type= --env-file|--env-file-if-exists= --title= --run= --cwd= " +
+	"--inspect-port= --watch-path= --test-name-pattern= --test-reporter= --disable-warning= " +
+	"--tsconfig= -P|--project= -O|--compiler-options= --filter|-F= --config="
 
 var interpreters = []model{
 	{"python pypy py pythonw ipython", "", leading, python},
@@ -123,7 +124,8 @@ func (c command) runModule(module string) {
 	switch module {
 	case "json.tool", "json":
 		files := option.Parse(c.Operands, "--indent=", 0).Operands
-		if text := c.DerivedFrom(c.readAll(files[:min(len(files), 1)])); len(files) > 1 {
+		text := c.DerivedFrom(c.readAll(files[:min(len(files), 1)]))
+		if len(files) > 1 {
 			c.Write(files[1], text)
 		} else {
 			c.Print(text + "\n")
@@ -149,7 +151,8 @@ func node(c command) {
 	}
 	code := c.Values("-e")
 	if c.Has("-p") && len(code) == 0 {
-		if code = []string{c.Value("-p")}; code[0] == "" {
+		code = []string{c.Value("-p")}
+		if code[0] == "" {
 			code[0], c.Operands = c.Operand(0), c.From(1)
 		}
 	}

@@ -11,8 +11,9 @@ import (
 const untracedLanguages = "lua luajit r rscript julia osascript elixir"
 
 func untracedOneLiner(c command) {
+	runners := []string{"os.execute", "io.popen", "system", "shell", "do shell script", "do script", "run"}
 	for _, code := range c.Values("-e") {
-		for _, call := range []string{"os.execute", "io.popen", "system", "shell", "do shell script", "do script", "run"} {
+		for _, call := range runners {
 			for _, literal := range literalsAfter(code, call) {
 				c.Shell(literal)
 			}
@@ -36,11 +37,13 @@ func literalsAfter(code, call string) (literals []string) {
 		}
 		code = after
 		argument := strings.TrimLeft(after, "( ")
-		if before != "" && ascii.InName(before[len(before)-1]) || !strings.ContainsRune("\"'`", rune(ascii.At(argument, 0))) {
+		endsLongerName := before != "" && ascii.InName(before[len(before)-1])
+		if endsLongerName || !strings.ContainsRune("\"'`", rune(ascii.At(argument, 0))) {
 			continue
 		}
 		for end := 1; end < len(argument); end++ {
-			if code = argument[end:]; argument[end] == '\\' {
+			code = argument[end:]
+			if argument[end] == '\\' {
 				end++
 			} else if argument[end] == argument[0] {
 				literals = append(literals, strings.ReplaceAll(argument[1:end], `\`+argument[:1], argument[:1]))

@@ -180,19 +180,3 @@ func (p *picker) pickItems(v value) value {
 	v.list = &copied
 	return v
 }
-
-// spread adds the items of a list to another. The items of its other alternatives
-// become alternatives at the same positions.
-func (m *machine) spread(from value, into *list) {
-	start := len(into.items)
-	into.extend(from.list)
-	for _, other := range from.alternatives()[1:] {
-		for i, item := range other.itemsOrSelf() {
-			if start+i >= len(into.items) {
-				into.add("", text(""))
-			}
-			at := min(start+i, len(into.items)-1)
-			into.items[at] = m.joinValues(into.items[at], item, other.unlikely)
-		}
-	}
-}

@@ -1,11 +1,15 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"safety-net/core/support/word"
 )
+
+// This file works out a program's options from its real arguments, for argparse, Click and
+// Typer. Without it, every script with a --reset option would look as if it always reset.
 
 // commandLine is a program's arguments, and the options that it has declared.
 type commandLine struct {
@@ -13,6 +17,10 @@ type commandLine struct {
 	options      list
 	operandTaken bool
 	subcommand   *function // that a library will call for these arguments
+
+	// A decorator says that the next function is a subcommand, and may give it a name.
+	nextIsCommand bool
+	nextCommand   string
 }
 
 func newCommandLine(args []string) commandLine {
@@ -48,7 +56,8 @@ func addOption(c *call) value {
 	if target, ok := c.args.get("dest"); ok {
 		name = target.word()
 	}
-	if name = strings.ReplaceAll(strings.TrimLeft(name, "-"), "-", "_"); known && c.arguments.list.exact && name != "" {
+	name = strings.ReplaceAll(strings.TrimLeft(name, "-"), "-", "_")
+	if known && c.arguments.list.exact && name != "" {
 		c.options.add(name, v)
 	}
 	return value{}
@@ -62,7 +71,8 @@ func (c *call) optionValue(flags []string) (v value, known bool) {
 		// Only a lone operand is sure not to be the value of some option.
 		_, several := c.args.get("nargs")
 		if len(args) == 1 && !strings.HasPrefix(args[0], "-") && !c.operandTaken {
-			if c.operandTaken = true; several && c.arg(len(c.given), "nargs").text != "?" {
+			c.operandTaken = true
+			if several && c.arg(len(c.given), "nargs").text != "?" {
 				return texts(args), true
 			}
 			return text(args[0]), true
@@ -125,4 +135,26 @@ func setDefaults(c *call) value {
 		}
 	}
 	return value{}
+}
+
+// decorate reads a decorator's line. Only Click's and Typer's @….command means anything here.
+func (m *machine) decorate(line tokens) {
+	rest := line.rest()
+	name := dotted(rest.until(func(t token) bool { return t.kind == parens }))
+	if strings.HasSuffix(name, ".command") {
+		_, arguments := rest.next()
+		m.nextIsCommand, m.nextCommand = true, ""
+		if arguments.peek().kind == stringToken {
+			m.nextCommand = arguments.peek().text
+		}
+	}
+	m.sequence(line)
+}
+
+// noteCommand remembers a function that is declared as the subcommand which the arguments ask for.
+func (m *machine) noteCommand(fn *function) {
+	if m.nextIsCommand && m.namesCommand(cmp.Or(m.nextCommand, dashed(fn.name))) {
+		m.subcommand = fn
+	}
+	m.nextIsCommand = false
 }

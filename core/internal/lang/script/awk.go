@@ -9,6 +9,13 @@ import (
 	"safety-net/core/support/word"
 )
 
+var awkLibrary = []row{
+	{"system", awkSystem},
+	{"sprintf", sprintf},
+	{"substr tolower toupper gensub", fromArguments},
+	{"=ENVIRON", environment},
+}
+
 // rules runs an awk program: each of its patterns and actions, once.
 func (m *machine) rules(ts tokens) {
 	m.hoist(ts)
@@ -21,7 +28,8 @@ func (m *machine) rules(ts tokens) {
 		}
 		m.p = m.p.WithInput(matching(input, pattern))
 		m.under(unfiltered, func() {
-			if m.sequence(pattern); t.kind == braces {
+			m.sequence(pattern)
+			if t.kind == braces {
 				m.block(body)
 			} else {
 				m.awkPrint(&body)
@@ -60,7 +68,8 @@ func (m *machine) field(name string, ts *tokens) value {
 	}
 	input := m.p.Input()
 	m.p.Spend(len(input) / 1024)
-	if line := strings.TrimSuffix(input, "\n"); listsPaths(line) && !strings.Contains(line, "\n") && word.In(name, "$0 $1 $NF") {
+	line := strings.TrimSuffix(input, "\n")
+	if listsPaths(line) && !strings.Contains(line, "\n") && word.In(name, "$0 $1 $NF") {
 		return text(line)
 	}
 	by, _ := m.scope.find("FS")
@@ -69,7 +78,7 @@ func (m *machine) field(name string, ts *tokens) value {
 	}
 	holes := strings.TrimSuffix(m.p.DerivedFrom(input), word.Output)
 	if name == "$1" && word.In(by.text, "= [=]") {
-		holes = strings.ReplaceAll(holes, word.Credential, "") // only the names of NAME=value lines
+		holes = strings.ReplaceAll(holes, word.Credential, "") // This is only the names of NAME=value lines.
 	}
 	return value{text: word.Input + holes}
 }

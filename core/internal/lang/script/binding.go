@@ -24,7 +24,7 @@ func (m *machine) pass(fn *function, args *list) {
 		parameter := parameters.before(",")
 		parameters.next()
 		for m.family == php && len(parameter) > 1 && !strings.HasPrefix(parameter.peek().text, "$") {
-			parameter.next() // a type
+			parameter.next() // This is a type.
 		}
 		if m.family == python && parameter.peek().is("self cls") {
 			continue
@@ -34,7 +34,8 @@ func (m *machine) pass(fn *function, args *list) {
 		if args != nil && target.peek().kind == nameToken {
 			v, found = args.get(target.peek().text)
 		}
-		switch parameter.before("="); {
+		parameter.before("=")
+		switch {
 		case found || args == nil:
 		case gathers:
 			v, given = listOf(given...), nil
@@ -71,7 +72,8 @@ func (m *machine) bind(target tokens, v value, set func(string, value)) {
 			}
 			item := m.imported(v, key.text)
 			_, isGiven := v.field(key.text)
-			if field.before("="); field.accept("=") && (item.kind == noneKind || v.kind == listKind && !isGiven) {
+			field.before("=")
+			if field.accept("=") && (item.kind == noneKind || v.kind == listKind && !isGiven) {
 				item = m.sequence(field)
 				item.uncertain = true
 			}
@@ -89,6 +91,7 @@ func (m *machine) bindAll(targets tokens, v value, set func(string, value)) {
 	}
 }
 
+// unpack gives each of several targets its item of v.
 func (m *machine) unpack(targets tokens, v value, set func(string, value)) {
 	for i := 0; len(targets) > 0; i++ {
 		target := targets.before(",")
@@ -97,7 +100,7 @@ func (m *machine) unpack(targets tokens, v value, set func(string, value)) {
 		switch {
 		case target.accept("* ..."):
 			item = m.slice(v, number(i), value{kind: noneKind})
-		case v.kind != listKind && i > 0: // of a name and its value, only the second is secret
+		case v.kind != listKind && i > 0: // Of a name and its value, only the second is secret.
 			item = m.derived(v)
 		case v.kind != listKind && m.family == perl:
 			item = v

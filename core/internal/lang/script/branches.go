@@ -1,5 +1,7 @@
 package script
 
+import "slices"
+
 // This file reads the statements that choose between paths. Each becomes a [fork].
 
 // atClause reports whether the next statement starts with one of the keywords, and moves to it.
@@ -82,10 +84,10 @@ func (m *machine) matchExpression(ts *tokens) value {
 // cases runs the body of a switch. Labels with no code between them share an arm.
 func (m *machine) cases(subject value, ts tokens) {
 	f := m.newFork()
-	isLabel := func(t token) bool { return t.is("case default") }
-	var byDefault tokens // It is the last arm, wherever it is written.
+	var byDefault tokens // The default is the last arm, wherever it is written.
 	holds, isDefault := no, false
-	for ts.until(isLabel); len(ts) > 0; {
+	ts.until(isLabel)
+	for len(ts) > 0 {
 		keyword, _ := ts.next()
 		if keyword.is("case") {
 			holds = either(holds, m.equal(subject, m.sequence(ts.before(":"))))
@@ -93,8 +95,8 @@ func (m *machine) cases(subject value, ts tokens) {
 			isDefault = true
 		}
 		ts.accept(":")
-		body := ts.until(isLabel)
-		if len(body) == 0 {
+		body := ts
+		if len(ts.until(isLabel)) == 0 {
 			continue
 		}
 		if isDefault {
@@ -108,8 +110,21 @@ func (m *machine) cases(subject value, ts tokens) {
 	f.join()
 }
 
-func (m *machine) caseBody(body tokens) value {
-	m.block(body)
+func isLabel(t token) bool { return t.is("case default") }
+
+// caseBody runs the code after a label. It falls through to the next label's only if it
+// has no way out at all, since a way out that is inside a branch is not seen to be taken.
+func (m *machine) caseBody(ts tokens) value {
+	isWayOut := func(t token) bool { return t.is("break continue return throw exit die") }
+	for len(ts) > 0 {
+		body := ts.until(isLabel)
+		m.block(body)
+		if slices.ContainsFunc(body, isWayOut) || m.flow != running || !m.mayRepeat(body) {
+			break
+		}
+		ts.before(":")
+		ts.next()
+	}
 	if m.flow == leavingTurn { // A break ends only the switch.
 		m.flow = running
 	}

@@ -4,20 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"safety-net/core/internal/ascii"
-	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
-
-// call is one use of a library function. A method's receiver is its first argument.
-type call struct {
-	*machine
-	name    string // without its module
-	args    *list
-	given   []value // the arguments that have only a position
-	written string
-	client  *client // that the call is made on, if any
-}
 
 // perform runs a library's function, once for each way that its arguments may be.
 func (m *machine) perform(do action, name string, args *list, site span) value {
@@ -146,7 +134,7 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 	case receiver.kind == rowsKind && word.In(name, emptyingMethods+" "+keepingMethods):
 		do = onRows
 	case receiver.kind == rowsKind && name != "then":
-		all.items[0] = value{} // it may filter them
+		all.items[0] = value{} // The method may filter the rows.
 	}
 	if do == nil && m.family != python && m.family != javaScript {
 		do = m.lookup(".=" + name)
@@ -159,150 +147,4 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 		return m.performOnce(do, name, all, site)
 	}
 	return m.perform(do, name, all, site)
-}
-
-// unknownCall uses its arguments without passing them on, as a client uses a token.
-func unknownCall(c *call) value {
-	c.mayChangeLists()
-	result := value{client: cmp.Or(c.client, c.clientOfUnknownCall())}
-	c.callBack(c.name, c.args, result)
-	// read, read_csv or readConfig, but not reader or readlink.
-	if rest, ok := strings.CutPrefix(c.name, "read"); ok && ascii.At(rest, 0) < 'a' && !strings.Contains(rest, "Dir") {
-		for _, arg := range c.given {
-			if arg.kind == textKind && arg.known() && !strings.ContainsAny(arg.text, "\n:") {
-				return c.derived(text(c.step().Read(arg.text)))
-			}
-		}
-	}
-	return result
-}
-
-func unknownMethod(c *call) value {
-	c.mayChangeLists()
-	receiver := c.arg(0)
-	if receiver.kind == unknownKind && receiver.text == "" {
-		return unknownCall(c)
-	}
-	if result := c.callBack(c.name, c.args, c.derived(receiver).carrying(c.client)); c.name == "then" {
-		return result
-	}
-	if receiver.kind == connectionKind {
-		return receiver
-	}
-	if receiver.kind == fileKind {
-		return value{}
-	}
-	return c.derived(receiver)
-}
-
-// mayChangeLists notes that a call which is not known may change the lists that it is given.
-func (c *call) mayChangeLists() {
-	for _, arg := range c.given {
-		if arg.kind == listKind {
-			arg.list.exact = false
-		}
-	}
-}
-
-func (c *call) step() trace.Process { return c.machine.step(c.written) }
-
-// arg is the argument at a position, or else the one with one of the names.
-func (c *call) arg(i int, names ...string) value {
-	if i < len(c.given) {
-		return c.given[i]
-	}
-	for _, name := range names {
-		if v, ok := c.args.get(name); ok {
-			return v
-		}
-	}
-	return value{kind: noneKind}
-}
-
-func (c *call) word(i int) string { return c.arg(i).word() }
-
-// path is an argument that names a file.
-func (c *call) path(i int) string {
-	names := []string{"path", "file", "filename", "name", "src", "top"}
-	if i > 0 {
-		names = []string{"dst", "target"}
-	}
-	return c.pathWord(c.arg(i, names...))
-}
-
-func (c *call) pathWord(v value) string {
-	if v.kind == listKind || v.kind == numberKind {
-		return word.Given
-	}
-	return withoutScheme(c.afterFilter(v).word())
-}
-
-// option finds a named argument, or a field of a table that is an argument.
-func (c *call) option(names string) (value, bool) {
-	for name := range strings.SplitSeq(names, " ") {
-		if v, ok := c.args.get(name); ok {
-			return v, true
-		}
-		for _, arg := range c.given {
-			if arg.kind == listKind {
-				if v, ok := arg.list.get(name); ok {
-					return v, true
-				}
-			}
-		}
-	}
-	return value{}, false
-}
-
-func (c *call) isOn(names string) bool {
-	v, ok := c.option(names)
-	return ok && v.holds() != no
-}
-
-// flat is the positional arguments with lists opened, and without options and callbacks.
-func (c *call) flat() []value {
-	var all []value
-	for _, arg := range c.given {
-		switch {
-		case arg.kind == functionKind || arg.isTable():
-		case arg.kind == listKind:
-			all = append(all, arg.list.items...)
-		default:
-			all = append(all, arg)
-		}
-	}
-	return all
-}
-
-// yield hands a result to the call's callback or block, if it has one.
-func (c *call) yield(result value) value {
-	for _, arg := range c.given {
-		if arg.kind != functionKind {
-			continue
-		}
-		if c.family == javaScript {
-			c.under(unfiltered, func() { c.invoke(arg.fn, listOf(value{}, result).list) })
-			return result
-		}
-		return c.invoke(arg.fn, listOf(result).list)
-	}
-	return result
-}
-
-func nothing(*call) value  { return value{} }
-func same(c *call) value   { return c.arg(0) }
-func opaque(c *call) value { return c.derived(c.args.items...) }
-
-func exit(c *call) value {
-	if c.arg(0).kind == textKind {
-		c.step().ShowAgent(c.word(0))
-	}
-	c.leave(exiting)
-	return value{}
-}
-
-// operands is [call.flat] without the receiver of a method.
-func (c *call) operands() []value {
-	rest := call{given: c.given[min(1, len(c.given)):]}
-	return rest.flat()
 }

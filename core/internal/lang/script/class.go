@@ -1,14 +1,11 @@
 package script
 
-import "maps"
-
 // class is one that the program defines, or a module of Ruby.
 type class struct {
 	base      *class
 	methods   map[string]*function
 	constants *scope
-	fields    []string // as a data class of Python declares them
-	latest    value    // the instance for a method that no call was seen to reach
+	latest    value // the instance for a method that no call was seen to reach
 }
 
 func newClass(base *class, constants *scope) value {
@@ -30,11 +27,12 @@ func (m *machine) class(ts *tokens) value {
 		return value{}
 	}
 	v, _ := m.scope.find(name.text)
-	if v.kind != classKind || m.family != ruby { // which can add to a class later
+	if v.kind != classKind || m.family != ruby { // Ruby can add to a class later.
 		v = newClass(m.baseClass(header.rest()), &scope{parent: m.scope})
 	}
 	m.define(name.text, v)
-	m.enter(frame{module: m.module, source: m.source, scope: v.list.class.constants, self: v, defining: v.list.class}, func() {
+	inside := frame{module: m.module, source: m.source, scope: v.list.class.constants, self: v, defining: v.list.class}
+	m.enter(inside, func() {
 		if m.family != javaScript {
 			m.block(body)
 			return
@@ -59,7 +57,10 @@ func (m *machine) classMembers(body tokens) {
 	for len(body) > 0 {
 		if name, v, ok := m.method(&body); ok {
 			m.declare(name, v)
-		} else if field, _ := body.next(); field.kind == nameToken && body.accept("=") {
+			continue
+		}
+		field, _ := body.next()
+		if field.kind == nameToken && body.accept("=") {
 			m.define(field.text, m.expression(&body, 0))
 		}
 	}
@@ -70,7 +71,13 @@ func (m *machine) method(ts *tokens) (string, value, bool) {
 	ahead := *ts
 	name, _ := ahead.next()
 	group, parameters := ahead.next()
-	if name.kind != nameToken || name.text == "function" || group.kind != parens || !isBody(ahead.peek()) && (!ahead.peek().is(":") || !ahead.within(isBody)) {
+	if name.kind != nameToken || name.text == "function" || group.kind != parens {
+		return "", value{}, false
+	}
+	if ahead.peek().is(":") { // TypeScript gives the type of the result.
+		ahead.within(isBody)
+	}
+	if !isBody(ahead.peek()) {
 		return "", value{}, false
 	}
 	_, body := ahead.next()
@@ -92,11 +99,13 @@ func classMember(of value, name string) (value, bool) {
 	return value{}, false
 }
 
+// boundTo makes self the receiver of the method's next call.
 func boundTo(self, method value) value {
 	method.fn.self = &self
 	return method
 }
 
+// construct makes an instance of a class.
 func (m *machine) construct(of *class, args *list) value {
 	instance := value{kind: instanceKind, list: &list{class: of}}
 	of.latest = instance
@@ -104,17 +113,15 @@ func (m *machine) construct(of *class, args *list) value {
 	return instance
 }
 
+// initialize runs the constructor. Without one, named arguments become fields, as in a data class.
 func (m *machine) initialize(instance value, args *list) {
-	name := [...]string{python: "__init__", javaScript: "constructor", ruby: "initialize", php: "__construct", awk: ""}[m.family]
-	if constructor, _ := classMember(instance, name); constructor.kind == functionKind {
+	if constructor, _ := classMember(instance, m.constructor); constructor.kind == functionKind {
 		m.invoke(constructor.fn, args)
 		return
 	}
 	for i, v := range args.items {
 		if key := args.key(i); key != "" {
 			instance.list.add(key, v)
-		} else if fields := instance.list.class.fields; i < len(fields) {
-			instance.list.add(fields[i], v)
 		}
 	}
 }
@@ -133,15 +140,6 @@ func (m *machine) callInherited(name string, args *list) value {
 		m.initialize(m.self, args)
 	} else if method, _ := classMember(m.self, name); method.kind == functionKind {
 		return m.invoke(method.fn, args)
-	}
-	return value{}
-}
-
-// include gives the methods of a module of Ruby to the class at hand.
-func include(c *call) value {
-	if from := c.arg(0); from.kind == classKind && c.self.list.class != nil {
-		c.p.Spend(len(from.list.class.methods) / 16)
-		maps.Copy(c.self.list.class.methods, from.list.class.methods)
 	}
 	return value{}
 }

@@ -37,9 +37,11 @@ func push(c *call) value {
 func shift(c *call) value {
 	from := c.arg(0)
 	if c.family == perl {
-		if from, _ = c.scope.find("$_"); len(c.given) > 0 {
+		from, _ = c.scope.find("$_")
+		if len(c.given) > 0 {
 			return c.given[0]
-		} else if c.scope.parent == nil {
+		}
+		if c.scope.parent == nil {
 			from = c.arguments
 		}
 	}
@@ -53,7 +55,8 @@ func shift(c *call) value {
 
 // pop is an item of a list or a table. It stays there, since a loop may take any of them.
 func pop(c *call) value {
-	if c.mayChangeLists(); c.arg(0).kind == listKind && len(c.given) == 1 {
+	c.mayChangeLists()
+	if c.arg(0).kind == listKind && len(c.given) == 1 {
 		return c.index(c.arg(0), value{})
 	}
 	return get(c)

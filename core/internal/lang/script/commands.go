@@ -54,6 +54,7 @@ func (c *call) start(words []value, viaShell bool) string {
 	})
 }
 
+// commandWords is the command that a call is given, as one string or as words.
 func (c *call) commandWords() []value {
 	if args, ok := c.option("args cmd"); ok {
 		return append(c.flat(), args.itemsOrSelf()...)
@@ -92,7 +93,8 @@ func command(c *call) value {
 func (c *call) pipeTo(words []value) value {
 	quoted := make([]string, len(words))
 	for i, v := range words {
-		if quoted[i] = v.word(); len(words) > 1 {
+		quoted[i] = v.word()
+		if len(words) > 1 {
 			quoted[i] = word.Quote(quoted[i])
 		}
 	}
@@ -123,6 +125,8 @@ func commandOutput(c *call) value {
 	return c.yield(outputOf(printed))
 }
 
+// shellOutput is popen and its kind, whose mode says whether the command is read from or written
+// to.
 func shellOutput(c *call) value {
 	if len(c.given) > 1 && c.arg(1).text == "w" {
 		c.shell(c.step(), c.word(0))
@@ -162,38 +166,4 @@ func (m *machine) tagged(tag place, ts *tokens) value {
 		return m.perform(query, name, listOf(value{}, content).list, t.to(t))
 	}
 	return content
-}
-
-func evaluate(c *call) (result value) {
-	code := c.word(0)
-	if c.name == "Function" && len(c.given) > 0 {
-		code = c.word(len(c.given) - 1)
-	}
-	if c.arg(0).kind == functionKind {
-		return c.invoke(c.arg(0).fn, nil)
-	}
-	if file, ok := c.p.SourceOf(code); ok {
-		c.given = []value{text(file)}
-		return runFile(c)
-	}
-	if code = c.p.FillIn(code); !c.step().CheckCode(code) {
-		c.noteComputed(code)
-		return value{}
-	}
-	c.p.Spend(len(code) / 16)
-	c.p.Nested(func() {
-		source := c.source
-		result = c.block(c.read(code))
-		c.source = source
-	})
-	return result
-}
-
-func runFile(c *call) value {
-	c.step().TraceFile(c.path(0), func(p trace.Process, code string) {
-		script := c.program
-		script.Code, script.File, script.PrintsResult = code, c.path(0), false
-		Run(p, script)
-	})
-	return value{}
 }

@@ -31,7 +31,9 @@ func both(a, b condition) condition {
 	if a == no || b == no {
 		return no
 	}
-	return condition{answer: min(a.answer, b.answer), filters: a.filters || b.filters, unlikely: a.unlikely || b.unlikely}
+	return condition{
+		answer: min(a.answer, b.answer), filters: a.filters || b.filters, unlikely: a.unlikely || b.unlikely,
+	}
 }
 
 func either(a, b condition) condition {

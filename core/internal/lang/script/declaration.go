@@ -37,7 +37,8 @@ func (m *machine) variableDeclaration(ts *tokens) {
 	ts.next()
 	for more := true; more; more = ts.accept(",") {
 		target := *ts
-		if ts.next(); ts.peek().is(":") {
+		ts.next()
+		if ts.peek().is(":") {
 			ts.within(func(t token) bool { return t.is("=") })
 		}
 		var v value

@@ -25,7 +25,8 @@ func (m *machine) variables() value {
 	all := listOf()
 	for _, secrets := range []bool{true, false} {
 		for _, entry := range m.p.Environ() {
-			if name, content, _ := strings.Cut(entry, "="); name != "" && strings.Contains(content, word.Credential) == secrets {
+			name, content, _ := strings.Cut(entry, "=")
+			if name != "" && strings.Contains(content, word.Credential) == secrets {
 				all.list.add(name, text(content))
 			}
 		}
@@ -46,7 +47,7 @@ func (m *machine) variable(name string) value {
 	}
 	absent := value{kind: noneKind, uncertain: m.p.TracesInFull()}
 	if m.family != python && m.family != javaScript {
-		absent.text = word.Unset // these turn it into empty text
+		absent.text = word.Unset // These languages turn it into empty text.
 	}
 	return absent
 }
@@ -116,4 +117,10 @@ func (m *machine) loadSettings(file string) {
 			}
 		}
 	}
+}
+
+// loadDotenv is Python's load_dotenv, which returns only whether it found a file.
+func loadDotenv(c *call) value {
+	loadSettings(c)
+	return boolean(unfiltered)
 }

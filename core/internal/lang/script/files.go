@@ -9,6 +9,7 @@ import (
 	"safety-net/core/support/word"
 )
 
+// remove deletes the files that a call names. Perl and Ruby take any number of them.
 func (c *call) remove(recursive bool) value {
 	targets := c.flat()
 	if c.family != perl && c.family != ruby && c.arg(0).kind != listKind {

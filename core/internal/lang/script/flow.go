@@ -33,51 +33,30 @@ func (m *machine) under(holds condition, f func()) {
 	m.flow, m.unlikely = flow, wasUnlikely
 }
 
+// leave passes over the statements up to the end of the turn, the function or the program.
 func (m *machine) leave(how flow) {
 	if !m.skipping {
 		m.flow = how
 	}
 }
 
-// deeper runs f one level down. The first levels are too common to be charged for.
-func (m *machine) deeper(f func()) {
-	const free, stepsPerWork = 100, 16
-	if m.steps++; m.steps%stepsPerWork == 0 {
-		m.p.Spend(1)
+// jump runs return, raise, break and their kind.
+func (m *machine) jump(ts *tokens) {
+	keyword, _ := ts.next()
+	if !keyword.is("return raise throw") {
+		m.leave(leavingTurn)
+		return
 	}
-	if m.depth++; m.depth > free {
-		m.p.Nested(f)
+	var v value
+	if m.family == python {
+		v = m.sequence(ts.before(""))
 	} else {
-		f()
+		v = m.expression(ts, wordLevel)
 	}
-	m.depth--
-}
-
-// mayRepeat reports whether code can be traced once more. A script that has
-// used up its allowance is still traced to its end, each part once. The call's
-// own code is traced in full or refused.
-func (m *machine) mayRepeat(code tokens) bool {
-	if m.inLibrary() {
-		return m.imports.mayRepeat(code)
+	if !m.skipping && keyword.text == "return" && (v.kind != noneKind || m.openBranches == 0) {
+		m.addResult(v)
 	}
-	if m.repeats -= len(code) + 1; m.repeats > 0 {
-		return true
+	if keyword.text != "return" || m.scope.parent != nil { // A return at the top is in a function that was misread.
+		m.leave(returning)
 	}
-	if !m.p.TracesInFull() {
-		return false
-	}
-	m.p.Spend(len(code) + 1)
-	return true
-}
-
-// mayTryWay is [machine.mayRepeat] for one more combination of alternatives. These
-// have their own allowance, so that they never crowd out a script's main path.
-func (m *machine) mayTryWay() bool {
-	const waysPerScript = 2_000
-	if m.p.TracesInFull() {
-		m.p.Spend(1)
-		return true
-	}
-	m.waysTried++
-	return m.waysTried <= waysPerScript
 }

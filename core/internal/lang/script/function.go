@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"safety-net/core/internal/trace"
-	"safety-net/core/support/word"
 )
 
 // function is one that the program defines.
@@ -13,9 +12,8 @@ type function struct {
 	name       string
 	parameters tokens
 	body       tokens
-	expression bool // the body is one expression
-	property   bool // taking it from an instance calls it
-	block      bool // it is written after a call, as in Perl's map
+	expression bool // The body is one expression.
+	block      bool // It is written after a call, as in Perl's map.
 
 	module *module
 	source string
@@ -37,7 +35,7 @@ func (m *machine) function(parameters, body tokens, expression bool) value {
 // hoist defines the functions of a block, which may be called above their definitions.
 func (m *machine) hoist(ts tokens) {
 	for m.family != python && m.family != ruby && m.defining == nil && len(ts) > 0 {
-		if t := ts.peek(); t.kind == nameToken && (t.text == "function" || t.text == "sub") && ts.rest().peek().kind == nameToken {
+		if ts.peek().is("function sub") && ts.rest().peek().kind == nameToken {
 			m.definition(&ts)
 		} else {
 			ts.next()
@@ -64,22 +62,25 @@ func (m *machine) definition(ts *tokens) value {
 		return value{}
 	}
 	_, body := ts.next()
-	if known, _ := m.scope.find(name.text); known.fn != nil && len(body) > 0 && len(known.fn.body) > 0 && &known.fn.body[0] == &body[0] {
-		return known // it was hoisted
+	if known, _ := m.scope.find(name.text); known.fn != nil && known.fn.body.startsAt(body) {
+		return known // It was hoisted.
 	}
 	v := m.function(parameters, body, false)
 	m.declare(name.text, v)
 	return v
 }
 
+// declare gives a function its name, in the current scope or class.
 func (m *machine) declare(name string, v value) {
 	if name == "" || m.skipping {
 		return
 	}
-	if v.fn.name = name; m.module == m.imports.main && len(m.functions) < maxFunctions {
+	v.fn.name = name
+	if m.module == m.imports.main && len(m.functions) < maxFunctions {
 		m.functions = append(m.functions, v.fn)
 	}
-	if m.applyDecorators(v.fn); m.defining == nil {
+	m.noteCommand(v.fn)
+	if m.defining == nil {
 		m.define(name, v)
 	} else {
 		v.fn.self, m.defining.methods[name] = &m.defining.latest, v.fn
@@ -112,33 +113,49 @@ func (m *machine) blockArgument(ts *tokens) value {
 
 // invoke runs a function. Without a list, its arguments are unknown.
 func (m *machine) invoke(fn *function, args *list) (result value) {
-	const blindCalls, shortBody = 2, 64 // more calls would only repeat the effects
-	withoutFacts := args == nil || !slices.ContainsFunc(args.items, value.matters)
-	if m.skipping || fn.active || withoutFacts && fn.calls >= blindCalls && len(fn.body) > shortBody || fn.calls > 0 && !m.mayRepeat(fn.body) {
+	if m.skipping || !m.mayInvoke(fn, args) {
 		return result
 	}
 	fn.calls++
 	fn.active = true
-	inner := frame{module: fn.module, source: fn.source, scope: &scope{parent: fn.scope, openedIn: m.overwritten}, self: *cmp.Or(fn.self, &m.self)}
+	locals := &scope{parent: fn.scope, openedIn: m.overwritten}
+	inner := frame{module: fn.module, source: fn.source, scope: locals, self: *cmp.Or(fn.self, &m.self)}
 	m.enter(inner, func() {
-		if m.pass(fn, args); fn.expression {
+		m.pass(fn, args)
+		if fn.expression {
 			m.result = m.sequence(fn.body)
-		} else if last := m.block(fn.body); m.flow == running && (m.family == ruby || m.family == perl) {
-			m.addResult(last)
+		} else {
+			last := m.block(fn.body)
+			if m.flow == running && (m.family == ruby || m.family == perl) { // These return their last value.
+				m.addResult(last)
+			}
 		}
 		result = m.result
 	})
-	if fn.active = false; m.flow != exiting {
+	fn.active = false
+	if m.flow != exiting {
 		m.flow = running
 	}
 	return result
+}
+
+// mayInvoke reports whether one more call of a function is worth tracing. A call from
+// within itself, or yet another with nothing known of its arguments, would only repeat the effects.
+func (m *machine) mayInvoke(fn *function, args *list) bool {
+	const mostUnknownCalls, shortBody = 2, 64
+	isUnknown := args == nil || !slices.ContainsFunc(args.items, value.matters)
+	if fn.active || isUnknown && fn.calls >= mostUnknownCalls && len(fn.body) > shortBody {
+		return false
+	}
+	return fn.calls == 0 || m.mayRepeat(fn.body)
 }
 
 // enter runs f in another frame. Code that is stored in a file is judged as a
 // script, whoever calls it.
 func (m *machine) enter(inner frame, f func()) {
 	outer := m.position
-	if m.frame = inner; inner.module == outer.module || !inner.module.stored {
+	m.frame = inner
+	if inner.module == outer.module || !inner.module.stored {
 		f()
 		m.frame = outer.frame
 		return
@@ -151,58 +168,28 @@ func (m *machine) enter(inner frame, f func()) {
 		end = m.position
 	})
 	m.position = end
-	if m.frame, m.p = outer.frame, outer.p; end.p.Dir() != outer.p.Dir() {
+	m.frame, m.p = outer.frame, outer.p
+	if end.p.Dir() != outer.p.Dir() {
 		m.p = m.p.In(end.p.Dir())
 	}
 }
 
-// callBack runs the functions that are handed to a call which is not known.
-func (m *machine) callBack(name string, args *list, with value) (result value) {
-	const prompt = "then finally setTimeout setImmediate setInterval nextTick Promise Thread Process register submit run " +
-		"at_exit new start tap times each each_line forEach map"
-	// Other events wait for a user or a peer.
-	const usualEvents = "data line end finish close exit beforeExit open connect connected ready listening response"
-	isUsual := func(event value) bool { return event.known() && word.In(event.text, usualEvents) }
-	holds := unlikely
-	if word.In(name, prompt) || word.In(name, "on once") && slices.ContainsFunc(args.items, isUsual) {
-		holds = unfiltered
+// addResult notes a value that the current function may return.
+func (m *machine) addResult(v value) {
+	v.uncertain = v.uncertain || m.openBranches > 0
+	if m.result.uncertain {
+		v = m.orElse(v, m.result)
 	}
-	for i, arg := range args.items {
-		if arg.kind != functionKind && arg.kind != symbolKind {
-			continue
-		}
-		given := []value{with, with}
-		if passed, ok := args.get("args"); ok && passed.kind == listKind {
-			given = passed.list.items
-		} else if arg.kind == symbolKind && word.In(name, "submit register") {
-			given = args.items[i+1:]
-		} else if arg.kind == symbolKind {
-			continue
-		}
-		if arg.kind == symbolKind && m.lookup(arg.text) != nil || arg.kind == functionKind {
-			m.under(holds, func() {
-				m.deeper(func() { result = m.call(arg, listOf(slices.Clone(given)...).list, span{}) })
-			})
-		}
-	}
-	return result
+	m.result = v
 }
 
-func settled(c *call) value {
-	if c.name == "then" && c.arg(1).kind == symbolKind {
-		return c.call(c.arg(1), listOf(c.arg(0)).list, span{})
+// generate adds to what a generator gives.
+func (m *machine) generate(item value) value {
+	if !m.skipping && m.family != ruby { // Ruby's yield calls a block.
+		if m.result.kind != listKind {
+			m.result = listOf()
+		}
+		m.result.list.add("", m.afterFilter(item))
 	}
-	if c.name == "then" {
-		return c.callBack(c.name, c.args, c.arg(0))
-	}
-	c.callBack(c.name, c.args, value{})
-	return c.arg(0)
-}
-
-// partial is followed for a library's function that is given only options.
-func partial(c *call) value {
-	if len(c.given) == 1 && c.arg(0).kind == symbolKind {
-		return c.arg(0)
-	}
-	return unknownCall(c)
+	return value{}
 }

@@ -18,13 +18,15 @@ func dotted(ts tokens) string {
 	return name.String()
 }
 
+// pythonImport runs "import a.b as c" or "from a import b, c".
 func (m *machine) pythonImport(ts tokens) {
 	var from value
 	isFrom := ts.accept("from")
 	if isFrom {
 		from = m.pythonModule(dotted(ts.before("import")))
 	}
-	if ts.next(); ts.peek().kind == parens {
+	ts.next()
+	if ts.peek().kind == parens {
 		_, ts = ts.next()
 	}
 	for ; len(ts) > 0 && !m.skipping; ts.next() {
@@ -54,7 +56,8 @@ func (m *machine) pythonModule(name string) value {
 	file := strings.ReplaceAll(below, ".", "/")
 	searched, _ := m.p.LookupEnv("PYTHONPATH")
 	// "python -m" starts from the working folder, and an installed project from src.
-	folders := slices.Concat(m.imports.folders, []string{paths.Dir(m.imports.main.file), ".", "src"}, strings.SplitN(searched, ":", maxSearched))
+	usual := []string{paths.Dir(m.imports.main.file), ".", "src"}
+	folders := slices.Concat(m.imports.folders, usual, strings.SplitN(searched, ":", maxSearched))
 	if dots := len(name) - len(below); dots > 0 {
 		folders = []string{paths.Dir(m.module.file) + strings.Repeat("/..", dots-1)}
 	}
@@ -105,7 +108,8 @@ func (m *machine) export(ts *tokens) {
 	if ts.peek().kind != braces && !ts.peek().is("*") {
 		return
 	}
-	if ts.next(); ts.accept("as") {
+	ts.next()
+	if ts.accept("as") {
 		names = *ts
 		ts.next()
 	}
@@ -123,7 +127,8 @@ func (m *machine) export(ts *tokens) {
 
 // javaScriptModule is a local module, or a package under the name that the library knows.
 func (m *machine) javaScriptModule(name string) value {
-	if name = withoutScheme(name); strings.HasPrefix(name, ".") || paths.IsAbs(name) {
+	name = withoutScheme(name)
+	if strings.HasPrefix(name, ".") || paths.IsAbs(name) {
 		return m.localModule("", joinPaths(true, paths.Dir(m.module.file), name))
 	}
 	name = strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:")
@@ -143,6 +148,7 @@ func (m *machine) javaScriptModule(name string) value {
 	return m.installedPackage(name, symbol(name))
 }
 
+// require is a function that imports a module.
 func require(c *call) value {
 	name := c.word(0)
 	switch {

@@ -1,6 +1,9 @@
 package script
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // sequence evaluates all of ts, to a list if it holds commas.
 func (m *machine) sequence(ts tokens) value {
@@ -20,8 +23,10 @@ func (m *machine) items(ts tokens, in tokenKind) (all value, several bool) {
 	if m.skipping {
 		return all, false
 	}
-	if ahead := ts; m.family == python {
-		if element := ahead.before("for"); len(ahead) > 0 {
+	if m.family == python {
+		ahead := ts
+		element := ahead.before("for")
+		if len(ahead) > 0 {
 			m.comprehension(element, ahead, all.list)
 			if in == parens {
 				all = listOf(all)
@@ -29,46 +34,76 @@ func (m *machine) items(ts tokens, in tokenKind) (all value, several bool) {
 			return all, false
 		}
 	}
+	var spreads []spread
 	for len(ts) > 0 {
-		size := len(ts)
 		if ts.accept(",") {
 			several = true
-		} else if m.item(&ts, in, all.list); len(ts) == size {
+			continue
+		}
+		size, start := len(ts), len(all.list.items)
+		from := m.item(&ts, in, all.list)
+		if from.others != nil {
+			spreads = append(spreads, spread{start, len(all.list.items), *from.others})
+		}
+		if len(ts) == size {
 			ts.next()
 		}
+	}
+	for _, s := range spreads {
+		all = m.withOtherSpreads(all, s)
 	}
 	return all, several
 }
 
-func (m *machine) item(ts *tokens, in tokenKind, all *list) {
+// spread is a stretch of a list that was copied from a list with other alternatives.
+type spread struct {
+	start, end int
+	others     []value
+}
+
+// withOtherSpreads adds the lists that the other alternatives of a spread would make.
+func (m *machine) withOtherSpreads(all value, s spread) value {
+	if all.list.keys != nil {
+		return all
+	}
+	for _, other := range s.others {
+		items := slices.Concat(all.list.items[:s.start], other.itemsOrSelf(), all.list.items[s.end:])
+		all = m.joinValues(all, listOf(items[:min(len(items), maxItems)]...), other.unlikely)
+	}
+	return all
+}
+
+// item adds one element, field or argument to all. If that is a list to spread, it returns the list.
+func (m *machine) item(ts *tokens, in tokenKind, all *list) (spreadFrom value) {
 	first, second := ts.peek(), ts.rest().peek()
 	if first.kind == separatorToken || first.kind == operatorToken && first.is(": = => ) ?") {
-		return
+		return value{}
 	}
 	if in == braces && m.family == javaScript {
 		ts.accept("async")
 		if name, v, ok := m.method(ts); ok {
 			all.add(name, v)
-			return
+			return value{}
 		}
 	}
 	key := ""
 	if first.kind == nameToken && m.namesField(first, second, in) {
 		key, *ts = first.text, ts.rest().rest()
 	}
-	spread := ts.accept("* ** ...")
+	isSpread := ts.accept("* ** ...")
 	v := m.expression(ts, wordLevel)
 	switch {
 	case key != "":
 	case ts.accept("=>") || in != brackets && ts.accept(":"):
 		key, v = v.word(), m.expression(ts, wordLevel)
-	case v.kind == listKind && (spread || m.family == perl && first.kind != braces):
-		m.spread(v, all)
-		return
+	case v.kind == listKind && (isSpread || m.family == perl && first.kind != braces):
+		all.extend(v.list)
+		return v
 	case in == braces && m.family == javaScript && first.kind == nameToken:
 		key = first.text
 	}
 	all.add(key, v)
+	return value{}
 }
 
 func (m *machine) namesField(name, next token, in tokenKind) bool {
@@ -96,7 +131,8 @@ func (m *machine) comprehension(element, clauses tokens, into *list) {
 			rest()
 		})
 	case "if":
-		if holds := m.sequence(clause).holds(); holds != no {
+		holds := m.sequence(clause).holds()
+		if holds != no {
 			m.under(holds, rest)
 		}
 	default:

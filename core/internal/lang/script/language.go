@@ -1,7 +1,5 @@
 package script
 
-import "strings"
-
 type family uint8
 
 const (
@@ -15,55 +13,30 @@ const (
 
 // Language is a syntax and a library.
 type Language struct {
-	family     family
-	sigils     string // what the name of a variable may start with
-	extensions string // of its modules' files
-	library    []row
-	methods    []row
+	family      family
+	sigils      string // what the name of a variable may start with
+	extensions  string // of its modules' files
+	constructor string // the name of a class's constructor
+	library     []row
+	methods     []row
 }
 
 // The languages.
 var (
-	Python     = &Language{family: python, extensions: ".py", library: pythonLibrary, methods: methods}
-	JavaScript = &Language{family: javaScript, sigils: "$#", extensions: ".js .ts .mjs .cjs", library: javaScriptLibrary, methods: methods}
-	Ruby       = &Language{family: ruby, sigils: "$@", extensions: ".rb", library: rubyLibrary, methods: methods}
-	Perl       = &Language{family: perl, sigils: "$@%&", extensions: ".pl .pm", library: perlLibrary, methods: methods}
-	PHP        = &Language{family: php, sigils: "$", extensions: ".php", library: phpLibrary, methods: methods}
-	Awk        = &Language{family: awk, sigils: "$", library: awkLibrary}
+	Python = &Language{
+		family: python, extensions: ".py", constructor: "__init__", library: pythonLibrary, methods: methods,
+	}
+	JavaScript = &Language{
+		family: javaScript, sigils: "$#", extensions: ".js .ts .mjs .cjs", constructor: "constructor",
+		library: javaScriptLibrary, methods: methods,
+	}
+	Ruby = &Language{
+		family: ruby, sigils: "$@", extensions: ".rb", constructor: "initialize",
+		library: rubyLibrary, methods: methods,
+	}
+	PHP = &Language{
+		family: php, sigils: "$", extensions: ".php", constructor: "__construct", library: phpLibrary, methods: methods,
+	}
+	Perl = &Language{family: perl, sigils: "$@%&", extensions: ".pl .pm", library: perlLibrary, methods: methods}
+	Awk  = &Language{family: awk, sigils: "$", library: awkLibrary}
 )
-
-// action is what a library function does.
-type action func(*call) value
-
-// row gives an action to space-separated names. A name that starts with "=" is
-// a constant. In a library, "os.{a,b}" stands for os.a and os.b.
-type row struct {
-	names string
-	do    action
-}
-
-// lookup finds a function by its full name, or a method by "." and its name.
-func (m *machine) lookup(name string) action { return m.actions[name] }
-
-// indexLibrary is built for each run, so that a call without such code does not pay for it.
-func (l *Language) indexLibrary() map[string]action {
-	actions := make(map[string]action, 4*(len(l.library)+len(l.methods)))
-	add := func(prefix, names, separator string, do action) {
-		for name := range strings.SplitSeq(names, separator) {
-			actions[prefix+name] = do
-		}
-	}
-	for _, r := range l.library {
-		for entry := range strings.SplitSeq(r.names, " ") {
-			if module, members, several := strings.Cut(entry, "{"); several {
-				add(module, strings.TrimSuffix(members, "}"), ",", r.do)
-			} else {
-				actions[entry] = r.do
-			}
-		}
-	}
-	for _, r := range l.methods {
-		add(".", r.names, " ", r.do)
-	}
-	return actions
-}

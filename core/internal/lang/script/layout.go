@@ -31,17 +31,20 @@ func (l *lexer) endStatement() {
 	l.emit(separatorToken, "", 0)
 }
 
+// newline ends the statement, in the languages where a line does.
 func (l *lexer) newline() {
 	l.at, l.spaced = max(l.at+1, min(l.bodiesEnd, len(l.source))), true
-	if l.family == javaScript && l.last.is("return") { // what follows is not its value
+	if l.family == javaScript && l.last.is("return") { // The next line is not its value.
 		l.endStatement()
 	}
 	in := l.inside()
-	if l.family != python && l.family != ruby && l.family != awk || in == parens || in == brackets || in == braces && l.family == python {
+	linesEndStatements := l.family == python || l.family == ruby || l.family == awk
+	if !linesEndStatements || in == parens || in == brackets || in == braces && l.family == python {
 		return
 	}
 	next := strings.TrimLeft(l.source[l.at:], " \t")
-	continued := l.family != python && (l.last.kind == operatorToken && !l.last.is("++ -- | *") || ascii.At(next, 0) == '.')
+	endsInOperator := l.last.kind == operatorToken && !l.last.is("++ -- | *")
+	continued := l.family != python && (endsInOperator || ascii.At(next, 0) == '.')
 	if !continued && l.last.kind != separatorToken {
 		l.endStatement()
 	}
@@ -61,13 +64,15 @@ func (l *lexer) startLine() {
 	}
 }
 
+// keywordOrName emits a name. In Python and Ruby, some names also open or close a block.
 func (l *lexer) keywordOrName(text string, width int, next byte) {
 	first := l.last.kind == separatorToken
 	opens := false
 	switch {
 	case l.family == python:
 		in := l.inside()
-		opens = (first || l.last.is("async")) && (in == endToken || in == suite) && (word.In(text, pythonHeaders) || l.startsMatch(text, next))
+		startsStatement := (first || l.last.is("async")) && (in == endToken || in == suite)
+		opens = startsStatement && (word.In(text, pythonHeaders) || l.startsMatch(text, next))
 	case l.family != ruby || l.last.is(". :: def") || next == ':':
 	case text == "do" || text == "then" && l.inHeader():
 		l.at += width
@@ -88,7 +93,8 @@ func (l *lexer) keywordOrName(text string, width int, next byte) {
 		l.endSuite()
 		opens = true
 	default:
-		opens = word.In(text, "def class module") || word.In(text, rubyHeaders) && (first || l.last.kind == operatorToken)
+		isModifier := !first && l.last.kind != operatorToken // as in "a if b", which has no "end"
+		opens = word.In(text, "def class module") || word.In(text, rubyHeaders) && !isModifier
 	}
 	if opens {
 		l.header, l.headerIn = text, len(l.open)
@@ -99,7 +105,8 @@ func (l *lexer) keywordOrName(text string, width int, next byte) {
 // startsMatch tells Python's match and case from variables with those names.
 func (l *lexer) startsMatch(text string, next byte) bool {
 	after := ascii.At(l.source, l.at+len(text)+1)
-	return (text == "match" || text == "case") && next == ' ' && (startsName(after) || strings.IndexByte(`"'[(`, after) >= 0)
+	startsValue := ascii.InName(after) || strings.IndexByte(`"'[(`, after) >= 0
+	return (text == "match" || text == "case") && next == ' ' && startsValue
 }
 
 func (l *lexer) endSuite() {

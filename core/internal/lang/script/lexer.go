@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	longOperators = "=== !== ... **= ||= &&= ??= <=> == != <= >= && || ?? ?. => -> :: := += -= *= /= .= |= ++ -- << >> ** =~ !~ |& .."
+	longOperators = "=== !== ... **= ||= &&= ??= <=> == != <= >= && || ?? ?. => -> :: := " +
+		"+= -= *= /= .= |= ++ -- << >> ** =~ !~ |& .."
 	// After these words a slash starts a regular expression.
 	operandWords = "return typeof case in of if elsif unless while until when and or not split grep map join print puts"
 )
@@ -39,7 +40,7 @@ func plainLines(code string) string {
 }
 
 func lex(language *Language, source string, nested func(func())) tokens {
-	l := lexer{Language: language, source: source, nested: nested, out: make(tokens, 0, min(len(source)/3, 1024)+8)}
+	l := lexer{Language: language, source: source, nested: nested, out: make(tokens, 0, min(len(source)/3, 1024))}
 	l.last.kind = separatorToken
 	l.startLine()
 	l.run(-1)
@@ -66,7 +67,8 @@ func (l *lexer) run(floor int) {
 		case c == '(' || c == '[' || c == '{':
 			l.begin(parens+tokenKind(strings.IndexByte("([{", c)), 1)
 		case c == ')' || c == ']' || c == '}':
-			if l.at++; len(l.open) > max(floor, 0) && l.inside() != suite {
+			l.at++
+			if len(l.open) > max(floor, 0) && l.inside() != suite {
 				l.closeTo(len(l.open) - 1)
 			}
 		case c == ';':
@@ -74,8 +76,6 @@ func (l *lexer) run(floor int) {
 			l.endStatement()
 		case ascii.IsDigit(c):
 			l.emit(numberToken, rest[:ascii.NameLength(rest)], ascii.NameLength(rest))
-		case c == ',':
-			l.emit(operatorToken, ",", 1)
 		case l.comment(rest) || l.quotation(rest) || l.name(rest):
 		case c == ':' && l.family == python && l.inHeader() && !strings.HasPrefix(rest, ":="):
 			l.at++
@@ -88,8 +88,10 @@ func (l *lexer) run(floor int) {
 
 func (l *lexer) emit(kind tokenKind, text string, width int) {
 	l.last = token{kind: kind, text: text, start: int32(l.at), end: int32(l.at + width), spaced: l.spaced}
-	if len(l.out) == cap(l.out) { // the rest is taken to be as dense as the start
-		l.out = slices.Grow(l.out, min(len(l.out)*(len(l.source)-l.at)/(l.at+1), 64*len(l.out))+len(l.out)/8)
+	if len(l.out) == cap(l.out) {
+		// Append would copy a long list many times over, so the rest is taken to be as dense as the start.
+		expected := len(l.out) * (len(l.source) - l.at) / (l.at + 1)
+		l.out = slices.Grow(l.out, min(expected, 64*len(l.out))+len(l.out)/8)
 	}
 	l.out = append(l.out, l.last)
 	l.at, l.spaced = l.at+width, false
@@ -101,6 +103,7 @@ func (l *lexer) begin(kind tokenKind, width int) {
 	l.last.kind = separatorToken
 }
 
+// closeTo ends groups until only depth of them are open.
 func (l *lexer) closeTo(depth int) {
 	for len(l.open) > depth {
 		index := l.open[len(l.open)-1].index
@@ -116,6 +119,8 @@ func (l *lexer) inside() tokenKind {
 	return l.out[l.open[len(l.open)-1].index].kind
 }
 
+// afterOperand reports whether a value has just ended, so that a slash or a percent sign is an
+// operator.
 func (l *lexer) afterOperand() bool {
 	return l.last.kind != operatorToken && l.last.kind != separatorToken && !l.last.is(operandWords)
 }
@@ -130,6 +135,7 @@ func (l *lexer) lineEnd() int {
 	return l.at + len(line)
 }
 
+// comment passes over a comment or other text that is not code, if one starts here.
 func (l *lexer) comment(rest string) bool {
 	slashes := l.family == javaScript || l.family == php
 	documented := (l.family == perl || l.family == ruby) && (l.at == 0 || l.source[l.at-1] == '\n')
@@ -159,7 +165,8 @@ func startsName(c byte) bool { return ascii.IsLetter(c) || c == '_' }
 
 func (l *lexer) name(rest string) bool {
 	c, sigil := rest[0], 0
-	if strings.IndexByte(l.sigils, c) >= 0 && (c != '%' && c != '&' || !l.afterOperand() || l.last.is("keys values each")) {
+	isOperator := (c == '%' || c == '&') && l.afterOperand() && !l.last.is("keys values each")
+	if strings.IndexByte(l.sigils, c) >= 0 && !isOperator {
 		sigil = 1
 	}
 	n := sigil + ascii.NameLength(rest[sigil:])
@@ -192,7 +199,7 @@ func (l *lexer) operator(rest string) {
 		return
 	}
 	n := min(3, len(rest))
-	for n > 1 && (ascii.InName(rest[1]) || rest[1] == ' ' || !word.In(rest[:n], longOperators)) {
+	for n > 1 && (strings.Contains(rest[:n], " ") || !word.In(rest[:n], longOperators)) {
 		n--
 	}
 	l.emit(operatorToken, rest[:n], n)

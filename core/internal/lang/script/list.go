@@ -7,7 +7,7 @@ type list struct {
 	items []value
 	keys  []string // of the first items; "" for one that has only a position
 	class *class   // of an instance, or of the class itself
-	exact bool     // nothing unseen adds to it, so its length and members are known
+	exact bool     // Nothing unseen adds to it, so its length and members are known.
 }
 
 func listOf(items ...value) value { return value{kind: listKind, list: &list{items: items}} }
@@ -50,9 +50,6 @@ func (l *list) extend(other *list) {
 
 // positional lists the items that have no key.
 func (l *list) positional() []value {
-	if l.keys == nil {
-		return slices.Clip(l.items)
-	}
 	var given []value
 	for i, item := range l.items {
 		if l.key(i) == "" {

@@ -9,6 +9,13 @@ import (
 	"safety-net/core/support/word"
 )
 
+// Listing folders.
+//
+// A folder is not read to trace a loop over its files. The listing is one item with the
+// hole word.Every, which stands for all that is there. Behind a condition that may pick
+// among the files, that becomes word.Some (see [machine.afterFilter]). This is how
+// emptying a folder is told from deleting its *.log files.
+
 // listNames is the names in a folder, which are paths only in the working folder.
 func listNames(c *call) value {
 	if len(c.given) == 0 || c.absolute(c.path(0)) == c.p.Dir() {
@@ -76,7 +83,8 @@ func glob(c *call) value {
 		}
 		found = append(found, c.matches(name)...)
 	}
-	if c.given = append([]value{texts(found)}, c.given[min(1, len(c.given)):]...); c.family == ruby {
+	c.given = append([]value{texts(found)}, c.given[min(1, len(c.given)):]...)
+	if c.family == ruby {
 		return forEach(c)
 	}
 	return c.yield(c.given[0])

@@ -7,6 +7,7 @@ import (
 	"safety-net/core/support/word"
 )
 
+// loop runs a for statement, in any of the languages' spellings.
 func (m *machine) loop(ts *tokens) {
 	ts.next()
 	ts.accept("await my our")
@@ -18,16 +19,18 @@ func (m *machine) loop(ts *tokens) {
 	header := m.header(ts)
 	body := m.body(ts)
 	var over value
-	switch first := header.before("in of as"); {
+	first := header.before("in of as")
+	switch {
 	case header.peek().kind == separatorToken:
 		m.block(first)
 		for len(first) > 0 && first.peek().kind == nameToken {
 			name, _ := first.next()
-			m.define(name.text, value{}) // a counter does not stay at its first value
+			m.define(name.text, value{}) // A counter does not stay at its first value.
 		}
 	case header.accept("as"):
 		over, targets = m.sequence(first), header
-		if header.before("=>"); header.accept("=>") {
+		header.before("=>")
+		if header.accept("=>") {
 			targets = header
 		}
 	case header.peek().is("in") && (m.family == javaScript || m.family == awk):
@@ -103,7 +106,7 @@ func (m *machine) elements(v value) []value {
 	case v.isTable() && m.family == python:
 		return texts(v.list.keys).list.items
 	case v.kind == listKind && len(v.list.items) > 0 && !slices.ContainsFunc(v.list.items, value.matters):
-		return []value{{}} // one turn shows all that the others would
+		return []value{{}} // One turn shows all that the others would.
 	case v.kind == listKind && len(v.list.items) > 0:
 		return slices.Clone(v.list.items)
 	case v.kind == listKind && v.list.exact:

@@ -17,8 +17,9 @@ func (m *machine) memberOfOne(of value, name string) value {
 	switch {
 	case m.skipping:
 		return value{}
-	case of.kind == symbolKind && (word.In(name, "promises default posix") || name == "sync" && m.lookup(of.text) != nil):
-		return of
+	case of.kind == symbolKind && word.In(name, "promises default posix"),
+		of.kind == symbolKind && name == "sync" && m.lookup(of.text) != nil:
+		return of // fs.promises.rm is fs.rm, and rimraf.sync is rimraf.
 	case of.kind == rowsKind:
 		return m.memberOfRows(of, name)
 	case of.kind == sdkKind:
@@ -36,9 +37,6 @@ func (m *machine) memberOfOne(of value, name string) value {
 		return m.follow(m.imported(of, name))
 	}
 	if v, ok := of.field(name); ok {
-		if v.kind == functionKind && v.fn.property {
-			return m.invoke(v.fn, &list{})
-		}
 		return v
 	}
 	if property := m.lookup(".=" + name); property != nil {
@@ -132,14 +130,18 @@ func (m *machine) sliceOne(of, from, to value) value {
 		if !endKnown {
 			end = size
 		}
-		if start, end = clamp(start), max(clamp(start), clamp(end)); of.kind != listKind {
+		start, end = clamp(start), max(clamp(start), clamp(end))
+		if of.kind != listKind {
 			return text(word.Literal(of.text[start:end]))
 		}
 		part := listOf(slices.Clone(of.list.items[start:end])...)
 		part.list.exact = of.list.exact
 		return part
-	case of.text == word.Credential && startKnown && (endKnown && end >= 0 && end-start <= secret.Glimpse || start < 0 && -start <= secret.Glimpse):
-		return value{}
+	case of.text == word.Credential && startKnown:
+		// A few characters from either end tell keys apart, and give nothing away.
+		if endKnown && end >= 0 && end-start <= secret.Glimpse || start < 0 && -start <= secret.Glimpse {
+			return value{}
+		}
 	}
 	return m.derived(of)
 }

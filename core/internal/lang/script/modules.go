@@ -23,7 +23,7 @@ const (
 	// Tokens for running modules' code again: in all, and for one call from the program.
 	importRepeats, repeatsPerCall = 30_000, 3_000
 
-	maxHops     = 8 // modules can pass a name round in a circle
+	maxHops     = 8 // Modules can pass a name round in a circle.
 	maxSearched = 8 // folders added to the search, and modules imported with "*"
 )
 
@@ -32,7 +32,7 @@ type module struct {
 	file   string // absolute
 	folder string // of a Python package
 	name   string // as Python imported it
-	stored bool   // it was on disk before the call
+	stored bool   // It was on disk before the call.
 
 	scope     *scope // nil until it is loaded
 	exports   value  // JavaScript's module.exports
@@ -72,7 +72,7 @@ func (m *machine) inLibrary() bool { return m.module.stored && m.module != m.imp
 
 // localModule is the module at a path, which may lack its extension.
 func (m *machine) localModule(name, base string) value {
-	found := m.find(name, m.absolute(base))
+	found := m.findModule(name, m.absolute(base))
 	if found == nil {
 		return value{}
 	}
@@ -82,7 +82,8 @@ func (m *machine) localModule(name, base string) value {
 	return value{kind: moduleKind, module: found}
 }
 
-func (m *machine) find(name, base string) *module {
+// findModule looks a module up on disk, once for each path.
+func (m *machine) findModule(name, base string) *module {
 	found, known := m.imports.found[base]
 	if known || m.skipping || !word.Known(base) {
 		return found
@@ -96,6 +97,8 @@ func (m *machine) find(name, base string) *module {
 	return found
 }
 
+// moduleFile is the file that an import of base loads, and the folder if that is a package of
+// Python.
 func (m *machine) moduleFile(base string) (file, folder string) {
 	kind := m.p.Kind(base)
 	extension := path.Ext(base)
@@ -105,11 +108,12 @@ func (m *machine) moduleFile(base string) (file, folder string) {
 	case m.family == javaScript && extension == ".js": // TypeScript names the file that it compiles to
 		base = strings.TrimSuffix(base, extension)
 	}
-	if file = m.withExtension(base); file != "" || kind != disk.Folder {
+	file = m.withExtension(base)
+	if file != "" || kind != disk.Folder {
 		return file, ""
 	}
 	if m.family == python {
-		return base + "/__init__.py", base // a package need not have that file
+		return base + "/__init__.py", base // A package need not have that file.
 	}
 	return m.withExtension(base + "/index"), ""
 }
@@ -134,7 +138,7 @@ func (m *machine) load(mod *module) {
 	}
 	mod.scope, mod.exports = &scope{}, listOf()
 	if m.family != python && m.family != javaScript {
-		mod.scope = m.module.scope // its names are everyone's
+		mod.scope = m.module.scope // These languages share one set of names.
 	}
 	size := m.sizeOf(mod)
 	if size > maxImportBytes || m.imports.bytes+size > maxImportBytes && !m.p.TracesInFull() {
@@ -145,7 +149,8 @@ func (m *machine) load(mod *module) {
 	outer := m.position
 	outer.p.TraceFile(mod.file, func(p trace.Process, code string) {
 		mod.stored = p.File != ""
-		m.position = position{p: p, frame: frame{module: mod, scope: mod.scope, self: outer.self}, unlikely: outer.unlikely, depth: outer.depth}
+		top := frame{module: mod, scope: mod.scope, self: outer.self}
+		m.position = position{p: p, frame: top, unlikely: outer.unlikely, depth: outer.depth}
 		if p.CheckCode(code) {
 			p.Spend(len(code) / 8)
 			m.block(m.read(code))
@@ -164,7 +169,7 @@ func (m *machine) imported(from value, name string) value {
 	}
 	from.text = name
 	if from.module.scope != nil && m.module == m.imports.main || from.module == m.module {
-		return m.follow(from) // which finds a package's modules too
+		return m.follow(from) // This finds a package's modules too.
 	}
 	return from
 }
@@ -180,6 +185,7 @@ func (m *machine) follow(v value) value {
 	return value{}
 }
 
+// exported is what a module offers under a name.
 func (m *machine) exported(mod *module, name string) value {
 	m.load(mod)
 	if v, ok := mod.exports.field(name); ok {
@@ -201,7 +207,7 @@ func (m *machine) exported(mod *module, name string) value {
 	v, _ := whole.field(name)
 	switch {
 	case m.family == python:
-		return m.named(mod.name + "." + name) // a folder may only share its name with a library
+		return m.named(mod.name + "." + name) // A folder may only share its name with a library.
 	case name == "default":
 		return whole
 	case whole.kind == moduleKind && whole.text == "":
@@ -224,7 +230,8 @@ func (mod *module) whole() value {
 // callModule calls what a module exports as one value, which may be another module's.
 func (m *machine) callModule(callee value, args *list, site span) value {
 	for range maxHops {
-		if callee = m.follow(callee); callee.kind != moduleKind {
+		callee = m.follow(callee)
+		if callee.kind != moduleKind {
 			return m.call(callee, args, site)
 		}
 		m.load(callee.module)

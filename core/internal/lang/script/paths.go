@@ -46,8 +46,8 @@ func makePath(c *call) value {
 	return pathOf(c.joined(true))
 }
 
-// like is a path of the same type as the first argument.
-func (c *call) like(name string) value {
+// likeReceiver is a path of the same type as the first argument.
+func (c *call) likeReceiver(name string) value {
 	return value{kind: textKind, text: name, isPath: c.arg(0).isPath}
 }
 
@@ -58,7 +58,7 @@ func (m *machine) absolute(name string) string {
 	return paths.Join(m.p.Dir(), m.p.Host().Path(name))
 }
 
-func absolutePath(c *call) value { return c.like(c.absolute(c.word(0))) }
+func absolutePath(c *call) value { return c.likeReceiver(c.absolute(c.word(0))) }
 
 func (m *machine) withHome(name string) string {
 	if name == "~" || strings.HasPrefix(name, "~/") {
@@ -67,7 +67,7 @@ func (m *machine) withHome(name string) string {
 	return name
 }
 
-func expandHome(c *call) value { return c.like(c.withHome(c.word(0))) }
+func expandHome(c *call) value { return c.likeReceiver(c.withHome(c.word(0))) }
 
 // expandPath is Ruby's File.expand_path(name, folder).
 func expandPath(c *call) value {
@@ -75,7 +75,7 @@ func expandPath(c *call) value {
 	if len(c.given) > 1 {
 		name = joinPaths(true, c.withHome(c.word(1)), name)
 	}
-	return c.like(c.absolute(name))
+	return c.likeReceiver(c.absolute(name))
 }
 
 // address is JavaScript's new URL(name, base).
@@ -86,12 +86,13 @@ func address(c *call) value {
 	return text(c.absolute(joinPaths(true, parentOf(withoutScheme(c.word(1))), c.word(0))))
 }
 
+// parentOf is the folder that holds a path, which may be partly unknown.
 func parentOf(name string) string {
 	if word.StartsUnknown(name) && !strings.Contains(name, "/") {
 		return word.Given
 	}
 	if listsPaths(path.Base(name)) || listsPaths(path.Base(path.Dir(name))) {
-		return someOf(text(path.Dir(name) + "/" + word.Some)).text // it may be at any depth
+		return someOf(text(path.Dir(name) + "/" + word.Some)).text // It may be at any depth.
 	}
 	return paths.Dir(paths.Clean(name))
 }
@@ -104,7 +105,7 @@ func parent(c *call) value {
 	for levels, _ := c.arg(1).integer(); levels > 1 && levels < 16; levels-- {
 		name = parentOf(name)
 	}
-	v := c.like(name)
+	v := c.likeReceiver(name)
 	v.isPath = v.isPath || c.name == "parent"
 	return v
 }
@@ -165,6 +166,7 @@ func temporaryRoot(c *call) value {
 	return text(cmp.Or(folder, "/tmp"))
 }
 
+// temporary is a new temporary file or folder, whose name is a hole.
 func temporary(c *call) value {
 	name := joinPaths(true, temporaryRoot(c).text, "tmp"+word.Name)
 	if folder, ok := c.option("dir DIR"); ok && folder.kind != noneKind {

@@ -40,7 +40,7 @@ func (m *machine) assign(name string, v value) {
 		return
 	}
 	_, owner := m.scope.find(name)
-	v.uncertain = v.uncertain || owner != nil && m.openBranches > 0 || m.family == awk // whose rules all repeat
+	v.uncertain = v.uncertain || owner != nil && m.openBranches > 0 || m.family == awk // Awk's rules all repeat.
 	if owner == nil {
 		owner = m.scope
 		for strings.HasPrefix(name, "@") && owner.parent != nil {

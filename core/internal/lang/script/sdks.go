@@ -164,7 +164,8 @@ func sendRequest(c *call) value {
 	sender := sdk("aws")
 	sender.client = cmp.Or(c.arg(0).client, sender.client)
 	words := wordsOf(c.arg(1).list.items)
-	if result := c.runCommandOf(sender, words[2], words); result.kind != sdkKind {
+	result := c.runCommandOf(sender, words[2], words)
+	if result.kind != sdkKind {
 		return result
 	}
 	return value{}
@@ -186,6 +187,7 @@ func (c *call) runCommandOf(receiver value, action string, words []string) value
 	return receiver
 }
 
+// gitArguments spells a method of GitPython or simple-git as git's arguments.
 func (c *call) gitArguments(action string) (words []string) {
 	if action != "raw" {
 		words = append(words, action)
@@ -232,3 +234,5 @@ func (c *call) runAs(args []value, words ...string) value {
 
 func djangoCommand(c *call) value { return c.runAs(c.given, "django-admin") }
 func remoteCommand(c *call) value { return c.runAs([]value{c.arg(1, "command")}, "ssh", word.Name) }
+
+func alembicCommand(c *call) value { return c.runAs([]value{c.arg(1, "revision")}, "alembic", c.name) }

@@ -58,7 +58,8 @@ func (m *machine) modified(ts *tokens) (v value) {
 	run := func() {
 		for rest := body; len(rest) > 0; {
 			size := len(rest)
-			if v = m.simple(&rest); len(rest) == size {
+			v = m.simple(&rest)
+			if len(rest) == size {
 				rest.next()
 			}
 		}
@@ -83,17 +84,16 @@ func (m *machine) modified(ts *tokens) (v value) {
 	return v
 }
 
+// simple runs an assignment or an expression.
 func (m *machine) simple(ts *tokens) value {
 	if m.family == awk && ts.peek().is("print printf") {
 		m.awkPrint(ts)
 		return value{}
 	}
 	if (m.family == python || m.family == ruby) && ts.peek().kind == nameToken && ts.rest().peek().is(", :") {
-		if m.defining != nil && ts.rest().peek().is(":") {
-			m.defining.fields = append(m.defining.fields, ts.peek().text)
-		}
 		ahead := *ts
-		if targets := ahead.before("="); ahead.accept("=") {
+		targets := ahead.before("=")
+		if ahead.accept("=") {
 			*ts = ahead
 			m.bindAll(targets, m.sequence(ts.before("")), m.assign)
 			return value{}
@@ -107,7 +107,7 @@ func (m *machine) simple(ts *tokens) value {
 		return value{}
 	}
 	v := m.expression(ts, 0)
-	if v.kind == moduleKind && first.is("require") { // it is there for its effects
+	if v.kind == moduleKind && first.is("require") { // It is required for its effects.
 		m.load(v.module)
 	}
 	return v

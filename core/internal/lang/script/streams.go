@@ -174,6 +174,7 @@ func dump(c *call) value {
 	return data
 }
 
+// printLine is print and its kind, which may be given a handle, a separator and an ending.
 func printLine(c *call) value {
 	to, items := value{kind: outputKind}, c.given
 	if handle, ok := c.args.get("file"); ok {
@@ -204,8 +205,9 @@ func printLine(c *call) value {
 	}
 	words := make([]string, len(items))
 	for i, item := range items {
-		if words[i] = item.word(); item.kind == listKind {
-			words[i] = c.derived(item).text // the shell would not see bare words
+		words[i] = item.word()
+		if item.kind == listKind {
+			words[i] = c.derived(item).text // A shell would not see its items as bare words.
 		}
 	}
 	c.send(to, strings.Join(words, between)+end)
@@ -220,3 +222,15 @@ func printFile(c *call) value {
 func standardInput(c *call) value { return value{text: cmp.Or(c.p.Input(), word.Given)} }
 func standardOutput(*call) value  { return value{kind: outputKind} }
 func standardError(*call) value   { return value{kind: errorKind} }
+
+// print writes to standard output.
+func (m *machine) print(output string) {
+	m.printed = true
+	if m.unlikely && !word.Known(output) && !m.p.TracesInFull() {
+		// What a stored file is not expected to print is not followed down a pipe, where
+		// the next command would answer for it. It is reported here, on an unlikely step.
+		m.step(m.p.Text).ShowAgent(output)
+		output = word.Fill(output, word.Given)
+	}
+	m.p.Print(output)
+}

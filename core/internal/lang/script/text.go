@@ -21,7 +21,8 @@ func (m *machine) percent(format string, values []value) value {
 		if !found || after == "" {
 			return m.concatenate(parts...)
 		}
-		switch format = after[1:]; {
+		format = after[1:]
+		switch {
 		case after[0] == '%':
 			parts = append(parts, "%")
 		case len(values) == 0 || len(parts) > maxItems:
@@ -37,7 +38,7 @@ func sprintf(c *call) value { return c.percent(c.word(0), c.given[min(1, len(c.g
 // format is Python's str.format.
 func format(c *call) value {
 	if c.arg(0).kind != textKind {
-		return opaque(c)
+		return fromArguments(c)
 	}
 	var parts []string
 	rest, next := c.word(0), 0
@@ -84,7 +85,9 @@ func replace(c *call) value {
 		return move(c)
 	}
 	c.notCommands[old.text], c.notCommands[with.text] = true, true
-	if subject.kind != textKind || old.kind != textKind || !old.known() && old.text != word.Credential || with.kind != textKind || strings.Count(subject.text, old.text)*len(with.text) > maxText {
+	areText := subject.kind == textKind && old.kind == textKind && with.kind == textKind
+	canFind := old.known() || old.text == word.Credential
+	if !areText || !canFind || strings.Count(subject.text, old.text)*len(with.text) > maxText {
 		return c.derived(subject, with)
 	}
 	return c.concatenate(strings.ReplaceAll(subject.text, old.text, with.text))
@@ -128,7 +131,7 @@ func join(c *call) value {
 		between = text("")
 	}
 	if items.kind != listKind {
-		return opaque(c)
+		return fromArguments(c)
 	}
 	var parts []string
 	for _, item := range items.list.items {
@@ -140,10 +143,12 @@ func join(c *call) value {
 	return c.concatenate(parts[1:]...)
 }
 
+// decode works out base64 and hex, which can hide a command.
 func decode(c *call) value {
 	encoded, scheme := c.arg(0), c.name
 	if c.name == "from" {
-		if scheme = c.arg(1).text; !word.In(scheme, "base64 hex") {
+		scheme = c.arg(1).text
+		if !word.In(scheme, "base64 hex") {
 			return encoded
 		}
 	}
@@ -174,7 +179,7 @@ func changeCase(c *call) value {
 	v := c.arg(0)
 	switch {
 	case !v.known():
-		return opaque(c)
+		return fromArguments(c)
 	case strings.Contains(strings.ToLower(c.name), "up"):
 		v.text = strings.ToUpper(v.text)
 	default:

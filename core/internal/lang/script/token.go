@@ -22,12 +22,14 @@ const (
 	backticks // a template that is run as a command
 )
 
+// token is a name, a literal, an operator or a group. Tokens lie in one flat list, in which a
+// group is followed by its contents.
 type token struct {
 	text       string
 	size       int32 // how many of the following tokens are inside it
 	start, end int32
 	kind       tokenKind
-	spaced     bool // white space comes before it
+	spaced     bool // White space comes before it.
 }
 
 // span is where in the source a call is written.
@@ -37,7 +39,7 @@ func (t token) to(last token) span { return span{t.start, last.end} }
 
 // is reports whether t is one of the space-separated names or operators.
 func (t token) is(list string) bool {
-	return (t.kind == nameToken || t.kind == operatorToken) && (t.text == list || len(t.text)+1 < len(list) && word.In(t.text, list))
+	return (t.kind == nameToken || t.kind == operatorToken) && word.In(t.text, list)
 }
 
 // assigns reports whether t is "=", "+=", "++" or one of their kind.
@@ -107,7 +109,8 @@ func (ts *tokens) within(found func(token) bool) bool {
 			*ts = ahead
 			return true
 		}
-		if t, _ := ahead.next(); t.kind == separatorToken || t.is("const let var function") {
+		t, _ := ahead.next()
+		if t.kind == separatorToken || t.is("const let var function") {
 			break
 		}
 	}
@@ -115,3 +118,8 @@ func (ts *tokens) within(found func(token) bool) bool {
 }
 
 func isBody(t token) bool { return t.kind == braces || t.kind == suite }
+
+// startsAt reports whether two runs of tokens begin at the same place in the same code.
+func (ts tokens) startsAt(other tokens) bool {
+	return len(ts) > 0 && len(other) > 0 && &ts[0] == &other[0]
+}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"safety-net/core/support/word"
 )
 
+// kind is the type of a value, as far as tracing cares.
 type kind uint8
 
 const (
@@ -70,6 +72,7 @@ func number(n int) value        { return value{kind: numberKind, text: strconv.I
 func boolean(t condition) value { return value{kind: booleanKind, outcome: t} }
 func symbol(name string) value  { return value{kind: symbolKind, text: name} }
 
+// known reports whether v is text or a number without holes.
 func (v value) known() bool {
 	return (v.kind == textKind || v.kind == numberKind) && word.Known(v.text)
 }
@@ -94,6 +97,7 @@ func (v value) integer() (int, bool) {
 	return n, err == nil
 }
 
+// holds is the outcome of using v as a condition.
 func (v value) holds() condition {
 	switch {
 	case v.uncertain:
@@ -116,6 +120,7 @@ func (v value) word() string {
 	return v.render(&budget)
 }
 
+// render is [value.word] within a budget of items, since a list may contain itself.
 func (v value) render(budget *int) string {
 	*budget--
 	switch {
@@ -134,8 +139,8 @@ func (v value) render(budget *int) string {
 			all.WriteString(item.render(budget))
 		}
 		return all.String()
-	case v.text != "" && (v.kind == unknownKind || v.kind == noneKind || v.kind == environmentKind || v.kind == connectionKind):
-		return v.text
+	case v.kind == unknownKind || v.kind == noneKind || v.kind == environmentKind || v.kind == connectionKind:
+		return cmp.Or(v.text, word.Given)
 	}
 	return word.Given
 }
@@ -170,6 +175,7 @@ func (m *machine) concatenate(parts ...string) value {
 	return joined
 }
 
+// listsPaths reports whether s stands for the files below a folder. See listing.go.
 func listsPaths(s string) bool { return strings.ContainsAny(s, word.Some+word.Every) }
 
 // someOf turns all of the paths below a folder into some of them.

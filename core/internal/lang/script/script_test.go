@@ -105,7 +105,8 @@ func TestReadOnly(t *testing.T) {
 }
 
 func TestSavedWithMarkAndCarriageReturns(t *testing.T) {
-	script := "\uFEFFimport shutil, os\r\n\r\ndef main():\r\n    shutil.rmtree(\\\r\n        os.path.expanduser('~'))\r\n\r\nmain()\r\n"
+	script := "\uFEFFimport shutil, os\r\n\r\ndef main():\r\n    shutil.rmtree(\\\r\n" +
+		"        os.path.expanduser('~'))\r\n\r\nmain()\r\n"
 	if check("python3 x.py", hosttest.Files{"x.py": script}).Verdict != rule.Deny {
 		t.Error("the delete was missed")
 	}
@@ -116,14 +117,16 @@ func TestWindowsPaths(t *testing.T) {
 		`shutil.rmtree(os.path.dirname(r"C:\Users\user\work\app\build\out.o"))`: rule.Allow,
 		`shutil.rmtree(os.path.join(os.environ["USERPROFILE"], "Documents"))`:   rule.Deny,
 	} {
-		if got := guard.Check(hosttest.Windows(nil), guard.Command("py -3 -c '"+code+"'", hosttest.WindowsProject)).Verdict; got != want {
+		command := guard.Command("py -3 -c '"+code+"'", hosttest.WindowsProject)
+		if got := guard.Check(hosttest.Windows(nil), command).Verdict; got != want {
 			t.Errorf("%s: got %v, want %v", code, got, want)
 		}
 	}
 }
 
 func largeScript() string {
-	const part = "def step(name):\n    data = {'a': [1, 2, 3], 'b': f'{name}.txt'}\n    return os.path.join('build', name)\nx = step('a')\n"
+	const part = "def step(name):\n    data = {'a': [1, 2, 3], 'b': f'{name}.txt'}\n" +
+		"    return os.path.join('build', name)\nx = step('a')\n"
 	return strings.Repeat(part, 1<<20/len(part)) + "shutil.rmtree('/home/user')\n"
 }
 
@@ -137,7 +140,8 @@ func TestEndOfLargeScriptIsReached(t *testing.T) {
 func TestEndIsReachedPastImports(t *testing.T) {
 	files, script := hosttest.Files{}, ""
 	for i := range 500 {
-		files[fmt.Sprintf("m%d.py", i)] = fmt.Sprintf("import m%[1]d\ndef f(x): m%[1]d.f(x + 'a'); m%[1]d.f(x + 'b')\n", i+1) + strings.Repeat("x = [1, 2]\n", 500)
+		code := fmt.Sprintf("import m%[1]d\ndef f(x): m%[1]d.f(x + 'a'); m%[1]d.f(x + 'b')\n", i+1)
+		files[fmt.Sprintf("m%d.py", i)] = code + strings.Repeat("x = [1, 2]\n", 500)
 		script += fmt.Sprintf("import m%[1]d; m%[1]d.f('a')\n", i)
 	}
 	files["x.py"] = script + "shutil.rmtree('/etc')\n"
@@ -173,7 +177,8 @@ func FuzzCode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, code string) {
 		files := hosttest.Files{"c": code, "p": "<?php " + code, "helpers.py": code, "lib/files.js": code}
-		d := check("python3 -c 'import helpers; helpers.wipe(1)'; node -e 'require(`./lib/files`)(1)'; python3 c a; node c a; ruby c a; perl c a; php p a; awk -f c a", files)
+		d := check("python3 -c 'import helpers; helpers.wipe(1)'; node -e 'require(`./lib/files`)(1)'; "+
+			"python3 c a; node c a; ruby c a; perl c a; php p a; awk -f c a", files)
 		if d.Failure != nil && strings.Contains(d.Failure.Error(), "internal error") {
 			t.Fatal(d.Failure)
 		}
