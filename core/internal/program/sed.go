@@ -50,7 +50,7 @@ func sed(c command) {
 // printSubstituted prints what sed makes of text: exactly if it can, and else as a filter.
 func (c command) printSubstituted(program, text string) {
 	lines := text
-	if holdsFile(text) {
+	if word.HoldsFile(text) {
 		lines = c.DerivedFrom(text)
 	}
 	changed, ok := substituted(program, lines, c.Has("-E"))
@@ -58,7 +58,7 @@ func (c command) printSubstituted(program, text string) {
 	if ok {
 		c.Print(changed)
 	}
-	if !ok || holdsFile(text) {
+	if !ok || word.HoldsFile(text) {
 		c.printFiltered(text)
 	}
 }

@@ -122,7 +122,7 @@ func (c command) printFiltered(text string) { c.Print(c.FilteredFrom(text) + "\n
 // printResembling is [command.printFiltered] for a program that may not pass its
 // input on, and so is not taken to disclose it.
 func (c command) printResembling(text string) {
-	if (!isBlank(text) || holdsFile(text)) && c.DerivedFrom(text) == word.Output {
+	if (!isBlank(text) || word.HoldsFile(text)) && c.DerivedFrom(text) == word.Output {
 		c.Print(c.FilteredFrom(text))
 	}
 }
@@ -294,12 +294,4 @@ func xxd(c command) {
 	}
 	c.printTo(c.Operand(1))
 	c.Print(result)
-}
-
-// holdsFile reports whether text has a hole for a file, which stands for many lines.
-func holdsFile(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool {
-		_, isFile := word.FileNumber(r)
-		return isFile
-	})
 }

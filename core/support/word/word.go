@@ -47,6 +47,11 @@ func File(number int) string { return string(rune(firstFile + number)) }
 // FileNumber is the inverse of [File].
 func FileNumber(r rune) (int, bool) { return int(r - firstFile), r >= firstFile }
 
+// HoldsFile reports whether s has a hole for a file's contents, which may be many lines.
+func HoldsFile(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return r >= firstFile })
+}
+
 // IsHole reports whether r stands for unknown text.
 func IsHole(r rune) bool { return r >= firstHole && (r <= lastHole || r >= firstFile) }
 

@@ -28,6 +28,7 @@ func fromUTF16(data string) string {
 	return word.Literal(decoded)
 }
 
+// construct is a new object of a .NET class.
 func construct(class string, args value) value {
 	if word.In(class, "io.fileinfo io.directoryinfo io.streamreader") {
 		return value{file(args.String())}
@@ -38,6 +39,7 @@ func construct(class string, args value) value {
 	return value{{text: word.Output, class: class}}
 }
 
+// property is a field of an item, or what can be told of it from the item's text.
 func (s *session) property(it item, name string) value {
 	name = strings.ToLower(name)
 	switch v, ok := it.fields[name]; {
@@ -83,6 +85,7 @@ func (args operands) at(i int) value {
 	return nil
 }
 
+// method calls a method on each item of v.
 func (s *session) method(v value, name string, args operands) (out value) {
 	if first := args.at(0); len(first) == 1 && first[0].block != nil {
 		if name == "where" {
@@ -123,7 +126,7 @@ func (s *session) instanceMethod(it item, name string, args operands) value {
 		p := s.step()
 		p.SendAway(p.Read(s.path(p, args.at(1).String())))
 		return nil
-	case "deletefolder", "deletefile": // Scripting.FileSystemObject
+	case "deletefolder", "deletefile": // These belong to Scripting.FileSystemObject.
 		p := s.step()
 		windows.Remove(p, s.path(p, first), name == "deletefolder")
 		return nil
@@ -153,11 +156,13 @@ func (s *session) instanceMethod(it item, name string, args operands) value {
 	return s.stringMethod(it, name, first, args.at(1).String())
 }
 
-func isGlimpse(length string) bool {
+// isShortPrefix reports whether so few characters of a credential give nothing away.
+func isShortPrefix(length string) bool {
 	n, err := strconv.Atoi(length)
 	return err == nil && n <= secret.Glimpse
 }
 
+// entries lists the pairs of a hash table.
 func entries(table item) (out value) {
 	if table.fields == nil {
 		return value{table}
@@ -168,6 +173,7 @@ func entries(table item) (out value) {
 	return out
 }
 
+// stringMethod works out the methods of a string. Any other method may change files.
 func (s *session) stringMethod(it item, name, first, second string) value {
 	cut := first
 	if cut == "" {
@@ -182,9 +188,9 @@ func (s *session) stringMethod(it item, name, first, second string) value {
 		return text(strings.TrimRight(it.text, cut))
 	case name == "trimstart":
 		return text(strings.TrimLeft(it.text, cut))
-	case name == "replace" && first != "" && !isFileText(it.text):
+	case name == "replace" && first != "" && !word.HoldsFile(it.text):
 		return s.join(strings.Split(it.text, first), second)
-	case name == "substring" && it.text == word.Credential && isGlimpse(second):
+	case name == "substring" && it.text == word.Credential && isShortPrefix(second):
 		return number()
 	case name == "split" && word.Known(it.text):
 		return texts(strings.Split(it.text, cut))

@@ -7,7 +7,10 @@ func (s *session) invoke(block *node, args []argument, input value) (out value) 
 		return unknown()
 	}
 	s.running[block]++
-	defer func() { s.running[block]--; s.ended = false }()
+	defer func() {
+		s.running[block]--
+		s.ended = false
+	}()
 	s.bindParameters(block.kids[0], args)
 	s.set("input", input)
 	var returned []value

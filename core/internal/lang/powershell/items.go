@@ -114,7 +114,7 @@ func removeItem(c *call) value {
 	} else if c.has("path") {
 		c.named["path"] = slices.Concat(c.value("path"), c.rest)
 	}
-	if len(c.input) == 1 && isFileText(c.input[0].text) {
+	if len(c.input) == 1 && word.HoldsFile(c.input[0].text) {
 		c.input = lines(strings.ReplaceAll(c.p.FillIn(c.input[0].text), "\r", ""))
 	}
 	for _, name := range c.targets() {

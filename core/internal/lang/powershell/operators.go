@@ -65,6 +65,7 @@ func plainOperator(operator string) string {
 	return operator
 }
 
+// operate applies a binary operator.
 func (s *session) operate(operator string, left, right value) value {
 	s.base.Spend(1 + len(left)/4)
 	operator = plainOperator(operator)
@@ -102,6 +103,7 @@ func (s *session) operate(operator string, left, right value) value {
 	return number()
 }
 
+// add is "+", which joins lists, numbers or text according to its left side.
 func (s *session) add(left, right value) value {
 	if len(left) != 1 || left[0].listed || left[0].fields != nil || len(right) > 1 {
 		return listed(slices.Concat(left, right))
@@ -112,6 +114,7 @@ func (s *session) add(left, right value) value {
 	return s.join([]string{left.String(), right.String()}, "")
 }
 
+// format fills in the {0}, {1} and so on of a layout.
 func (s *session) format(layout string, args value) value {
 	pieces := strings.Split(layout, "{")
 	for i, piece := range pieces[1:] {
@@ -134,10 +137,11 @@ func (s *session) pattern(source string) *regexp.Regexp {
 		return nil
 	}
 	s.base.Spend(4 + len(source)/4)
-	compiled, _ := regexp.Compile("(?i)" + source) // .NET has forms that Go lacks
+	compiled, _ := regexp.Compile("(?i)" + source) // .NET has forms that Go lacks.
 	return compiled
 }
 
+// rewrite is -replace and -split.
 func (s *session) rewrite(operator string, left, right value) (out value) {
 	var compiled *regexp.Regexp
 	if len(right) > 0 && left.known() {
@@ -147,7 +151,8 @@ func (s *session) rewrite(operator string, left, right value) (out value) {
 		return s.derive(left, right)
 	}
 	for _, it := range left {
-		if with := right[1:].String(); operator == "-replace" {
+		if operator == "-replace" {
+			with := right[1:].String()
 			s.base.Spend(len(it.text) * (1 + len(with)) / 64)
 			out = append(out, item{text: compiled.ReplaceAllString(it.text, with)})
 		} else {
@@ -162,7 +167,7 @@ func (s *session) compare(operator string, left, right value, want bool) value {
 	if operator == "-contains" {
 		operator, left, right = "-in", right, left
 	}
-	if len(left) > 1 || operator != "-in" && len(left) == 1 && isFileText(left[0].text) {
+	if len(left) > 1 || operator != "-in" && len(left) == 1 && word.HoldsFile(left[0].text) {
 		return left
 	}
 	if operator == "-match" {
@@ -191,10 +196,4 @@ func (s *session) compare(operator string, left, right value, want bool) value {
 		}
 	}
 	return boolean(!want)
-}
-
-// isFileText reports whether a word stands for a file's contents, which may be
-// many lines.
-func isFileText(s string) bool {
-	return strings.ContainsFunc(s, func(r rune) bool { _, is := word.FileNumber(r); return is })
 }

@@ -48,6 +48,7 @@ func words(args []argument) (all []string) {
 	return all
 }
 
+// bindParameters sets the variables that a param block declares, and $args.
 func (s *session) bindParameters(declared *node, args []argument) {
 	var ordered, switches []string
 	for _, n := range declared.kids {

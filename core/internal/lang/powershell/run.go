@@ -18,6 +18,7 @@ func invokeExpression(c *call) (out value) {
 	return out
 }
 
+// invokeCommand runs script blocks, on another machine if one is named.
 func invokeCommand(c *call) (out value) {
 	var args []argument
 	for _, it := range slices.Concat(c.value("argumentlist"), c.value("args")) {
@@ -27,7 +28,10 @@ func invokeCommand(c *call) (out value) {
 		host := c.text("computername") + c.text("cn") + c.text("hostname") + c.text("session") + c.text("vmname")
 		if host != "" {
 			base, dir := c.base, c.stored(folderSlot)
-			defer func() { c.base = base; c.set(folderSlot, dir) }()
+			defer func() {
+				c.base = base
+				c.set(folderSlot, dir)
+			}()
 			c.base = base.On(trace.Machine{Name: host, Dir: trace.RemoteHome})
 			c.set(folderSlot, text(trace.RemoteHome))
 		}

@@ -11,6 +11,7 @@ import (
 	"safety-net/core/support/word"
 )
 
+// static calls a method of a class, as in [IO.File]::Delete($name).
 func (s *session) static(class, name string, args operands) value {
 	first, all := args.at(0).String(), slices.Concat(args...)
 	if word.In(class, "file directory path fileinfo directoryinfo") { // These need "using namespace System.IO".
@@ -99,6 +100,7 @@ func evaluating(code string) *node {
 	return &node{kind: scriptBlock, kids: []*node{{kind: parameters}, body}}
 }
 
+// combine joins paths as .NET does: an absolute one discards all that came before it.
 func (s *session) combine(names []string) value {
 	for i, name := range slices.Backward(names) {
 		if paths.IsAbs(paths.FromWindows(name)) {

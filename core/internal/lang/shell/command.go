@@ -146,7 +146,7 @@ func (x *expander) echoTrace(words []string) {
 
 // record notes a step that the shell performs by itself.
 func (x *expander) record(args ...string) trace.Process {
-	p := x.process().BeginStep(x.Process.Text, args...)
+	p := x.process().BeginStep(x.Text, args...)
 	p.NoOtherEffects()
 	return p
 }
