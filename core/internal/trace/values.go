@@ -10,14 +10,18 @@ const MaxValues = 32
 // keeps the earliest, which are often a default, and the latest. Those between give
 // way to unknown, which stands for any value.
 func JoinValues[V any](left, right []V, same func(a, b V) bool, unknown V) []V {
+	return joinUpTo(MaxValues, left, right, same, unknown)
+}
+
+func joinUpTo[V any](limit int, left, right []V, same func(a, b V) bool, unknown V) []V {
 	joined := slices.Clip(left)
 	for _, candidate := range right {
 		if !slices.ContainsFunc(joined, func(kept V) bool { return same(kept, candidate) }) {
 			joined = append(joined, candidate)
 		}
 	}
-	if len(joined) > MaxValues {
-		const half = MaxValues / 2
+	if len(joined) > limit {
+		half := limit / 2
 		joined = slices.Concat(joined[:half], []V{unknown}, joined[len(joined)-half+1:])
 	}
 	return joined

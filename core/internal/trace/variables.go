@@ -46,7 +46,12 @@ func (v Value) equal(other Value) bool {
 	return v.Presence == other.Presence && slices.Equal(v.Items, other.Items)
 }
 
-// anyValue stands for the values past [MaxValues]. It has two items because a
+// maxShellValues is lower than [MaxValues] because scripts such as configure build up
+// variables under hundreds of conditions. More values would use up their allowance
+// of work before their last lines were reached.
+const maxShellValues = MaxValues / 2
+
+// anyValue stands for the values that are not kept. It has two items because a
 // shell keeps its [Folder] as a variable.
 var anyValue = Value{Set, []string{word.Output, word.Output}}
 
@@ -92,7 +97,7 @@ func joinBindings(a, b *Binding) *Binding {
 	if a == b {
 		return a
 	}
-	choices := JoinValues(a.Values(), b.Values(), Value.equal, anyValue)
+	choices := joinUpTo(maxShellValues, a.Values(), b.Values(), Value.equal, anyValue)
 	exported := a.isExported() || b.isExported()
 	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
 		return a

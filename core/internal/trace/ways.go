@@ -2,7 +2,7 @@ package trace
 
 // maxWays bounds the combinations of values tried for one statement. Past it,
 // each value of each variable is still tried once.
-const maxWays = 64
+const maxWays = 48
 
 // Ways steps through the combinations of values that one statement reads.
 //
