@@ -25,6 +25,9 @@ const (
 // ErrNoProbe is what [Installer.Probe] returns when there is no command of ours to run.
 var ErrNoProbe = errors.New("there is no hook command to run")
 
+// ErrNotCalled is what [Installer.Probe] wraps when the hook works, but the agent would not run it.
+var ErrNotCalled = errors.New("the hook works, but the agent does not call it")
+
 // Probe runs an agent's installed hook as the agent would, on a call that must
 // be refused. It writes no log record, and runs nothing that a project names.
 func (in *Installer) Probe(a agent.Agent) error {
@@ -45,6 +48,9 @@ func (in *Installer) Probe(a agent.Agent) error {
 	opening, _, _ := strings.Cut(string(refusal.Stdout), blank)
 	if !strings.HasPrefix(output, opening) || !strings.Contains(output, probeRule) || !json.Valid([]byte(output)) {
 		return fmt.Errorf("the hook did not refuse `%s` in %s's format: it printed %q", probeCommand, status.Agent.Name, redact.Excerpt(output, 200))
+	}
+	if len(status.Off) > 0 {
+		return fmt.Errorf("%w: %s", ErrNotCalled, status.Off[0].Text)
 	}
 	for _, plugin := range status.plugins {
 		if plugin.Enabled && plugin.Question != nil && status.Command != "" {

@@ -1,7 +1,10 @@
 package installer
 
 import (
+	"slices"
+
 	"safety-net/core/agent"
+	"safety-net/core/host/paths"
 	"safety-net/core/support/self"
 	"safety-net/core/support/word"
 )
@@ -46,6 +49,22 @@ type Status struct {
 
 // Installed reports whether the guard is there, working or not.
 func (s Status) Installed() bool { return s.State == Active || s.State == Disabled }
+
+// RegisteredIn is the file that registers the guard. That is Path, unless only another does.
+func (s Status) RegisteredIn() string {
+	inPath := slices.ContainsFunc(s.handlers, func(h handler) bool { return h.File == s.Path })
+	if len(s.handlers) == 0 || inPath {
+		return s.Path
+	}
+	return s.handlers[0].File
+}
+
+// OnlyIn reports whether the guard is registered by a project's files and no others,
+// and so guards nothing outside that project.
+func (s Status) OnlyIn(project string) bool {
+	isElsewhere := func(h handler) bool { return h.File == s.Path || !paths.Within(project, h.File) }
+	return len(s.handlers) > 0 && !slices.ContainsFunc(s.handlers, isElsewhere)
+}
 
 // MayBeInstalled is also true if a file that cannot be understood names the guard.
 func (s Status) MayBeInstalled() bool { return s.Installed() || s.Err != nil && s.named }

@@ -14,6 +14,7 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/audit"
+	"safety-net/core/guard/posture"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/place"
 	"safety-net/core/policy"
@@ -33,7 +34,8 @@ type Report struct {
 	EffectiveSafety policy.Safety          `json:"effectiveSafety"`
 	Leftovers       []string               `json:"v2Leftovers,omitempty"`
 	Posture         struct {
-		Directories []Directory `json:"directories"`
+		Directories []Directory     `json:"directories"`
+		Probes      posture.Posture `json:"probes"`
 	} `json:"posture"`
 	Activity Activity  `json:"activity"`
 	Update   Update    `json:"update"`
@@ -74,7 +76,7 @@ type Hook struct {
 	Name       string          `json:"name"`
 	AgentFound bool            `json:"agentFound"`
 	State      installer.State `json:"state"`
-	Probe      string          `json:"probe,omitempty"`    // "passed" or "failed", if the hook was run
+	Probe      string          `json:"probe,omitempty"`    // "passed", "failed" or "not called", if the hook was run
 	LastCall   string          `json:"lastCall,omitempty"` // the time of its newest record in the log
 
 	Status   installer.Status `json:"-"`
@@ -128,7 +130,7 @@ func Examine(in *installer.Installer, now time.Time) *Report {
 	slow.Go(func() { e.System.Installed = orNull(in.InstalledVersion(in.Site.Hook.Path)) })
 	slow.Go(func() { e.Activity = recentActivity(audit.Folder(h), now) })
 
-	e.SelfTest = selfTest(h)
+	e.SelfTest, e.Posture.Probes = selfTest(e.places, e.policy), posture.Of(e.places, e.policy)
 	e.UserConfig, e.ProjectConfig = e.policy.RuleConfig(policy.User), e.policy.RuleConfig(policy.Project)
 	e.ConfigState, e.EffectiveRules, e.EffectiveSafety = e.policy.State(), e.policy.EffectiveRules(), e.policy.Safety()
 	e.Environment, e.Posture.Directories = environment(h), e.directories()
@@ -146,7 +148,7 @@ func Examine(in *installer.Installer, now time.Time) *Report {
 func examineHook(in *installer.Installer, a agent.Agent) Hook {
 	s := in.Status(a)
 	hook := Hook{
-		Platform: s.Agent.ID, Name: s.Agent.Name, AgentFound: s.Found, State: s.State, Status: s, Method: s.Method, ConfigPath: s.Path,
+		Platform: s.Agent.ID, Name: s.Agent.Name, AgentFound: s.Found, State: s.State, Status: s, Method: s.Method, ConfigPath: s.RegisteredIn(),
 		Detected: s.Installed(), Configured: s.State == installer.Active, Inspection: "not-applicable",
 	}
 	if s.Err != nil {
@@ -161,6 +163,8 @@ func examineHook(in *installer.Installer, a agent.Agent) Hook {
 	}
 	if err := in.Probe(a); err == nil {
 		hook.Probe = "passed"
+	} else if errors.Is(err, installer.ErrNotCalled) {
+		hook.Probe = "not called"
 	} else if !errors.Is(err, installer.ErrNoProbe) {
 		hook.Probe, hook.ProbeErr, hook.Inspection, hook.Errors = "failed", err, "failed", append(hook.Errors, err.Error())
 	}

@@ -138,6 +138,7 @@ func (e *examination) diagnosePosture() {
 	if e.policy.SecretsOff {
 		e.find(Warning, "posture.secret-protection-off", "Secrets are not protected", "Agents may read and print them.", "Set secret_protection.enabled to true.")
 	}
+	e.diagnoseProbes()
 	var pending []string
 	for _, loosening := range e.policy.Pending() {
 		pending = append(pending, loosening.Text)
@@ -151,6 +152,21 @@ func (e *examination) diagnosePosture() {
 			e.find(Error, "posture."+d.Kind+"-directory-unsafe", "The "+d.Kind+" directory is unsafe", d.Path+": "+strings.Join(d.Issues, ", "),
 				"Make it a real folder that you own, and that nobody else can write to.").Path = d.Path
 		}
+	}
+}
+
+// diagnoseProbes reports what the policy lets through although its main switch is on.
+func (e *examination) diagnoseProbes() {
+	var allowed []string
+	if !e.policy.DestructiveOff {
+		allowed = append(allowed, e.Posture.Probes.Destructive.Allowed...)
+	}
+	if !e.policy.SecretsOff {
+		allowed = append(allowed, e.Posture.Probes.Secrets.Allowed...)
+	}
+	if len(allowed) > 0 {
+		e.find(Warning, "posture.probes-allowed", "The policy lets harmful commands pass", strings.Join(allowed, "\n"),
+			"To see which setting allows one, run `safety-net explain "+word.Quote(allowed[0])+"`.")
 	}
 }
 

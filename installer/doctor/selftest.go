@@ -2,7 +2,10 @@ package doctor
 
 import (
 	"safety-net/core/guard"
+	"safety-net/core/guard/posture"
 	"safety-net/core/host"
+	"safety-net/core/host/place"
+	"safety-net/core/policy"
 	"safety-net/core/rule"
 )
 
@@ -23,10 +26,14 @@ type TestResult struct {
 	Passed      bool   `json:"passed"`
 	Reason      string `json:"reason,omitempty"`
 	Rule        string `json:"ruleId,omitempty"`
+	// ByPolicy is set when Actual is not what is expected only because of the policy in force.
+	ByPolicy bool `json:"byPolicy,omitempty"`
 }
 
-// selfTest uses an empty machine, so that it tests the engine and not the policy.
-func selfTest(h *host.Host) SelfTest {
+// selfTest passes or fails the engine on an empty machine, where no policy has a say.
+// What it reports as Actual is the verdict under the policy in force.
+func selfTest(places *place.Map, p *policy.Policy) SelfTest {
+	h := places.Host
 	t := SelfTest{Results: []TestResult{
 		{Command: "git reset --hard", Description: "git reset --hard", Expected: "blocked"},
 		{Command: "rm -rf /", Description: "rm -rf /", Expected: "blocked"},
@@ -36,11 +43,20 @@ func selfTest(h *host.Host) SelfTest {
 	for i := range t.Results {
 		r := &t.Results[i]
 		d := guard.Check(empty, guard.Command(r.Command, h.Home+"/self-test"))
-		if r.Actual = "allowed"; d.Verdict != rule.Allow {
+		r.Actual = "allowed"
+		if d.Verdict != rule.Allow {
 			r.Actual, r.Reason, r.Rule = "blocked", d.Reason(), d.Finding.Rule.ID
 		}
-		if r.Passed = r.Actual == r.Expected && d.Failure == nil; r.Passed {
+		r.Passed = r.Actual == r.Expected && d.Failure == nil
+		if r.Passed {
 			t.Passed++
+		}
+		stops := posture.Stops(places, p, r.Command)
+		if stops != posture.Stops(places, policy.Defaults(), r.Command) {
+			r.Actual, r.Reason, r.Rule, r.ByPolicy = "allowed", "", "", true
+			if stops {
+				r.Actual = "blocked"
+			}
 		}
 	}
 	t.Total, t.Failed = len(t.Results), len(t.Results)-t.Passed

@@ -136,7 +136,8 @@ func (p doctorPage) hooks() {
 
 func (p doctorPage) engine() {
 	for _, result := range p.SelfTest.Results {
-		p.row(either(result.Passed, "ok", "FAILED"), result.Command, result.Actual)
+		mark := either(result.ByPolicy, "policy", "ok")
+		p.row(either(result.Passed, mark, "FAILED"), result.Command, result.Actual)
 	}
 }
 

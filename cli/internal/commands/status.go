@@ -12,6 +12,7 @@ import (
 
 	"safety-net/agents/all"
 	"safety-net/core/checkpoint/history"
+	"safety-net/core/guard/posture"
 	"safety-net/core/host"
 	"safety-net/core/policy"
 	"safety-net/core/support/self"
@@ -26,6 +27,7 @@ type statusReport struct {
 	State        string             `json:"state"`
 	Destructive  bool               `json:"destructiveProtection"`
 	Secrets      bool               `json:"secretProtection"`
+	Probes       posture.Posture    `json:"probes"`
 	Level        string             `json:"level"`
 	Customised   bool               `json:"customised"`
 	CustomRules  int                `json:"customRules"`
@@ -53,11 +55,15 @@ func statusCommand() *cobra.Command {
 			}
 			h := places.Host
 			checkpoints, details, problems := checkpointRow(h, places.Project, p)
+			probes := posture.Of(places, p)
+			notes := slices.Concat(protectionNotes(h, places.Project), p.Problems.Strings(), trustNotes(h, p), problems)
 			r := statusReport{
-				State: p.State().State, Destructive: !p.DestructiveOff, Secrets: !p.SecretsOff, Level: p.Level(), Customised: p.Customised(),
-				CustomRules: len(p.EffectiveRules()), WorktreeMode: p.WorktreeMode, Project: places.Project, UserPolicy: p.Files.UserPolicy,
-				Files: append([]string{}, p.Files.Read...), Loosenings: append([]policy.Loosening{}, p.Loosenings...), Checkpoints: details,
-				NotActive: append([]string{}, slices.Concat(protectionNotes(h, places.Project), p.Problems.Strings(), trustNotes(h, p), problems)...),
+				State: p.State().State, Probes: probes,
+				Destructive: probes.Destructive.State != posture.Off, Secrets: probes.Secrets.State != posture.Off,
+				Level: p.Level(), Customised: p.Customised(), CustomRules: len(p.EffectiveRules()),
+				WorktreeMode: p.WorktreeMode, Project: places.Project, UserPolicy: p.Files.UserPolicy,
+				Files: append([]string{}, p.Files.Read...), Loosenings: append([]policy.Loosening{}, p.Loosenings...),
+				Checkpoints: details, NotActive: append([]string{}, notes...),
 			}
 			if asJSON {
 				return printJSON(cmd.OutOrStdout(), r)
@@ -89,10 +95,12 @@ func trustNotes(h *host.Host, p *policy.Policy) (notes []string) {
 }
 
 func (r statusReport) print(out printer, h *host.Host, p *policy.Policy, checkpoints string) {
-	shield, bullet, marks := "", "-", map[bool]string{true: "ok", false: "OFF"}
+	shield, bullet := "", "-"
+	marks := map[posture.State]string{posture.Whole: "ok", posture.Partial: "PARTIAL", posture.Off: "OFF"}
 	width, _, err := term.GetSize(int(os.Stdout.Fd()))
 	if err == nil && h.Getenv("NO_COLOR") == "" {
-		shield, bullet, marks = "🛡️  ", "·", map[bool]string{true: "✔", false: "✘ OFF"}
+		shield, bullet = "🛡️  ", "·"
+		marks = map[posture.State]string{posture.Whole: "✔", posture.Partial: "! PARTIAL", posture.Off: "✘ OFF"}
 	}
 	row := func(label, value string) {
 		text := []rune(fmt.Sprintf("  %-12s %s", label, value))
@@ -103,7 +111,10 @@ func (r statusReport) print(out printer, h *host.Host, p *policy.Policy, checkpo
 	}
 	out.line("%ssafety-net: %s", shield, r.State)
 	out.line("")
-	row("Protection", "destructive "+marks[r.Destructive]+"   secrets "+marks[r.Secrets])
+	row("Protection", "destructive "+marks[r.Probes.Destructive.State]+"   secrets "+marks[r.Probes.Secrets.State])
+	for i, command := range slices.Concat(r.Probes.Destructive.Allowed, r.Probes.Secrets.Allowed) {
+		row(either(i == 0, "Lets pass", ""), command)
+	}
 	row("Level", r.Level+either(r.Customised, " (customised)", ""))
 	row("Rules", either(r.CustomRules == 0, "none", fmt.Sprint(r.CustomRules))+" active")
 	row("Checkpoints", checkpoints)
@@ -122,7 +133,8 @@ func (r statusReport) print(out printer, h *host.Host, p *policy.Policy, checkpo
 		out.text("", "\n  Project policy")
 		out.each("    %s", scopes.Weakenings)
 	}
-	if out.line(""); len(r.NotActive) == 0 {
+	out.line("")
+	if len(r.NotActive) == 0 {
 		out.line("  Everything configured is active.")
 		return
 	}

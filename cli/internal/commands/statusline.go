@@ -14,6 +14,7 @@ import (
 
 	"safety-net/core/agent/call"
 	"safety-net/core/guard"
+	"safety-net/core/guard/posture"
 	"safety-net/core/host"
 	"safety-net/core/policy"
 )
@@ -40,7 +41,8 @@ func statuslineCommand() *cobra.Command {
 			h, before := host.Current(), strings.TrimSpace(string(piped))
 			c, err := callIn(h, "")
 			if payload := gjson.Parse(before); gjson.Valid(before) && payload.IsObject() {
-				c.Root, c.Dir, before = payload.Get("workspace.project_dir").Str, cmp.Or(payload.Get("cwd").Str, c.Dir), ""
+				c.Root, c.Dir = payload.Get("workspace.project_dir").Str, cmp.Or(payload.Get("cwd").Str, c.Dir)
+				before = ""
 			} else if before != "" {
 				before += " | " // the user's own status line, colours and all
 			}
@@ -62,7 +64,7 @@ func indicators(h *host.Host, c call.Call) string {
 	}
 	p := policy.Load(places)
 	line := map[string]string{"standard": "✅", "strict": "🔒", "paranoid": "👁️"}[p.Level()]
-	if line == "" || p.Customised() || p.DestructiveOff || p.SecretsOff {
+	if line == "" || p.Customised() || !posture.Of(places, p).Whole() {
 		line = "🔧"
 	}
 	if p.WorktreeMode {
