@@ -21,7 +21,9 @@ builds:
     goarch: [amd64, arm64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath, -buildvcs=false]
-    ldflags: ["-s -w -X safety-net/core/support/version.Number={{ .Version }}"]
+    ldflags:
+      - -s -w -X safety-net/core/support/version.Number={{ .Version }}
+      - -X safety-net/core/support/version.Address={{ envOrDefault "SAFETY_NET_ADDRESS" "" }}
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: safety-net-hook

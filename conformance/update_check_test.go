@@ -22,7 +22,9 @@ func TestAReleaseLooksForUpdates(t *testing.T) {
 	defer registry.Close()
 	home := scratch.NewHome(t, "ann")
 	home.Env = append(home.Env, "npm_config_registry="+registry.URL)
-	build := exec.Command("go", "build", "-o", home.Path("bin")+"/", "-ldflags=-X safety-net/core/support/version.Number=1.0.0", "safety-net/cli/cmd/safety-net")
+	const flags = "-ldflags=-X safety-net/core/support/version.Number=1.0.0 " +
+		"-X safety-net/core/support/version.Address=https://example.com/ours"
+	build := exec.Command("go", "build", "-o", home.Path("bin")+"/", flags, "safety-net/cli/cmd/safety-net")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	home.Must(build.Run())
 	run := func(line string) string { return home.Run(home.Path("bin/safety-net"), strings.Fields(line)...) }

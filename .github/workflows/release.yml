@@ -44,6 +44,7 @@ jobs:
         run: release/build --release-notes "$RUNNER_TEMP/notes.md"
         env:
           GITHUB_TOKEN: ${{ github.token }}
+          SAFETY_NET_ADDRESS: ${{ github.server_url }}/${{ github.repository }}
 
       - name: Publish on npm, the wrapper last
         run: |

@@ -1,5 +1,5 @@
 // Package latest asks the npm registry whether there is a newer release. Only a
-// release asks: never a build from a checkout, a snapshot or a hook.
+// published release asks: never a build from a checkout, a snapshot or a hook.
 package latest
 
 import (
@@ -41,7 +41,7 @@ func Fleeting(program string) bool {
 func wanted(h *host.Host, current string) bool {
 	stage := semver.Prerelease("v" + current)
 	released := semver.IsValid("v"+current) && stage != "-dev" && !strings.HasPrefix(stage, "-snapshot")
-	return released && h.Getenv("CC_SAFETY_NET_NO_UPDATE_CHECK") == ""
+	return released && version.Address != "" && h.Getenv("CC_SAFETY_NET_NO_UPDATE_CHECK") == ""
 }
 
 // Version is the latest release, or "" if the current build does not ask.
@@ -50,7 +50,8 @@ func Version(h *host.Host, current string) (string, error) {
 		return "", nil
 	}
 	registry := cmp.Or(h.Getenv("npm_config_registry"), h.Getenv("NPM_CONFIG_REGISTRY"), "https://registry.npmjs.org")
-	response, err := (&http.Client{Timeout: timeout}).Get(strings.TrimRight(registry, "/") + "/" + version.Package + "/latest")
+	address := strings.TrimRight(registry, "/") + "/" + version.Package + "/latest"
+	response, err := (&http.Client{Timeout: timeout}).Get(address)
 	if failed := (*url.Error)(nil); errors.As(err, &failed) {
 		err = failed.Err // a mirror's address may hold a token
 	}
@@ -62,7 +63,8 @@ func Version(h *host.Host, current string) (string, error) {
 		return "", fmt.Errorf("the npm registry answered with status %d", response.StatusCode)
 	}
 	var manifest struct{ Version string }
-	if json.NewDecoder(io.LimitReader(response.Body, maxSize)).Decode(&manifest) != nil || !semver.IsValid("v"+manifest.Version) {
+	err = json.NewDecoder(io.LimitReader(response.Body, maxSize)).Decode(&manifest)
+	if err != nil || !semver.IsValid("v"+manifest.Version) {
 		return "", errors.New("the npm registry's answer names no version")
 	}
 	return manifest.Version, nil
@@ -88,7 +90,8 @@ func Announcement(h *host.Host, current string, now time.Time) string {
 	}
 	file := path.Dir(logs) + "/update-check.json"
 	var m memory
-	if text, _ := h.ReadText(file, maxSize); json.Unmarshal([]byte(text), &m) != nil || m.Package != version.Package {
+	text, _ := h.ReadText(file, maxSize) // A missing file is like one that does not parse.
+	if json.Unmarshal([]byte(text), &m) != nil || m.Package != version.Package {
 		m = memory{Format: 1, Package: version.Package}
 	}
 	before := m
@@ -101,10 +104,12 @@ func Announcement(h *host.Host, current string, now time.Time) string {
 		m.LastCheck, m.LatestVersion = now.UnixMilli(), cmp.Or(found, m.LatestVersion)
 	}
 	var news string
-	if Newer(m.LatestVersion, current) && (m.NotifiedVersion != m.LatestVersion || !within(m.NotifiedAt, announceEvery)) {
+	announced := m.NotifiedVersion == m.LatestVersion && within(m.NotifiedAt, announceEvery)
+	if Newer(m.LatestVersion, current) && !announced {
 		news, m.NotifiedVersion, m.NotifiedAt = m.LatestVersion, m.LatestVersion, now.UnixMilli()
 	}
-	if data, _ := json.MarshalIndent(m, "", "  "); m != before && safefile.Write(file, append(data, '\n'), 0o600) != nil {
+	data, _ := json.MarshalIndent(m, "", "  ")
+	if m != before && safefile.Write(file, append(data, '\n'), 0o600) != nil {
 		return "" // what cannot be remembered would be said every time
 	}
 	return news

@@ -20,13 +20,15 @@ import (
 func machine(t *testing.T, status int, body string, env ...string) (*host.Host, *atomic.Int32) {
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if requests.Add(1); r.URL.Path != "/"+version.Package+"/latest" {
+		requests.Add(1)
+		if r.URL.Path != "/"+version.Package+"/latest" {
 			t.Errorf("asked for %s", r.URL)
 		}
 		w.WriteHeader(status)
 		fmt.Fprint(w, body)
 	}))
 	t.Cleanup(server.Close)
+	version.Address = "https://example.com/ours"
 	h := host.Current()
 	h.Home, h.Env = filepath.ToSlash(t.TempDir()), append([]string{"npm_config_registry=" + server.URL + "/"}, env...)
 	return h, &requests
@@ -46,6 +48,15 @@ func TestOnlyAReleaseAsks(t *testing.T) {
 		if got, err := latest.Version(h, test.current); got != test.want || err != nil || (requests.Load() > 0) != (got != "") {
 			t.Errorf("%+v: %q, %v after %d requests", test, got, err, requests.Load())
 		}
+	}
+}
+
+func TestABuildWithoutAnAddressNeverAsks(t *testing.T) {
+	h, requests := machine(t, http.StatusOK, newer)
+	version.Address = ""
+	found, err := latest.Version(h, "1.9.0")
+	if news := latest.Announcement(h, "1.9.0", time.Now()); found+news != "" || err != nil || requests.Load() > 0 {
+		t.Errorf("%q, %q, %v after %d requests", found, news, err, requests.Load())
 	}
 }
 

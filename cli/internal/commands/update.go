@@ -66,7 +66,7 @@ const updateByNpx = "`npx -y " + version.Package + "@latest update`"
 
 func updateAvailable(current, newer string) string {
 	return fmt.Sprintf("Update available: safety-net %s → %s. Run %s, or download it from %s/releases and run its `update`.",
-		current, newer, updateByNpx, version.Repository)
+		current, newer, updateByNpx, version.Address)
 }
 
 // announceNewer tells an agent of a newer version, in one line.

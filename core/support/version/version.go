@@ -4,6 +4,12 @@ package version
 // Number is set by the linker in a release build.
 var Number = "0.1.0-dev"
 
+// Address is the repository that published this build. The linker sets it in a real
+// release, and it is empty otherwise. The names below are placeholders until then and
+// may be someone else's, so a build without it neither sends anything there nor asks
+// them for updates.
+var Address string
+
 // Every manifest, package and message takes these from here.
 const (
 	Repository = "https://github.com/safety-net/safety-net"
