@@ -32,6 +32,10 @@ func sameAlternative(a, b value) bool {
 	return a == b
 }
 
+// A report that is built up in branches has as many long texts as it has paths. Past the
+// first few alternatives, such a text is kept only as the secrets that it holds.
+const longestAlternative, mostLongAlternatives = 1024, 3
+
 // orElse is v where other is possible too.
 func (m *machine) orElse(v, other value) value { return m.joinValues(v, other, m.p.File != "") }
 
@@ -49,6 +53,9 @@ func (m *machine) joinValues(v, other value, isUnlikely bool) value {
 			continue
 		}
 		candidate.unlikely = candidate.unlikely || isUnlikely
+		if len(candidate.text) > longestAlternative && len(kept)+len(added) > mostLongAlternatives {
+			candidate = value{text: m.derived(candidate).text, unlikely: candidate.unlikely}
+		}
 		asLikely := candidate
 		asLikely.unlikely = false
 		if !slices.ContainsFunc(kept, func(k value) bool { return sameAlternative(k, asLikely) }) {
@@ -178,5 +185,19 @@ func (p *picker) pickItems(v value) value {
 		copied.items = append(copied.items, p.pick(item))
 	}
 	v.list = &copied
+	return v
+}
+
+// withoutEmpty is v where it is known not to be empty text.
+func withoutEmpty(v value) value {
+	isEmpty := func(v value) bool { return v.kind == textKind && v.text == "" }
+	others := slices.DeleteFunc(v.alternatives()[1:], isEmpty)
+	if isEmpty(v) {
+		v = value{uncertain: true}
+	}
+	v.others = nil
+	if len(others) > 0 {
+		v.others = &others
+	}
 	return v
 }

@@ -21,17 +21,44 @@ func (m *machine) conditional(ts *tokens) value {
 	for more := true; more; more = ts.atClause("else elif elsif elseif") {
 		keyword, _ := ts.next()
 		holds := yes
+		var header tokens
 		if keyword.text != "else" || ts.accept("if") {
-			header := m.header(ts)
+			header = m.header(ts)
 			m.under(f.remaining, func() { holds = m.sequence(header).holds() })
 		}
+		isNegated := header.accept("not !")
 		if keyword.text == "unless" {
-			holds = holds.not()
+			holds, isNegated = holds.not(), !isNegated
 		}
 		body := m.body(ts)
-		f.arm(holds, func() value { return m.block(body) })
+		// A test of one variable also tells where it is not empty: in the arm, or past it.
+		tested, isVariable := m.variableWithAlternatives(header)
+		switch {
+		case isVariable && !isNegated:
+			f.arm(holds, func() value {
+				m.set(tested, withoutEmpty(tested.get().value))
+				return m.block(body)
+			})
+		case isVariable && f.remaining == yes:
+			all := tested.get().value
+			m.set(tested, withoutEmpty(all))
+			f.arm(holds, func() value {
+				m.set(tested, all)
+				return m.block(body)
+			})
+		default:
+			f.arm(holds, func() value { return m.block(body) })
+		}
 	}
 	return f.join()
+}
+
+// variableWithAlternatives is the variable that code consists of, if it has several values.
+func (m *machine) variableWithAlternatives(code tokens) (slot, bool) {
+	name := code.peek()
+	v, owner := m.scope.find(name.text)
+	isOne := len(code) == 1 && name.kind == nameToken && v.others != nil && !m.skipping
+	return slot{scope: owner, name: name.text}, isOne
 }
 
 // selection runs Ruby's case or Python's match.

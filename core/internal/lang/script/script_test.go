@@ -184,3 +184,13 @@ func FuzzCode(f *testing.F) {
 		}
 	})
 }
+
+func TestTextBuiltInManyBranchesIsTraced(t *testing.T) {
+	code := "s = ''\nif a(): s += os.environ['API_TOKEN']\n" +
+		strings.Repeat("if b(): s += 'one more line of a report that grows and grows'\n", 500)
+	for last, want := range map[string]rule.Verdict{"print(len(s))": rule.Allow, "print(s)": rule.Deny} {
+		if d := check("python3 - <<'E'\n"+code+last+"\nE", nil); d.Verdict != want || d.Failure != nil {
+			t.Errorf("%s: got %v (failure: %v), want %v", last, d.Verdict, d.Failure, want)
+		}
+	}
+}
