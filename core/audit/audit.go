@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
+	"safety-net/core/internal/judge"
 	"safety-net/core/internal/trace"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
@@ -54,6 +56,13 @@ type Record struct {
 	// id of an earlier refusal, when they have.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	AllowedBy   string `json:"allowedBy,omitempty"`
+	// Commands are the fingerprints of the stopped commands, with spaces between them.
+	// Exceptions are the lines that would allow the call for good.
+	Commands   string `json:"commandFingerprints,omitempty"`
+	Exceptions string `json:"exceptions,omitempty"`
+	// LiftedRule would have stopped the call, but for the fact in LiftedBy.
+	LiftedRule string `json:"liftedRule,omitempty"`
+	LiftedBy   string `json:"liftedBy,omitempty"`
 	// Files lists every path of a call that Command alone does not describe.
 	Files []File `json:"files,omitempty"`
 
@@ -80,7 +89,7 @@ func Wanted(d *guard.Decision) bool {
 		return true
 	}
 	for _, finding := range d.Findings {
-		if finding.Rule.Is(rule.Review) {
+		if finding.Rule.Is(rule.Review) || finding.Lifted {
 			return true
 		}
 	}
@@ -123,6 +132,10 @@ func New(d *guard.Decision, now time.Time) Record {
 	if d.Finding != nil {
 		r.Decision, r.Reason, r.Rule, r.Intent = "deny", d.Reason(), d.Finding.Rule.ID, string(d.Finding.Rule.Intent)
 		r.Segment, r.Fingerprint = word.Show(d.Finding.Effect.Step.Text), d.Fingerprint
+		r.Commands, r.Exceptions = strings.Join(d.Commands, " "), strings.Join(d.Exceptions(), "\n")
+	}
+	if at := slices.IndexFunc(d.Findings, func(f judge.Finding) bool { return f.Lifted }); at >= 0 && d.Finding == nil {
+		r.LiftedRule, r.LiftedBy = d.Findings[at].Rule.ID, redact.Text(d.Findings[at].Waived)
 	}
 	if d.Finding != nil || len(r.Segment) > 2000 {
 		r.Segment = cut(r.Segment, 2000)

@@ -100,6 +100,14 @@ func (r *Record) text(key string) *string {
 		return &r.Project
 	case "callId":
 		return &r.CallID
+	case "commandFingerprints":
+		return &r.Commands
+	case "exceptions":
+		return &r.Exceptions
+	case "liftedRule":
+		return &r.LiftedRule
+	case "liftedBy":
+		return &r.LiftedBy
 	case "fingerprint":
 		return &r.Fingerprint
 	case "allowedBy":

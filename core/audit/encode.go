@@ -15,7 +15,8 @@ func init() { gjson.SetEscapeHTML(false) }
 const (
 	fieldOrder = "ts id v sessionId decision agent level configFallback toolName command segment " +
 		"truncated reason ruleId intent failureStage errorCode cwd " +
-		"format verdict kind project callId fingerprint allowedBy files"
+		"format verdict kind project callId fingerprint allowedBy " +
+		"commandFingerprints exceptions liftedRule liftedBy files"
 	alwaysWritten = "ts id v sessionId decision agent command segment reason cwd verdict"
 )
 

@@ -1,12 +1,16 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"strings"
+	"time"
 
 	"safety-net/core/guard"
 	"safety-net/core/host"
+	"safety-net/core/host/place"
 	"safety-net/core/policy/permit"
+	"safety-net/core/redact"
 )
 
 // IsID reports whether text has the form of a record's id.
@@ -40,8 +44,26 @@ func (r Record) Unallowable() error {
 	return nil
 }
 
-// Permits is the store that the hook would look in for the record's call.
-func (r *Record) Permits(h *host.Host) permit.Store {
-	c, _ := r.Call() // Even an incomplete call has its project.
-	return permit.Store{Host: h, UserFolder: guard.Locate(h, c).UserFolder()}
+// Places maps the machine as the hook did for the record's call.
+func (r *Record) Places(h *host.Host) *place.Map {
+	c, _ := r.Call() // Only its project matters.
+	return guard.Locate(h, c)
+}
+
+func (r *Record) permits(h *host.Host) permit.Store {
+	return permit.Store{Host: h, UserFolder: r.Places(h).UserFolder()}
+}
+
+// Permit is the one that would let the refused call through now, or nil.
+func (r *Record) Permit(h *host.Host, now time.Time) *permit.Permit {
+	return r.permits(h).Find(r.Fingerprint, strings.Fields(r.Commands), now)
+}
+
+// Allow lets the refused call through for a while, or once if that is zero.
+func (r *Record) Allow(h *host.Host, lasting time.Duration, now time.Time) (permit.Permit, error) {
+	summary, _ := redact.Cut(r.Subject(), 500)
+	return r.permits(h).Grant(permit.Permit{
+		Fingerprint: r.Fingerprint, LogID: r.ID, Commands: strings.Fields(r.Commands),
+		Summary: summary, Rule: r.Rule, Project: cmp.Or(r.Project, r.Dir),
+	}, lasting, now)
 }

@@ -43,9 +43,10 @@ type Decision struct {
 	Policy *policy.Policy
 	Places *place.Map
 
-	// Fingerprint identifies a stopped call that the user may allow, and Permit
-	// is set when they have.
+	// Fingerprint identifies a stopped call that the user may allow, and Commands each
+	// command that is stopped in it. Permit is set when the user has allowed them.
 	Fingerprint string
+	Commands    []string
 	Permit      *permit.Permit
 	unpermitted *Decision
 }
@@ -112,8 +113,12 @@ func (d *Decision) conclude() {
 		d.Findings = append(d.Findings, judge.Finding{Rule: rule.Failure(d.Failure, verdict), Verdict: verdict, Effect: whole})
 	}
 	for i := range d.Findings {
-		if f := &d.Findings[i]; d.Call.Unattended && f.Verdict == rule.Ask && f.Rule.Is(rule.Review) {
+		switch f := &d.Findings[i]; {
+		case f.Verdict != rule.Ask || !f.Rule.Is(rule.Review):
+		case d.Call.Unattended:
 			f.Verdict, f.Waived = rule.Allow, "nobody can be asked, and a checkpoint covers it"
+		case d.Call.PromptsOff:
+			f.Verdict, f.Waived = rule.Allow, "the user has switched prompts off, and a checkpoint covers it"
 		}
 	}
 	d.Finding = judge.Worst(d.Findings)

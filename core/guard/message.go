@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -20,7 +21,15 @@ func (d *Decision) Reason() string {
 	if d.Finding == nil {
 		return ""
 	}
-	return strings.TrimSpace(redact.Text(d.Finding.Rule.Reason) + " " + d.Spell(d.Finding.Rule.Safer))
+	return strings.TrimSpace(d.loss() + " " + d.wayOn())
+}
+
+func (d *Decision) loss() string {
+	return redact.Text(word.Show(cmp.Or(d.Finding.Loss, d.Finding.Rule.Reason)))
+}
+
+func (d *Decision) wayOn() string {
+	return d.Spell(word.Show(cmp.Or(d.Finding.WayOn, d.Finding.Rule.Safer)))
 }
 
 // Spell rewrites the `safety-net …` commands in text so that they work here.
@@ -43,6 +52,16 @@ func (d *Decision) Notes() []string {
 		notes = append(notes, warning)
 	}
 	return notes
+}
+
+// HowToAllow tells how the user can let the call through, given its id in the log.
+func (d *Decision) HowToAllow(logID string) string {
+	lasts := "once"
+	if d.Finding.Approval.Subject != "" {
+		lasts = "for the rest of this session"
+	}
+	return d.Spell("If this stop is mistaken, the user can let the same call through " + lasts +
+		" by running `safety-net allow " + logID + "` in a terminal.")
 }
 
 func (d *Decision) trustWouldHelp() bool {
@@ -83,7 +102,12 @@ func (d *Decision) Message(notes ...string) string {
 	if d.Verdict == rule.Ask {
 		heading = "safety-net asks for approval"
 	}
-	paragraphs := []string{heading, "Reason: " + redact.Printable(d.Reason()), "Rule: " + d.Finding.Rule.ID}
+	// Claude Code shows a person only the first line.
+	paragraphs := []string{heading + ": " + redact.Printable(d.loss())}
+	if wayOn := d.wayOn(); wayOn != "" {
+		paragraphs = append(paragraphs, "Instead: "+redact.Printable(wayOn))
+	}
+	paragraphs = append(paragraphs, "Rule: "+d.Finding.Rule.ID)
 	add := func(label, text string) {
 		if text != "" {
 			paragraphs = append(paragraphs, label+": "+redact.Excerpt(word.Show(text), shownLength))

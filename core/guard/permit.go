@@ -1,9 +1,12 @@
 package guard
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
+	"safety-net/core/internal/judge"
+	"safety-net/core/policy"
 	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
@@ -35,6 +38,58 @@ func (d *Decision) fingerprint() string {
 	return permit.Fingerprint(parts...)
 }
 
+// maxCovered bounds how many stops one permit or exception can cover.
+const maxCovered = 64
+
+func (d *Decision) stops() []judge.Finding {
+	return slices.DeleteFunc(slices.Clone(d.Findings), func(f judge.Finding) bool { return f.Verdict == rule.Allow })
+}
+
+// stoppedCommands identifies each command of the call that is stopped, with the rule
+// and the target that it is stopped for. The rest of the line plays no part, so a
+// permit for `npm test` also passes `npm test 2>&1 | tail`.
+func (d *Decision) stoppedCommands() []string {
+	stops := d.stops()
+	if len(stops) > maxCovered || d.Failure != nil {
+		return nil
+	}
+	var commands []string
+	for _, f := range stops {
+		step, target := f.Effect.Step.InCall(), ""
+		if f.Effect.Operation != nil {
+			target = f.Effect.Operation.String()
+		}
+		command, shortened := redact.Cut(step.Command()+" "+target, 64<<10)
+		if shortened {
+			return nil
+		}
+		commands = append(commands, permit.Fingerprint(d.Places.Project, step.Dir, step.Remote, command, f.Rule.ID, f.Effect.Path))
+	}
+	slices.Sort(commands)
+	return slices.Compact(commands)
+}
+
+// Exceptions are the entries of a policy that would let the call through for good.
+// There are none if any of its stops cannot be named exactly.
+func (d *Decision) Exceptions() []string {
+	stops := d.stops()
+	if d.Fingerprint == "" || len(stops) > maxCovered {
+		return nil
+	}
+	var entries []string
+	for _, f := range stops {
+		exception, ok := judge.ExceptionFor(f.Rule, f.Effect, policy.Identity(d.Places))
+		text := exception.String()
+		if !ok || len(text) > 4096 || redact.Text(text) != text {
+			return nil
+		}
+		if !slices.Contains(entries, text) {
+			entries = append(entries, text)
+		}
+	}
+	return entries
+}
+
 func (d *Decision) permits() permit.Store {
 	return permit.Store{Host: d.Places.Host, UserFolder: d.Policy.Files.UserFolder}
 }
@@ -45,7 +100,11 @@ func (d *Decision) applyPermit() {
 	if d.Fingerprint == "" {
 		return
 	}
-	found := d.permits().Find(d.Fingerprint, d.Call.ID, time.Now())
+	d.Commands = d.stoppedCommands()
+	found := d.permits().Find(d.Fingerprint, d.Commands, time.Now())
+	if found == nil {
+		found = d.permits().JustSpent(d.Fingerprint, permit.Delivery{CallID: d.Call.ID}, time.Now())
+	}
 	if found == nil {
 		return
 	}
@@ -61,8 +120,9 @@ func (d *Decision) applyPermit() {
 
 // SpendPermit uses up the permit that lets the call through, if it is for one
 // use. Should another call have been faster, this one is stopped after all.
-func (d *Decision) SpendPermit() {
-	if d.Permit != nil && !d.permits().Use(d.Permit, d.Call.ID, time.Now()) {
+// Entry tells the hook entry that is running from any other that the agent has.
+func (d *Decision) SpendPermit(entry string) {
+	if d.Permit != nil && !d.permits().Spend(d.Permit, permit.Delivery{CallID: d.Call.ID, Entry: entry}, time.Now()) {
 		*d = *d.unpermitted
 	}
 }

@@ -27,6 +27,7 @@ func (x *exchange) conclude(d guard.Decision) agent.Reply {
 	x.settleFor(reply)
 	if reply.Verdict != rule.Deny {
 		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + d.Checkpoint())
+		_ = d.Remember() // At worst the user is asked the same again.
 	}
 	return reply
 }
@@ -48,6 +49,7 @@ func (x *exchange) onPrompt(e agent.Event) agent.Reply {
 // onResult hears how a call ended. An agent that also runs Claude Code's entries
 // reports each result twice, with the same id.
 func (x *exchange) onResult(e agent.Event) agent.Reply {
+	_ = guard.Ran(x.Host, &e.Call, e.Outcome.Failed) // At worst the user is asked the same again.
 	return e.Silence()
 }
 

@@ -65,7 +65,7 @@ func run(h *host.Host, stdin io.Reader) string {
 func TestARefusalSaysWhatWhyAndWhatInstead(t *testing.T) {
 	h, project := scratch(t)
 	reply := run(h, payload(project, "npm test && API_TOKEN=hunter2hunter2 git reset --hard"))
-	for _, want := range []string{"deny: ", "Rule: git.reset-hard", "Segment: API_TOKEN=<redacted> git reset --hard", "uncommitted changes", "git stash", "another way"} {
+	for _, want := range []string{"deny: ", "Rule: git.reset-hard", "Segment: API_TOKEN=<redacted> git reset --hard", "uncommitted changes", "git status", "another way"} {
 		if !strings.Contains(reply, want) {
 			t.Errorf("no %q in:\n%s", want, reply)
 		}

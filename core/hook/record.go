@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"os"
+	"strings"
 	"time"
 
 	"safety-net/core/agent"
@@ -14,7 +16,7 @@ import (
 
 // record logs a decision and words the reply to it.
 func record(h *host.Host, d *guard.Decision) agent.Reply {
-	d.SpendPermit()
+	d.SpendPermit(strings.Join(os.Args, " "))
 	reply := agent.Reply{Verdict: d.Verdict}
 	var logged audit.Appended
 	if folder := audit.Folder(h); folder != "" && audit.Wanted(d) {
@@ -35,7 +37,7 @@ func record(h *host.Host, d *guard.Decision) agent.Reply {
 	}
 	notes := d.Notes()
 	if d.Verdict == rule.Deny && d.Fingerprint != "" && logged.ID != "" {
-		notes = append(notes, d.Spell("If this stop is mistaken, the user can let the same call through once by running `safety-net allow "+logged.ID+"` in a terminal."))
+		notes = append(notes, d.HowToAllow(logged.ID))
 	}
 	if d.Failure != nil && policy.Debugging(h) {
 		reply.Notice += "\nsafety-net debug: " + redact.Excerpt(d.Failure.Error(), 2000)

@@ -26,6 +26,12 @@ func expand(h *host.Host, entry string) string {
 
 // entryFault says why an entry cannot be in a list, or returns "".
 func entryFault(h *host.Host, field, entry string) string {
+	if field == Exceptions {
+		if _, err := parseException(entry); err != nil {
+			return err.Error()
+		}
+		return ""
+	}
 	choices := glob.Choices(entry)
 	switch {
 	case len(choices) == 0:

@@ -23,6 +23,7 @@ const (
 	Retention            = "audit.retention_days"
 	CheckpointsEnabled   = "checkpoints.enabled"
 	TrustedFolders       = "trusted_folders"
+	Exceptions           = "exceptions"
 
 	AllowCommands  = "allow_commands"
 	BlockCommands  = "block_commands"
@@ -108,6 +109,7 @@ var Fields = []Field{
 	{Name: "checkpoints.max_project_mb", Kind: Number, Default: "1024", max: 1 << 20},
 	{Name: "checkpoints.max_total_mb", Kind: Number, Default: "4096", max: 1 << 20},
 	{Name: TrustedFolders, Kind: List, userOnly: true},
+	{Name: Exceptions, Kind: List, userOnly: true},
 }
 
 // GuardrailsFields lists the settings of guardrails.json.

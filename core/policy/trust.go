@@ -37,7 +37,7 @@ func (c Consent) String() string {
 func (l *loader) consent() func(Consent) bool {
 	folders := l.pathList(l.places, TrustedFolders)
 	if !l.TightenOnly {
-		l.TrustedFolder = cmp.Or(folders.Covering(identity(l.places)), folders.Covering(l.Files.Root))
+		l.TrustedFolder = cmp.Or(folders.Covering(Identity(l.places)), folders.Covering(l.Files.Root))
 	}
 	all := l.Trusting || l.TrustedFolder != ""
 	recorded, problems := Trusted(l.places)
@@ -56,9 +56,10 @@ func (p *Policy) StillTrusted() string {
 		". Its loosenings stay in force until you remove " + p.TrustedFolder + " there."
 }
 
-// identity is the same for all work trees of a repository. A folder that only
+// Identity names a project in the same way for all work trees of its repository.
+// A folder that only
 // claims to be one of them has its own.
-func identity(places *place.Map) string {
+func Identity(places *place.Map) string {
 	root := Root(places)
 	if repository := places.Repository(); root == repository.Top && repository.Verified(places.Disk) {
 		return strings.TrimSuffix(repository.Common, "/.git")
@@ -77,7 +78,7 @@ func trustPath(places *place.Map) string {
 func Trusted(places *place.Map) ([]Consent, configfile.Problems) {
 	f := readTrust(places)
 	var consents []Consent
-	recorded := f.Root.Get("repositories").Map()[places.Host.Key(identity(places))]
+	recorded := f.Root.Get("repositories").Map()[places.Host.Key(Identity(places))]
 	f.Items(recorded, "repositories", func(_ int, entry gjson.Result) {
 		if c, ok := consentIn(entry); ok {
 			consents = append(consents, c)
@@ -119,7 +120,7 @@ func Trust(places *place.Map, consents []Consent) error {
 	if err := errors.Join(stored.Problems.Err(), migrateTrust(document, stored.Root)); err != nil {
 		return err
 	}
-	at := []string{"repositories", places.Host.Key(identity(places))}
+	at := []string{"repositories", places.Host.Key(Identity(places))}
 	if len(consents) == 0 {
 		err = document.Remove(at)
 	} else {

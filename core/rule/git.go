@@ -3,11 +3,11 @@ package rule
 import "safety-net/core/internal/effect"
 
 const (
-	discardsChanges  = "This throws away uncommitted changes, of which git has no copy."
+	discardsChanges  = "This would discard any uncommitted changes, of which git has no copy."
 	losesResolutions = "This throws away the conflicts resolved so far."
 	losesReflog      = "This erases the record from which lost commits are recovered."
 
-	stashFirst     = "Set the changes aside with `git stash`."
+	commitFirst    = "See what has changed with `git status`, and commit it or undo your own edits by name."
 	stashPaths     = "Set the changes aside with `git stash push -- FILE`."
 	showOldVersion = "Read the other version with `git show REV:FILE`, or set the changes aside with `git stash push -- FILE`."
 	readReflog     = "Read it with `git reflog show`, and leave it."
@@ -18,21 +18,21 @@ var git = []Rule{
 		ID: GitResetHard, Verb: effect.ResetHard,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  discardsChanges,
-		Safer:   stashFirst,
+		Safer:   commitFirst,
 		Harmful: "git reset --hard", Harmless: "git reset --soft HEAD~1",
 	},
 	{
 		ID: GitResetMerge, Verb: effect.ResetMerge,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  "This can throw away staged changes.",
-		Safer:   stashFirst,
+		Safer:   commitFirst,
 		Harmful: "git reset --merge", Harmless: "git reset HEAD",
 	},
 	{
 		ID: GitCheckoutForce, Verb: effect.CheckOutByForce,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  discardsChanges,
-		Safer:   stashFirst,
+		Safer:   commitFirst,
 		Harmful: "git checkout --force main", Harmless: "git checkout main",
 	},
 	{
@@ -68,14 +68,14 @@ var git = []Rule{
 		ID: GitSwitchDiscardChanges, Verb: effect.SwitchDiscarding,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  discardsChanges,
-		Safer:   stashFirst,
+		Safer:   commitFirst,
 		Harmful: "git switch --discard-changes main", Harmless: "git switch main",
 	},
 	{
 		ID: GitSwitchForce, Verb: effect.SwitchByForce,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  discardsChanges,
-		Safer:   stashFirst,
+		Safer:   commitFirst,
 		Harmful: "git switch -f main", Harmless: "git switch -c topic",
 	},
 	{
@@ -110,21 +110,21 @@ var git = []Rule{
 		ID: GitRebaseAbort, Verb: effect.AbortRebase,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  losesResolutions,
-		Safer:   "Use `git rebase --quit`, which keeps the work tree.",
-		Harmful: "git rebase --abort", Harmless: "git rebase --quit",
+		Safer:   "Resolve the conflicts, `git add` the files, and go on with `git rebase --continue`.",
+		Harmful: "git rebase --abort", Harmless: "git rebase --continue",
 	},
 	{
 		ID: GitMergeAbort, Verb: effect.AbortMerge,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  losesResolutions,
-		Safer:   "Use `git merge --quit`, which keeps the work tree.",
-		Harmful: "git merge --abort", Harmless: "git merge --quit",
+		Safer:   "Resolve the conflicts, `git add` the files, and finish with `git commit --no-edit`.",
+		Harmful: "git merge --abort", Harmless: "git merge --continue",
 	},
 	{
 		ID: GitOverwriteWorktree, Verb: effect.OverwriteWorkTree,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible | LocalDiscard,
 		Reason:  discardsChanges,
-		Safer:   stashFirst,
+		Safer:   commitFirst,
 		Harmful: "git read-tree --reset -u HEAD", Harmless: "git read-tree HEAD",
 	},
 	{
@@ -138,7 +138,7 @@ var git = []Rule{
 		ID: GitStashDrop, Verb: effect.DropStash,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible,
 		Reason:  "This deletes stashed work.",
-		Safer:   "Leave the stash, or bring it back with `git stash pop`.",
+		Safer:   "Leave the stash; `git stash show -p` prints what it holds.",
 		Harmful: "git stash drop", Harmless: "git stash push -m drop",
 	},
 	{

@@ -45,7 +45,7 @@ const (
 )
 
 // Trait is a property of a rule that the judge acts on.
-type Trait uint8
+type Trait uint16
 
 // The traits.
 const (
@@ -59,6 +59,8 @@ const (
 	Review
 	// Explicit rules are the user's own orders, which no other setting excuses.
 	Explicit
+	// ApprovedOnce rules ask only once in a session for the same tool and target.
+	ApprovedOnce
 )
 
 // Rule is one reason to stop a call.

@@ -12,6 +12,16 @@ import (
 // Text is the whole report.
 func (r *Report) Text() string { return r.text(math.MaxInt, math.MaxInt32/2) }
 
+// AtStart is what the user is shown when a session starts: one line when nothing
+// warns, and else the report in at most limit bytes.
+func (r *Report) AtStart(limit int) string {
+	rows := r.rows()
+	if count(rows, Warn) > 0 {
+		return r.Within(limit)
+	}
+	return "safety-net: protection is on (" + rows[0].line() + "), and nothing that loads has a warning."
+}
+
 // Within is the report in at most limit bytes, which must be 5,000 or more. Long
 // sections lose rows, their warnings last, and say how many.
 func (r *Report) Within(limit int) string {

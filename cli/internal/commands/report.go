@@ -62,5 +62,5 @@ func sessionStart(h *host.Host, agentID, dir string) (forUser, forModel string) 
 		return report.Notice(own)
 	}
 	r := report.Of(loading.Scan(h, dir), own)
-	return r.Within(maxStartMessage), r.ForModel()
+	return r.AtStart(maxStartMessage), r.ForModel()
 }

@@ -70,7 +70,7 @@ func (m *rowMaker) make(e *audit.Entry) (activityRow, error) {
 		}
 	}
 	if r.Fingerprint != "" {
-		row.Granted = r.Permits(m.host).Find(r.Fingerprint, "", m.now)
+		row.Granted = r.Permit(m.host, m.now)
 	}
 	if row.Stopped {
 		row.Report = m.report(&r)
@@ -112,7 +112,7 @@ func (s *Server) allow(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, fmt.Errorf("this call cannot be allowed: %w", err)
 	}
-	granted, err := refused.Permits(s.host).Grant(refused.Fingerprint, refused.ID, lasting, r.now)
+	granted, err := refused.Allow(s.host, lasting, r.now)
 	if granted.Once {
 		return said("Allowed once. Ask the agent to make the same call again."), err
 	}

@@ -30,10 +30,14 @@ type Target struct {
 	// Repository is the folder on this machine that git runs in. It is empty when
 	// options or variables point git at another repository.
 	Repository string
+	// Remote is the name or address of the repository that git pushes to.
+	Remote string
 	// Revision is the commit that git takes files from, moves a branch to, or pushes.
 	Revision string
 	// Paths are the absolute paths, or patterns, that git is told to act on.
 	Paths []string
+	// Untracked and Ignored are set when git also acts on such files.
+	Untracked, Ignored bool
 	// BeyondWorkTree is set when git does more than discard one work tree's changes,
 	// as when it also moves a branch or enters submodules.
 	BeyondWorkTree bool
@@ -56,7 +60,7 @@ func (t Target) String() string {
 	var parts []string
 	for _, field := range [][2]string{
 		{"host", t.Host}, {"context", t.Context}, {"database", t.Database}, {"branch", t.Branch}, {"name", t.Name},
-		{"revision", t.Revision}, {"paths", strings.Join(t.Paths, " ")},
+		{"remote", t.Remote}, {"revision", t.Revision}, {"paths", strings.Join(t.Paths, " ")},
 	} {
 		if field[1] != "" {
 			parts = append(parts, field[0]+" "+field[1])

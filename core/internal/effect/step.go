@@ -37,6 +37,23 @@ func (s *Step) Program() string {
 	return ProgramName(s.Args[0])
 }
 
+// Command is the step as one line: its expanded words, or else its source.
+func (s *Step) Command() string {
+	if len(s.Args) == 0 {
+		return s.Text
+	}
+	return word.Quote(s.Args...)
+}
+
+// InCall is the step itself if the call spells it out, or else the one in the call
+// that has started its script.
+func (s *Step) InCall() *Step {
+	for s.Script != "" && s.Parent != nil {
+		s = s.Parent
+	}
+	return s
+}
+
 // FullyKnown reports whether none of the step's words has a hole.
 func (s *Step) FullyKnown() bool {
 	return !slices.ContainsFunc(s.Args, func(arg string) bool { return !word.Known(arg) })

@@ -100,12 +100,13 @@ const (
 // The verbs that lose nothing, but bear on what a later operation would lose.
 const (
 	CreateDatabase Verb = "create a database"
-	CreateTable Verb = "create a table"
-	CreateVolume Verb = "create a volume"
-	CreateBranch Verb = "create a branch"
-	PushStash Verb = "stash changes"
-	ApplyStash Verb = "apply a stash"
-	PopStash Verb = "pop a stash"
-	UndoCommits Verb = "turn commits into changes"
-	StartMerge Verb = "start a merge or rebase"
+	CreateTable    Verb = "create a table"
+	CreateVolume   Verb = "create a volume"
+	CreateBranch   Verb = "create a branch"
+	SwitchBranch   Verb = "switch to a branch"
+	PushStash      Verb = "stash changes"
+	ApplyStash     Verb = "apply a stash"
+	PopStash       Verb = "pop a stash"
+	UndoCommits    Verb = "turn commits into changes"
+	StartMerge     Verb = "start a merge or rebase"
 )

@@ -7,9 +7,12 @@
 package facts
 
 import (
+	"time"
+
 	"safety-net/core/agent/call"
 	"safety-net/core/host/place"
 	"safety-net/core/policy"
+	"safety-net/core/policy/session"
 )
 
 // Facts is what can be found out for one call.
@@ -20,6 +23,9 @@ type Facts struct {
 
 	workFolders []string
 	linked      map[string]string
+	remembered  []session.Entry
+	gitAnswers  map[string]gitAnswer
+	gitDeadline time.Time
 }
 
 // New prepares the facts of a call, and reads nothing yet.

@@ -71,3 +71,9 @@ func (f *Facts) settingsFiles() []string {
 	}
 	return files
 }
+
+// IsFile reports whether path is an ordinary file.
+func (f *Facts) IsFile(path string) bool { return f.places.Disk.Kind(path) == disk.File }
+
+// Real is path with its links resolved.
+func (f *Facts) Real(path string) string { return f.places.Disk.Real(path, true) }

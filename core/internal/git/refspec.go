@@ -4,6 +4,8 @@ import "strings"
 
 // Refspec is one argument of git push, such as +topic:refs/heads/main.
 type Refspec struct {
+	// Source is the revision that is pushed. It is empty for a delete.
+	Source string
 	// Destination is the short name of the branch on the remote, "HEAD" for the one
 	// that is checked out, or a pattern.
 	Destination string
@@ -23,5 +25,6 @@ func ParseRefspec(text string) Refspec {
 	if name == "@" {
 		name = "HEAD"
 	}
-	return Refspec{Destination: name, Forced: forced && rest != "", Deletes: strings.HasPrefix(rest, ":")}
+	source, _, _ := strings.Cut(rest, ":")
+	return Refspec{Source: source, Destination: name, Forced: forced && rest != "", Deletes: strings.HasPrefix(rest, ":")}
 }

@@ -17,8 +17,8 @@ func (j *Judge) excuse(r *rule.Rule, e effect.Effect) string {
 	if why := j.excusedInScript(r, e); why != "" {
 		return why
 	}
-	if r.Is(rule.Catastrophic) || r.Is(rule.Explicit) {
-		return ""
+	if why := j.excusedByException(r, e); why != "" || r.Is(rule.Catastrophic) || r.Is(rule.Explicit) {
+		return why
 	}
 	return j.excusedByPolicy(r, e)
 }

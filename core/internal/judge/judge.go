@@ -12,6 +12,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/facts"
 	"safety-net/core/policy"
+	"safety-net/core/policy/session"
 	"safety-net/core/rule"
 )
 
@@ -26,6 +27,9 @@ type Judge struct {
 
 	effects  []effect.Effect
 	findings []Finding
+	// operations are all of the call's, and passed counts those before the effect at hand.
+	operations []effect.Effect
+	passed     int
 }
 
 // Finding is one rule that one effect breaks.
@@ -35,16 +39,30 @@ type Finding struct {
 	Effect  effect.Effect
 	// Waived says why the verdict is Allow although the rule matches.
 	Waived string
+	// Lifted is set when Waived is a proof that nothing of the user's is at stake, and
+	// DiscardsOwnWork when that is because the work is the session's own.
+	Lifted, DiscardsOwnWork bool
+	// Approval is what a person's yes would cover for the rest of the session.
+	Approval session.Entry
+	// Loss and WayOn replace the rule's reason and safer way, where more is known.
+	Loss, WayOn string
 }
 
 // Findings judges all that a call would do.
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
 	j.effects, j.findings = effects, nil
+	j.operations, j.passed = nil, 0
+	for _, e := range effects {
+		if e.Operation != nil {
+			j.operations = append(j.operations, e)
+		}
+	}
 	j.removesEverything(effects)
 	for _, e := range effects {
 		switch e.Kind {
 		case effect.Operate:
 			j.operation(e)
+			j.passed++
 		case effect.Use, effect.Read, effect.Disclose:
 			j.read(e)
 		case effect.Write, effect.Overwrite:
@@ -98,8 +116,28 @@ func (j *Judge) report(r *rule.Rule, e effect.Effect) rule.Verdict {
 			f.Verdict = min(verdict, j.Policy.Verdict(f.Rule))
 		}
 	}
+	if f.Verdict != rule.Allow {
+		j.weighState(&f)
+	}
 	j.findings = append(j.findings, f)
 	return f.Verdict
+}
+
+// weighState looks at the state of things for a finding that would stop the call. It
+// either lifts the stop, or words what is at stake.
+func (j *Judge) weighState(f *Finding) {
+	if f.Verdict == rule.Ask {
+		f.Approval = j.approvalFor(f.Rule, f.Effect)
+	}
+	if j.isApproved(f.Approval) {
+		f.Verdict, f.Waived = rule.Allow, "the user has approved the same in this session"
+	} else if p := j.proofFor(f.Rule, f.Effect); p.fact != "" {
+		f.Verdict, f.Waived = rule.Allow, p.fact
+		f.Lifted, f.DiscardsOwnWork = true, p.discardsOwnWork
+	} else if isGit(f.Effect) && f.Rule.Verb == f.Effect.Operation.Verb {
+		s := j.gitStakes(f.Effect.Operation)
+		f.Loss, f.WayOn = s.loss, s.wayOn
+	}
 }
 
 // reportedUnder is the rule that a finding is recorded with. What was only found in

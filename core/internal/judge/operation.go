@@ -18,6 +18,11 @@ func (j *Judge) operation(e effect.Effect) {
 	j.report(r, e)
 }
 
+// isWholeCall reports whether the call is this one command, so that nothing runs before it.
+func (j *Judge) isWholeCall(step *effect.Step) bool {
+	return step.Script == "" && step.Text == strings.TrimSpace(j.Source)
+}
+
 func isGit(e effect.Effect) bool { return e.Operation != nil && e.Operation.Tool == "git" }
 
 // excusedByPlace says why an operation is harmless where it happens, or is "".
@@ -57,7 +62,7 @@ func (j *Judge) pushesFeatureBranch(e effect.Effect) bool {
 	branch := e.Operation.Target.Branch
 	if branch == effect.CurrentBranch {
 		// The branch on disk counts only if nothing can have changed it first.
-		if e.Step.Script != "" || e.Step.Text != strings.TrimSpace(j.Source) {
+		if !j.isWholeCall(e.Step) {
 			return false
 		}
 		branch = j.Facts.Branch(e.Operation.Target.Repository)

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/rule"
@@ -33,21 +34,32 @@ func (j *Judge) write(e effect.Effect) {
 			j.flag(rule.RedirectBlockDevice, e)
 		}
 	case place.Inside:
-		j.writeInside(e)
+		name, _ := j.Places.InProject(e.Path)
+		j.writeInside(e, name)
 	case place.Outside, place.RootOrHome:
-		if !j.inWorkFolder(e) {
-			j.flag(rule.WriteOutsideProject, e)
-		} else if place.InAGitFolder(e.Path) {
+		j.writeOutside(e)
+	}
+}
+
+func (j *Judge) writeOutside(e effect.Effect) {
+	if j.inWorkFolder(e) {
+		if place.InAGitFolder(e.Path) {
 			j.flag(rule.GitMetadataProtection, e)
 		}
+		return
+	}
+	// Another repository is guarded no less than the project.
+	if j.report(rule.Get(rule.WriteOutsideProject), e) == rule.Allow && j.findings[len(j.findings)-1].Lifted {
+		name, _ := paths.Rel(j.otherWorkTree(e), e.Path)
+		j.writeInside(e, name)
 	}
 }
 
 // isSignature tells the ".asc" files that come with downloads from private keys.
 func (j *Judge) isSignature(p string) bool { return path.Ext(p) == ".asc" && j.Secrets.Public(p) }
 
-func (j *Judge) writeInside(e effect.Effect) {
-	name, _ := j.Places.InProject(e.Path)
+// writeInside judges a write to the file with this name below the top of a project.
+func (j *Judge) writeInside(e effect.Effect, name string) {
 	onlyAdds := e.Kind == effect.Write || e.Change != nil && !e.Change.Whole && keepsAll(e.Change.Old, e.Change.New)
 	switch {
 	case place.InAGitFolder("/" + name):

@@ -193,11 +193,12 @@ func (g *gitCommand) checkTransport() {
 	if !connects {
 		return
 	}
-	_, configured := g.settings["core.sshcommand"]
+	command, isSet := g.settings["core.sshcommand"]
+	replaced := isSet && !isPlainSSH(command) || g.SetByCall("GIT_SSH_COMMAND") && !isPlainSSH(g.Getenv("GIT_SSH_COMMAND"))
 	if g.subcommand == "clone" { // It has a -c of its own.
-		configured = configured || strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
+		replaced = replaced || strings.Contains(strings.ToLower(strings.Join(g.Args, " ")), "core.sshcommand=")
 	}
-	if configured || g.SetByCall("GIT_SSH") || g.SetByCall("GIT_SSH_COMMAND") || g.SetByCall("GIT_SSH_VARIANT") {
+	if replaced || g.SetByCall("GIT_SSH") || g.SetByCall("GIT_SSH_VARIANT") {
 		g.Perform(effect.ReplaceTransport)
 	}
 }

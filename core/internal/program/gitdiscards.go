@@ -17,24 +17,35 @@ import (
 
 func gitCheckout(g *gitCommand) {
 	g.checkStructure()
-	creates := g.Has("-b -B --orphan")
 	switch {
 	case g.Has("-f"):
-		g.discards(effect.CheckOutByForce, effect.Target{BeyondWorkTree: g.Has("-B")})
+		g.discards(effect.CheckOutByForce, effect.Target{Revision: g.Operand(0), BeyondWorkTree: g.Has("-B")})
 	case g.Has("-B"):
-		g.discards(effect.MoveBranch, effect.Target{Branch: g.Value("-B")})
-	case creates:
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Value("-B"), Revision: cmp.Or(g.Operand(0), "HEAD")})
+	case g.Has("-b --orphan"):
+		g.notes(effect.CreateBranch, effect.Target{Branch: g.Value("-b --orphan")})
 	case g.Has("--pathspec-from-file"):
 		g.discards(effect.CheckOutListedPaths, effect.Target{})
 	case g.Dashes > 0 && len(g.Operands) > g.Dashes:
-		g.discards(effect.CheckOutPathsFromCommit, g.pathsAt(g.From(g.Dashes)))
+		g.discards(effect.CheckOutPathsFromCommit, g.pathsFrom(g.Operand(0), g.From(g.Dashes)))
 	case g.Dashes == 0 && len(g.Operands) > 0 || g.Has("-p"):
 		g.discards(effect.CheckOutPaths, g.pathsAt(g.Operands))
+	case len(g.Operands) > 1 && (g.Has("--ours --theirs") || g.isPathspec(g.Operand(0))):
+		g.discards(effect.CheckOutPossiblePaths, g.pathsAt(g.Operands))
 	case len(g.Operands) > 1:
-		g.discards(effect.CheckOutPossiblePaths, g.pathsAt(g.From(1)))
+		g.discards(effect.CheckOutPossiblePaths, g.pathsFrom(g.Operand(0), g.From(1)))
 	case len(g.Operands) == 1 && g.Dashes < 0 && !g.Has("-d -t --track") && g.isPathspec(g.Operand(0)):
 		g.discards(effect.CheckOutPaths, g.pathsAt(g.Operands))
+	case len(g.Operands) == 1:
+		g.notes(effect.SwitchBranch, effect.Target{Branch: g.Operand(0)})
 	}
+}
+
+// pathsFrom is the target of a subcommand that takes the named paths from a revision.
+func (g *gitCommand) pathsFrom(revision string, names []string) effect.Target {
+	t := g.pathsAt(names)
+	t.Revision = revision
+	return t
 }
 
 func (g *gitCommand) isPathspec(operand string) bool {
@@ -46,31 +57,43 @@ func gitSwitch(g *gitCommand) {
 	g.checkStructure()
 	switch {
 	case g.Has("--discard-changes"):
-		g.discards(effect.SwitchDiscarding, effect.Target{BeyondWorkTree: g.Has("-C")})
+		g.discards(effect.SwitchDiscarding, effect.Target{Revision: g.Operand(0), BeyondWorkTree: g.Has("-C")})
 	case g.Has("-f"):
-		g.discards(effect.SwitchByForce, effect.Target{BeyondWorkTree: g.Has("-C")})
+		g.discards(effect.SwitchByForce, effect.Target{Revision: g.Operand(0), BeyondWorkTree: g.Has("-C")})
 	case g.Has("-C"):
-		g.discards(effect.MoveBranch, effect.Target{Branch: g.Value("-C")})
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Value("-C"), Revision: cmp.Or(g.Operand(0), "HEAD")})
+	case g.Has("-c --orphan"):
+		g.notes(effect.CreateBranch, effect.Target{Branch: g.Value("-c --orphan")})
+	case len(g.Operands) == 1:
+		g.notes(effect.SwitchBranch, effect.Target{Branch: g.Operand(0)})
 	}
 }
 
 func gitRestore(g *gitCommand) {
 	g.checkStructure()
+	source := g.Value("-s")
+	if g.Has("-S") {
+		source = cmp.Or(source, "HEAD")
+	}
 	switch {
 	case len(g.Operands) == 0 && !g.Has("-p --pathspec-from-file"):
 	case g.Has("-W"):
-		g.discards(effect.RestoreWorkTreePaths, g.pathsAt(g.Operands))
+		g.discards(effect.RestoreWorkTreePaths, g.pathsFrom(source, g.Operands))
 	case !g.Has("-S"):
-		g.discards(effect.RestorePaths, g.pathsAt(g.Operands))
+		g.discards(effect.RestorePaths, g.pathsFrom(source, g.Operands))
 	}
 }
 
 func gitReset(g *gitCommand) {
 	g.checkStructure()
-	if g.Has("--hard") {
-		g.discards(effect.ResetHard, effect.Target{BeyondWorkTree: len(g.Operands) > 0})
-	} else if g.Has("--merge") {
-		g.discards(effect.ResetMerge, effect.Target{BeyondWorkTree: len(g.Operands) > 0})
+	target := effect.Target{Revision: g.Operand(0), BeyondWorkTree: len(g.Operands) > 0}
+	switch {
+	case g.Has("--hard"):
+		g.discards(effect.ResetHard, target)
+	case g.Has("--merge"):
+		g.discards(effect.ResetMerge, target)
+	case g.movesHead():
+		g.notes(effect.UndoCommits, target)
 	}
 }
 
@@ -85,7 +108,9 @@ func gitClean(g *gitCommand) {
 	if g.Has("-X") || len(g.Operands) > 0 && !slices.ContainsFunc(g.Operands, isWork) {
 		g.Process = g.For(effect.CleaningBuildOutput)
 	}
-	g.discards(effect.CleanUntracked, effect.Target{BeyondWorkTree: len(g.Values("-f")) > 1})
+	target := g.pathsAt(g.Operands)
+	target.Ignored, target.BeyondWorkTree = g.Has("-x -X"), len(g.Values("-f")) > 1
+	g.discards(effect.CleanUntracked, target)
 }
 
 func gitRemove(g *gitCommand) {
@@ -111,7 +136,7 @@ func gitPush(g *gitCommand) {
 		return
 	}
 	for _, refspec := range g.refspecs() {
-		target := g.target(effect.Target{Branch: refspec.Destination})
+		target := g.target(effect.Target{Remote: g.Operand(0), Branch: refspec.Destination, Revision: refspec.Source})
 		switch {
 		case g.Has("-f") || refspec.Forced:
 			g.PerformOn(effect.PushByForce, target)
@@ -152,8 +177,13 @@ func gitBranch(g *gitCommand) {
 		for _, branch := range orUnknown(g.Operands) {
 			g.discards(effect.DeleteBranch, effect.Target{Branch: branch})
 		}
-	case g.Has("-f") && len(g.Operands) > 0:
-		g.discards(effect.MoveBranch, effect.Target{Branch: g.Operand(0)})
+	case len(g.Operands) == 0:
+	case g.Has("-f") && g.Has("-m -c"): // The last name is the one that is replaced.
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Operand(len(g.Operands) - 1)})
+	case g.Has("-f"):
+		g.discards(effect.MoveBranch, effect.Target{Branch: g.Operand(0), Revision: cmp.Or(g.Operand(1), "HEAD")})
+	case len(g.Options) == 0:
+		g.notes(effect.CreateBranch, effect.Target{Branch: g.Operand(0)})
 	}
 }
 
@@ -172,23 +202,11 @@ func gitTag(g *gitCommand) {
 	}
 }
 
-func gitStash(g *gitCommand) {
-	switch action := g.Operand(0); {
-	case g.Dashes == 0:
-	case action == "drop":
-		g.discards(effect.DropStash, effect.Target{Name: cmp.Or(g.Operand(1), "stash@{0}")})
-	case action == "clear":
-		g.discards(effect.ClearStashes, effect.Target{})
-	case action == "list" || action == "show":
-		g.NoOtherEffects()
-	case !word.Known(action):
-		g.checkStructure()
-	}
-}
-
 func gitIntegrate(g *gitCommand) {
 	switch {
+	case g.subcommand == "difftool":
 	case !g.Has("--abort"):
+		g.notes(effect.StartMerge, effect.Target{})
 	case g.subcommand == "rebase":
 		g.discards(effect.AbortRebase, effect.Target{})
 	case g.subcommand == "merge":
@@ -217,7 +235,8 @@ func gitWorktree(g *gitCommand) {
 	case "remove":
 		g.discardIgnored(g.workTreeNamed(g.Operand(1)))
 		if g.Has("-f") {
-			g.discardsIn(g.Operand(1), effect.RemoveWorkTree, effect.Target{BeyondWorkTree: true})
+			target := effect.Target{Name: g.Resolve(g.workTreeNamed(g.Operand(1))), BeyondWorkTree: true}
+			g.discardsIn(g.Operand(1), effect.RemoveWorkTree, target)
 		}
 	}
 }

@@ -44,7 +44,9 @@ var gitSubcommands = []struct {
 	{"branch", "-d|--delete -D -f|--force -m|--move -M -c|--copy -C -r|--remotes -u|--set-upstream-to= " +
 		"--format= --sort= --points-at=", gitBranch},
 	{"tag", "-d|--delete -m|--message= -F|--file= -u= --format= --sort=", gitTag},
-	{"stash", "-m|--message=", gitStash},
+	{"stash", "-m|--message= -u|--include-untracked -a|--all -p|--patch -k|--keep-index -S|--staged " +
+		"--pathspec-from-file=", gitStash},
+	{"pull", "", gitPull},
 	{"rebase merge difftool",
 		"--abort --autostash -x|--exec|--extcmd= -m|--message= -s|--strategy= -X= --onto=", gitIntegrate},
 	{"apply", "-R|--reverse -p= -C= --directory= --exclude= --include=", gitApply},

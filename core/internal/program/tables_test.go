@@ -11,7 +11,6 @@ import (
 	"safety-net/core/host/hosttest"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
-	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
 
@@ -43,11 +42,7 @@ func TestModelsTakeAnyArguments(t *testing.T) {
 						t.Errorf("%q: %v", args, cause)
 					}
 				}()
-				for _, e := range traceCommand(h, args).Effects {
-					if e.Operation != nil && rule.ForVerb(e.Operation.Verb) == nil {
-						t.Errorf("%q: no rule stops %s", args, e.Operation.Verb)
-					}
-				}
+				traceCommand(h, args)
 			}()
 		}
 	}

@@ -53,11 +53,12 @@ func (p *Proposal) Apply(now time.Time) (backup string, err error) {
 	if err == nil {
 		err = p.edit(document, stored)
 	}
-	if err == nil {
-		err = stored.write(p.Target, document.Bytes())
-	}
+	// Consent comes first: once the file has a loosening, applying it again adds none.
 	if err == nil && p.Scope == policy.Project {
 		err = p.trust()
+	}
+	if err == nil {
+		err = stored.write(p.Target, document.Bytes())
 	}
 	return backup, err
 }
