@@ -20,6 +20,12 @@ type activityView struct {
 	Query   url.Values
 	Days    int
 	Windows []int
+	// Shortened is set when the address asks for more days than the log keeps.
+	Shortened bool
+	// LogIsOff is set when the environment switches logging off.
+	LogIsOff bool
+	// Command is the stopped command that the list is narrowed to, if it is.
+	Command string
 	// Kinds, Agents and Places are the filters, each counted under all the others.
 	Kinds, Agents, Places []choice
 	Rows                  []activityRow
@@ -28,6 +34,7 @@ type activityView struct {
 	Page                                     int
 }
 
+// choice is one option of a filter or a setting.
 type choice struct {
 	Value, Label string
 	Count        int
@@ -42,14 +49,17 @@ func (v activityView) With(pairs ...any) string {
 func (v activityView) Turn(pages int) string { return v.With("page", v.Page+pages) }
 
 func (s *Server) activity(r *request) (reply, error) {
-	v := activityView{frame: s.frame(r, "Activity", "Every logged call, in every project."), Query: with(r.Form, "project", "")}
+	v := activityView{
+		frame: s.frame(r, "Activity", "Every logged call, in every project."),
+		Query: with(r.Form, "project", ""), LogIsOff: audit.Folder(s.host) == "",
+	}
 	if err := v.chooseWindow(); err != nil {
 		return reply{}, err
 	}
 	entries, unreadable := s.log.Since(midnight(r.now, v.Days-1))
 	suspect := audit.Suspects(entries)
 	matching := v.filter(entries, suspect)
-	page, _ := strconv.Atoi(v.Query.Get("page")) // anything else is the first
+	page, _ := strconv.Atoi(v.Query.Get("page")) // Anything but a number is the first page.
 	v.Page = max(min(page, (len(matching)+pageSize-1)/pageSize), 1)
 	v.First, v.Last = (v.Page-1)*pageSize+1, min(v.Page*pageSize, len(matching))
 	v.Matching, v.Total, v.Unreadable = len(matching), len(entries), unreadable
@@ -65,34 +75,47 @@ func (s *Server) activity(r *request) (reply, error) {
 	return reply{"activity", v}, nil
 }
 
-func (v *activityView) chooseWindow() (err error) {
-	retention := v.Policy.RetentionDays
-	v.Days, err = strconv.Atoi(cmp.Or(v.Query.Get("days"), strconv.Itoa(retention)))
-	if err != nil || v.Days < 1 || v.Days > retention {
-		return fmt.Errorf("days must be a whole number from 1 to %d, which is how long the log is kept", retention)
+// chooseWindow shortens a period that is too long, since a bookmark outlasts a change of the retention.
+func (v *activityView) chooseWindow() error {
+	kept := v.KeptDays()
+	days, err := strconv.Atoi(cmp.Or(v.Query.Get("days"), strconv.Itoa(kept)))
+	if err != nil || days < 1 {
+		return fmt.Errorf("days must be a whole number from 1 to %d, which is how long the log is kept", kept)
 	}
-	windows := slices.DeleteFunc([]int{1, 7, 30, 90, 180, 365, retention, v.Days}, func(days int) bool { return days > retention })
+	v.Days, v.Shortened = min(days, kept), days > kept
+	windows := slices.DeleteFunc([]int{1, 7, 30, 90, 180, 365, kept, v.Days}, func(days int) bool { return days > kept })
 	slices.Sort(windows)
 	v.Windows = slices.Compact(windows)
 	return nil
 }
 
 // filter selects the entries that the query asks for, and counts the choices.
+//
+// A choice's count is the number of rows that choosing it would give. So each of the
+// three counted filters is tallied under the other two, and not under itself.
 func (v *activityView) filter(entries []*audit.Entry, suspect func(*audit.Entry) bool) (matching []*audit.Entry) {
 	v.Kinds = []choice{
-		{"", "All", 0}, {"stopped", "Stopped", 0}, {"deny", "Denied", 0}, {"ask", "Asked", 0}, {"allow", "Allowed", 0},
-		{"error", "Guard errors", 0}, {"suspect", "Possibly mistaken", 0},
+		{"", "All", 0}, {"stopped", "Stopped", 0}, {"deny", "Denied", 0}, {"ask", "Asked", 0},
+		{"allow", "Allowed", 0}, {"error", "Guard errors", 0}, {"suspect", "Possibly mistaken", 0},
 	}
 	kind := max(slices.IndexFunc(v.Kinds, func(c choice) bool { return c.Value == v.Query.Get("show") }), 0)
-	words := strings.Fields(strings.ToLower(v.Query.Get("q")))
-	agent, place, session, ruleID := v.Query.Get("agent"), v.Query.Get("in"), v.Query.Get("session"), v.Query.Get("rule")
+	mentions := searchFor(v.Query.Get("q"), v.server.host.Home)
+	agent, place := v.Query.Get("agent"), v.Query.Get("in")
+	session, ruleID, command := v.Query.Get("session"), v.Query.Get("rule"), v.Query.Get("command")
 	agents, places := map[string]int{agent: 0}, map[string]int{place: 0}
 	is := func(wanted, got string) bool { return wanted == "" || wanted == got }
 	for _, e := range entries {
-		if !is(session, e.Session) || !is(ruleID, e.Rule) || !e.Mentions(words) {
+		if !is(session, e.Session) || !is(ruleID, e.Rule) || !mentions(e) {
 			continue
 		}
+		if command != "" {
+			if !e.Stopped() || digest(e.Headline) != command {
+				continue
+			}
+			v.Command = e.Headline
+		}
 		stopped, asked := e.Stopped(), e.Verdict == rule.Ask.String()
+		// These are in the order of v.Kinds.
 		kinds := [...]bool{true, stopped, stopped && !asked, asked, !stopped, e.Failed, suspect(e)}
 		ofAgent, ofPlace := is(agent, e.Agent), is(place, e.Project)
 		if kinds[kind] && ofPlace {
@@ -115,6 +138,26 @@ func (v *activityView) filter(entries []*audit.Entry, suspect func(*audit.Entry)
 	}
 	v.Agents, v.Places = choices(agents, v.AgentName), choices(places, v.Tilde)
 	return matching
+}
+
+// searchFor returns the test of whether an entry holds every word of a search. Pages
+// show the home folder as "~", and a record may have it either way, so both are tried.
+func searchFor(text, home string) func(*audit.Entry) bool {
+	home = strings.ToLower(cmp.Or(home, "~")) + "/"
+	var words [][]string
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		spellings := []string{strings.ReplaceAll(word, "~/", home), word, strings.ReplaceAll(word, home, "~/")}
+		words = append(words, slices.Compact(spellings))
+	}
+	return func(e *audit.Entry) bool {
+		isMentioned := func(spelling string) bool { return e.Mentions([]string{spelling}) }
+		for _, spellings := range words {
+			if !slices.ContainsFunc(spellings, isMentioned) {
+				return false
+			}
+		}
+		return true
+	}
 }
 
 func choices(counts map[string]int, label func(string) string) (all []choice) {

@@ -51,12 +51,12 @@ func (s *Server) Link() string { return "http://" + s.gate.address + "/?token=" 
 
 // Serve answers requests until ctx ends, and lets a change that has begun finish.
 func (s *Server) Serve(ctx context.Context) error {
-	go s.log.Since(time.Time{}) // while the browser starts
+	go s.log.Since(time.Time{}) // The log is indexed while the browser starts.
 	server := &http.Server{Handler: s.routes(), ReadTimeout: 30 * time.Second, MaxHeaderBytes: 256 << 10}
 	defer context.AfterFunc(ctx, func() {
 		s.writing.Lock()
 		defer s.writing.Unlock()
-		_ = server.Close() // Serve has nothing left to report to
+		_ = server.Close() // There is nobody left to report a failure to.
 	})()
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -122,6 +122,7 @@ type conflict string
 
 func (c conflict) Error() string { return string(c) }
 
+// alone runs a handler that writes, while no other does.
 func (s *Server) alone(handle handler) handler {
 	return func(r *request) (reply, error) {
 		s.writing.Lock()
@@ -130,6 +131,7 @@ func (s *Server) alone(handle handler) handler {
 	}
 }
 
+// answer turns a handler's reply into HTML, and its error into a status with plain text.
 func (s *Server) answer(handle handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, raw *http.Request) {
 		r := &request{Request: raw, now: time.Now()}

@@ -18,13 +18,20 @@ func folderDialog(h *host.Host) []string {
 	var commands [][]string
 	switch {
 	case runtime.GOOS == "darwin":
-		commands = [][]string{{"osascript", "-e", "activate", "-e", `POSIX path of (choose folder with prompt "` + title + `")`}}
+		script := `POSIX path of (choose folder with prompt "` + title + `")`
+		commands = [][]string{{"osascript", "-e", "activate", "-e", script}}
 	case runtime.GOOS == "windows":
-		commands = [][]string{{"powershell", "-NoProfile", "-STA", "-Command", "[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false); " +
-			"Add-Type -AssemblyName System.Windows.Forms; $d = New-Object Windows.Forms.FolderBrowserDialog -Property @{Description = '" + title + "'}; " +
-			"if ($d.ShowDialog((New-Object Windows.Forms.Form -Property @{TopMost = $true})) -eq 'OK') { $d.SelectedPath }"}}
+		script := "[Console]::OutputEncoding = [Text.UTF8Encoding]::new($false); " +
+			"Add-Type -AssemblyName System.Windows.Forms; " +
+			"$d = New-Object Windows.Forms.FolderBrowserDialog -Property @{Description = '" + title + "'}; " +
+			"if ($d.ShowDialog((New-Object Windows.Forms.Form -Property @{TopMost = $true})) -eq 'OK') " +
+			"{ $d.SelectedPath }"
+		commands = [][]string{{"powershell", "-NoProfile", "-STA", "-Command", script}}
 	case h.Getenv("DISPLAY")+h.Getenv("WAYLAND_DISPLAY") != "":
-		commands = [][]string{{"zenity", "--file-selection", "--directory", "--title", title}, {"kdialog", "--title", title, "--getexistingdirectory"}}
+		commands = [][]string{
+			{"zenity", "--file-selection", "--directory", "--title", title},
+			{"kdialog", "--title", title, "--getexistingdirectory"},
+		}
 	}
 	for _, command := range commands {
 		if _, err := exec.LookPath(command[0]); err == nil {

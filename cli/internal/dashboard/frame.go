@@ -3,10 +3,13 @@ package dashboard
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
-	"safety-net/core/agent"
+	"safety-net/core/guard/posture"
+	"safety-net/core/host/place"
 	"safety-net/core/policy"
+	"safety-net/installer"
 )
 
 // frame is what every view has at its top: its title, the project, and a
@@ -19,15 +22,39 @@ type frame struct {
 	HasDialog bool
 	// Policy is the one in force.
 	Policy *policy.Policy
+	// Posture is what that policy really stops.
+	Posture posture.Posture
 
 	// home matches the home folder at the start of a path.
 	home   *regexp.Regexp
-	agents []agent.Agent
+	server *Server
+	places *place.Map
 }
 
 func (s *Server) frame(r *request, title, lead string) frame {
-	home := regexp.MustCompile("(^|[\\s`=(])" + regexp.QuoteMeta(strings.ToValidUTF8(cmp.Or(s.host.Home, "~"), "?")+"/"))
-	return frame{title, lead, r.project, s.projects.list(r.places), folderDialog(s.host) != nil, policy.Load(r.places), home, s.agents}
+	home := regexp.QuoteMeta(strings.ToValidUTF8(cmp.Or(s.host.Home, "~"), "?") + "/")
+	inForce := policy.Load(r.places)
+	return frame{
+		Title: title, Lead: lead,
+		Project: r.project, Projects: s.projects.list(r.places), HasDialog: folderDialog(s.host) != nil,
+		Policy: inForce, Posture: posture.Of(r.places, inForce),
+		home: regexp.MustCompile("(^|[\\s`=(])" + home), server: s, places: r.places,
+	}
+}
+
+// Guarded reports whether any agent sends its calls to the guard in this project.
+func (f frame) Guarded() bool {
+	in, err := installer.New(f.server.host, f.server.agents, f.places.Project)
+	isActive := func(status installer.Status) bool { return status.State == installer.Active }
+	return err == nil && slices.ContainsFunc(in.Statuses(), isActive)
+}
+
+// KeptDays is how far back the log may reach. Nothing is pruned while the retention is unsure.
+func (f frame) KeptDays() int {
+	if f.Policy.RetentionUnsure {
+		return policy.MaxRetention
+	}
+	return f.Policy.RetentionDays
 }
 
 // Tilde shortens the paths in a text.
@@ -37,7 +64,7 @@ func (f frame) Tilde(text string) string {
 
 // AgentName is the name of the agent that the log knows by this id.
 func (f frame) AgentName(id string) string {
-	for _, a := range f.agents {
+	for _, a := range f.server.agents {
 		if info := a.Info(); info.ID == id {
 			return info.Name
 		}

@@ -44,12 +44,16 @@ func (g *gate) cookieName() string { return "safety-net-" + g.port }
 func (g *gate) guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Cache-Control": "no-store", "Content-Security-Policy": contentPolicy, "Referrer-Policy": "no-referrer",
-			"X-Content-Type-Options": "nosniff", "Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin",
+			"Cache-Control":                "no-store",
+			"Content-Security-Policy":      contentPolicy,
+			"Referrer-Policy":              "no-referrer",
+			"X-Content-Type-Options":       "nosniff",
+			"Cross-Origin-Resource-Policy": "same-origin",
+			"Cross-Origin-Opener-Policy":   "same-origin",
 		} {
 			w.Header().Set(name, value)
 		}
-		ownHost := r.Host == g.address || r.Host == "localhost:"+g.port // as editors forward it
+		ownHost := r.Host == g.address || r.Host == "localhost:"+g.port // Editors forward a port under this name.
 		switch origin := r.Header.Get("Origin"); {
 		case !ownHost || origin != "" && origin != "http://"+r.Host:
 			http.Error(w, "The dashboard answers only its own page, at http://"+g.address+".", http.StatusForbidden)
@@ -63,7 +67,8 @@ func (g *gate) guarded(next http.Handler) http.Handler {
 }
 
 func refuse(w http.ResponseWriter) {
-	http.Error(w, "This browser is not signed in. A link works once: run `safety-net gui` for a new one.", http.StatusForbidden)
+	const message = "This browser is not signed in. A link works once: run `safety-net gui` for a new one."
+	http.Error(w, message, http.StatusForbidden)
 }
 
 func (g *gate) hasCookie(r *http.Request) bool {
@@ -97,7 +102,9 @@ func (g *gate) servePage(w http.ResponseWriter, r *http.Request) {
 		page.Theme = theme.Value
 	}
 	if r.Method == http.MethodGet && same(r.URL.Query().Get("token"), g.token) && !g.traded.Swap(true) {
-		http.SetCookie(w, &http.Cookie{Name: g.cookieName(), Value: g.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
+		http.SetCookie(w, &http.Cookie{
+			Name: g.cookieName(), Value: g.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		})
 		page.Key = g.key
 	} else if !g.hasCookie(r) {
 		refuse(w)

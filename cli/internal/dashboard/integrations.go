@@ -16,6 +16,8 @@ type agentRow struct {
 	Version string
 	// LastCall is the time of the newest record that this agent's hook wrote.
 	LastCall time.Time
+	// ProjectOnly is set when nothing but this project's files registers the hook.
+	ProjectOnly bool
 }
 
 // Present reports whether there is anything of the agent on this machine.
@@ -23,11 +25,19 @@ func (a agentRow) Present() bool { return a.Found || a.MayBeInstalled() }
 
 // Tone is the colour of the agent's state.
 func (a agentRow) Tone() string {
-	return map[installer.State]string{installer.Active: "allow", installer.Disabled: "deny", installer.Unreadable: "ask"}[a.State]
+	switch {
+	case a.State == installer.Disabled:
+		return "deny"
+	case a.State == installer.Unreadable, a.ProjectOnly:
+		return "ask"
+	case a.State == installer.Active:
+		return "allow"
+	}
+	return ""
 }
 
 func (s *Server) agentRows(in *installer.Installer) (rows []agentRow) {
-	entries, _ := s.log.Since(time.Time{}) // Activity reports what cannot be read
+	entries, _ := s.log.Since(time.Time{}) // Activity reports what cannot be read.
 	last := map[string]time.Time{}
 	for _, e := range entries {
 		if _, seen := last[e.Agent]; e.Ours && !seen {
@@ -35,7 +45,9 @@ func (s *Server) agentRows(in *installer.Installer) (rows []agentRow) {
 		}
 	}
 	for _, status := range in.Statuses() {
-		rows = append(rows, agentRow{Status: status, LastCall: last[status.Agent.ID]})
+		rows = append(rows, agentRow{
+			Status: status, LastCall: last[status.Agent.ID], ProjectOnly: status.OnlyIn(in.Site.Project),
+		})
 	}
 	return rows
 }
@@ -51,7 +63,10 @@ func (s *Server) integrations(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	v := integrationsView{s.frame(r, "Integrations", "The coding agents on this machine, and whether each is guarded."), s.agentRows(in), in.Version, runtime.GOOS + " " + runtime.GOARCH}
+	v := integrationsView{
+		frame:  s.frame(r, "Integrations", "The coding agents on this machine, and whether each is guarded."),
+		Agents: s.agentRows(in), Version: in.Version, Platform: runtime.GOOS + " " + runtime.GOARCH,
+	}
 	var slow sync.WaitGroup
 	for i, a := range in.Agents {
 		slow.Go(func() { v.Agents[i].Version = in.ProgramVersion(a.Setup(in.Site).Commands...) })
@@ -60,6 +75,7 @@ func (s *Server) integrations(r *request) (reply, error) {
 	return reply{"integrations", v}, nil
 }
 
+// setUpView is the outcome of a button beside an agent. Done says it, and Tone colours it.
 type setUpView struct {
 	installer.Result
 	Done, Tone string

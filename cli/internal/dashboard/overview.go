@@ -24,7 +24,6 @@ type overviewView struct {
 	Stops, Calls                 []bar
 	Commands, Rules              []tally
 	Agents                       []agentRow
-	Guarded                      bool
 	ActiveRules, AllRules        int
 	Checkpoints                  history.Status
 	// Installed is the version that agents call, when that is not this one.
@@ -41,18 +40,23 @@ type bar struct {
 // Top is where the bar starts, counted down from the top of the chart.
 func (b bar) Top() float64 { return 100 - b.Height }
 
+// tally is one row of a list of the most frequent. Most is the count of the first row.
 type tally struct {
 	Name        string
 	Count, Most int
 }
 
+// Digest identifies the row in an address, however long its name is.
+func (t tally) Digest() string { return digest(t.Name) }
+
 func (s *Server) overview(r *request) (reply, error) {
 	v := overviewView{frame: s.frame(r, "Overview", "What your agents did in every project, and what protects this one.")}
 	v.Window = min(overviewDays, v.Policy.RetentionDays)
-	entries, _ := s.log.Since(midnight(r.now, v.Window-1)) // Activity reports what cannot be read
+	entries, _ := s.log.Since(midnight(r.now, v.Window-1)) // Activity reports what cannot be read.
 	v.count(entries, r.now)
 	for _, known := range rule.All() {
-		if v.AllRules++; v.Policy.Verdict(known) != rule.Allow {
+		v.AllRules++
+		if v.Policy.Verdict(known) != rule.Allow {
 			v.ActiveRules++
 		}
 	}
@@ -62,13 +66,13 @@ func (s *Server) overview(r *request) (reply, error) {
 		return reply{}, err
 	}
 	v.Agents = slices.DeleteFunc(s.agentRows(in), func(a agentRow) bool { return !a.Present() })
-	v.Guarded = slices.ContainsFunc(v.Agents, func(a agentRow) bool { return a.State == installer.Active })
 	if installed := in.InstalledVersion(in.Site.Hook.Path); installed != in.Version {
 		v.Installed, v.Version = installed, in.Version
 	}
 	return reply{"overview", v}, nil
 }
 
+// count takes the entries newest first, and so walks the days backwards.
 func (v *overviewView) count(entries []*audit.Entry, now time.Time) {
 	v.Stops, v.Calls = make([]bar, v.Window), make([]bar, v.Window)
 	for i := range v.Window {
@@ -81,7 +85,8 @@ func (v *overviewView) count(entries []*audit.Entry, now time.Time) {
 			day--
 		}
 		v.Total++
-		if v.Calls[day].Count++; !e.Stopped() {
+		v.Calls[day].Count++
+		if !e.Stopped() {
 			continue
 		}
 		v.Stops[day].Count++
@@ -114,7 +119,8 @@ func scale(bars []bar) {
 
 func top(counts map[string]int) (tallies []tally) {
 	delete(counts, "")
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	mostFirst := func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }
+	names := slices.SortedFunc(maps.Keys(counts), mostFirst)
 	for _, name := range names[:min(len(names), topCount)] {
 		tallies = append(tallies, tally{name, counts[name], counts[names[0]]})
 	}

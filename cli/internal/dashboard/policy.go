@@ -17,6 +17,11 @@ import (
 )
 
 // draft is the edits that a browser holds for one policy.json.
+//
+// The browser keeps only the edits, and sends them with every request. The server reads
+// the file afresh each time and puts the edits on top, so it has no state to go stale.
+// With the edits come the file's revision when they began, and the value that each list
+// had then, which lets a list that was also changed by hand be merged by entry.
 type draft struct {
 	*proposal.Stored
 	Edits proposal.Values
@@ -31,11 +36,24 @@ func readDraft(r *request) (*draft, error) {
 		return nil, err
 	}
 	d := &draft{Stored: stored, Stale: r.FormValue("revision") != stored.Revision}
-	if err := json.Unmarshal([]byte(cmp.Or(r.FormValue("edits"), "{}")), &d.Edits); err != nil {
-		return nil, fmt.Errorf("the edits are not a JSON object of strings: %w", err)
+	edits, err := valuesIn(r, "edits")
+	if err != nil {
+		return nil, err
 	}
+	bases, err := valuesIn(r, "bases")
+	if err != nil {
+		return nil, err
+	}
+	d.Edits = stored.Merge(edits, bases)
 	d.file, err = stored.Draft(d.Edits)
 	return d, err
+}
+
+func valuesIn(r *request, name string) (values proposal.Values, err error) {
+	if err := json.Unmarshal([]byte(cmp.Or(r.FormValue(name), "{}")), &values); err != nil {
+		return nil, fmt.Errorf("the %s are not a JSON object of strings: %w", name, err)
+	}
+	return values, nil
 }
 
 // load reads the policy that saving the draft would put in force.
@@ -56,28 +74,31 @@ type policyView struct {
 
 	Destructive, Secrets []ruleGroup
 	Test                 *explain.Result
-	// Trusted is set when consent is on record, and Loosened identifies what it would be given to.
-	Trusted  bool
-	Loosened string
+	// Trusted is set when consent is on record.
+	Trusted bool
+	// TrustRevision identifies the loosenings that the page offers to trust.
+	TrustRevision string
 }
 
 func (s *Server) policy(r *request) (reply, error) {
-	if policy.Root(r.places) == "" { // as after switching from a project to the home folder
+	if policy.Root(r.places) == "" { // The user may have switched from a project to the home folder.
 		r.Form.Set("scope", policy.User)
 	}
 	d, err := readDraft(r)
 	if err != nil {
 		return reply{}, err
 	}
-	v := &policyView{frame: s.frame(r, "Policy", "What is denied, what asks first, and where each setting comes from."), draft: d}
+	const lead = "What is denied, what asks first, and where each setting comes from."
+	v := &policyView{frame: s.frame(r, "Policy", lead), draft: d}
 	v.Drafted, v.JSON = d.load(r.places), strings.TrimSpace(d.file.Root.Raw)
-	policy.ReadSettings(s.host, d.file, d.Scope)
+	policy.ReadSettings(s.host, d.file, d.Scope) // This notes the draft's problems.
 	v.Invalid, v.Stale = d.file.Problems, d.Stale && len(d.Edits) > 0
 	v.Destructive, v.Secrets = v.ruleGroups()
-	recorded, _ := policy.Trusted(r.places) // the frame shows a broken record
-	v.Trusted, v.Loosened = len(recorded) > 0, revisionOf(v.Policy.Trustable())
+	recorded, _ := policy.Trusted(r.places) // The frame shows a broken record.
+	v.Trusted, v.TrustRevision = len(recorded) > 0, revisionOf(v.Policy.Trustable())
 	if subject := r.FormValue("test"); strings.TrimSpace(subject) != "" {
-		decision := guard.CheckWith(s.host, testCall(r.FormValue("as"), subject, r.project.Root), func(*place.Map) *policy.Policy { return v.Drafted })
+		drafted := func(*place.Map) *policy.Policy { return v.Drafted }
+		decision := guard.CheckWith(s.host, testCall(r.FormValue("as"), subject, r.project.Root), drafted)
 		if decision.Policy == nil {
 			return reply{}, fmt.Errorf("the call could not be checked: %w", decision.Failure)
 		}
@@ -103,5 +124,6 @@ func testCall(kind, subject, dir string) call.Call {
 
 // Guardrails lists the settings in force that come from guardrails.json files.
 func (v *policyView) Guardrails() policy.Settings {
-	return slices.DeleteFunc(slices.Clone(v.Drafted.Settings), func(s policy.Setting) bool { return !strings.HasSuffix(s.File, "/guardrails.json") })
+	isFromPolicy := func(s policy.Setting) bool { return !strings.HasSuffix(s.File, "/guardrails.json") }
+	return slices.DeleteFunc(slices.Clone(v.Drafted.Settings), isFromPolicy)
 }

@@ -26,9 +26,9 @@ type control struct {
 
 func (v *policyView) control(key string) control {
 	c := control{Key: key, Kind: "options", Stored: v.Values[key]}
-	value, edited := v.Edits[key]
-	if c.Value = value; !edited {
-		c.Value = c.Stored
+	c.Value = c.Stored
+	if value, edited := v.Edits[key]; edited {
+		c.Value = value
 	}
 	return c
 }
@@ -40,7 +40,9 @@ func (v *policyView) Field(name, label, help string) control {
 	c.Label, c.Help = label, help
 	if field.Kind == policy.List {
 		c.Kind = "list"
-		c.Others = slices.DeleteFunc(slices.Clone(v.Drafted.Settings), func(s policy.Setting) bool { return s.Field != name || s.Scope == v.Scope })
+		c.Others = slices.DeleteFunc(slices.Clone(v.Drafted.Settings), func(s policy.Setting) bool {
+			return s.Field != name || s.Scope == v.Scope
+		})
 		return c
 	}
 	c.InForce, c.Source = v.Drafted.Settings.Value(name), sourceOf(v.Drafted.Settings.Find(name))
@@ -53,7 +55,10 @@ func (v *policyView) Field(name, label, help string) control {
 	case field.Kind == policy.Number:
 		c.Kind = "number"
 	case field.Kind == policy.Choice:
-		c.Options = append(c.Options, choice{Value: "standard", Label: "Standard"}, choice{Value: "strict", Label: "Strict"}, choice{Value: "paranoid", Label: "Paranoid"})
+		c.Options = append(c.Options,
+			choice{Value: "standard", Label: "Standard"},
+			choice{Value: "strict", Label: "Strict"},
+			choice{Value: "paranoid", Label: "Paranoid"})
 	case inherits:
 		c.Options = append(c.Options, choice{Value: "true", Label: "On"}, choice{Value: "false", Label: "Off"})
 	default:
@@ -71,7 +76,8 @@ func (v *policyView) addEnvironment(c *control) {
 	if gate, ok := strings.CutPrefix(c.Key, policy.CapabilityOverrides); ok {
 		capability := capabilities[rule.Gate(gate)]
 		c.InForce = strconv.FormatBool(capability.Enabled)
-		c.Source = cmp.Or(map[string]string{"preset": "the level", "environment": environment}[capability.Source], c.Source)
+		sources := map[string]string{"preset": "the level", "environment": environment}
+		c.Source = cmp.Or(sources[capability.Source], c.Source)
 	} else if c.Key == policy.WorktreeMode && v.Drafted.WorktreeMode && c.InForce != "true" {
 		c.InForce, c.Source = "true", environment
 	} else if level := v.Drafted.Level(); c.Key == policy.Level && level != c.InForce {

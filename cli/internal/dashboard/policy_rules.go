@@ -10,6 +10,7 @@ import (
 	"safety-net/core/rule"
 )
 
+// ruleGroup is one fold of the list. Active counts its rules that are on, and Edited those that this file sets.
 type ruleGroup struct {
 	Title          string
 	Rows           []ruleRow
@@ -35,7 +36,8 @@ func (v *policyView) ruleGroups() (destructive, secrets []ruleGroup) {
 			at, groups = len(groups), append(groups, ruleGroup{Title: title})
 		}
 		group, row := &groups[at], v.ruleRow(r, overrides[r.ID])
-		if group.Rows = append(group.Rows, row); v.Drafted.Verdict(r) != rule.Allow {
+		group.Rows = append(group.Rows, row)
+		if v.Drafted.Verdict(r) != rule.Allow {
 			group.Active++
 		}
 		if row.Control.Value != "" {
@@ -61,7 +63,8 @@ func secretGroup(r *rule.Rule) string {
 		return "Coding agents' settings"
 	}
 	return cmp.Or(map[string]string{
-		"basename": "Well-known names", "pattern": "Well-known names", "home": "In the home folder", "variant": "Copies of keys",
+		"basename": "Well-known names", "pattern": "Well-known names",
+		"home": "In the home folder", "variant": "Copies of keys",
 		"ext": "Key and vault formats", "ext-pattern": "Key and vault formats", "cli": "Coding agents' sign-ins",
 	}[strings.Split(r.ID, ".")[1]], "In the project and the system")
 }
@@ -82,9 +85,12 @@ func (v *policyView) ruleRow(r *rule.Rule, override *policy.Setting) ruleRow {
 	}
 	c := &row.Control
 	c.Label, c.InForce = r.ID, strings.Replace(v.Drafted.Verdict(r).String(), "allow", "off", 1)
-	c.Options = []choice{{Label: "Inherit"}, {Value: "on", Label: "Deny"}, {Value: "ask", Label: "Ask"}, {Value: "off", Label: "Off"}}
+	c.Options = []choice{
+		{Label: "Inherit"}, {Value: "on", Label: "Deny"}, {Value: "ask", Label: "Ask"}, {Value: "off", Label: "Off"},
+	}
 	c.Source = map[string]string{
-		"master_disabled": "the main switch", "rule_override": sourceOf(override), "environment": "the environment", "capability_override": "a level setting",
+		"master_disabled": "the main switch", "rule_override": sourceOf(override),
+		"environment": "the environment", "capability_override": "a level setting",
 	}[v.Drafted.Activation(r).Source]
 	return row
 }

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -40,13 +41,16 @@ func (s *Server) reviewPolicy(r *request) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return reply{"review", reviewView{p, show.Path(s.host, p.Target), len(d.Problems) > 0, p.Replay(r.now), proposal.ReplayDays}}, nil
+	return reply{"review", reviewView{
+		Proposal: p, Path: show.Path(s.host, p.Target), Faulty: len(d.Problems) > 0,
+		Replayed: p.Replay(r.now), Days: proposal.ReplayDays,
+	}}, nil
 }
 
 func (s *Server) savePolicy(r *request) (reply, error) {
 	d, p, err := propose(r)
 	var backup string
-	if err == nil && len(d.Problems) > 0 { // saving drops the values that are invalid
+	if err == nil && len(d.Problems) > 0 { // An edit may take the place of a value that is invalid.
 		backup, err = d.BackUp(r.now)
 	}
 	if err != nil {
@@ -87,12 +91,16 @@ func (s *Server) trust(r *request) (reply, error) {
 	consents := policy.Load(r.places).Trustable()
 	if r.FormValue("revision") != revisionOf(consents) {
 		return reply{}, conflict("The project's files have changed since this page read them. Nothing was trusted.")
-	} else if len(consents) == 0 {
+	}
+	if len(consents) == 0 {
 		return reply{}, errors.New("nothing waits for trust")
 	}
 	return said("Trusted. Any further loosening will wait for you again."), policy.Trust(r.places, consents)
 }
 
 func (s *Server) untrust(r *request) (reply, error) {
-	return said("Trust withdrawn."), policy.Trust(r.places, nil)
+	if err := policy.Trust(r.places, nil); err != nil {
+		return reply{}, err
+	}
+	return said("%s", cmp.Or(policy.Load(r.places).StillTrusted(), "Trust withdrawn.")), nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"safety-net/core/audit"
@@ -12,8 +11,6 @@ import (
 	"safety-net/core/policy"
 	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
-	"safety-net/core/rule"
-	"safety-net/core/support/version"
 )
 
 // activityRow is one record, with all that can be done about it.
@@ -34,16 +31,6 @@ type activityRow struct {
 	Report  string
 }
 
-// IssueForm is the address at which a mistaken stop is reported. The user cannot
-// edit it before it is sent, so it names no rule of their own.
-func (r activityRow) IssueForm() string {
-	title := "Mistaken stop"
-	if rule.Find(r.Rule) != nil {
-		title += " by " + r.Rule
-	}
-	return version.Repository + "/issues/new?" + query("title", title)
-}
-
 // rowMaker makes the rows of one page, and reads each project's checkpoints once.
 type rowMaker struct {
 	*Server
@@ -58,7 +45,7 @@ func (m *rowMaker) make(e *audit.Entry) (activityRow, error) {
 	if err != nil {
 		return activityRow{}, err
 	}
-	r.Command, r.Segment = redact.Text(r.Command), redact.Text(r.Segment) // cc-safety-net masks less
+	r.Command, r.Segment = redact.Text(r.Command), redact.Text(r.Segment) // cc-safety-net masks less.
 	row := activityRow{Record: r, Key: digest(r.Line), At: e.Time.Local(), Stopped: e.Stopped(), Suspect: m.suspect(e)}
 	if day := dayName(e.Time, m.now); day != m.day {
 		m.day, row.Heading = day, day
@@ -73,7 +60,7 @@ func (m *rowMaker) make(e *audit.Entry) (activityRow, error) {
 		row.Granted = r.Permit(m.host, m.now)
 	}
 	if row.Stopped {
-		row.Report = m.report(&r)
+		row.Report = report(m.host, &r)
 	}
 	return row, nil
 }
@@ -85,22 +72,11 @@ func (m *rowMaker) checkpointsOf(p project) []history.Checkpoint {
 	if _, read := m.taken[p.ID]; !read {
 		m.taken[p.ID] = nil
 		if _, places, err := m.projects.open(p.ID); err == nil {
-			m.taken[p.ID], _ = history.Of(m.host, places.Project, policy.Load(places)).List() // Checkpoints reports a damaged store
+			// The Checkpoints view reports a damaged store.
+			m.taken[p.ID], _ = history.Of(m.host, places.Project, policy.Load(places)).List()
 		}
 	}
 	return m.taken[p.ID]
-}
-
-// report describes a mistaken stop, without the paths that would name the user or the project.
-func (s *Server) report(r *audit.Record) string {
-	text := fmt.Sprintf("safety-net %s stopped a call that I think is safe.\n\nCall: %s\nStopped part: %s\nVerdict: %s, by %s, at level %s\nAgent: %s (%s)\n\nWhy it is safe:\n",
-		r.Version, r.Command, r.Segment, r.Verdict, r.Rule, r.Level, r.Agent, r.Tool)
-	for _, masked := range [][2]string{{cmp.Or(r.Project, r.Dir), "<project>"}, {s.host.Home, "~"}} {
-		if len(masked[0]) > 1 {
-			text = strings.NewReplacer(masked[0], masked[1], strings.ReplaceAll(masked[0], "/", `\`), masked[1]).Replace(text)
-		}
-	}
-	return text
 }
 
 func (s *Server) allow(r *request) (reply, error) {
@@ -116,5 +92,6 @@ func (s *Server) allow(r *request) (reply, error) {
 	if granted.Once {
 		return said("Allowed once. Ask the agent to make the same call again."), err
 	}
-	return said("Allowed until %s. Ask the agent to make the same call again.", granted.Expires.Format("Mon 15:04")), err
+	until := granted.Expires.Format("Mon 15:04")
+	return said("Allowed until %s. Ask the agent to make the same call again.", until), err
 }

@@ -35,7 +35,7 @@ func render(w http.ResponseWriter, r reply) {
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	// Whole replies are made printable, so that no view can forget it.
-	_, _ = io.WriteString(w, redact.PrintableLines(page.String())) // the browser has left
+	_, _ = io.WriteString(w, redact.PrintableLines(page.String())) // It fails only if the browser has left.
 }
 
 // prose sets the `quoted` parts of a message as code.

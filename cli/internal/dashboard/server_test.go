@@ -116,7 +116,8 @@ func TestOnlyTheSignedInPageIsAnswered(t *testing.T) {
 		"null origin":    func(r *http.Request) { r.Header.Set("Origin", "null") },
 	} {
 		for _, r := range []*http.Request{c.get("activity"), c.post("policy/reset", "revision", c.revision("user"))} {
-			if spoil(r); c.send(r).Code != http.StatusForbidden || c.read(c.policyFile()) != "" {
+			spoil(r)
+			if c.send(r).Code != http.StatusForbidden || c.read(c.policyFile()) != "" {
 				t.Errorf("%s: %s is not refused", name, r.URL.Path)
 			}
 		}
@@ -160,7 +161,7 @@ func TestBadRequestsWriteNothing(t *testing.T) {
 		"the home folder":     save(`{"secret_protection.allow_paths": "~"}`),
 		"user scope only":     c.post("policy/save", "scope", "project", "revision", c.revision("project"), "edits", `{"audit.retention_days": "3"}`),
 		"no agent":            c.post("integrations/install", "agent", "nobody"),
-		"from 1 to 30":        c.get("activity?days=31"),
+		"from 1 to 30":        c.get("activity?days=0"),
 		"catastrophic":        c.post("activity/allow", "id", c.log("rm -rf ~").ID),
 		"at most 168h":        c.post("activity/allow", "id", c.log("git reset --hard").ID, "for", "200h"),
 		"number of a checkpo": c.post("checkpoints/restore"),

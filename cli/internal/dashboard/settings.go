@@ -12,7 +12,8 @@ import (
 
 type settingsView struct {
 	frame
-	Revision          string
+	// Stored is the user's policy.json.
+	Stored            *proposal.Stored
 	Log, Stores       string
 	Version, Platform string
 }
@@ -23,7 +24,8 @@ func (s *Server) settings(r *request) (reply, error) {
 		return reply{}, err
 	}
 	return reply{"settings", settingsView{
-		s.frame(r, "Settings", "Appearance, the log, and where everything is kept."), stored.Revision,
-		audit.Folder(s.host), checkpoint.AllStores(r.places), version.Number, runtime.GOOS + " " + runtime.GOARCH,
+		frame: s.frame(r, "Settings", "Appearance, the log, and where everything is kept."), Stored: stored,
+		Log: audit.Folder(s.host), Stores: checkpoint.AllStores(r.places),
+		Version: version.Number, Platform: runtime.GOOS + " " + runtime.GOARCH,
 	}}, nil
 }

@@ -26,7 +26,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(programs) //nolint:errcheck // it is temporary
-	build := exec.Command("go", "build", "-o", programs+"/", "safety-net/cli/cmd/...")
+	const published = "-ldflags=-X safety-net/core/support/version.Address=https://example.com/ours"
+	build := exec.Command("go", "build", published, "-o", programs+"/", "safety-net/cli/cmd/...")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		panic(string(out))
@@ -86,13 +87,19 @@ func (m *machine) command(program string, args ...string) *exec.Cmd {
 // hook hands a call to the hook as Claude Code does, and returns the verdict. Nothing is run.
 func (m *machine) hook(tool string, input map[string]string) string {
 	m.Helper()
+	return m.hookOf("--claude-code", tool, input)
+}
+
+// hookOf is hook for any agent whose payloads look like Claude Code's.
+func (m *machine) hookOf(agentFlag, tool string, input map[string]string) string {
+	m.Helper()
 	m.calls++
 	payload, err := json.Marshal(map[string]any{
 		"session_id": "7c1e52a4-93bd-4f0e-8a55-d2f6b3a90c17", "hook_event_name": "PreToolUse", "permission_mode": "default",
 		"cwd": m.project, "tool_name": tool, "tool_input": input, "tool_use_id": fmt.Sprintf("toolu_%04d", m.calls),
 	})
 	m.check(err)
-	cmd := m.command("safety-net-hook", "--claude-code")
+	cmd := m.command("safety-net-hook", agentFlag)
 	cmd.Stdin = strings.NewReader(string(payload))
 	out, err := cmd.Output()
 	m.check(err)

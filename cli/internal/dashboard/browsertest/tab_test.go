@@ -108,6 +108,12 @@ func (b tab) typeInto(selector, keys string) {
 	b.do(chromedp.KeyEvent(keys))
 }
 
+func (b tab) valueOf(selector string) string {
+	b.Helper()
+	b.waitFor(selector, "")
+	return evaluate[string](b, fmt.Sprintf("document.querySelector(%q).value", selector))
+}
+
 func (b tab) confirm(title string) {
 	b.Helper()
 	b.waitFor("dialog[open] h2", title)

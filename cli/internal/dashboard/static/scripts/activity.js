@@ -2,7 +2,7 @@ import { amend, refresh } from "./router.js";
 import { copy, field, on } from "./ui.js";
 
 const typingPause = 120;
-const longestAddress = 8000; // that GitHub takes
+const longestAddress = 8000; // GitHub refuses a longer one.
 
 /** @returns {import("./router.js").View} */
 export function start() {

@@ -22,7 +22,7 @@ export async function request(method, path, fields = {}) {
     method,
     ...(method === "POST" && { body: form }),
     headers: { "X-Safety-Net-Token": localStorage.getItem("key") ?? "" },
-    referrerPolicy: "same-origin", // or some browsers send a null Origin
+    referrerPolicy: "same-origin", // Without this, some browsers send a null Origin.
   }).catch(() => {
     throw new Error("The dashboard has stopped. Run `safety-net gui` to start it again.");
   });

@@ -4,6 +4,7 @@
  * @typedef {object} Draft
  * @property {string} revision of the file when the edits began
  * @property {Record<string, string>} edits
+ * @property {Record<string, string>} bases what the file held for each edit, so that the server can merge lists
  */
 
 const prefix = "draft:";
@@ -15,7 +16,10 @@ const keyOf = (scope) => prefix + (scope === "project" ? sessionStorage.getItem(
  * @param {string} scope
  * @returns {Draft}
  */
-export const readDraft = (scope) => JSON.parse(sessionStorage.getItem(keyOf(scope)) ?? '{"revision": "", "edits": {}}');
+export const readDraft = (scope) => JSON.parse(sessionStorage.getItem(keyOf(scope)) ?? "null") ?? emptyDraft();
+
+/** @returns {Draft} */
+export const emptyDraft = () => ({ revision: "", edits: {}, bases: {} });
 
 /**
  * @param {string} scope

@@ -3,9 +3,10 @@ import * as activity from "./activity.js";
 import { request } from "./api.js";
 import * as checkpoints from "./checkpoints.js";
 import * as policy from "./policy.js";
-import { amend, refresh, views } from "./router.js";
+import { amend, refresh, startAfresh, views } from "./router.js";
 import * as rules from "./rules.js";
 import * as settings from "./settings.js";
+import { keepTyped } from "./typed.js";
 import { announce, busy, byId, confirmed, copy, dialog, failure, field, on, showDialog } from "./ui.js";
 
 // data-post sends a change, after data-confirm if there is one. The reply goes
@@ -25,9 +26,13 @@ on("click", "[data-post]:not([aria-busy])", async (button) => {
   else announce(reply);
 });
 
-on("click", "[data-dialog]:not([aria-busy])", async (button) => showDialog(await busy(button, request("GET", button.dataset.dialog ?? ""))));
+on("click", "[data-dialog]:not([aria-busy])", async (button) =>
+  showDialog(await busy(button, request("GET", button.dataset.dialog ?? ""))),
+);
 on("click", "[data-show]", (button) => showDialog(byId(button.dataset.show ?? "").innerHTML));
 on("click", "[data-refresh]", refresh);
+on("click", "#start-afresh", startAfresh);
+on("input", "[data-keep]", keepTyped);
 on("click", "#skip", () => byId("view").focus());
 
 on("click", "[data-copy]", (button) => {
@@ -42,8 +47,12 @@ function switchTo(project) {
 }
 
 on("change", "#project", (select) => switchTo(select.value));
-on("click", "#choose-project:not([aria-busy])", async (button) => switchTo(await busy(button, request("POST", "projects/choose"))));
+on("click", "#choose-project:not([aria-busy])", async (button) =>
+  switchTo(await busy(button, request("POST", "projects/choose"))),
+);
 
-for (const [name, view] of Object.entries({ activity, checkpoints, policy, rules, settings })) views[name] = view.start();
+for (const [name, view] of Object.entries({ activity, checkpoints, policy, rules, settings })) {
+  views[name] = view.start();
+}
 addEventListener("hashchange", refresh);
 await refresh();

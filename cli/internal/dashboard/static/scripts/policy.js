@@ -1,23 +1,26 @@
 // The server draws the form under the draft. This file only keeps the draft.
 import { request } from "./api.js";
-import { keepDraft, readDraft, unsaved } from "./draft.js";
+import { emptyDraft, keepDraft, readDraft, unsaved } from "./draft.js";
 import { amend, refresh, route } from "./router.js";
+import { fill } from "./typed.js";
 import { all, announce, busy, byId, confirmed, field, on, showDialog } from "./ui.js";
 
 /** @type {Record<string, string>} */
 const mainSwitches = {
-  "destructive_command_protection.enabled": "Agents will be able to discard work and wipe data. Only the locked rules and your own will apply.",
+  "destructive_command_protection.enabled":
+    "Agents will be able to discard work and wipe data. Only the locked rules and your own will apply.",
   "secret_protection.enabled": "Agents will be able to read, copy and send your keys and passwords.",
 };
 
+/** The call that the tester last ran, which is judged again after each edit. */
 let test = { test: "", as: "shell" };
 
 const page = () => ({ scope: "user", revision: "", ...byId("policy").dataset });
 
 /** @param {string} scope */
 function draftFields(scope) {
-  const { revision, edits } = readDraft(scope);
-  return { scope, revision, edits: JSON.stringify(edits) };
+  const { revision, edits, bases } = readDraft(scope);
+  return { scope, revision, edits: JSON.stringify(edits), bases: JSON.stringify(bases) };
 }
 
 /**
@@ -27,11 +30,13 @@ function draftFields(scope) {
 function edit(controls, value) {
   const { scope, revision } = page();
   const draft = readDraft(scope);
-  for (const { dataset } of controls) {
-    if (value.trim() === dataset.stored) delete draft.edits[dataset.key ?? ""];
-    else draft.edits[dataset.key ?? ""] = value.trim();
+  for (const control of controls) {
+    const { key = "", stored = "" } = control.dataset;
+    draft.bases[key] = all("[data-base]", control)[0]?.dataset.base ?? stored;
+    if (value.trim() === draft.bases[key]) delete draft.edits[key];
+    else draft.edits[key] = value.trim();
   }
-  keepDraft(scope, { revision: draft.revision || revision, edits: draft.edits });
+  keepDraft(scope, { ...draft, revision: draft.revision || revision });
 }
 
 /** @param {HTMLInputElement} input */
@@ -44,7 +49,7 @@ async function change(input) {
 }
 
 async function dropDraft() {
-  keepDraft(page().scope, { revision: "", edits: {} });
+  keepDraft(page().scope, emptyDraft());
   await refresh();
 }
 
@@ -57,7 +62,7 @@ async function reviewAndSave(button) {
     await dropDraft();
     announce(saved);
   } catch (error) {
-    await refresh(); // to show a file that has changed
+    await refresh(); // This shows a file that has changed.
     scrollTo(0, 0);
     throw error;
   }
@@ -65,7 +70,8 @@ async function reviewAndSave(button) {
 
 /** @param {HTMLElement} button */
 async function restoreDefaults(button) {
-  if (!(await confirmed("Restore defaults", "Every rule and path in this section goes back to what it inherits. Nothing is saved yet."))) return;
+  const detail = "Every rule and path in this section goes back to what it inherits. Nothing is saved yet.";
+  if (!(await confirmed("Restore defaults", detail))) return;
   const controls = all(".control", /** @type {HTMLElement} */ (button.closest("section")));
   edit(controls, "");
   await refresh();
@@ -76,7 +82,8 @@ function search() {
   const tier = field("rule-tier").value;
   const searching = byId("policy").classList.toggle("searching", words.length > 0 || tier !== "");
   for (const rule of all("[data-rule]")) {
-    rule.hidden = !rule.dataset.tier?.includes(tier) || !words.every((word) => rule.dataset.rule?.toLowerCase().includes(word));
+    const text = rule.dataset.rule?.toLowerCase() ?? "";
+    rule.hidden = !rule.dataset.tier?.includes(tier) || !words.every((word) => text.includes(word));
   }
   for (const box of all(".group, [data-rules]")) box.hidden = !box.querySelector("[data-rule]:not([hidden])");
   if (searching) for (const group of all(".group")) group.toggleAttribute("open", !group.hidden);
@@ -92,18 +99,21 @@ function remind() {
 function listenToForm() {
   let timer = 0;
   on("change", ".control :is([type=radio], [type=checkbox])", change);
-  on("input", ".control :is(textarea, [type=number])", (input) => {
+  on("input", ".control :is(textarea, .number)", (input) => {
     edit([/** @type {HTMLElement} */ (input.closest(".control"))], input.value);
     clearTimeout(timer);
     timer = setTimeout(refresh, 600);
   });
   on("click", "[data-all]", (button) => {
-    edit(all("[data-rule]:not([hidden]) .control", /** @type {HTMLElement} */ (button.closest(".group, section"))), button.dataset.all ?? "");
+    const group = /** @type {HTMLElement} */ (button.closest(".group, section"));
+    edit(all("[data-rule]:not([hidden]) .control", group), button.dataset.all ?? "");
     return refresh();
   });
   on("click", "[data-defaults]", restoreDefaults);
   on("click", "#review:not([aria-busy])", reviewAndSave);
-  on("click", "#discard", async () => (await confirmed("Discard the edits", "The page goes back to what the file holds.")) && dropDraft());
+  on("click", "#discard", async () => {
+    if (await confirmed("Discard the edits", "The page goes back to what the file holds.")) await dropDraft();
+  });
   on("click", "#rebase", () => {
     keepDraft(page().scope, { ...readDraft(page().scope), revision: page().revision });
     return refresh();
@@ -118,6 +128,8 @@ function listenToTools() {
   });
   on("click", "[data-try]", async (example) => {
     test = { test: example.dataset.try ?? "", as: "shell" };
+    fill(field("test"), test.test);
+    fill(field("test-as"), test.as);
     await refresh();
     field("test").focus();
   });
@@ -138,11 +150,9 @@ export function start() {
     load: (query) => request("POST", "policy", { ...draftFields(query.get("scope") ?? "user"), ...test }),
     shown(query) {
       if (query.has("scope") && query.get("scope") !== page().scope) {
-        amend({ scope: "" }); // this folder is no project
+        amend({ scope: "" }); // This folder is not a project.
         void refresh();
       }
-      field("test").value = test.test;
-      field("test-as").value = test.as;
       field("rule-search").value = route().query.get("q") ?? "";
       field("rule-tier").value = route().query.get("tier") ?? "";
       search();

@@ -1,5 +1,6 @@
 // Shows the view that the address names, such as #/activity?show=deny.
 import { request } from "./api.js";
+import { restoreTyped } from "./typed.js";
 import { all, byId, failure } from "./ui.js";
 
 /**
@@ -54,17 +55,25 @@ export async function refresh() {
   if (typeof content === "string") {
     main.innerHTML = content;
     sessionStorage.setItem("project", all("[data-project]")[0].dataset.project ?? "");
+    restoreTyped(main);
     views[name]?.shown?.(query, arrived);
     restore();
   } else {
-    main.replaceChildren(content);
-    sessionStorage.removeItem("project"); // its folder may be gone
+    main.innerHTML = byId("failed").innerHTML;
+    all("header", main)[0].after(content);
+    sessionStorage.removeItem("project"); // Its folder may be gone.
   }
   for (const link of links) link.ariaCurrent = link.getAttribute("href") === `#/${name}` ? "page" : null;
   document.title = `${all("h1")[0]?.textContent ?? "Error"} · safety-net`;
   main.ariaBusy = null;
   main.dataset.view = name;
   document.dispatchEvent(new Event("viewshown"));
+}
+
+/** Opens this view without the filters and the project that its address names. */
+export function startAfresh() {
+  history.replaceState(null, "", `#/${route().name}`);
+  return refresh();
 }
 
 function startAtTop() {
@@ -94,7 +103,11 @@ function remember(keepTyping) {
     const again = /** @type {HTMLInputElement | null} */ (document.getElementById(focused.id));
     (again ?? main).focus({ preventScroll: true });
     if (again && typing) {
+      // Only a change of value moves the caret to the end, which is all that a number field allows.
+      again.value = "";
       again.value = focused.value;
+      // The text still derives from what the file held when it was first drawn.
+      if ("base" in focused.dataset) again.dataset.base = focused.dataset.base;
       if (selectionStart !== null) again.setSelectionRange(selectionStart, selectionEnd);
     }
   };

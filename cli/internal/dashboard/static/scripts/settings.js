@@ -1,27 +1,29 @@
 import { request } from "./api.js";
 import { refresh } from "./router.js";
-import { all, announce, confirmed, on } from "./ui.js";
+import { all, announce, confirmed, field, on } from "./ui.js";
 
 const year = 365 * 24 * 60 * 60;
 
-/** @param {HTMLInputElement} input */
-async function saveRetention(input) {
-  if (!input.reportValidity()) return;
-  const shorter = input.valueAsNumber < Number(input.defaultValue);
+async function saveRetention() {
+  const input = field("retention");
+  const shorter = input.valueAsNumber < Number(input.dataset.kept);
+  const warning = `Records older than ${input.value} days will be deleted for good.`;
+  if (shorter && !(await confirmed("Shorten the log", warning))) return;
+  const edits = JSON.stringify({ "audit.retention_days": String(input.valueAsNumber) });
   try {
-    if (shorter && !(await confirmed("Shorten the log", `Records older than ${input.value} days will be deleted for good.`))) return;
-    const edits = JSON.stringify({ "audit.retention_days": input.value });
     announce(await request("POST", "policy/save", { revision: input.dataset.revision ?? "", edits }));
   } finally {
-    input.value = input.defaultValue;
-    input.blur(); // or the typed value would outlive the refresh
+    input.blur(); // Otherwise the typed value would outlive the refresh, saved or not.
     await refresh();
   }
 }
 
 /** @returns {import("./router.js").View} */
 export function start() {
-  on("change", "#retention", saveRetention);
+  on("submit", "#retention-form", (_, event) => {
+    event.preventDefault();
+    return saveRetention();
+  });
   on("change", "#theme input", ({ value }) => {
     document.documentElement.dataset.theme = value;
     // A cookie, since other storage belongs to one port and each run has another.

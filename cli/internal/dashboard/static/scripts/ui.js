@@ -1,11 +1,13 @@
 // What all views share: events, the dialog and the toast.
+import { restoreTyped } from "./typed.js";
 
 /**
  * @param {string} selector
  * @param {ParentNode} within
  * @returns {HTMLElement[]}
  */
-export const all = (selector, within = document) => [.../** @type {NodeListOf<HTMLElement>} */ (within.querySelectorAll(selector))];
+export const all = (selector, within = document) =>
+  [.../** @type {NodeListOf<HTMLElement>} */ (within.querySelectorAll(selector))];
 
 /**
  * The element with an id that the page is known to have.
@@ -48,11 +50,14 @@ export function toast(text, failed = false) {
 }
 
 /** @param {string} html a sentence from the server */
-export const announce = (html) => toast(new DOMParser().parseFromString(html, "text/html").body.textContent ?? "");
+export const announce = (html) =>
+  toast(new DOMParser().parseFromString(html, "text/html").body.textContent ?? "");
 
 /** @param {unknown} error */
-export const failure = (error) =>
-  Object.assign(document.createElement("p"), { className: "notice deny plain", role: "alert", textContent: messageOf(error) });
+export function failure(error) {
+  const notice = document.createElement("p");
+  return Object.assign(notice, { className: "notice deny plain", role: "alert", textContent: messageOf(error) });
+}
 
 /** @param {string} text */
 export async function copy(text) {
@@ -69,11 +74,14 @@ export const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
  */
 export function showDialog(html) {
   dialog.innerHTML = html;
+  restoreTyped(dialog);
   dialog.returnValue = "";
   if (dialog.open) all("[autofocus]", dialog)[0]?.focus();
   else dialog.showModal();
   dialog.scrollTop = 0;
-  return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }));
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
 }
 
 /**
