@@ -132,7 +132,9 @@ func TestOnlyTheSignedInPageIsAnswered(t *testing.T) {
 func TestTheLinkIsTradedOnce(t *testing.T) {
 	c := newClient(t)
 	first := c.send(httptest.NewRequest("GET", c.server.Link(), nil))
-	if cookies := first.Result().Cookies(); len(cookies) != 1 || !cookies[0].HttpOnly || !strings.Contains(first.Body.String(), c.server.gate.key) {
+	if cookies := first.Result().
+		Cookies(); len(cookies) != 1 || !cookies[0].HttpOnly ||
+		!strings.Contains(first.Body.String(), c.server.gate.key) {
 		t.Fatalf("the link gives cookies %v and the page %s", cookies, first.Body)
 	}
 	for header, want := range map[string]string{"Content-Security-Policy": "frame-ancestors 'none'", "Cache-Control": "no-store", "Referrer-Policy": "no-referrer"} {
@@ -204,7 +206,10 @@ func TestRepairAndResetKeepACopy(t *testing.T) {
 		if copies, _ := filepath.Glob(c.policyFile() + ".*.bak"); len(copies) != 1 || c.read(copies[0]) != test.file {
 			t.Errorf("%s: the copies are %v", test.action, copies)
 		}
-		if now := c.read(c.policyFile()); strings.Contains(now, "strict") != test.strict || strings.Contains(c.expect(c.get("overview"), 200), "not in force") {
+		if now := c.read(
+			c.policyFile(),
+		); strings.Contains(now, "strict") != test.strict ||
+			strings.Contains(c.expect(c.get("overview"), 200), "not in force") {
 			t.Errorf("%s leaves %s", test.action, now)
 		}
 	}
@@ -219,9 +224,16 @@ func TestNoWriteFollowsALinkOutOfTheProject(t *testing.T) {
 			t.Skip(err)
 		}
 		for _, action := range []string{"repair", "reset", "review", "save"} {
-			c.expect(c.post("policy/"+action, "scope", "project", "revision", c.revision("project")), http.StatusBadRequest, "outside the project")
+			c.expect(
+				c.post("policy/"+action, "scope", "project", "revision", c.revision("project")),
+				http.StatusBadRequest,
+				"outside the project",
+			)
 		}
-		if entries, _ := os.ReadDir(c.project + "/.cc-safety-net"); len(entries) != 1 || c.read(c.home+"/mine/notes.txt") != "mine" {
+		if entries, _ := os.ReadDir(
+			c.project + "/.cc-safety-net",
+		); len(entries) != 1 ||
+			c.read(c.home+"/mine/notes.txt") != "mine" {
 			t.Errorf("with %s a link, a file was made, copied or changed", link)
 		}
 	}
@@ -229,7 +241,14 @@ func TestNoWriteFollowsALinkOutOfTheProject(t *testing.T) {
 
 func TestAProjectsFileHoldsOnlyWhatIsSet(t *testing.T) {
 	c := newClient(t)
-	draft := []any{"scope", "project", "revision", c.revision("project"), "edits", `{"destructive_command_protection.overrides/git.reset-hard": "off"}`}
+	draft := []any{
+		"scope",
+		"project",
+		"revision",
+		c.revision("project"),
+		"edits",
+		`{"destructive_command_protection.overrides/git.reset-hard": "off"}`,
+	}
 	c.expect(c.post("policy/review", draft...), 200, "also trusts", "disables rule git.reset-hard")
 	c.expect(c.post("policy/save", draft...), 200)
 	const want = `{"version":1,"destructive_command_protection":{"overrides":{"git.reset-hard":"off"}}}`
@@ -250,7 +269,11 @@ func TestAReviewFlagsWhatIsWeaker(t *testing.T) {
 		`"secret_protection.allow_paths": "fixtures"`: true, `"checkpoints.enabled": "false"`: true,
 		`"secret_protection.overrides/secret.basename.npmrc": "ask"`: true, `"secret_protection.overrides/secret.basename.env": ""`: false,
 	} {
-		review := c.expect(c.post("policy/review", "revision", c.revision("user"), "edits", "{"+edit+"}"), 200, "<table>")
+		review := c.expect(
+			c.post("policy/review", "revision", c.revision("user"), "edits", "{"+edit+"}"),
+			200,
+			"<table>",
+		)
 		if strings.Contains(review, "Weaker") != weaker {
 			t.Errorf("%s: weaker should be %v", edit, weaker)
 		}
@@ -287,13 +310,22 @@ func TestEveryViewWorksOutsideAProject(t *testing.T) {
 	for _, view := range []string{"overview", "activity", "checkpoints", "rules", "integrations", "settings"} {
 		c.expect(c.get(view), 200, "<h1>")
 	}
-	c.expect(c.post("policy", "scope", "project", "test", "rm -rf ~"), 200, `data-scope="user"`, `capital deny">deny</span> <a`, "selected>~<")
+	c.expect(
+		c.post("policy", "scope", "project", "test", "rm -rf ~"),
+		200,
+		`data-scope="user"`,
+		`capital deny">deny</span> <a`,
+		"selected>~<",
+	)
 }
 
 func TestRulesShowVersion2Matches(t *testing.T) {
 	c := newClient(t)
 	c.write(c.project+"/.cc-safety-net/rules/rule.json", `{"version": 1, "rules": ["team"]}`)
-	c.write(c.project+"/.cc-safety-net/rules/team/rulebook.json", `{"rulebook_version": 2, "name": "team", "version": "1", "allowed_commands": ["npm"], "rules": [
-		{"name": "r", "command": "npm", "match": {"command_path": ["publish"], "any_args": ["--tag"], "exclude_args": ["--dry-run"]}, "reason": "No."}]}`)
+	c.write(
+		c.project+"/.cc-safety-net/rules/team/rulebook.json",
+		`{"rulebook_version": 2, "name": "team", "version": "1", "allowed_commands": ["npm"], "rules": [
+		{"name": "r", "command": "npm", "match": {"command_path": ["publish"], "any_args": ["--tag"], "exclude_args": ["--dry-run"]}, "reason": "No."}]}`,
+	)
 	c.expect(c.get("rules"), 200, "npm publish", "any of <code>--tag", "unless it has <code>--dry-run")
 }

@@ -86,7 +86,14 @@ func TestTrustIsNotCalledWithdrawnWhileAFolderGivesIt(t *testing.T) {
 	c := newClient(t)
 	c.write(c.policyFile(), `{"version": 1, "trusted_folders": ["~/app"]}`)
 	c.write(c.projectPolicy(), `{"version": 1, "secret_protection": {"enabled": false}}`)
-	if reply := c.expect(c.post("policy/untrust"), 200, "until you remove ~/app"); strings.Contains(reply, "withdrawn") {
+	if reply := c.expect(
+		c.post("policy/untrust"),
+		200,
+		"until you remove ~/app",
+	); strings.Contains(
+		reply,
+		"withdrawn",
+	) {
 		t.Error(reply)
 	}
 	c.expect(c.post("policy", "scope", "project"), 200, "need no consent")

@@ -90,7 +90,10 @@ func TestASaveNeverOverwritesAHandEdit(t *testing.T) {
 
 func TestAProjectLoosensOnlyOnceTrusted(t *testing.T) {
 	m := newMachine(t)
-	m.write(m.project+"/.cc-safety-net/policy.json", `{"version": 1, "destructive_command_protection": {"enabled": false}}`)
+	m.write(
+		m.project+"/.cc-safety-net/policy.json",
+		`{"version": 1, "destructive_command_protection": {"enabled": false}}`,
+	)
 	b := m.open()
 	b.click(`.notice a[href*="scope=project"]`)
 	m.expect("deny", "git reset --hard")
@@ -109,7 +112,11 @@ func TestFindingOneRecordAmong200000(t *testing.T) {
 	for file := range files {
 		var log strings.Builder
 		for line := range each {
-			r := madeUp(m, time.Now().Add(-time.Duration(file)*time.Hour-time.Duration(each-line)*time.Second), file*each+line)
+			r := madeUp(
+				m,
+				time.Now().Add(-time.Duration(file)*time.Hour-time.Duration(each-line)*time.Second),
+				file*each+line,
+			)
 			if r.Session = fmt.Sprint("session-", file); file == 371 && line == 123 {
 				r.Command = "make needle-in-the-log"
 			}
@@ -285,7 +292,10 @@ func TestChoosingAnotherProject(t *testing.T) {
 	m.write(m.home+"/bin/zenity", "#!/bin/sh\necho \"$HOME/code/new one/src\"\n")
 	b.click("#choose-project")
 	b.waitFor("#project", "new one")
-	if shown := evaluate[string](b, `document.querySelector("#project").selectedOptions[0].text`); shown != "~/code/new one" {
+	if shown := evaluate[string](
+		b,
+		`document.querySelector("#project").selectedOptions[0].text`,
+	); shown != "~/code/new one" {
 		t.Errorf("the project is %s", shown)
 	}
 }
@@ -317,8 +327,11 @@ func TestAReportFillsInTheIssueForm(t *testing.T) {
 func TestAReportsTitleNamesNoPrivateRule(t *testing.T) {
 	m := newMachine(t)
 	m.write(m.project+"/.cc-safety-net/rules/rule.json", `{"version": 1, "rules": ["acme"]}`)
-	m.write(m.project+"/.cc-safety-net/rules/acme/rulebook.json", `{"rulebook_version": 2, "name": "acme", "version": "1", "allowed_commands": ["npm"],
-		"rules": [{"name": "merger", "command": "npm", "match": {"command_path": ["publish"]}, "reason": "Not yet."}]}`)
+	m.write(
+		m.project+"/.cc-safety-net/rules/acme/rulebook.json",
+		`{"rulebook_version": 2, "name": "acme", "version": "1", "allowed_commands": ["npm"],
+		"rules": [{"name": "merger", "command": "npm", "match": {"command_path": ["publish"]}, "reason": "Not yet."}]}`,
+	)
 	m.expect("deny", "npm publish")
 	if title := reportOfNewestStop(m).Get("title"); title != "Mistaken stop" {
 		t.Errorf("the title is %q", title)

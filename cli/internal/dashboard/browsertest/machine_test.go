@@ -95,8 +95,13 @@ func (m *machine) hookOf(agentFlag, tool string, input map[string]string) string
 	m.Helper()
 	m.calls++
 	payload, err := json.Marshal(map[string]any{
-		"session_id": "7c1e52a4-93bd-4f0e-8a55-d2f6b3a90c17", "hook_event_name": "PreToolUse", "permission_mode": "default",
-		"cwd": m.project, "tool_name": tool, "tool_input": input, "tool_use_id": fmt.Sprintf("toolu_%04d", m.calls),
+		"session_id":      "7c1e52a4-93bd-4f0e-8a55-d2f6b3a90c17",
+		"hook_event_name": "PreToolUse",
+		"permission_mode": "default",
+		"cwd":             m.project,
+		"tool_name":       tool,
+		"tool_input":      input,
+		"tool_use_id":     fmt.Sprintf("toolu_%04d", m.calls),
 	})
 	m.check(err)
 	cmd := m.command("safety-net-hook", agentFlag)

@@ -130,7 +130,11 @@ func (b tab) reloadPastWarning() {
 	go func() {
 		for _, err := range warnings {
 			if err == nil {
-				_, err = chromedp.Call(b.ctx, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: true})
+				_, err = chromedp.Call(
+					b.ctx,
+					page.HandleJavaScriptDialog,
+					page.HandleJavaScriptDialogParams{Accept: true},
+				)
 			}
 			answered <- err
 			break
