@@ -160,7 +160,9 @@ func BenchmarkSearch(b *testing.B) {
 	if err := os.WriteFile(files(folder)[0], slices.Repeat(line, 200_000), 0o600); err != nil {
 		b.Fatal(err)
 	}
-	for name, q := range map[string]audit.Query{"defaults": {Limit: 20}, "no match": {Limit: 20, Agent: "cursor"}, "suspect": {Limit: 20, Suspect: true}} {
+	for name, q := range map[string]audit.Query{
+		"defaults": {Limit: 20}, "no match": {Limit: 20, Agent: "cursor"}, "suspect": {Limit: 20, Suspect: true},
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				audit.Search(folder, q)

@@ -21,11 +21,17 @@ func TestIndexFollowsTheLog(t *testing.T) {
 		want        []string
 		unreadable  int
 	}{
-		{name: "mark, CRLF and old records", added: "\uFEFF" + line("03", "a") + "\r\n\r\n" + line("01", "old") + "\n", want: []string{"a"}},
+		{
+			name:  "mark, CRLF and old records",
+			added: "\uFEFF" + line("03", "a") + "\r\n\r\n" + line("01", "old") + "\n", want: []string{"a"},
+		},
 		{name: "appended", added: line("05", "b") + "\n", want: []string{"b", "a"}},
 		{name: "half written", added: line("04", "c")[:20], want: []string{"b", "a"}, unreadable: 1},
 		{name: "completed", added: line("04", "c")[20:] + "\n", want: []string{"b", "c", "a"}},
-		{name: "after a torn line", added: line("09", "x")[:30] + line("06", "d") + "\n", want: []string{"d", "b", "c", "a"}, unreadable: 1},
+		{
+			name: "after a torn line", added: line("09", "x")[:30] + line("06", "d") + "\n",
+			want: []string{"d", "b", "c", "a"}, unreadable: 1,
+		},
 		{name: "rewritten", added: line("07", "e") + "\n", rewritten: true, want: []string{"e"}},
 	} {
 		text += step.added

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
@@ -132,7 +134,7 @@ func (p *Policy) exceptionsByFile(places *place.Map) map[string][]string {
 		for _, reading := range readingsOf(places, s) {
 			// A link of that name must not excuse the file that it points to.
 			named := places.Disk.Real(paths.Join(s.root, expand(places.Host, reading)), false)
-			exceptions[s.File] = append(exceptions[s.File], strings.ToLower(named))
+			exceptions[s.File] = append(exceptions[s.File], strings.ToLower(norm.NFC.String(named)))
 		}
 	}
 	return exceptions
@@ -140,8 +142,9 @@ func (p *Policy) exceptionsByFile(places *place.Map) map[string][]string {
 
 // readingsOf lists the paths and patterns that an entry may be meant as.
 func readingsOf(places *place.Map, s Setting) []string {
-	readings := glob.Choices(s.Value)
-	if len(readings) != 1 { // A name may really hold braces and a comma.
+	// Text that is pasted from a web page has no-break spaces.
+	readings := glob.Choices(strings.ReplaceAll(s.Value, "\u00a0", " "))
+	if !slices.Contains(readings, s.Value) { // A name may really hold those, or braces.
 		readings = append(readings, s.Value)
 	}
 	for _, reading := range readings {
@@ -202,7 +205,10 @@ func newPathEntry(places *place.Map, s Setting, reading string) (pathEntry, bool
 	return e, true
 }
 
+// key is the form in which paths are compared. An accent may be stored as one character
+// or as two, depending on what typed the entry and what made the file.
 func (e *pathEntry) key(p string) string {
+	p = norm.NFC.String(p)
 	if e.ignoreCase {
 		return strings.ToLower(p)
 	}

@@ -111,7 +111,8 @@ func TestSamplesAreDescribedAsByCCSafetyNet(t *testing.T) {
 func TestSamplesAreExplainedAsByCCSafetyNet(t *testing.T) {
 	h := hosttest.Linux(sampleFiles(t))
 	for name, command := range map[string]string{
-		"allowed": "rm -rf build", "blocked": `sudo bash -c "git reset --hard" && ls`, "custom": "rtk aws s3 rm s3://b/k", "secret": "cat .env",
+		"allowed": "rm -rf build", "blocked": `sudo bash -c "git reset --hard" && ls`,
+		"custom": "rtk aws s3 rm s3://b/k", "secret": "cat .env",
 	} {
 		d := guard.Check(h, guard.Command(command, hosttest.Project))
 		want := gjson.Parse(sample(t, "output/explain-"+name+".json")).Value().(map[string]any)
@@ -163,7 +164,8 @@ func TestEveryKnownRuleIDLoads(t *testing.T) {
 		return string(data)
 	}
 	later := strings.Fields(
-		"rsync.delete disk.erase redirect.block-device network.cloud-metadata powershell.nested-recursive-delete-unread cmd.recursive-delete-escaped-quote",
+		"rsync.delete disk.erase redirect.block-device network.cloud-metadata " +
+			"powershell.nested-recursive-delete-unread cmd.recursive-delete-escaped-quote",
 	)
 	p := load(
 		hosttest.Files{
@@ -186,8 +188,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"byte-order mark": func(s string) string { return "\uFEFF" + s },
 		"CRLF":            func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"comments":        func(s string) string { return "// ours\n" + strings.Replace(s, ",", ", /* why */", 1) + "// end" },
-		"trailing comma":  func(s string) string { return strings.TrimSuffix(strings.TrimSpace(s), "}") + ",}" },
+		"comments": func(s string) string {
+			return "// ours\n" + strings.Replace(s, ",", ", /* why */", 1) + "// end"
+		},
+		"trailing comma": func(s string) string { return strings.TrimSuffix(strings.TrimSpace(s), "}") + ",}" },
 		"UTF-16": func(s string) string {
 			out := []byte{0xFF, 0xFE}
 			for _, unit := range utf16.Encode([]rune(s)) {
@@ -237,7 +241,8 @@ func TestBrokenFilesAreNamed(t *testing.T) {
 func TestAMissingRulebookIsNotBlamedOnItsOverrides(t *testing.T) {
 	p := load(
 		hosttest.Files{
-			".cc-safety-net/rules/rule.json": `{"version": 1, "rules": ["team"], "overrides": {"team/a": "off", "taem/a": "off"}}`,
+			".cc-safety-net/rules/rule.json": `{"version": 1, "rules": ["team"],
+				"overrides": {"team/a": "off", "taem/a": "off"}}`,
 		},
 	)
 	if got := p.State().Reason; len(p.Problems) != 2 || !strings.Contains(got, "is missing") ||
@@ -258,12 +263,21 @@ func TestLevels(t *testing.T) {
 		{"strict", nil, []string{"SAFETY_NET_STRICT=TRUE"}},
 		{"standard", nil, []string{"SAFETY_NET_STRICT=1", "CC_SAFETY_NET_STRICT="}},
 		{"custom", nil, []string{"CC_SAFETY_NET_PARANOID=1"}},
-		{"paranoid", hosttest.Files{userPolicy: `{"version": 1, "safety": {"level": "paranoid"}}`}, []string{"CC_SAFETY_NET_LEVEL=standard"}},
+		{
+			"paranoid", hosttest.Files{userPolicy: `{"version": 1, "safety": {"level": "paranoid"}}`},
+			[]string{"CC_SAFETY_NET_LEVEL=standard"},
+		},
 		{"paranoid", hosttest.Files{projectPolicy: `{"version": 1, "safety": {"level": "paranoid"}}`}, nil},
 		{"standard", hosttest.Files{userPolicy: off}, []string{"CC_SAFETY_NET_LEVEL=strict"}},
 		{"strict", hosttest.Files{userPolicy: off}, []string{"CC_SAFETY_NET_STRICT=1"}},
-		{"strict", hosttest.Files{projectPolicy: off, userPolicy: `{"version": 1, "trusted_folders": ["~"]}`}, []string{"CC_SAFETY_NET_LEVEL=strict"}},
-		{"strict", hosttest.Files{"~/moved/policy.json": `{"version": 1, "safety": {"level": "strict"}}`}, []string{"CC_SAFETY_NET_HOME=/home/user/moved"}},
+		{
+			"strict", hosttest.Files{projectPolicy: off, userPolicy: `{"version": 1, "trusted_folders": ["~"]}`},
+			[]string{"CC_SAFETY_NET_LEVEL=strict"},
+		},
+		{
+			"strict", hosttest.Files{"~/moved/policy.json": `{"version": 1, "safety": {"level": "strict"}}`},
+			[]string{"CC_SAFETY_NET_HOME=/home/user/moved"},
+		},
 	} {
 		if got := load(c.files, c.env...).Level(); got != c.want {
 			t.Errorf("%v %v: want %s, got %s", c.files, c.env, c.want, got)
@@ -272,7 +286,8 @@ func TestLevels(t *testing.T) {
 }
 
 func TestTrust(t *testing.T) {
-	const loose = `{"version": 1, "destructive_command_protection": {"overrides": {"git.tag-delete": "off", "git.stash-drop": "off"}}}`
+	const loose = `{"version": 1,
+		"destructive_command_protection": {"overrides": {"git.tag-delete": "off", "git.stash-drop": "off"}}}`
 	const other = hosttest.Home + "/work/other"
 	files := hosttest.Files{
 		projectPolicy: loose, trustFile: trusting(`["project policy disables rule git.tag-delete"]`),
@@ -286,7 +301,9 @@ func TestTrust(t *testing.T) {
 			p.Verdict(rule.Get("git.stash-drop")) == rule.Allow,
 		}
 	}
-	for dir, want := range map[string][2]bool{hosttest.Project: {true}, hosttest.Project + "/src": {true}, hosttest.Home + "/w": {true}, other: {}} {
+	for dir, want := range map[string][2]bool{
+		hosttest.Project: {true}, hosttest.Project + "/src": {true}, hosttest.Home + "/w": {true}, other: {},
+	} {
 		if got := off(loadIn(hosttest.Linux(files), dir)); got != want {
 			t.Errorf("in %s: want %v, got %v", dir, want, got)
 		}
@@ -317,8 +334,10 @@ func TestCheckpointSettings(t *testing.T) {
 		userPolicy:    `{"version": 1, "checkpoints": {"max_file_mb": 8}}`,
 		projectPolicy: `{"version": 1, "checkpoints": {"enabled": false, "max_file_mb": 1, "max_targets_mb": 512}}`,
 	})
-	if want := (policy.Checkpoints{Enabled: true, MaxFile: 8 << 20, MaxTargets: 512 << 20, MaxProject: 1 << 30, MaxTotal: 4 << 30}); p.Checkpoints != want ||
-		len(p.Pending()) != 2 {
+	want := policy.Checkpoints{
+		Enabled: true, MaxFile: 8 << 20, MaxTargets: 512 << 20, MaxProject: 1 << 30, MaxTotal: 4 << 30,
+	}
+	if p.Checkpoints != want || len(p.Pending()) != 2 {
 		t.Errorf("got %+v, pending %v", p.Checkpoints, p.Pending())
 	}
 }
@@ -342,14 +361,16 @@ func BenchmarkCheck(b *testing.B) {
 		rules := make([]string, count)
 		for i := range rules {
 			rules[i] = fmt.Sprintf(
-				`{"name": "r%d", "command": "git", "match": {"command_path": ["sub%d"], "any_args": ["-x"]}, "reason": "Ask the team first."}`,
+				`{"name": "r%d", "command": "git", "match": {"command_path": ["sub%d"], "any_args": ["-x"]},
+					"reason": "Ask the team first."}`,
 				i,
 				i,
 			)
 		}
 		h := hosttest.Linux(hosttest.Files{
 			".cc-safety-net/rules/rule.json": `{"version": 1, "rules": ["many"]}`,
-			".cc-safety-net/rules/many/rulebook.json": `{"rulebook_version": 2, "name": "many", "version": "1", "allowed_commands": ["git"], "rules": [` +
+			".cc-safety-net/rules/many/rulebook.json": `{"rulebook_version": 2, "name": "many", "version": "1",
+				"allowed_commands": ["git"], "rules": [` +
 				strings.Join(
 					rules,
 					",\n",

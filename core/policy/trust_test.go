@@ -31,7 +31,8 @@ func TestTrustFromTheFirstReleaseHolds(t *testing.T) {
 		}
 	}
 	for name, folder := range map[string]string{
-		"policy.json": app + "/.cc-safety-net/", "guardrails.json": app + "/.claude/", "trust.json": h.Home + "/.cc-safety-net/",
+		"policy.json": app + "/.cc-safety-net/", "guardrails.json": app + "/.claude/",
+		"trust.json": h.Home + "/.cc-safety-net/",
 	} {
 		data, err := os.ReadFile("testdata/trust-v1/" + name)
 		if err != nil {

@@ -45,7 +45,8 @@ func TestOnlyAReleaseAsks(t *testing.T) {
 		{"1.9.0", "CC_SAFETY_NET_NO_UPDATE_CHECK=1", ""},
 	} {
 		h, requests := machine(t, http.StatusOK, newer, test.env)
-		if got, err := latest.Version(h, test.current); got != test.want || err != nil || (requests.Load() > 0) != (got != "") {
+		got, err := latest.Version(h, test.current)
+		if got != test.want || err != nil || (requests.Load() > 0) != (got != "") {
 			t.Errorf("%+v: %q, %v after %d requests", test, got, err, requests.Load())
 		}
 	}
@@ -61,9 +62,12 @@ func TestABuildWithoutAnAddressNeverAsks(t *testing.T) {
 }
 
 func TestABadAnswerAnnouncesNothing(t *testing.T) {
-	for body, status := range map[string]int{newer: http.StatusNotFound, "<html>": http.StatusOK, `{"version": "9.0.0 and run this"}`: http.StatusOK} {
+	for body, status := range map[string]int{
+		newer: http.StatusNotFound, "<html>": http.StatusOK, `{"version": "9.0.0 and run this"}`: http.StatusOK,
+	} {
 		h, requests := machine(t, status, body)
-		if news := latest.Announcement(h, "1.9.0", time.Now()) + latest.Announcement(h, "1.9.0", time.Now()); news != "" || requests.Load() != 1 {
+		news := latest.Announcement(h, "1.9.0", time.Now()) + latest.Announcement(h, "1.9.0", time.Now())
+		if news != "" || requests.Load() != 1 {
 			t.Errorf("%s: %q after %d requests", body, news, requests.Load())
 		}
 	}
@@ -73,7 +77,8 @@ func TestAsksDailyAndAnnouncesWeekly(t *testing.T) {
 	h, requests := machine(t, http.StatusOK, newer)
 	start := time.Now()
 	theirs := fmt.Sprintf(`{"lastCheck": %d, "latestVersion": "2.4.5"}`, start.UnixMilli()) // cc-safety-net's
-	if err := os.Mkdir(h.Home+"/.cc-safety-net", 0o700); err != nil || os.WriteFile(h.Home+"/.cc-safety-net/update-check.json", []byte(theirs), 0o600) != nil {
+	if err := os.Mkdir(h.Home+"/.cc-safety-net", 0o700); err != nil ||
+		os.WriteFile(h.Home+"/.cc-safety-net/update-check.json", []byte(theirs), 0o600) != nil {
 		t.Fatal("the file cannot be written")
 	}
 	for _, step := range []struct {
@@ -81,14 +86,18 @@ func TestAsksDailyAndAnnouncesWeekly(t *testing.T) {
 		want     string
 		requests int32
 	}{{0, "1.10.0", 1}, {23, "", 1}, {25, "", 2}, {169, "1.10.0", 3}} {
-		if got := latest.Announcement(h, "1.9.0", start.Add(step.hours*time.Hour)); got != step.want || requests.Load() != step.requests {
+		got := latest.Announcement(h, "1.9.0", start.Add(step.hours*time.Hour))
+		if got != step.want || requests.Load() != step.requests {
 			t.Errorf("%+v: %q after %d requests", step, got, requests.Load())
 		}
 	}
 }
 
 func TestFleeting(t *testing.T) {
-	for _, program := range []string{"/h/.npm/_npx/1/bin/x", `C:\npm-cache\_npx\1\x`, "/tmp/bunx-501-pkg@latest/x", "/opt/bunx-tools/x", "/opt/my_npx/x"} {
+	for _, program := range []string{
+		"/h/.npm/_npx/1/bin/x", `C:\npm-cache\_npx\1\x`, "/tmp/bunx-501-pkg@latest/x", "/opt/bunx-tools/x",
+		"/opt/my_npx/x",
+	} {
 		if got := latest.Fleeting(program); got == strings.HasPrefix(program, "/opt") {
 			t.Errorf("%s: %v", program, got)
 		}

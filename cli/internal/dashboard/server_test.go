@@ -101,7 +101,8 @@ func (c client) post(path string, pairs ...any) *http.Request {
 }
 
 func (c client) revision(scope string) string {
-	return regexp.MustCompile(`data-revision="(\w+)"`).FindStringSubmatch(c.expect(c.post("policy", "scope", scope), 200))[1]
+	page := c.expect(c.post("policy", "scope", scope), 200)
+	return regexp.MustCompile(`data-revision="(\w+)"`).FindStringSubmatch(page)[1]
 }
 
 func TestOnlyTheSignedInPageIsAnswered(t *testing.T) {
@@ -137,7 +138,10 @@ func TestTheLinkIsTradedOnce(t *testing.T) {
 		!strings.Contains(first.Body.String(), c.server.gate.key) {
 		t.Fatalf("the link gives cookies %v and the page %s", cookies, first.Body)
 	}
-	for header, want := range map[string]string{"Content-Security-Policy": "frame-ancestors 'none'", "Cache-Control": "no-store", "Referrer-Policy": "no-referrer"} {
+	for header, want := range map[string]string{
+		"Content-Security-Policy": "frame-ancestors 'none'", "Cache-Control": "no-store",
+		"Referrer-Policy": "no-referrer",
+	} {
 		if !strings.Contains(first.Header().Get(header), want) {
 			t.Errorf("%s lacks %s", header, want)
 		}
@@ -154,14 +158,15 @@ func TestBadRequestsWriteNothing(t *testing.T) {
 		return c.post("policy/save", "revision", c.revision("user"), "edits", edits)
 	}
 	for cause, r := range map[string]*http.Request{
-		"not a JSON object":   save(`{`),
-		"no such setting":     save(`{"colour": "red"}`),
-		"must be standard":    save(`{"safety.level": "lax"}`),
-		"must be true":        save(`{"secret_protection.enabled": "no"}`),
-		"from 1 to 365":       save(`{"audit.retention_days": "366"}`),
-		"unknown rule id":     save(`{"destructive_command_protection.overrides/git.nothing": "off"}`),
-		"the home folder":     save(`{"secret_protection.allow_paths": "~"}`),
-		"user scope only":     c.post("policy/save", "scope", "project", "revision", c.revision("project"), "edits", `{"audit.retention_days": "3"}`),
+		"not a JSON object": save(`{`),
+		"no such setting":   save(`{"colour": "red"}`),
+		"must be standard":  save(`{"safety.level": "lax"}`),
+		"must be true":      save(`{"secret_protection.enabled": "no"}`),
+		"from 1 to 365":     save(`{"audit.retention_days": "366"}`),
+		"unknown rule id":   save(`{"destructive_command_protection.overrides/git.nothing": "off"}`),
+		"the home folder":   save(`{"secret_protection.allow_paths": "~"}`),
+		"user scope only": c.post("policy/save", "scope", "project", "revision", c.revision("project"), "edits",
+			`{"audit.retention_days": "3"}`),
 		"no agent":            c.post("integrations/install", "agent", "nobody"),
 		"from 1 to 30":        c.get("activity?days=0"),
 		"catastrophic":        c.post("activity/allow", "id", c.log("rm -rf ~").ID),
@@ -216,7 +221,9 @@ func TestRepairAndResetKeepACopy(t *testing.T) {
 }
 
 func TestNoWriteFollowsALinkOutOfTheProject(t *testing.T) {
-	for link, target := range map[string]string{".cc-safety-net/policy.json": "/mine/notes.txt", ".cc-safety-net": "/mine"} {
+	for link, target := range map[string]string{
+		".cc-safety-net/policy.json": "/mine/notes.txt", ".cc-safety-net": "/mine",
+	} {
 		c := newClient(t)
 		c.write(c.home+"/mine/notes.txt", "mine")
 		c.check(os.MkdirAll(filepath.Dir(c.project+"/"+link), 0o700))
@@ -267,7 +274,8 @@ func TestAReviewFlagsWhatIsWeaker(t *testing.T) {
 		`"safety.overrides.fail_closed": "false"`: true, `"safety.overrides.paranoid_rm": "false"`: false,
 		`"secret_protection.deny_paths": ""`: true, `"secret_protection.deny_paths": "keys\nmore"`: false,
 		`"secret_protection.allow_paths": "fixtures"`: true, `"checkpoints.enabled": "false"`: true,
-		`"secret_protection.overrides/secret.basename.npmrc": "ask"`: true, `"secret_protection.overrides/secret.basename.env": ""`: false,
+		`"secret_protection.overrides/secret.basename.npmrc": "ask"`: true,
+		`"secret_protection.overrides/secret.basename.env": ""`:      false,
 	} {
 		review := c.expect(
 			c.post("policy/review", "revision", c.revision("user"), "edits", "{"+edit+"}"),
@@ -294,8 +302,10 @@ func TestActivityFiltersPagesAndMasks(t *testing.T) {
 	c.log("git reset --hard HEAD~1")
 	c.log("cat " + c.project + "/.env # \u202e")
 	for filter, want := range map[string]string{
-		"": "1 to 50 of 53 matching", "page=9": "51 to 53 of 53", "show=deny": "of 3 matching", "show=suspect": "of 2 matching",
-		"q=HEAD+Reset": "of 1 matching", "rule=git.reset-hard": "of 2 matching", "session=other": "No record matches", "in=/other": "No record matches",
+		"": "1 to 50 of 53 matching", "page=9": "51 to 53 of 53", "show=deny": "of 3 matching",
+		"show=suspect": "of 2 matching",
+		"q=HEAD+Reset": "of 1 matching", "rule=git.reset-hard": "of 2 matching",
+		"session=other": "No record matches", "in=/other": "No record matches",
 	} {
 		c.expect(c.get("activity?"+filter), 200, want)
 	}
@@ -325,7 +335,9 @@ func TestRulesShowVersion2Matches(t *testing.T) {
 	c.write(
 		c.project+"/.cc-safety-net/rules/team/rulebook.json",
 		`{"rulebook_version": 2, "name": "team", "version": "1", "allowed_commands": ["npm"], "rules": [
-		{"name": "r", "command": "npm", "match": {"command_path": ["publish"], "any_args": ["--tag"], "exclude_args": ["--dry-run"]}, "reason": "No."}]}`,
+		{"name": "r", "command": "npm",
+			"match": {"command_path": ["publish"], "any_args": ["--tag"], "exclude_args": ["--dry-run"]},
+			"reason": "No."}]}`,
 	)
 	c.expect(c.get("rules"), 200, "npm publish", "any of <code>--tag", "unless it has <code>--dry-run")
 }

@@ -68,6 +68,19 @@ func TestRemovingAnEntryKeepsTheRestOfItsList(t *testing.T) {
 	}
 }
 
+func TestAPastedListIsSavedWhole(t *testing.T) {
+	c := newClient(t)
+	c.write(c.policyFile(), `{"version": 1, "secret_protection": {"deny_paths": ["kept", "gone", "~"]}}`)
+	pasted := make([]string, 3000)
+	for i := range pasted {
+		pasted[i] = fmt.Sprint("p", i)
+	}
+	c.change("save", `{"secret_protection.deny_paths": "kept\n`+strings.Join(pasted, `\n`)+`"}`, 200)
+	if got := c.read(c.policyFile()); !strings.Contains(got, `["kept","~","`+strings.Join(pasted, `","`)+`"]`) {
+		t.Errorf("saved %.200s", got)
+	}
+}
+
 func TestWeakerIsShownWhereTheProjectHidesIt(t *testing.T) {
 	const tight = `{"version": 1, "safety": {"level": "strict", "overrides": {"paranoid_rm": true}},
 		"secret_protection": {"deny_paths": ["keys"], "overrides": {"secret.basename.env": "on"}}}`

@@ -51,26 +51,39 @@ func (e editor) applyOne(key, text string) error {
 	return e.set(path, typed(field.Kind, text))
 }
 
-// editList removes and adds single entries, so that the comments in the list stay.
+// maxSingleEdits is the most entries that are worth adding or removing one by one in a
+// list without comments. Each such edit parses the file again.
+const maxSingleEdits = 100
+
+// editList removes and adds single entries, so that the list's comments and layout stay.
 func (e editor) editList(name string, path, wanted []string) error {
 	isWanted, wasShown := setOf(wanted), setOf(linesOf(e.shown[name]))
 	var present []string
-	for i, item := range slices.Backward(gjson.GetBytes(e.Standard(), name).Array()) {
+	var unwanted []int
+	result := []any{}
+	for i, item := range gjson.GetBytes(e.Standard(), name).Array() {
 		entry := strings.TrimSpace(item.Str)
 		if isWanted[entry] || e.shown != nil && !wasShown[entry] {
-			present = append(present, entry)
-			continue
-		}
-		if err := e.Remove(append(path, strconv.Itoa(i))); err != nil {
-			return err
+			present, result = append(present, entry), append(result, item.Value())
+		} else {
+			unwanted = append(unwanted, i)
 		}
 	}
-	for _, entry := range without(wanted, present) {
-		if err := e.Append(path, entry); err != nil {
-			return err
+	added := without(wanted, present)
+	if len(added)+len(unwanted) > maxSingleEdits && gjson.Valid(e.Text(path)) {
+		for _, entry := range added {
+			result = append(result, entry)
 		}
+		return e.Set(path, result)
 	}
-	return nil
+	var err error
+	for _, i := range slices.Backward(unwanted) {
+		err = errors.Join(err, e.Remove(append(path, strconv.Itoa(i))))
+	}
+	for _, entry := range added {
+		err = errors.Join(err, e.Append(path, entry))
+	}
+	return err
 }
 
 // set stores a value, in place of any section on its way that is not an object.

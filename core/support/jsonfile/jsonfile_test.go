@@ -29,7 +29,10 @@ func TestEditsFollowTheFilesLayout(t *testing.T) {
 	}{
 		{set, "", "{\n  \"b\": {\n    \"c\": \"<x>\"\n  }\n}\n"},
 		{set, `{"a":1}`, `{"a":1, "b": {"c":"<x>"}}`},
-		{set, "\uFEFF{\r\n\t\"a\": 1 // one\r\n}", "\uFEFF{\r\n\t\"a\": 1, // one\r\n\t\"b\": {\r\n\t\t\"c\": \"<x>\"\r\n\t}\r\n}"},
+		{
+			set, "\uFEFF{\r\n\t\"a\": 1 // one\r\n}",
+			"\uFEFF{\r\n\t\"a\": 1, // one\r\n\t\"b\": {\r\n\t\t\"c\": \"<x>\"\r\n\t}\r\n}",
+		},
 		{set, `{"b": 1, "b": {"c": /* old */ 0}}`, `{"b": 1, "b": {"c": /* old */ "<x>"}}`},
 		{add, `{"a": [1,]}`, `{"a": [1, 2,]}`},
 		{add, "{\n  \"a\": [ // none\n  ]\n}", "{\n  \"a\": [ // none\n    2\n  ]\n}"},
@@ -37,7 +40,10 @@ func TestEditsFollowTheFilesLayout(t *testing.T) {
 		{remove, "{\"b\": 2, // two\n\"a\": 1}", "{\"b\": 2 // two\n}"},
 		{remove, `{"b": 2}`, `{"b": 2}`},
 		{first, `{"a": 1}`, `{"z": "x", "a": 1}`},
-		{first, "{ // all\r\n\t// one\r\n\t\"a\": 1\r\n}", "{ // all\r\n\t\"z\": \"x\",\r\n\t// one\r\n\t\"a\": 1\r\n}"},
+		{
+			first, "{ // all\r\n\t// one\r\n\t\"a\": 1\r\n}",
+			"{ // all\r\n\t\"z\": \"x\",\r\n\t// one\r\n\t\"a\": 1\r\n}",
+		},
 		{first, "{ /* a\nb */ \"a\": 1}", "{ /* a\nb */ \"z\": \"x\", \"a\": 1}"},
 	} {
 		d := parse(t, test.before)
@@ -49,7 +55,10 @@ func TestEditsFollowTheFilesLayout(t *testing.T) {
 
 func TestErrorsNameTheLine(t *testing.T) {
 	_, syntax := jsonfile.Parse([]byte("{\n\"a\" 1}"))
-	for _, err := range []error{syntax, parse(t, "{\n\"a\": 1}").Append([]string{"a"}, 1), parse(t, "{\n\"a\": []}").Set([]string{"a", "b"}, 1)} {
+	for _, err := range []error{
+		syntax, parse(t, "{\n\"a\": 1}").Append([]string{"a"}, 1),
+		parse(t, "{\n\"a\": []}").Set([]string{"a", "b"}, 1),
+	} {
 		if err == nil || !strings.Contains(err.Error(), "line 2") {
 			t.Errorf("got %v", err)
 		}
@@ -69,7 +78,10 @@ func TestStandardKeepsOffsets(t *testing.T) {
 }
 
 func FuzzEdits(f *testing.F) {
-	for _, seed := range []string{`{"a":1}`, "{\n\t\"a\": [1, // x\n],\n}\n", "\uFEFF{ /* c */ }", "{\"a\":1 // c\n,\"b\":2}", "{\r\n \"a\": {} // c\r\n}"} {
+	for _, seed := range []string{
+		`{"a":1}`, "{\n\t\"a\": [1, // x\n],\n}\n", "\uFEFF{ /* c */ }", "{\"a\":1 // c\n,\"b\":2}",
+		"{\r\n \"a\": {} // c\r\n}",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -117,7 +117,8 @@ func TestFindingOneRecordAmong200000(t *testing.T) {
 				time.Now().Add(-time.Duration(file)*time.Hour-time.Duration(each-line)*time.Second),
 				file*each+line,
 			)
-			if r.Session = fmt.Sprint("session-", file); file == 371 && line == 123 {
+			r.Session = fmt.Sprint("session-", file)
+			if file == 371 && line == 123 {
 				r.Command = "make needle-in-the-log"
 			}
 			log.WriteString(encode(m, r))
@@ -246,7 +247,8 @@ func TestTheRunningServerRefusesStrangers(t *testing.T) {
 		address, host, origin string
 		status                int
 	}{
-		{bare, "", "", 403}, {bare + "api/activity", "", "", 403}, {link, "example.com", "", 403}, {link, "", "https://example.com", 403},
+		{bare, "", "", 403}, {bare + "api/activity", "", "", 403}, {link, "example.com", "", 403},
+		{link, "", "https://example.com", 403},
 		{link, "", "", 200}, {link, "", "", 403},
 	} {
 		request, err := http.NewRequest(http.MethodGet, try.address, nil)

@@ -75,7 +75,8 @@ func madeUp(m *machine, when time.Time, seed int) audit.Record {
 		stop := stopped[min(random.IntN(len(stopped)), random.IntN(len(stopped)+2))]
 		r.Command, r.Rule, r.Reason, r.Decision, r.Verdict = stop[0], stop[1], rule.Get(stop[1]).Reason, "deny", "deny"
 	} else if random.IntN(70) == 0 {
-		r.Command, r.Rule, r.Reason, r.Decision, r.Verdict = "git branch -D old-checkout", "git.branch-force-delete", "The branch may be unmerged.", "deny", "ask"
+		r.Command, r.Rule = "git branch -D old-checkout", "git.branch-force-delete"
+		r.Reason, r.Decision, r.Verdict = "The branch may be unmerged.", "deny", "ask"
 	}
 	r.Segment = r.Command
 	return r
@@ -110,8 +111,11 @@ func livedIn(t *testing.T) *machine {
 	m.write(
 		m.project+"/.cc-safety-net/rules/team/rulebook.json",
 		`{"rulebook_version": 2, "name": "team", "version": "1.2.0", "allowed_commands": ["npm", "git"], "rules": [
-		{"name": "no-publish", "command": "npm", "match": {"command_path": ["publish"], "exclude_args": ["--dry-run"]}, "reason": "Releases go through the pipeline."},
-		{"name": "stage-by-name", "command": "git", "match": {"command_path": ["add"], "any_args": ["-A", "--all"]}, "reason": "Stage the files that you changed, by name."}]}`,
+		{"name": "no-publish", "command": "npm",
+			"match": {"command_path": ["publish"], "exclude_args": ["--dry-run"]},
+			"reason": "Releases go through the pipeline."},
+		{"name": "stage-by-name", "command": "git", "match": {"command_path": ["add"], "any_args": ["-A", "--all"]},
+			"reason": "Stage the files that you changed, by name."}]}`,
 	)
 	var log strings.Builder
 	for day, calls := range []int{160, 412, 365, 148, 96, 338, 291} {
@@ -123,7 +127,9 @@ func livedIn(t *testing.T) *machine {
 	}
 	m.write(m.home+"/.cc-safety-net/logs/project/month/week.jsonl", log.String())
 	m.write(m.project+"/src/legacy/coupons.js", "export const coupons = new Map();\n")
-	for i, command := range []string{"npm install decimal.js", "npx prettier --write src", "npm run build", "rm -r src/legacy"} {
+	for i, command := range []string{
+		"npm install decimal.js", "npx prettier --write src", "npm run build", "rm -r src/legacy",
+	} {
 		m.write(m.project+"/src/cart.js", cart)
 		m.write(m.project+"/package.json", fmt.Sprintf("{\"version\": \"1.0.%d\"}\n", i))
 		m.expect("allow", command)
@@ -160,10 +166,14 @@ func troubled(t *testing.T) *machine {
 
 // With SAFETY_NET_SCREENSHOTS naming a folder, this also saves a picture of each view there.
 func TestEveryViewFitsItsScreen(t *testing.T) {
-	for state, build := range map[string]func(*testing.T) *machine{"empty": newMachine, "used": livedIn, "troubled": troubled} {
+	for state, build := range map[string]func(*testing.T) *machine{
+		"empty": newMachine, "used": livedIn, "troubled": troubled,
+	} {
 		t.Run(state, func(t *testing.T) {
 			b := build(t).open()
-			for _, view := range []string{"overview", "activity", "checkpoints", "policy", "rules", "integrations", "settings"} {
+			for _, view := range []string{
+				"overview", "activity", "checkpoints", "policy", "rules", "integrations", "settings",
+			} {
 				b.visit("#/" + view)
 				b.waitFor("h1", strings.ToUpper(view[:1])+view[1:])
 				if state != "empty" && view == "activity" {

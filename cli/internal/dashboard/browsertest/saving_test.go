@@ -29,8 +29,10 @@ func TestAFileThatDoesNotParseIsLeftAlone(t *testing.T) {
 	b.click(option("safety.level", "strict"))
 	b.waitFor(".savebar:has(#review:disabled)", "line 3")
 	b.waitFor("#policy:not(:has(#repair)) #uneditable", "line 3")
+	b.look("broken-policy")
 	b.visit("#/settings")
 	b.waitFor("form:has(#retention:disabled)", "line 3")
+	b.look("broken-settings")
 
 	// The draft outlasts the correction.
 	m.write(m.policyFile(), strings.Replace(broken, "1\n", "1,\n", 1))
@@ -150,6 +152,7 @@ func TestEveryPageHasAWayOn(t *testing.T) {
 	b.visit("#/activity?days=90")
 	b.waitFor("main:has(#search)", "kept for 30 days")
 	b.visit("#/activity?days=many")
+	b.look("failed-view")
 	b.click("#start-afresh")
 	b.waitFor("#search", "")
 
@@ -172,14 +175,17 @@ func TestTheAllowDialogNamesEveryPath(t *testing.T) {
 	b.click(".record .primary")
 	b.waitFor("dialog[open] pre", "README.md")
 	b.waitFor("dialog[open] pre", "/.ssh/authorized_keys")
+	b.look("allow-patch")
 }
 
 func TestIntegrationsSayWhatReallyGuards(t *testing.T) {
 	m := newMachine(t)
 	m.addAgent("claude", "2.1.40")
+	m.write(m.home+"/.claude/guardrails.json", `{"allow_commands": ["git clean*", "git reset*"]}`)
 	m.check(m.command("safety-net", "install", "--claude-code").Run())
 	users, projects := m.home+"/.claude/settings.json", m.project+"/.claude/settings.json"
 	b := m.open()
+	b.waitFor(".notice", "Some destructive commands are not stopped")
 	for _, view := range []string{"activity", "checkpoints"} {
 		b.visit("#/" + view)
 		b.waitFor(`.empty:not(:has([href="#/integrations"]))`, "")
@@ -194,6 +200,7 @@ func TestIntegrationsSayWhatReallyGuards(t *testing.T) {
 	b.click("#refresh")
 	b.waitFor(".agent", "in this project only")
 	b.waitFor(".agent code", "~/code/storefront/.claude/settings.json")
+	b.look("project-only")
 	b.click("#install-claude-code")
 	b.waitFor(".agent code", "~/.claude/settings.json")
 }

@@ -72,7 +72,8 @@ func evaluate[T any](b tab, script string) T {
 func (b tab) waitFor(selector, text string) {
 	b.Helper()
 	script := fmt.Sprintf(`!document.querySelector("main[aria-busy]") &&
-		[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.textContent.includes(%q))`, selector, text)
+		[...document.querySelectorAll(%q)].some((e) => e.checkVisibility() && e.textContent.includes(%q))`,
+		selector, text)
 	for deadline := time.Now().Add(30 * time.Second); !evaluate[bool](b, script); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			b.Fatalf("no %s holds %q; the page is:\n%s", selector, text, evaluate[string](b, "document.body.innerText"))
