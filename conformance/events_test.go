@@ -87,11 +87,13 @@ func TestAgentsSendAndRegisterWhatTheyDeclare(t *testing.T) {
 			}
 		}
 		for _, entry := range m.setup().Settings.Entries {
-			if text := entry.Handler.String(); entry.Report != "" && regexp.MustCompile("onFailure|failClosed").MatchString(text) {
+			text := entry.Handler.String()
+			if entry.Report != "" && regexp.MustCompile("onFailure|failClosed").MatchString(text) {
 				t.Errorf("a failure of %s would block", text)
 			}
 		}
-		if c, _ := decodeCall(a, inMemory(), gjson.Parse(a.Payload("/", "ls").String())); c.Unattended == a.Info().Features.Asks {
+		c, _ := decodeCall(a, inMemory(), gjson.Parse(a.Payload("/", "ls").String()))
+		if c.Unattended == a.Info().Features.Asks {
 			t.Errorf("it declares %+v, and unattended is %t", a.Info().Features, c.Unattended)
 		}
 	})
@@ -107,11 +109,13 @@ func TestAReplacementKeepsTheShapeOfTheOutput(t *testing.T) {
 			reply := e.Silence()
 			marked, changed := e.Outcome.Output.Map(func(text string) string { return "<" + text })
 			restored, _ := marked.Map(func(text string) string { return text[1:] })
-			if !changed || !reflect.DeepEqual(gjson.Parse(restored.JSON).Value(), gjson.Parse(e.Outcome.Output.JSON).Value()) {
+			original := gjson.Parse(e.Outcome.Output.JSON).Value()
+			if !changed || !reflect.DeepEqual(gjson.Parse(restored.JSON).Value(), original) {
 				t.Errorf("%s came back as %s", s.name, restored.JSON)
 			}
 			reply.Replacement, _ = marked.Map(func(string) string { return "the-mask" })
-			if stdout := string(a.Encode(a.Info().Features.Fit(reply)).Stdout); !gjson.Valid(stdout) || !strings.Contains(stdout, "the-mask") {
+			stdout := string(a.Encode(a.Info().Features.Fit(reply)).Stdout)
+			if !gjson.Valid(stdout) || !strings.Contains(stdout, "the-mask") {
 				t.Errorf("%s is answered with %q", s.name, stdout)
 			}
 		}
@@ -134,12 +138,13 @@ func TestPromptsOffIsNotUnattended(t *testing.T) {
 	}
 }
 
-// withoutReports is an agent as it was installed when the hook heard only of calls.
+// withoutReports is an agent whose installation lacks the entries for reports.
 type withoutReports struct{ agent.Agent }
 
 func (a withoutReports) Setup(s agent.Site) agent.Setup {
 	setup := a.Agent.Setup(s)
-	setup.Settings.Entries = slices.DeleteFunc(setup.Settings.Entries, func(e agent.Entry) bool { return e.Report != "" })
+	isReport := func(e agent.Entry) bool { return e.Report != "" }
+	setup.Settings.Entries = slices.DeleteFunc(setup.Settings.Entries, isReport)
 	return setup
 }
 
@@ -154,12 +159,14 @@ func TestUpdateAddsTheReports(t *testing.T) {
 		m.approveInCodex()
 		m.agent = a
 		status := m.status()
-		if status.State != installer.Active || len(status.Warnings) != 1 || !strings.HasSuffix(status.Warnings[0].Fix, " update") {
+		if status.State != installer.Active || len(status.Warnings) != 1 ||
+			!strings.HasSuffix(status.Warnings[0].Fix, " update") {
 			t.Errorf("before the update: %+v", status)
 		}
 		result := m.must(m.Update)
 		said := strings.Join(result.Notes, "\n")
-		if m.status().State != installer.Active || strings.Contains(said, "PostToolUse, Stop until you approve") != s.Positional {
+		asksForApproval := strings.Contains(said, "PostToolUse, Stop until you approve")
+		if m.status().State != installer.Active || asksForApproval != s.Positional {
 			t.Errorf("the update said %q, and left %+v", said, m.status())
 		}
 		m.approveInCodex()

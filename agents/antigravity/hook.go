@@ -20,7 +20,8 @@ type Agent struct{}
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
 	return agent.Info{
-		ID: "antigravity-cli", Name: "Antigravity CLI", Flags: []string{"--agy-cli", "--antigravity-cli", "-ac"}, Features: features,
+		ID: "antigravity-cli", Name: "Antigravity CLI", Flags: []string{"--agy-cli", "--antigravity-cli", "-ac"},
+		Features: features,
 	}
 }
 

@@ -18,7 +18,8 @@ type Agent struct{}
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
 	return agent.Info{
-		ID: "claude-code", Name: "Claude Code", Flags: []string{"--claude-code", "--coding-cli", "-cc"}, Features: features,
+		ID: "claude-code", Name: "Claude Code", Flags: []string{"--claude-code", "--coding-cli", "-cc"},
+		Features: features,
 	}
 }
 

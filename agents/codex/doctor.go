@@ -40,7 +40,7 @@ func (Agent) Inspect(i *agent.Inspection) {
 			Update: [][]string{{"plugin", "marketplace", "upgrade", marketplace}, {"plugin", "add", id}},
 		})
 		if id == agent.PluginID && len(i.Handlers) == 0 {
-			problem = unapproved(pluginApproval(approvals), "")
+			problem = unapproved(pluginApproval(approvals, events.Call), "")
 		}
 	}
 	if problem != "" {
@@ -56,6 +56,14 @@ func skippedReports(i *agent.Inspection, approvals map[string]gjson.Result) []st
 	for _, handler := range i.Reporters {
 		if unapproved(approvals[approvalKey(i, handler)], trustHash(i, handler)) != "" {
 			skipped = append(skipped, handler.Path[1])
+		}
+	}
+	isOurs := func(p agent.Plugin) bool { return p.ID == agent.PluginID }
+	if slices.ContainsFunc(i.Plugins, isOurs) && len(i.Handlers) == 0 {
+		for _, event := range []string{events.Prompt, events.Result, events.TurnEnd} {
+			if unapproved(pluginApproval(approvals, event), "") != "" {
+				skipped = append(skipped, event)
+			}
 		}
 	}
 	return skipped
@@ -119,9 +127,9 @@ func native(i *agent.Inspection, name string) string {
 	return name
 }
 
-func pluginApproval(approvals map[string]gjson.Result) gjson.Result {
+func pluginApproval(approvals map[string]gjson.Result, event string) gjson.Result {
 	for key, approval := range approvals {
-		if strings.HasPrefix(key, agent.PluginID+":") && strings.Contains(key, ":pre_tool_use:") {
+		if strings.HasPrefix(key, agent.PluginID+":") && strings.Contains(key, ":"+snakeCase(event)+":") {
 			return approval
 		}
 	}

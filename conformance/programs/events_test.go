@@ -61,7 +61,7 @@ func witness(log string) error {
 	}
 	reply := e.Silence()
 	reply.Note = noteAt(e.Kind)
-	masked, changed := outcome.Output.Map(func(text string) string { return strings.ReplaceAll(text, secretValue, mask) })
+	masked, changed := outcome.Output.Map(strings.NewReplacer(secretValue, mask).Replace)
 	if changed && outcome.Replaceable {
 		reply.Replacement = masked
 	}
@@ -132,13 +132,32 @@ func TestEventsArriveAndRepliesReachTheModel(t *testing.T) {
 	}
 }
 
+// A search has an output of another shape. Grok's is a list of bytes.
+func TestTheOutputOfASearchIsReplaced(t *testing.T) {
+	for name, tool := range map[string]string{"claude-code": "Grep", "grok-build": "grep"} {
+		t.Run(name, func(t *testing.T) {
+			d := driverNamed(name)
+			if d.permit != nil {
+				d.permit = []string{"--allowedTools", tool}
+			}
+			s := witnessed(t, d)
+			s.Write("app/notes.txt", "found "+secretValue+"\n")
+			heard := s.prompt("search", toolCall{tool, object{"pattern", "found", "output_mode", "content"}})
+			if strings.Contains(heard, secretValue) || !strings.Contains(heard, "found "+mask) {
+				t.Errorf("the hook saw %s", s.Read("seen.jsonl"))
+			}
+		})
+	}
+}
+
 // expectTurns checks the prompts and the ends of turns, and that all is one session in the project.
 func (s *session) expectTurns(features agent.Features) {
 	s.T.Helper()
 	events := slices.Concat(s.saw(agent.Call, 1), s.saw(agent.Result, 1))
 	if features.Prompts && !slices.Contains(s.omits, noPrompts) {
 		prompts := s.saw(agent.Prompt, 2)
-		if len(prompts) != 2 || !strings.Contains(prompts[0].Prompt, "the first task") || !strings.Contains(prompts[1].Prompt, "the second task") {
+		if len(prompts) != 2 || !strings.Contains(prompts[0].Prompt, "the first task") ||
+			!strings.Contains(prompts[1].Prompt, "the second task") {
 			s.T.Errorf("the prompts were %s", agent.JSON(prompts))
 		}
 		events = append(events, prompts...)

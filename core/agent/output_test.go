@@ -10,13 +10,14 @@ import (
 func mask(text string) string { return strings.ReplaceAll(text, "key", `"*"`) }
 
 func TestMapChangesOnlyTexts(t *testing.T) {
+	const media = `[{"type": "image", "data": "akeyb"}, {"inlineData": {"data": "key"}}, {"file": {"base64": "key"}}]`
 	for before, want := range map[string]string{
 		`"a key\n"`:  `"a \"*\"\n"`,
 		`"\u006bey"`: `"\"*\""`,
-		`{"key": 1.50, "a": [null, {"b": "key"}], "c": "\u00e9"}`:                                                `{"key":1.50,"a":[null,{"b":"\"*\""}],"c":"\u00e9"}`,
-		`{"type": "key", "data": "key"}`:                                                                         `{"type":"\"*\"","data":"\"*\""}`,
-		`{"stdout": [107, 101, 121], "lines": [107, 101, 121]}`:                                                  `{"stdout":[34,42,34],"lines":[107, 101, 121]}`,
-		`[{"type": "image", "data": "akeyb"}, {"inlineData": {"data": "akeyb"}}, {"file": {"base64": "akeyb"}}]`: "",
+		`{"key": 1.50, "a": [null, {"b": "key"}], "c": "\u00e9"}`: `{"key":1.50,"a":[null,{"b":"\"*\""}],"c":"\u00e9"}`,
+		`{"type": "key", "data": "key"}`:                          `{"type":"\"*\"","data":"\"*\""}`,
+		`{"stdout": [107, 101, 121], "lines": [107, 101, 121]}`:   `{"stdout":[34,42,34],"lines":[107, 101, 121]}`,
+		media:               "",
 		`{ "a" : "plain" }`: "",
 		``:                  "",
 	} {

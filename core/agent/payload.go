@@ -10,7 +10,8 @@ import (
 
 // ParseObject reads JSON from an agent.
 func ParseObject(text string) (gjson.Result, error) {
-	switch object := gjson.Parse(text); {
+	object := gjson.Parse(text)
+	switch {
 	case jsonfile.NestsTooDeep(text):
 		return gjson.Result{}, errors.New("the agent's payload nests more than 1,000 levels deep")
 	case !object.IsObject() || !gjson.Valid(text):

@@ -18,7 +18,7 @@ const (
 type Site struct {
 	Host    *host.Host
 	Project string // may be empty
-	// Hook judges tool calls. Full does that too, and reports at the start of a session.
+	// Hook takes every event. Full does too, and has something to say at the start of a session.
 	Hook, Full Program
 	// Portable asks for entries that work on every system, as a plugin's must.
 	Portable bool

@@ -18,15 +18,9 @@ import (
 func record(h *host.Host, d *guard.Decision) agent.Reply {
 	d.SpendPermit(strings.Join(os.Args, " "))
 	reply := agent.Reply{Verdict: d.Verdict}
-	var logged audit.Appended
-	if folder := audit.Folder(h); folder != "" && audit.Wanted(d) {
-		var err error
-		now := time.Now()
-		if logged, err = audit.Append(folder, audit.New(d, now)); err != nil {
-			logged, reply.Notice = audit.Appended{}, "safety-net could not write its log: "+redact.Printable(err.Error())
-		} else if logged.First {
-			_ = audit.Prune(folder, d.Policy, now) // `logs` tries again, and reports it
-		}
+	logged, err := appendToLog(h, d)
+	if err != nil {
+		reply.Notice = "safety-net could not write its log: " + redact.Printable(err.Error())
 	}
 	if d.Finding == nil {
 		// A broken file may be all that let the call pass, so each session hears of it.
@@ -44,4 +38,22 @@ func record(h *host.Host, d *guard.Decision) agent.Reply {
 	}
 	reply.Message = d.Message(notes...)
 	return reply
+}
+
+// appendToLog logs a decision, if the policy wants that. The first record of a
+// session is also the occasion to drop old ones.
+func appendToLog(h *host.Host, d *guard.Decision) (audit.Appended, error) {
+	folder := audit.Folder(h)
+	if folder == "" || !audit.Wanted(d) {
+		return audit.Appended{}, nil
+	}
+	now := time.Now()
+	logged, err := audit.Append(folder, audit.New(d, now))
+	if err != nil {
+		return audit.Appended{}, err
+	}
+	if logged.First {
+		_ = audit.Prune(folder, d.Policy, now) // `logs` tries again, and reports it
+	}
+	return logged, nil
 }

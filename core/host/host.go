@@ -132,6 +132,7 @@ func (h *Host) ReadText(path string, limit int64) (string, error) {
 		return "", err
 	}
 	// Nothing else holds data, so it need not be copied.
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), unsafe.String(unsafe.SliceData(data), len(data)))
+	raw := unsafe.String(unsafe.SliceData(data), len(data))
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw)
 	return text, err
 }

@@ -27,7 +27,8 @@ func Claude(r agent.Reply, events toolcall.Events) agent.Output {
 	var specific any
 	if r.Verdict != rule.Allow {
 		specific = agent.Object{
-			"hookEventName", events.Call, "permissionDecision", r.Verdict.String(), "permissionDecisionReason", r.Message,
+			"hookEventName", events.Call,
+			"permissionDecision", r.Verdict.String(), "permissionDecisionReason", r.Message,
 		}
 	} else if r.Note != "" || r.Replacement.Exists() {
 		specific = agent.Object{

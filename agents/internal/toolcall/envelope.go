@@ -51,9 +51,7 @@ func (e *Envelope) Kind(payload gjson.Result) agent.Kind {
 	return e.Events.KindOf(First(payload, e.Event).Str)
 }
 
-// Open reads all but the tool's input, which it returns. The event's call starts
-// as c. Unless a call raised the agent's failure event, or has only an error, its
-// output counts as replaceable if the agent replaces any.
+// Open reads all of a payload from a but the tool's input, which it returns. The event's call starts as c.
 func (e *Envelope) Open(a agent.Hook, payload gjson.Result, c call.Call) (agent.Event, gjson.Result, error) {
 	c.Agent = a.Info().ID
 	c.Tool, c.Session, c.ID = First(payload, e.Tool).Str, First(payload, e.Session).Str, First(payload, e.ID).Str
@@ -75,6 +73,7 @@ func (e *Envelope) Open(a agent.Hook, payload gjson.Result, c call.Call) (agent.
 	return event, input, err
 }
 
+// outcome takes an output for replaceable unless it is only an error, or came with the failure event.
 func (e *Envelope) outcome(payload gjson.Result) agent.Outcome {
 	output, failure := First(payload, e.Output), First(payload, e.Error)
 	isFailureEvent := e.Events.Failure != "" && First(payload, e.Event).Str == e.Events.Failure

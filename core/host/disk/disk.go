@@ -1,5 +1,9 @@
 // Package disk is the file system as one call would leave it: the host's files,
 // overlaid with what the call has written so far. It never writes.
+//
+// A command line often reads what it has just written, as in `echo … > x.sh; sh x.sh`,
+// or deletes through a link that it has just made. So tracing notes each write
+// in a [View] as a plan, and later questions see the plans on top of the real files.
 package disk
 
 import (
@@ -41,10 +45,10 @@ type entry struct {
 
 // View answers questions about files, and remembers the answers.
 type View struct {
-	host     *host.Host // nil for a machine whose files cannot be seen
-	entries  map[string]entry
-	listings map[string][]Item // what folders held before the call
-	removed  map[string]bool
+	host     *host.Host          // nil for a machine whose files cannot be seen
+	entries  map[string]entry    // every path that has been looked at or planned
+	listings map[string][]Item   // what folders held before the call
+	removed  map[string]bool     // paths that the call may remove
 	planned  map[string][]string // names that the call adds, by folder
 
 	lastFolder resolution // a command's files mostly lie side by side
@@ -58,10 +62,12 @@ func New(h *host.Host) *View {
 	}
 }
 
+// visible reports whether the host can be asked about p.
 func (v *View) visible(p string) bool {
 	return v.host != nil && len(p) < maxPathLen && paths.IsAbs(p) && word.Known(p) && (v.host.Windows || p[0] == '/')
 }
 
+// lookup asks the host about p, unless what is known of p or its folder already answers.
 func (v *View) lookup(p string) entry {
 	found, ok := v.entries[p]
 	if ok || !v.visible(p) {
@@ -78,6 +84,7 @@ func (v *View) lookup(p string) entry {
 	return v.inspect(p)
 }
 
+// inspect asks the host about p. What cannot be looked at counts as missing.
 func (v *View) inspect(p string) (found entry) {
 	switch info, err := v.host.FS.Lstat(p); {
 	case err != nil:

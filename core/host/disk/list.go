@@ -25,11 +25,13 @@ func (v *View) List(dir string) []Item {
 
 // ListUpTo is [View.List], unless the folder holds more than limit names.
 func (v *View) ListUpTo(dir string, limit int) (items []Item, ok bool) {
-	if items, ok = v.stored(dir, limit); !ok {
+	items, ok = v.stored(dir, limit)
+	if !ok {
 		return nil, false
 	}
 	if added := v.planned[dir]; len(added) > 0 {
-		items = slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return v.Planned(paths.Child(dir, item.Name)) })
+		isPlanned := func(item Item) bool { return v.Planned(paths.Child(dir, item.Name)) }
+		items = slices.DeleteFunc(slices.Clone(items), isPlanned)
 		for _, name := range added {
 			items = append(items, Item{name, v.Kind(paths.Child(dir, name))})
 		}
@@ -38,6 +40,7 @@ func (v *View) ListUpTo(dir string, limit int) (items []Item, ok bool) {
 	return items, len(items) <= limit
 }
 
+// stored is what dir held before the call, unless that is more than limit names.
 func (v *View) stored(dir string, limit int) ([]Item, bool) {
 	items, known := v.listings[dir]
 	if found := v.lookup(dir); known || !found.stored || found.kind == File {

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"cmp"
 	"strings"
 
 	"safety-net/core/host"
@@ -32,9 +33,7 @@ func FindRepository(view *disk.View, dir string) Repository {
 			return Repository{dir, entry, entry}
 		case disk.File:
 			found := Repository{Top: dir, Git: pointer(view, entry, "gitdir:")}
-			if found.Common = pointer(view, paths.Child(found.Git, "commondir"), ""); found.Common == "" {
-				found.Common = found.Git
-			}
+			found.Common = cmp.Or(pointer(view, paths.Child(found.Git, "commondir"), ""), found.Git)
 			return found
 		}
 		if paths.IsRoot(dir) {

@@ -47,7 +47,9 @@ const (
 // Own tells what the guard needs the file at p for.
 func (m *Map) Own(p string) Own {
 	key := m.Host.Key(p)
-	if !strings.Contains(key, "/.") && m.Host.Getenv("CC_SAFETY_NET_HOME") == "" && !strings.Contains(key, "safety-net") {
+	// The guard's own folders are hidden or bear its name, unless the user has moved one.
+	looksOrdinary := !strings.Contains(key, "/.") && !strings.Contains(key, "safety-net")
+	if looksOrdinary && m.Host.Getenv("CC_SAFETY_NET_HOME") == "" {
 		return m.agentFile(key)
 	}
 	for _, folder := range []string{StateFolder(m.Host), m.UserFolder()} {
@@ -75,6 +77,7 @@ func (m *Map) Own(p string) Own {
 	return m.agentFile(key)
 }
 
+// ownPart places a path below one of the guard's folders. One with no special part is otherwise.
 func ownPart(rest string, otherwise Own) Own {
 	switch {
 	case word.In(rest, "policy.json * "+word.Every) || rest == "":

@@ -3,6 +3,7 @@
 package place
 
 import (
+	"cmp"
 	"strings"
 
 	"safety-net/core/host"
@@ -53,21 +54,22 @@ func New(h *host.Host, view *disk.View, declared, start string) *Map {
 	if h.Home != "" {
 		m.Home = view.Real(h.Home, true)
 	}
-	if declared != "" && m.adopt(view.Real(declared, true)) {
-		return m
+	if declared != "" {
+		m.Project = m.asProject(view.Real(declared, true))
 	}
-	start = view.Real(start, true)
-	if !m.adopt(m.RepositoryOf(start).Top) {
-		m.adopt(start)
+	if m.Project == "" {
+		start = view.Real(start, true)
+		m.Project = cmp.Or(m.asProject(m.RepositoryOf(start).Top), m.asProject(start))
 	}
 	return m
 }
 
-func (m *Map) adopt(project string) bool {
-	if paths.IsAbs(project) && !m.isRootOrHome(m.Host.Key(project)) {
-		m.Project = project
+// asProject is folder, or "" if that cannot be a project.
+func (m *Map) asProject(folder string) string {
+	if !paths.IsAbs(folder) || m.isRootOrHome(m.Host.Key(folder)) {
+		return ""
 	}
-	return m.Project != ""
+	return folder
 }
 
 // Within reports whether p is dir or below it, as this machine compares names.
@@ -114,6 +116,14 @@ func OfRemote(p string) Place {
 	return systemPlace(p)
 }
 
+const harmlessDevices = "null zero full random urandom stdin stdout stderr fd pts tcp udp console kmsg log ptmx serial"
+
+// isTerminal reports whether a name below /dev is a terminal or a serial port.
+func isTerminal(name string) bool {
+	return strings.HasPrefix(name, "tty") || strings.HasPrefix(name, "pty") || strings.HasPrefix(name, "cu.")
+}
+
+// systemPlace tells devices from the other paths that lie outside the project.
 func systemPlace(key string) Place {
 	name, isDevice := strings.CutPrefix(key, "/dev/")
 	first, _, _ := strings.Cut(name, "/")
@@ -122,8 +132,7 @@ func systemPlace(key string) Place {
 		return Device
 	case !isDevice:
 		return Outside
-	case word.In(first, "null zero full random urandom stdin stdout stderr fd pts tcp udp console kmsg log ptmx serial"),
-		strings.HasPrefix(first, "tty"), strings.HasPrefix(first, "pty"), strings.HasPrefix(first, "cu."): // terminals and serial ports
+	case word.In(first, harmlessDevices), isTerminal(first):
 		return Harmless
 	}
 	return Device
@@ -135,6 +144,7 @@ func (m *Map) isRootOrHome(key string) bool {
 		m.Home != "" && paths.Within(key, m.Host.Key(m.Home))
 }
 
+// isAHome reports whether p is a home folder by convention, or holds such folders.
 func isAHome(p string) bool {
 	return word.In(strings.ToLower(p), "/home /users /root") || word.In(strings.ToLower(paths.Dir(p)), "/home /users")
 }
@@ -144,7 +154,8 @@ func isAHome(p string) bool {
 func (m *Map) InAny(folders []string, p string) bool {
 	for _, folder := range folders {
 		before, after, wild := strings.Cut(folder, "/*/")
-		if before = m.Disk.Real(before, true); wild && m.Within(before, p) && len(p) > len(before) {
+		before = m.Disk.Real(before, true)
+		if wild && m.Within(before, p) && len(p) > len(before) {
 			name, _, _ := strings.Cut(p[len(before)+1:], "/")
 			before += "/" + name + "/" + after
 		}

@@ -8,8 +8,8 @@ import (
 	"safety-net/core/support/word"
 )
 
-// isTemporary leaves out a project or home that lies in a temporary folder, and
-// the folders that hold one.
+// isTemporary reports whether a path lies below a temporary folder. A project or
+// a home that lies in one keeps its protection, and so do the folders that hold it.
 func (m *Map) isTemporary(key string) bool {
 	home, root := m.Host.Key(m.Home), usualTemporary(key)
 	for _, folder := range m.temporaryFolders() {
@@ -51,7 +51,8 @@ func (m *Map) temporaryFolders() []string {
 	m.temporary = []string{}
 	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
 		folder := m.Host.Path(m.Host.Getenv(name))
-		if base := strings.ToLower(path.Base(folder)); paths.IsAbs(folder) && (strings.Contains(base, "tmp") || word.In(base, "temp scratch")) {
+		base := strings.ToLower(path.Base(folder))
+		if paths.IsAbs(folder) && (strings.Contains(base, "tmp") || word.In(base, "temp scratch")) {
 			m.temporary = append(m.temporary, m.Host.Key(m.Disk.Real(folder, true)))
 		}
 	}

@@ -5,7 +5,8 @@ import "strings"
 const (
 	backupSuffixes = "bak backup copy disabled old orig save tmp"
 	keyStems       = "id_rsa id_dsa id_ed25519 id_ecdsa credentials"
-	extensions     = "agilekeychain asc bek cscfg fve gnucash jks keychain kwallet mdf ovpn p12 pcap pem pfx pkcs12 ppk psafe3 rdp sdf tblk tpm"
+	extensions     = "agilekeychain asc bek cscfg fve gnucash jks keychain kwallet mdf ovpn " +
+		"p12 pcap pem pfx pkcs12 ppk psafe3 rdp sdf tblk tpm"
 )
 
 var homeFiles = []struct {

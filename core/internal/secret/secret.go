@@ -40,7 +40,7 @@ func (f *Finder) Match(p string) string {
 		}
 	}
 	vendored := isVendored(lower)
-	for _, id := range []string{byName(name), byVariant(name), byShape(name, vendored)} {
+	for _, id := range []string{byName(name), byVariant(name), byExtension(name, vendored)} {
 		// A folder called .env is a Python environment, and one called credentials is code.
 		if id != "" && f.Enabled(id) && (f.Disk.Kind(p) != disk.Folder || strings.HasPrefix(id, "secret.ext")) {
 			return id
@@ -71,9 +71,10 @@ func (f *Finder) Public(p string) bool {
 		return false
 	}
 	stem := strings.TrimSuffix(name, ext)
-	return ext == ".asc" && !strings.Contains(name, "key") || strings.Contains(name, "public") ||
-		ext == ".pem" && (word.In(stem, "ca cacert cacerts ca-cert ca-bundle ca-certificates rootca chain fullchain pub pubkey") ||
-			paths.Within("/etc/ssl/certs", lower))
+	const certificates = "ca cacert cacerts ca-cert ca-bundle ca-certificates rootca chain fullchain pub pubkey"
+	isSignature := ext == ".asc" && !strings.Contains(name, "key")
+	isCertificate := ext == ".pem" && (word.In(stem, certificates) || paths.Within("/etc/ssl/certs", lower))
+	return isSignature || isCertificate || strings.Contains(name, "public")
 }
 
 // IsTemplate reports whether the file is an example, to be copied and filled in.
@@ -119,6 +120,7 @@ func (f *Finder) belowAHome(p string) (string, bool) {
 	return "", false
 }
 
+// inHome matches the sign-ins that programs keep in a home folder.
 func (f *Finder) inHome(p string) string {
 	rest, ok := f.belowAHome(p)
 	if !ok || !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "library/") {
@@ -135,11 +137,13 @@ func (f *Finder) inHome(p string) string {
 	return ""
 }
 
+// inPlace matches the fixed places of secrets in the project and the system.
 func (f *Finder) inPlace(p string) string {
 	switch {
 	case f.Project != "" && paths.Within(strings.ToLower(f.Project)+"/secrets", p):
 		return "secret.project.secrets"
-	case word.In(p, "/etc/shadow /etc/gshadow /etc/master.passwd") || paths.Below("/run/secrets", p) || paths.Below("/var/run/secrets", p):
+	case word.In(p, "/etc/shadow /etc/gshadow /etc/master.passwd"),
+		paths.Below("/run/secrets", p), paths.Below("/var/run/secrets", p):
 		return "secret.system.passwords"
 	case strings.HasPrefix(p, "/proc/") && path.Base(p) == "environ":
 		return "secret.system.environ"
@@ -147,6 +151,7 @@ func (f *Finder) inPlace(p string) string {
 	return ""
 }
 
+// byName matches the names that mean a secret in any folder.
 func byName(name string) string {
 	for _, row := range namedFiles {
 		if word.In(name, row.names) {
@@ -155,22 +160,28 @@ func byName(name string) string {
 	}
 	switch {
 	case isSource(name):
-	case strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env*") || strings.HasSuffix(name, ".env"+word.Name) || name == ".env~":
+	case strings.HasPrefix(name, ".env."), strings.HasPrefix(name, ".env*"),
+		strings.HasSuffix(name, ".env"+word.Name), name == ".env~":
 		return "secret.pattern.env-variant"
 	case strings.HasSuffix(name, ".env"):
 		return "secret.pattern.env-suffix"
 	case strings.HasPrefix(name, ".dev.vars."):
 		return "secret.basename.dev-vars"
-	case strings.HasSuffix(name, ".json") && (strings.HasPrefix(name, "service-account") || strings.HasPrefix(name, "client_secret")):
+	case strings.HasSuffix(name, ".json") &&
+		(strings.HasPrefix(name, "service-account") || strings.HasPrefix(name, "client_secret")):
 		return "secret.pattern.service-account"
 	}
 	return ""
 }
 
+// isSource reports whether a file is code or prose, which may be named after a secret without holding one.
 func isSource(name string) bool {
-	return word.In(path.Ext(name), ".go .ts .tsx .js .jsx .mjs .cjs .py .rb .rs .java .kt .cs .c .h .cc .cpp .php .swift .md .mdx .rst .html .vue .snap")
+	const endings = ".go .ts .tsx .js .jsx .mjs .cjs .py .rb .rs .java .kt .cs .c .h .cc .cpp .php .swift " +
+		".md .mdx .rst .html .vue .snap"
+	return word.In(path.Ext(name), endings)
 }
 
+// byVariant matches renamed copies of keys, such as id_rsa.bak and credentials-work.
 func byVariant(name string) string {
 	for stem := range strings.FieldsSeq(keyStems) {
 		rest, ok := strings.CutPrefix(name, stem)
@@ -188,7 +199,8 @@ func byVariant(name string) string {
 	return ""
 }
 
-func byShape(name string, vendored bool) string {
+// byExtension matches how the names of keys end. In other people's packages those are test data.
+func byExtension(name string, vendored bool) string {
 	ext := strings.TrimPrefix(path.Ext(name), ".")
 	switch {
 	case vendored:

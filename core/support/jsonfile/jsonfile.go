@@ -190,6 +190,8 @@ func (d *Document) wrongKind(at *hujson.Value, path []string, wanted string) err
 	return fmt.Errorf("line %d: %s is not %s", d.Line(at.StartOffset), name, wanted)
 }
 
+// insert adds a last entry to an object or a list, laid out like the one before it.
+// For an object, key is the member's name and colon.
 func (d *Document) insert(container *hujson.Value, key string, value any) error {
 	entries, outer := entriesOf(container), d.indentAt(container.StartOffset)
 	from, closing := container.StartOffset+1, container.EndOffset-1

@@ -21,12 +21,14 @@ func Read(name string) ([]byte, error) { return host.OS{}.ReadFile(name, math.Ma
 // file keeps its mode, and a symbolic link stays one: its target is replaced.
 func Write(name string, data []byte, mode fs.FileMode) error {
 	name = followLinks(name)
-	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
-		return &fs.PathError{Op: "write", Path: name, Err: host.ErrNotRegular} // renaming would replace a device
-	} else if err == nil {
-		mode = info.Mode().Perm()
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	switch info, err := os.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
 		return err
+	case !info.Mode().IsRegular(): // renaming would replace a device
+		return &fs.PathError{Op: "write", Path: name, Err: host.ErrNotRegular}
+	default:
+		mode = info.Mode().Perm()
 	}
 	folder, base := filepath.Split(name)
 	folder = cmp.Or(folder, ".")
@@ -38,7 +40,8 @@ func Write(name string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	_, err = temporary.Write(data)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
+	err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close())
+	if err == nil {
 		err = os.Rename(temporary.Name(), name)
 	}
 	if err != nil {

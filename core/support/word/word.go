@@ -86,7 +86,7 @@ func Show(s string) string { return Fill(s, "‹?›") }
 // Fill replaces every hole.
 func Fill(s, with string) string { return Replace(s, func(rune) string { return with }) }
 
-// Emptied is s if all that can be empty is.
+// Emptied is what s becomes if every hole that may be empty turns out to be.
 func Emptied(s string) string {
 	return Replace(s, func(hole rune) string {
 		if hole <= lastMayEmpty || hole >= firstFile {
