@@ -60,7 +60,7 @@ func TestAnUnreadableReportChangesNothing(t *testing.T) {
 func TestAReportThatNeverArrivesChangesNothing(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a agent.Agent) {
 		stdin, writer := io.Pipe()
-		defer writer.Close()
+		defer func() { _ = writer.Close() }() // closing a pipe cannot fail
 		var output strings.Builder
 		watched := make(chan func() int)
 		go hook.Run(a, hook.Process{

@@ -30,7 +30,9 @@ var features = agent.Features{
 }
 
 // A command that fails raises the usual event, which does not give its exit status.
-var events = toolcall.ClaudeEvents.WithoutFailure()
+var events = toolcall.Events{
+	Call: "PreToolUse", Start: "SessionStart", Prompt: "UserPromptSubmit", Result: "PostToolUse", TurnEnd: "Stop",
+}
 
 var tools = []toolcall.Tool{
 	{Names: "Bash", Script: "command", Shell: toolcall.SystemShell},

@@ -32,8 +32,8 @@ var features = agent.Features{
 
 // The spelling of the event in the hook's entry picks one of two dialects.
 var envelope = toolcall.Envelope{
-	Event: "hook_event_name", Events: toolcall.ClaudeEvents, Prompt: "prompt",
-	Tool: "toolName tool_name", Input: "toolArgs tool_input", Session: "sessionId session_id", Dir: "cwd",
+	Prompt: "prompt",
+	Tool:   "toolName tool_name", Input: "toolArgs tool_input", Session: "sessionId session_id", Dir: "cwd",
 	Output: "toolResult.textResultForLlm tool_result.text_result_for_llm", Error: "error",
 }
 
@@ -85,8 +85,8 @@ func (Agent) Sent(f agent.Fields) bool {
 func (Agent) Kind(payload gjson.Result) agent.Kind {
 	has := func(fields string) bool { return toolcall.First(payload, fields).Exists() }
 	switch {
-	case has(envelope.Event):
-		return envelope.Kind(payload)
+	case has(toolcall.Claude.Event):
+		return toolcall.Claude.Kind(payload)
 	case has("toolResult error"):
 		return agent.Result
 	case has(envelope.Tool):

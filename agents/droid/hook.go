@@ -29,7 +29,9 @@ var features = agent.Features{
 }
 
 // A call that fails raises no event.
-var events = toolcall.ClaudeEvents.WithoutFailure()
+var events = toolcall.Events{
+	Call: "PreToolUse", Start: "SessionStart", Prompt: "UserPromptSubmit", Result: "PostToolUse", TurnEnd: "Stop",
+}
 
 var tools = []toolcall.Tool{
 	{Names: "Execute", Script: "command", Shell: toolcall.UserShell},

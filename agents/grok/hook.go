@@ -107,7 +107,8 @@ func truncated(c call.Call, start string) (call.Call, error) {
 func (Agent) Encode(r agent.Reply) agent.Output {
 	if r.Verdict == rule.Allow && (r.Kind == agent.Call || r.Kind == agent.Result) {
 		r.Note, r.Notice = reply.Relayed(r), ""
-		return reply.Claude(r, toolcall.ClaudeEvents.WithoutFailure()) // a command that fails raises the usual event
+		r.Failed = false // a command that fails raises the usual event
+		return reply.Claude(r, toolcall.ClaudeEvents)
 	}
 	r.Message = gistFirst(r.Message)
 	return reply.Decision(r, "ask")

@@ -42,7 +42,7 @@ func (faultyEncoder) Encode(agent.Reply) agent.Output { panic("a fault in the en
 func TestAPanicAtTheDeadlineStillStopsTheCall(t *testing.T) {
 	h, _ := scratch(t)
 	neverWritten, writer := io.Pipe()
-	defer writer.Close()
+	defer func() { _ = writer.Close() }() // closing a pipe cannot fail
 	var stderr bytes.Buffer
 	status := make(chan int)
 	watch := func(giveUp func() int) { background.After(0, func() { status <- giveUp() }) }

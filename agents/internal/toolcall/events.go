@@ -19,16 +19,16 @@ var ClaudeEvents = Events{
 
 // KindOf is the kind of the event with this name. A payload that names none is a call.
 func (e Events) KindOf(name string) agent.Kind {
-	switch {
-	case name == "" || name == e.Call:
+	switch name {
+	case "", e.Call:
 		return agent.Call
-	case name == e.Start:
+	case e.Start:
 		return agent.SessionStart
-	case name == e.Prompt:
+	case e.Prompt:
 		return agent.Prompt
-	case name == e.Result || name == e.Failure:
+	case e.Result, e.Failure:
 		return agent.Result
-	case name == e.TurnEnd:
+	case e.TurnEnd:
 		return agent.TurnEnd
 	}
 	return agent.Other
@@ -49,12 +49,6 @@ func (e Events) NameFor(r agent.Reply) string {
 		return e.TurnEnd
 	}
 	return e.Call
-}
-
-// WithoutFailure is the events of an agent that has none for a failed call.
-func (e Events) WithoutFailure() Events {
-	e.Failure = ""
-	return e
 }
 
 // Reports makes an entry for each event that is a report. The entry must pass
