@@ -42,14 +42,18 @@ func (faultyEncoder) Encode(agent.Reply) agent.Output { panic("a fault in the en
 func TestAPanicAtTheDeadlineStillStopsTheCall(t *testing.T) {
 	h, _ := scratch(t)
 	neverWritten, writer := io.Pipe()
-	defer func() { _ = writer.Close() }() // closing a pipe cannot fail
 	var stderr bytes.Buffer
 	status := make(chan int)
 	watch := func(giveUp func() int) { background.After(0, func() { status <- giveUp() }) }
-	go hook.Run(faultyEncoder{}, hook.Process{Host: h, Stdin: neverWritten, Stderr: &stderr, Watch: watch})
+	go func() {
+		status <- hook.Run(faultyEncoder{}, hook.Process{Host: h, Stdin: neverWritten, Stderr: &stderr, Watch: watch})
+	}()
 	if got := <-status; got != 2 || !strings.Contains(stderr.String(), "a fault in the encoder") {
 		t.Errorf("status %d, stderr %q", got, &stderr)
 	}
+	// The hook goes on to write its log, and must end before its home is removed.
+	_ = writer.Close() // closing a pipe cannot fail
+	<-status
 }
 
 func TestAPanicInAReportChangesNothing(t *testing.T) {
