@@ -41,7 +41,7 @@ const (
 // changes is every way to change the configuration, the records of consent and the log.
 var changes = map[string]change{
 	"apply":            {"policy apply ../proposal.json", trustedElsewhere},
-	"apply over junk":  {"policy apply ../proposal.json --global", writes(userPolicy, `{"safety": `)},
+	"apply over junk":  {"policy apply ../proposal.json --global --replace", writes(userPolicy, `{"safety": `)},
 	"trust":            {"policy trust", looseProject},
 	"untrust":          {"policy untrust", trustedProject},
 	"allow":            {"allow ", refusal},
