@@ -65,7 +65,7 @@ func applyProposal(cmd *cobra.Command, p *proposal.Proposal, args []string) erro
 		args = append(args, "--replace")
 	}
 	if err := p.Obstacle(); errors.Is(err, proposal.ErrUneditable) {
-		return fmt.Errorf("%w\nTo give up all that it holds instead, pass --replace.", err)
+		return fmt.Errorf("%w, or pass --replace to give up all that it holds", err)
 	} else if err != nil {
 		return err
 	}

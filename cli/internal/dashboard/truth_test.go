@@ -16,9 +16,9 @@ import (
 
 func (c client) projectPolicy() string { return c.project + "/.cc-safety-net/policy.json" }
 
-func (c client) change(action, edits string, status int, texts ...string) string {
+func (c client) change(action, edits string, status int, texts ...string) {
 	c.Helper()
-	return c.expect(c.post("policy/"+action, "revision", c.revision("user"), "edits", edits), status, texts...)
+	c.expect(c.post("policy/"+action, "revision", c.revision("user"), "edits", edits), status, texts...)
 }
 
 func TestAFileThatCannotBeEditedIsNotSavedOver(t *testing.T) {

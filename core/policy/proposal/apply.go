@@ -14,7 +14,7 @@ import (
 )
 
 // ErrUneditable follows the fault that [Stored.Uneditable] has found.
-var ErrUneditable = errors.New("Nothing was written: correct the file first.") //nolint:staticcheck // People read it.
+var ErrUneditable = errors.New("nothing was written; correct the file first")
 
 // Obstacle is the error that [Proposal.Apply] would give for the file as it is, so
 // that nobody is asked to confirm in vain.
