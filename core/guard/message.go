@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -25,11 +24,13 @@ func (d *Decision) Reason() string {
 }
 
 func (d *Decision) loss() string {
-	return redact.Text(word.Show(cmp.Or(d.Finding.Loss, d.Finding.Rule.Reason)))
+	loss, _ := d.Finding.Stakes()
+	return redact.Text(word.Show(loss))
 }
 
 func (d *Decision) wayOn() string {
-	return d.Spell(word.Show(cmp.Or(d.Finding.WayOn, d.Finding.Rule.Safer)))
+	_, wayOn := d.Finding.Stakes()
+	return d.Spell(word.Show(wayOn))
 }
 
 // Spell rewrites the `safety-net …` commands in text so that they work here.

@@ -8,6 +8,9 @@
 package judge
 
 import (
+	"cmp"
+	"sync"
+
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/facts"
@@ -44,8 +47,19 @@ type Finding struct {
 	Lifted, DiscardsOwnWork bool
 	// Approval is what a person's yes would cover for the rest of the session.
 	Approval session.Entry
-	// Loss and WayOn replace the rule's reason and safer way, where more is known.
-	Loss, WayOn string
+
+	// stakes is set where more can be found out than the rule says. That runs git, so
+	// it waits until a refusal is worded.
+	stakes func() stakes
+}
+
+// Stakes says what the effect would lose, and what to do instead.
+func (f *Finding) Stakes() (loss, wayOn string) {
+	var s stakes
+	if f.stakes != nil {
+		s = f.stakes()
+	}
+	return cmp.Or(s.loss, f.Rule.Reason), cmp.Or(s.wayOn, f.Rule.Safer)
 }
 
 // Findings judges all that a call would do.
@@ -135,8 +149,8 @@ func (j *Judge) weighState(f *Finding) {
 		f.Verdict, f.Waived = rule.Allow, p.fact
 		f.Lifted, f.DiscardsOwnWork = true, p.discardsOwnWork
 	} else if isGit(f.Effect) && f.Rule.Verb == f.Effect.Operation.Verb {
-		s := j.gitStakes(f.Effect.Operation)
-		f.Loss, f.WayOn = s.loss, s.wayOn
+		atThisPoint, op := *j, f.Effect.Operation
+		f.stakes = sync.OnceValue(func() stakes { return atThisPoint.gitStakes(op) })
 	}
 }
 
