@@ -1,16 +1,19 @@
 package checkpoint
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint/target"
 	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/policy"
 	"safety-net/core/redact"
+	"safety-net/core/support/word"
 )
 
 // Change is a call that is about to run, with what is known of it.
@@ -24,61 +27,113 @@ type Change struct {
 	KnownLosses []string
 }
 
-// Before saves what a call may change, in each work tree that it reaches. It
-// returns a notice for the user if that failed.
+// Before saves what a call may change, in each root that it reaches. It returns a
+// notice for the user if that failed.
 func Before(places *place.Map, limits policy.Checkpoints, change Change) string {
-	c := change.Call
-	summary, _ := redact.Cut(c.Summary(), 200)
-	if name, inside := places.InProject(summary); inside && len(c.Scripts) == 0 {
-		summary = name
-	}
-	before := Call{Agent: c.Agent, Tool: short(c.Tool), Summary: summary, ID: short(c.ID), Session: short(c.Session)}
-	targets := target.Of(places, change.Effects)
+	area := target.Area{Places: places, Added: change.Call.WorkFolders}
+	targets := area.Of(change.Effects)
 	for i := range targets {
-		targets[i].Needed = targets[i].Needed && !slices.Contains(change.KnownLosses, targets[i].Effect.Path)
-	}
-	scanned := mayChangeAnything(places, change)
-	roots := slices.Clone(scanned)
-	for _, t := range targets {
-		if !slices.Contains(roots, t.Root) {
-			roots = append(roots, t.Root)
+		if t := &targets[i]; t.Risk == target.Certain && slices.Contains(change.KnownLosses, t.Effect.Path) {
+			t.Risk = target.Likely
 		}
 	}
+	scanned := mayChangeAnything(area, change)
+	roots := slices.Clone(scanned)
+	for _, t := range targets {
+		roots = including(roots, t.Root)
+	}
 	var notices []string
-	for _, root := range roots {
-		request := Request{Before: before, Scan: slices.Contains(scanned, root)}
-		request.Targets = slices.DeleteFunc(slices.Clone(targets), func(t target.Target) bool { return t.Root != root })
+	for i := 0; i < len(roots); i++ { // The project's links can add to the roots.
+		root := roots[i]
+		request := Request{Before: callOf(places, change.Call), Scan: slices.Contains(scanned, root), OnlyTargets: true}
+		for _, t := range targets {
+			if t.Root == root {
+				request.Targets = append(request.Targets, t)
+				request.OnlyTargets = request.OnlyTargets && t.Effect.Kind == effect.Read
+			}
+		}
+		request.Elsewhere = func(links []string) []string {
+			if i == 0 && request.Scan && runsUnknownCode(change) {
+				linked := linkedRoots(area, root, links)
+				scanned, roots = including(scanned, linked...), including(roots, linked...)
+			}
+			return slices.Delete(slices.Clone(roots), i, i+1)
+		}
 		notices = append(notices, For(places, root, limits).Take(request))
 	}
 	return strings.TrimSpace(strings.Join(notices, "\n"))
 }
 
+func including(list []string, more ...string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func callOf(places *place.Map, c *call.Call) Call {
+	summary, _ := redact.Cut(c.Summary(), 200)
+	if name, inside := places.InProject(summary); inside && len(c.Scripts) == 0 {
+		summary = name
+	}
+	return Call{Agent: c.Agent, Tool: short(c.Tool), Summary: summary, ID: short(c.ID), Session: short(c.Session)}
+}
+
 func short(text string) string { return text[:min(len(text), 256)] }
 
-// mayChangeAnything lists the work trees in which the call's effects are not all known.
-func mayChangeAnything(places *place.Map, change Change) []string {
-	movesFolder := func(e effect.Effect) bool { return e.Kind.Changes() && places.Disk.Kind(e.Path) == disk.Folder }
-	if places.Project == "" || len(change.Call.Scripts) == 0 && !change.Call.Opaque && !change.Partial && !slices.ContainsFunc(change.Effects, movesFolder) {
+func isUnknownCode(step *effect.Step) bool {
+	return step != nil && !step.NoOtherEffects && step.Remote == ""
+}
+
+func runsUnknownCode(change Change) bool {
+	return change.Call.Opaque || change.Partial || slices.ContainsFunc(change.Steps, isUnknownCode)
+}
+
+// mayChangeAnything lists the roots in which the call's effects are not all known:
+// the project, and wherever a program runs or is pointed at a folder.
+func mayChangeAnything(area target.Area, change Change) (roots []string) {
+	places := area.Places
+	isFolder := func(e effect.Effect) bool { return !e.Remote && places.Disk.Kind(e.Path) == disk.Folder }
+	changesFolder := func(e effect.Effect) bool { return e.Kind.Changes() && isFolder(e) }
+	onlyEdits := len(change.Call.Scripts) == 0 && !change.Call.Opaque && !change.Partial
+	if onlyEdits && !slices.ContainsFunc(change.Effects, changesFolder) {
 		return nil
 	}
-	roots := []string{places.Project}
-	var others []string
+	if places.Project != "" {
+		roots = append(roots, target.ProjectRoot(places))
+	}
+	seen := map[string]bool{}
+	add := func(folder string) {
+		if !seen[folder] && word.Known(folder) && paths.IsAbs(folder) && places.Disk.Stored(folder) {
+			roots = including(roots, area.RootsOfWork(places.Disk.Real(folder, true))...)
+		}
+		seen[folder] = true
+	}
 	for _, step := range change.Steps {
-		if step.NoOtherEffects || step.Remote != "" || step.Dir == places.Project {
-			continue
+		if isUnknownCode(step) {
+			add(step.Dir)
 		}
-		if others == nil {
-			others = target.Roots(places)
+	}
+	for _, e := range change.Effects {
+		if (e.Kind == effect.Read || e.Kind == effect.Revise) && isUnknownCode(e.Step) && isFolder(e) {
+			add(e.Path)
 		}
-		// The nearest one, since work trees may lie inside each other.
-		nearest := ""
-		for _, root := range others {
-			if places.Within(root, step.Dir) && len(root) > len(nearest) {
-				nearest = root
-			}
-		}
-		if nearest != "" && !slices.Contains(roots, nearest) {
-			roots = append(roots, nearest)
+	}
+	return roots
+}
+
+// linkedRoots lists the roots of the folders that links lead to, as when a project's
+// data lies on another disk.
+func linkedRoots(area target.Area, root string, links []string) (roots []string) {
+	const mostLinks = 16 // A project with more is a farm of links, such as a build system makes.
+	view := area.Places.Disk
+	for _, name := range links[:min(len(links), mostLinks)] {
+		folder := view.Real(paths.Child(root, name), true)
+		leadsOut := !paths.Within(root, folder) && !paths.Within(folder, root)
+		if leadsOut && view.Kind(folder) == disk.Folder && !place.IsBuildFolder(path.Base(folder)) {
+			roots = including(roots, area.RootsOfLink(folder)...)
 		}
 	}
 	return roots

@@ -14,14 +14,14 @@ import (
 var longAgo = time.Now().AddDate(0, 0, -31)
 
 func TestOneProjectIsBounded(t *testing.T) {
-	for _, command := range []string{unknown, "rm data/0/0.bin"} {
+	for _, command := range []string{unknown, "echo > node_modules/x.js"} {
 		t.Run(command, func(t *testing.T) {
 			w := newRepository(t)
 			w.limits.MaxProject = 2 << 20
 			name := "churn"
 			if command != unknown {
-				w.fill("data", 201, 1)
-				name = "data/0/0.bin"
+				w.write(".gitignore", "node_modules\n")
+				name = "node_modules/x.js"
 			}
 			texts := map[string]string{}
 			for i := range 60 {
@@ -126,8 +126,8 @@ func TestIdleStoresAreDeleted(t *testing.T) {
 
 func TestAScanThatRunsOutOfTimeGoesOnInTheNextCall(t *testing.T) {
 	w := newRepository(t)
-	w.fill("more", 300, 10)
-	trouble, err := checkpoint.TakeBy(w.store(), time.Now().Add(-time.Second))
+	w.fill("data", 700, 10)
+	trouble, err := checkpoint.TakeAfter(w.store(), longAgo)
 	if w.must(err); !strings.Contains(trouble, "incomplete") || !w.list()[0].Incomplete {
 		t.Fatalf("the trouble is %q", trouble)
 	}

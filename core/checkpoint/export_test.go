@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// TakeBy scans with the given deadline.
-func TakeBy(s *Store, deadline time.Time) (trouble string, err error) {
+// TakeAfter takes a checkpoint for a call that has been waiting since it arrived.
+func TakeAfter(s *Store, arrived time.Time) (trouble string, err error) {
 	session, err := s.Open(Patience)
 	if err != nil {
 		return "", err
 	}
-	trouble, err = session.take(Request{Scan: true}, deadline)
+	trouble, err = session.take(Request{Scan: true}, arrived)
 	return trouble, errors.Join(err, session.Close())
 }
 
@@ -45,4 +45,10 @@ func StateIsReadable(s *Store) bool {
 	defer held.release()
 	found, intact := readState(held.File)
 	return intact && found.Filled && found.Last > 0
+}
+
+// ScanStarted is when the last scan that looked at the disk began.
+func ScanStarted(s *Store) (started int64, err error) {
+	err = amend(s, func(found *state) { started = found.ScanStarted })
+	return started, err
 }

@@ -2,9 +2,11 @@ package checkpoint_test
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"safety-net/core/checkpoint"
+	"safety-net/core/checkpoint/history"
 )
 
 // Each of these breaks a checkpoint that is made with git's own commands.
@@ -152,17 +154,27 @@ func TestEachWorktreeHasItsOwnStore(t *testing.T) {
 	other.expect("a.txt", "a\n")
 }
 
-func TestProjectBelowTheTopOfARepository(t *testing.T) {
+func TestAWorkTreeHasOneHistoryWhereverASessionStarts(t *testing.T) {
 	top := newRepository(t)
-	w := top.in(top.path("src"))
-	w.write("big.log", noise(2<<20), "b.txt", "then\n")
-	number := w.save()
-	w.remove("big.log", "b.txt")
-	expectOmission(t, w.tryUndo(number).Failed, "big.log", "ignored") // by the .gitignore above it
-	exported, err := w.past().Export(number)
-	w.must(err)
-	expectList(t, "exported", []string{top.git("show", exported.Commit+":src/b.txt"), top.git("show", exported.Commit+":a.txt")}, "then", "a")
-	if stores, _ := filepath.Glob(w.store().Folder + "/../*"); len(stores) != 1 {
-		t.Errorf("there are %d stores", len(stores))
+	below := top.in(top.path("src"))
+	// An earlier version has left a store for the subfolder.
+	below.store().Take(checkpoint.Request{Scan: true})
+	top.must(os.Chtimes(below.store().Folder+"/current/ledger.jsonl", longAgo, longAgo))
+	top.write("src/b.txt", "committed\n")
+	top.commit()
+	top.save()
+	top.write("a.txt", "then\n")
+	if number := below.save(); number != "2" {
+		t.Errorf("the session in the subfolder took checkpoint %s", number)
 	}
+	top.write("a.txt", "now\n")
+	_, err := history.Find(top.host, below.dir).Undo(history.Undo{})
+	top.must(err)
+	top.expect("a.txt", "then\n")
+	top.expect("src/b.txt", "committed\n")
+
+	expectList(t, "other stores", top.past().Others(), below.dir)
+	_, err = history.Exactly(top.host, below.dir, below.dir).Undo(history.Undo{Which: "1"})
+	top.must(err)
+	top.expect("src/b.txt", "b\n")
 }

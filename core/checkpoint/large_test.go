@@ -3,27 +3,9 @@ package checkpoint_test
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 	"time"
 )
-
-func TestLargeIgnoredFilesAreSavedUnlessAProgramMakesThemAgain(t *testing.T) {
-	w := newRepository(t)
-	w.write(".gitignore", "*\n")
-	for name := range strings.FieldsSeq("dev.sqlite3 dev.sqlite3-wal data/prices.csv notes.psd build/test.db app.log app.log.1 lib.so dist/bundle.js") {
-		w.write(name, noise(1<<20+1))
-	}
-	want, number := w.picture(), w.save()
-	w.wreck()
-	var lost []string
-	for _, o := range w.tryUndo(number).Failed {
-		lost = append(lost, o.Path)
-		delete(want, o.Path)
-	}
-	expectList(t, "not saved", lost, "app.log.1", "app.log", "dist/bundle.js", "lib.so")
-	w.expectPicture(want, w.picture())
-}
 
 func TestALargeFileTakesRoomOnlyForWhatChanges(t *testing.T) {
 	w := newRepository(t)
@@ -34,7 +16,7 @@ func TestALargeFileTakesRoomOnlyForWhatChanges(t *testing.T) {
 		w.write("app.db", database)
 		versions[w.save()] = database
 	}
-	if own, _ := w.diskUse(); own > 4<<20 {
+	if own, _ := w.diskUse(); own > 7<<20 {
 		t.Errorf("the store takes %d bytes", own)
 	}
 	for number, want := range versions {
@@ -51,17 +33,21 @@ func TestIgnoredFilesPushOutNeitherWorkNorHistory(t *testing.T) {
 		w.write(fmt.Sprint("a", i, ".zip"), noise(1<<20+1))
 	}
 	w.write("z.db", noise(1<<20+1), "z.psd", noise(2<<20))
-	want, first := w.picture(), w.save()
+	for i := range 12 {
+		w.must(os.Chtimes(w.path(fmt.Sprint("a", i, ".zip")), longAgo, longAgo))
+	}
+	w.hook(shell(unknown))
+	want, first := w.picture(), w.latest()
 	for range 12 {
 		w.write("a0.zip", noise(2<<20))
-		w.save()
+		w.hook(shell(unknown))
 	}
 	w.remove("z.db", "z.psd")
 	w.undo(first, "z.db", "z.psd")
 	if got := w.picture(); got["z.db"] != want["z.db"] || got["z.psd"] != want["z.psd"] {
 		t.Errorf("got %v", got)
 	}
-	if own, _ := w.diskUse(); own > 10<<20 {
+	if own, _ := w.diskUse(); own > w.limits.MaxProject {
 		t.Errorf("the store takes %d bytes", own)
 	}
 }

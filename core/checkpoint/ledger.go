@@ -35,6 +35,13 @@ type Record struct {
 	Tree       object.ID `json:"tree,omitzero"`
 	Targets    object.ID `json:"targets,omitzero"`
 	Incomplete bool      `json:"incomplete,omitempty"`
+	// HasUnsaved is set if it knows of files that it has no copy of.
+	HasUnsaved bool `json:"hasUnsaved,omitempty"`
+	// Elsewhere lists the other roots that have a checkpoint for the same call.
+	Elsewhere []string `json:"elsewhere,omitempty"`
+	// Event is empty for the state before a call. Lines with another are left for
+	// whoever knows it, so a new kind of line needs no new version of the store.
+	Event string `json:"event,omitempty"`
 	// Call is the last call that found the project in this state, at Time.
 	Call
 	// Earlier has the others, oldest first.
@@ -63,6 +70,7 @@ func (r *Record) appendLine(line []byte) []byte {
 		}
 	}
 	text("time", r.Time.Format(time.RFC3339Nano))
+	text("event", r.Event)
 	text("branch", r.Branch)
 	id("tree", r.Tree)
 	id("targets", r.Targets)
@@ -73,6 +81,16 @@ func (r *Record) appendLine(line []byte) []byte {
 	text("sessionId", r.Session)
 	if r.Incomplete {
 		line = append(line, `,"incomplete":true`...)
+	}
+	if r.HasUnsaved {
+		line = append(line, `,"hasUnsaved":true`...)
+	}
+	if len(r.Elsewhere) > 0 {
+		line = append(line, `,"elsewhere":[`...)
+		for _, root := range r.Elsewhere {
+			line = append(gjson.AppendJSONString(line, root), ',')
+		}
+		line[len(line)-1] = ']'
 	}
 	return append(line, "}\n"...)
 }
@@ -91,8 +109,10 @@ func (s *Store) Records() (records []Record, err error) {
 			var r Record
 			switch last := len(records) - 1; {
 			case json.Unmarshal(line, &r) != nil || r.Number < 1: // a line that a kill has torn
+			case r.Event != "":
 			case last >= 0 && records[last].Number == r.Number:
-				r.Earlier = append(records[last].Earlier, records[last].Call) //nolint:gocritic // r replaces that record
+				r.Earlier = records[last].Earlier
+				r.Earlier = append(r.Earlier, records[last].Call)
 				records[last] = r
 			default:
 				records = append(records, r)
@@ -105,7 +125,8 @@ func (s *Store) Records() (records []Record, err error) {
 // enter adds a line to the ledger. A state that equals the last one keeps its number.
 func (s *Session) enter(r *Record) error {
 	digest := r.digest(r.Branch)
-	if r.Number = s.state.Last; digest != s.state.LastDigest {
+	r.Number = s.state.Last
+	if digest != s.state.LastDigest {
 		r.Number++
 	}
 	line := make([]byte, 0, 1024)
@@ -117,7 +138,8 @@ func (s *Session) enter(r *Record) error {
 		return err
 	}
 	_, err = file.Write(r.appendLine(line))
-	if err = errors.Join(err, file.Close()); err == nil {
+	err = errors.Join(err, file.Close())
+	if err == nil {
 		s.state.Last, s.state.LastDigest, s.torn = r.Number, digest, false
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"sync/atomic"
 	"time"
 
@@ -34,7 +35,8 @@ func acquire(folder string, patience time.Duration) (*lock, error) {
 	for range 10 {
 		file, err := object.Open(name, os.O_RDWR|os.O_CREATE)
 		if errors.Is(err, fs.ErrNotExist) {
-			if err = os.MkdirAll(folder, 0o700); err == nil {
+			err = os.MkdirAll(folder, 0o700)
+			if err == nil {
 				file, err = object.Open(name, os.O_RDWR|os.O_CREATE)
 			}
 		}
@@ -78,6 +80,7 @@ func await(file *os.File, patience time.Duration) error {
 		if patience == 0 || time.Since(alive) > patience || time.Since(started) > longestWait {
 			return ErrBusy
 		}
+		_ = object.WriteFile(path.Dir(file.Name())+"/"+waitingFile, "") // See [Store.finishSome].
 		time.Sleep(pause)
 	}
 }

@@ -39,7 +39,7 @@ func (s *Store) report(told *problem, trouble string) (notice string) {
 		}
 		return ""
 	}
-	if s.Folder != "" {
+	if s.Folder != "" && (told == nil || told.Text != trouble || trouble != tooLarge) {
 		_ = object.WriteFile(name, trouble) // a full disk may leave it empty, which counts too
 	}
 	if told != nil && (told.Text == trouble || told.Text == "" && strings.HasPrefix(trouble, notSaved)) {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 	"testing"
 
 	"safety-net/core/checkpoint"
@@ -27,7 +28,7 @@ func withReleasedStore(t *testing.T) (w *world, pictures map[string]picture) {
 	defer func() { w.must(archive.Close()) }()
 	store, err := fs.Sub(archive, "v1/"+releasedFolder)
 	w.must(err)
-	w.must(os.CopyFS(w.store().Folder, store))
+	w.must(os.CopyFS(strings.Replace(w.store().Folder, "/v2/", "/v1/", 1), store))
 	expected, err := fs.ReadFile(archive, "expected.json")
 	w.must(err)
 	w.must(json.Unmarshal(expected, &pictures))

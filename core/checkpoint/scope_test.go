@@ -65,32 +65,51 @@ func TestSeesAChangeThatKeepsSizeAndTime(t *testing.T) {
 	}
 }
 
-func TestWhatAScanSkips(t *testing.T) {
-	w := newRepository(t)
-	w.limits.MaxFile = 3 << 20
-	w.write(".gitignore", "/data\n/small\n/mixed\n*.log\n", "dev.log", noise(2<<20), "tracked.log", noise(2<<20), "untracked.bin", noise(2<<20),
-		"huge.bin", noise(4<<20), "node_modules/x/index.js", "x", "small/kept", "k", "mixed/tracked", "t", "build/script.sh", "s")
-	w.fill("data", 201, 1)
-	w.fill("mixed/rest", 201, 1)
-	w.fill("build/tracked", 201, 1)
-	w.git("add", "-f", "tracked.log", "mixed/tracked", "build")
-	want, number := w.picture(), w.save()
-	w.wreck()
-	undone := w.tryUndo(number)
-	var failed []string
-	for _, o := range undone.Failed {
-		failed = append(failed, o.Path)
-	}
-	expectList(t, "not restored", failed, "data", "dev.log", "huge.bin", "mixed/rest")
-	expectOmission(t, undone.Left, "node_modules/", "installed packages")
-	for name := range want {
-		for _, skipped := range append(failed, "node_modules") {
-			if name == skipped || strings.HasPrefix(name, skipped+"/") {
-				delete(want, name)
+func TestOnlyWhatAToolCanMakeAgainIsSkipped(t *testing.T) {
+	const tag = "Signature: 8a477f597d28d172789f06886806bc55\n"
+	for name, c := range map[string]struct {
+		folder  string
+		files   []string
+		skipped bool
+	}{
+		"packages":              {"node_modules", nil, true},
+		"an environment":        {"env", []string{"env/pyvenv.cfg", ""}, true},
+		"a tagged cache":        {"stuff", []string{"stuff/CACHEDIR.TAG", tag}, true},
+		"Maven's output":        {"target", []string{"pom.xml", ""}, true},
+		"Vite's output":         {"dist", []string{"package.json", `{"devDependencies": {"vite": "7"}}`}, true},
+		"TypeScript's output":   {"lib", []string{"tsconfig.json", `{"compilerOptions": {"outDir": "./lib/",}} // c`}, true},
+		"CMake's output":        {"debug", []string{"debug/CMakeCache.txt", ""}, true},
+		"vendored modules":      {"vendor", []string{"go.mod", "", "vendor/modules.txt", ""}, true},
+		"it ignores itself":     {"env", []string{".gitignore", "", "env/pyvenv.cfg", "", "env/.gitignore", "*\n"}, true},
+		"only a name":           {"target", nil, false},
+		"no tool that fills it": {"dist", []string{"package.json", `{"dependencies": {"left-pad": "1"}}`}, false},
+		"no environment":        {"venv", nil, false},
+		"a false tag":           {"stuff", []string{"stuff/CACHEDIR.TAG", "notes"}, false},
+		"not ignored":           {"target", []string{".gitignore", "", "Cargo.toml", ""}, false},
+		"a repository":          {"target", []string{"Cargo.toml", "", "target/.git/HEAD", ""}, false},
+		"scripts in bin":        {"bin", []string{"go.mod", ""}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newRepository(t)
+			w.write(".gitignore", c.folder+"\n", c.folder+"/sub/file", "text")
+			w.write(c.files...)
+			number := w.before(shell("rm -rf " + c.folder + "/sub"))
+			w.remove(c.folder + "/sub")
+			restored := w.undo(number).Restored
+			if skipped := len(restored) == 0; skipped != c.skipped {
+				t.Errorf("undo restores %q", restored)
 			}
-		}
+		})
 	}
-	w.expectPicture(want, w.picture())
+}
+
+func TestNeitherNamesNorCountsLeaveAnythingOut(t *testing.T) {
+	w := newRepository(t)
+	w.write(".gitignore", "/data\n/out\n/node_modules\n*.log\n", "dev.log", noise(2<<20), "out/lib.so", noise(2<<20),
+		"node_modules/patched.js", "x")
+	w.fill("data", 250, 1)
+	w.git("add", "-f", "node_modules")
+	w.roundTrip()
 }
 
 func TestSkipsAreJudgedAgain(t *testing.T) {
@@ -98,27 +117,17 @@ func TestSkipsAreJudgedAgain(t *testing.T) {
 		"no longer ignored":    func(w *world) { w.write("src/.gitignore", "") },
 		"let in by a new file": func(w *world) { w.write("src/deep/.gitignore", "!set/\n") },
 		"now tracked":          func(w *world) { w.git("add", "-f", "src/deep/set") },
-		"smaller":              func(w *world) { w.remove("src/deep/set/1") },
+		"no longer marked":     func(w *world) { w.remove("src/deep/set/pyvenv.cfg") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newRepository(t)
-			w.write("src/.gitignore", "set/\n")
-			w.fill("src/deep/set", 250, 1)
+			w.write("src/.gitignore", "set/\n", "src/deep/set/pyvenv.cfg", "", "src/deep/set/lib/x.py", "x")
 			time.Sleep(100 * time.Millisecond) // so that the scan trusts what it sees
 			w.save()
 			change(w)
 			w.roundTrip()
 		})
 	}
-	t.Run("grown", func(t *testing.T) {
-		w := newRepository(t)
-		w.fill("data", 10, 1)
-		w.save()
-		w.fill("data", 250, 1)
-		number := w.save()
-		w.remove("data")
-		expectOmission(t, w.tryUndo(number).Failed, "data", "over 200 entries")
-	})
 }
 
 func TestKnownTargetsAreSavedWhereScansSkipThem(t *testing.T) {
@@ -140,12 +149,14 @@ func TestKnownTargetsAreSavedWhereScansSkipThem(t *testing.T) {
 	} {
 		t.Run(c.call.Summary(), func(t *testing.T) {
 			w := newRepository(t)
-			w.fill("data", 201, 10)
-			w.write("dev.log", noise(5<<20), "src/test.log", noise(2<<20), "node_modules/x/index.js", "x")
+			w.limits.MaxProject = 2 << 20 // so that scans have no room for these
+			w.fill("data", 201, 5000)
+			w.write("dev.log", noise(2<<20), "src/test.log", noise(2<<20))
+			w.write("node_modules/x/index.js", "x", ".git/info/exclude", "node_modules\n")
 			want := w.picture()
-			w.before(c.call)
+			w.hook(c.call)
 			w.remove(c.lost)
-			w.save() // as before the call that runs undo
+			w.hook(shell(unknown)) // as before the call that runs undo
 			w.undo("")
 			w.expectPicture(want, w.picture())
 		})
@@ -158,6 +169,10 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 	large, small := noise(1001), noise(900)
 	w.write("big.sqlite", large, "data/a/1", small, "data/a/2", small, "data/b/3", small, "dist/app.js", large, "web/node_modules/x", large,
 		"vendor/lib/.git/HEAD", "", "module/.git", "gitdir: ../.git/modules/module\n", "clean.sh", "rm big.sqlite\n")
+	w.write(".gitignore", "data\ndist\nnode_modules\n", "package.json", `{"devDependencies": {"vite": "7"}}`,
+		"seed/big.sqlite", "", "Makefile", "clean:\n\tgit clean -fdX\n", "lib/node_modules/@a/mine/.git/HEAD", "")
+	w.archive("over.tgz", "v1/big.sqlite")
+	w.archive("over.zip", "big.sqlite")
 	for command, want := range map[string]rule.Verdict{
 		"rm big.sqlite": rule.Ask, "echo x > big.sqlite": rule.Ask, "mv a.txt big.sqlite": rule.Ask, "find . -name '*.sqlite' -delete": rule.Ask,
 		"rm -rf data": rule.Ask, "rm -rf data/a data/b": rule.Ask, "find data -type f -delete": rule.Ask, "rm -rf vendor": rule.Ask,
@@ -170,9 +185,16 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		`python3 -c 'import os; os.rename("big.sqlite", "x"); os.remove("x")'`: rule.Ask,
 		"rm -f x; mv big.sqlite x": rule.Allow, "mv data d && rm -rf d/a": rule.Allow, "mv dist old && rm -rf old": rule.Allow,
 		"mv big.sqlite x && echo y >> x": rule.Allow, "mv big.sqlite x && mv x y": rule.Allow,
-		"find . -size +1M -delete": rule.Ask, "find . -size +1M -exec rm {} +": rule.Ask, "find . -size 0 -delete": rule.Allow,
+		"find . -size +900c -delete": rule.Ask, "find . -size +900c -exec rm {} +": rule.Ask, "find . -size 0 -delete": rule.Allow,
 		"mv data a; for i in {1..40}; do mv -T a a/x$i; mv -T a/x$i a; done; rm -rf a": rule.Ask,
-		"sh clean.sh": rule.Allow, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
+		"tar xzf over.tgz --strip-components=1":                                        rule.Ask, "tar xzf over.tgz": rule.Allow, "unzip -o over.zip": rule.Ask,
+		"unzip -n over.zip": rule.Allow, "cp -r seed/. .": rule.Ask, "cp -r seed/. data": rule.Allow,
+		"mv big.sqlite /tmp/x": rule.Ask, "mv big.sqlite /tmp/x; mv /tmp/x back.sqlite": rule.Allow,
+		"mv vendor /var/tmp/old": rule.Ask, "mv big.sqlite dist/": rule.Ask, "mv a.txt /tmp/x": rule.Allow,
+		"sqlite3 big.sqlite 'delete from t where id = 1'": rule.Ask, "make clean": rule.Ask,
+		"sqlite3 big.sqlite 'insert into t values (1)'": rule.Allow, "rm -rf lib/node_modules": rule.Ask,
+		`python3 -c "import sqlite3; sqlite3.connect('big.sqlite').execute('update t set a=1 where b')"`: rule.Ask,
+		"sh clean.sh": rule.Ask, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
 	} {
 		if d := w.check(shell(command)); d.Verdict != want || want == rule.Ask && d.Finding.Rule.ID != "rm.unsaved" {
 			t.Errorf("%s: got %s, want %s\n%s", command, d.Verdict, want, d.Message())
@@ -183,9 +205,6 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 	}
 	if notice := w.hook(shell("rm big.sqlite")); notice != "" {
 		t.Errorf("beside the question, there is the notice %q", notice)
-	}
-	if notice := w.hook(shell("sh clean.sh")); !strings.Contains(notice, "big.sqlite is not in the checkpoint") {
-		t.Errorf("the notice is %q", notice)
 	}
 	w.limits.Enabled = false
 	if w.check(shell("rm big.sqlite")).Verdict != rule.Allow || w.check(shell("rm -rf vendor")).Verdict != rule.Ask {
@@ -229,8 +248,10 @@ func TestBuildOutputTakesNoRoomFromATarget(t *testing.T) {
 	w := newRepository(t)
 	w.limits.MaxTargets = 3 << 20
 	database := noise(2 << 20)
-	w.write("pkg/build/app.bin", noise(2<<20), "pkg/dev.log", database)
-	number := w.before(shell("rm -rf pkg"))
+	w.limits.MaxProject = 2 << 20
+	w.write("pkg/build/app.bin", noise(2<<20), "pkg/dev.log", database, "pkg/build.gradle", "", "pkg/.gitignore", "build")
+	w.hook(shell("rm -rf pkg"))
+	number := w.latest()
 	w.remove("pkg")
 	w.tryUndo(number)
 	w.expect("pkg/dev.log", database)

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
+	"safety-net/core/checkpoint/target"
 )
 
 // Session is the sole use of a store, from [Store.Open] to [Session.Close].
@@ -20,6 +22,7 @@ type Session struct {
 	state   state
 	objects *object.Store
 	older   *object.Store
+	space   func() object.Space
 	tree    *scan.Tree // the last scan
 	torn    bool       // the ledger may end in part of a line
 	failed  bool
@@ -32,11 +35,15 @@ func (s *Store) Open(patience time.Duration) (*Session, error) {
 	if s.Folder == "" {
 		return nil, errNoHome
 	}
+	if err := s.upgrade(); err != nil {
+		return nil, err
+	}
 	held, err := acquire(s.Folder, patience)
 	if err != nil {
 		return nil, err
 	}
 	session := &Session{Store: s, lock: held}
+	session.space = sync.OnceValue(func() object.Space { return object.SpaceAt(s.Folder) })
 	session.openObjects()
 	if err := session.recover(); err != nil {
 		session.release()
@@ -46,7 +53,16 @@ func (s *Store) Open(patience time.Duration) (*Session, error) {
 }
 
 func (s *Session) openObjects() {
-	s.objects, s.older = &object.Store{Folder: s.Folder + "/" + current}, &object.Store{Folder: s.Folder + "/" + previous}
+	s.older = &object.Store{Folder: s.Folder + "/" + previous}
+	s.objects = &object.Store{
+		Folder: s.Folder + "/" + current, ShelfLimit: s.limits.MaxProject / 4, CloneLimit: target.CloneLimit(s.limits),
+		CanClone: sync.OnceValue(func() bool { return object.CanClone(s.Root, s.Folder) }),
+	}
+}
+
+// CanSave reports whether a file of this size is within the limit for one file.
+func (s *Session) CanSave(size int64) bool {
+	return size <= s.limits.MaxFile || size <= s.objects.CloneLimit && s.objects.CanClone()
 }
 
 func (s *Session) file(name string) string { return s.Folder + "/" + current + "/" + name }
@@ -56,13 +72,17 @@ func (s *Session) recover() error {
 	s.state, intact = readState(s.lock.File)
 	s.Recovered = s.trouble(s.state, intact)
 	isNew := s.state.Born == 0
-	if s.torn = s.Recovered != "" || s.state.Phase == failed; s.torn || isNew {
+	s.torn = s.Recovered != "" || s.state.Phase == failed
+	if s.torn || isNew {
 		if err := s.mend(); err != nil {
 			return err
 		}
 	}
 	if isNew {
 		s.state.Format, s.state.Born = Format, time.Now().Unix()
+	}
+	if s.state.Format < Format { // Its scans left out what today's take.
+		s.state.Format, s.state.Filled, s.state.Entries = Format, false, 0
 	}
 	s.state.Phase = running
 	return s.writeState()
@@ -74,18 +94,37 @@ func (s *Session) mend() error {
 	for _, name := range [...]string{object.DataFile, object.IndexFile, ledgerFile, cacheFile} {
 		removeUnless(s.file(name), fs.FileMode.IsRegular)
 	}
-	if err := errors.Join(os.MkdirAll(s.objects.Folder, 0o700), object.WriteFile(s.Folder+"/"+rootFile, s.Root)); err != nil {
+	err := errors.Join(os.MkdirAll(s.objects.Folder, 0o700), object.WriteFile(s.Folder+"/"+rootFile, s.Root))
+	if err != nil {
 		return err
 	}
 	records, err := s.Records()
-	if s.state.LastDigest = (object.ID{}); len(records) > 0 {
+	s.state.LastDigest = object.ID{}
+	if len(records) > 0 {
 		s.state.Last = max(s.state.Last, records[len(records)-1].Number)
 	}
-	if err != nil || s.Recovered != wasDamaged {
+	if err != nil || s.Recovered == "" {
 		return err
 	}
-	_, err = s.Repair(nil)
-	return err
+	if s.Recovered == wasDamaged { // This comes first, so that a kill cannot leave a cache of what is unlisted.
+		if err := s.forgetScan(); err != nil {
+			return err
+		}
+	}
+	// What looks like a kill may have been a power cut, which can leave zeros anywhere.
+	damaged, err := s.objects.Repair(nil)
+	if err != nil || damaged == 0 {
+		return err
+	}
+	return s.forgetScan()
+}
+
+func (s *Session) forgetScan() error {
+	s.state.Entries = 0 // so that an edit scans too
+	if err := os.Remove(s.file(cacheFile)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 func removeUnless(name string, isRightKind func(fs.FileMode) bool) {
@@ -97,10 +136,9 @@ func removeUnless(name string, isRightKind func(fs.FileMode) bool) {
 // Repair unlists the damaged objects of the current generation, so that the next
 // scan saves them again. See [object.Store.Repair].
 func (s *Session) Repair(intact func(object.ID) bool) (damaged int, err error) {
-	if err := os.Remove(s.file(cacheFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := s.forgetScan(); err != nil {
 		return 0, err
 	}
-	s.state.Entries = 0 // so that an edit scans too
 	return s.objects.Repair(intact)
 }
 
@@ -116,7 +154,8 @@ func (s *Session) Generations() []*object.Store {
 func (s *Session) Close() error {
 	defer s.release()
 	s.objects.Close() // on Windows, only then are its times final
-	if s.state.Phase, s.state.Mark = finished, s.mark(); s.failed || s.torn {
+	s.state.Phase, s.state.Mark, s.state.Tail = finished, s.mark(), object.Tail(s.objects.Folder)
+	if s.failed || s.torn {
 		s.state.Phase = failed
 	}
 	return s.writeState()

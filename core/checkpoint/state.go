@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/checkpoint/internal/scan"
 )
 
 // phase is how the last session ended. The values are stored.
@@ -20,14 +21,14 @@ const (
 )
 
 // state is what a session leaves for the next. It is stored as it is declared,
-// little-endian, after a checksum, so a change to its fields makes every
-// released store look damaged.
+// little-endian, after a checksum, so new fields go at the end, and
+// [readState] has to know where each version's stop.
 type state struct {
 	Format uint8
 	Phase  phase
 	Filled bool // this generation's first scan is complete
 	Wide   bool // the root is too large to scan
-	Short  bool // the first scan had no room for some files
+	Short  bool // scans had no room for some files
 
 	Born, Tidied         int64 // in seconds since 1970
 	Baseline, TidiedSize int64 // the generation's size when it was filled, and when last tidied
@@ -35,6 +36,13 @@ type state struct {
 	Last                 int64 // the newest checkpoint's number
 	LastDigest           object.ID
 	Mark                 mark
+
+	// Version 1 ends here.
+
+	Ceiling     int64      // the size up to which the last scan took bulk
+	ScanStarted int64      // in nanoseconds since 1970
+	Kinds       scan.Kinds // of the last scan's entries
+	Tail        uint32     // see [object.Tail]
 }
 
 // mark shows whether anything else has changed a generation's files.
@@ -48,7 +56,12 @@ func readState(file *os.File) (found state, intact bool) {
 		return state{}, errors.Is(err, io.EOF)
 	}
 	size, err := binary.Decode(data[4:], binary.LittleEndian, &found)
-	if err != nil || binary.LittleEndian.Uint32(data[:]) != adler32.Checksum(data[4:4+size]) || found.Format != Format {
+	if found.Format == 1 {
+		const sizeOfVersion1 = 89
+		size, found.Ceiling, found.ScanStarted, found.Kinds, found.Tail = sizeOfVersion1, 0, 0, 0, 0
+	}
+	isSound := err == nil && binary.LittleEndian.Uint32(data[:]) == adler32.Checksum(data[4:4+size])
+	if !isSound || found.Format > Format {
 		return state{}, false
 	}
 	return found, true
@@ -64,7 +77,8 @@ func (s *Session) writeState() error {
 }
 
 func (s *Store) mark() (m mark) {
-	for _, name := range [...]string{object.DataFile, object.IndexFile, ledgerFile, object.GitFolder + "/objects/pack"} {
+	const packs = object.GitFolder + "/objects/pack"
+	for _, name := range [...]string{object.DataFile, object.IndexFile, ledgerFile, packs} {
 		if info, err := os.Lstat(s.Folder + "/" + current + "/" + name); err == nil {
 			m.Size, m.Times = m.Size+info.Size(), m.Times+info.ModTime().UnixNano()
 		}
@@ -84,6 +98,8 @@ func (s *Store) trouble(found state, intact bool) string {
 	case found.Phase == running:
 		return wasKilled
 	case !intact || found.Phase == finished && found.Mark != s.mark():
+		return wasDamaged
+	case found.Phase == finished && found.Format == Format && found.Tail != object.Tail(s.Folder+"/"+current):
 		return wasDamaged
 	}
 	return ""

@@ -18,9 +18,15 @@ import (
 
 // allFolders lists the folders of all stores.
 func allFolders(places *place.Map) (folders []string) {
-	entries, _ := os.ReadDir(AllStores(places)) // none, if there is no such folder
-	for _, entry := range entries {
-		folders = append(folders, AllStores(places)+"/"+entry.Name())
+	all := AllStores(places)
+	if all == "" {
+		return nil
+	}
+	for _, version := range [...]string{all, path.Dir(all) + "/" + olderFolder} {
+		entries, _ := os.ReadDir(version) // none, if there is no such folder
+		for _, entry := range entries {
+			folders = append(folders, version+"/"+entry.Name())
+		}
 	}
 	return folders
 }
@@ -29,7 +35,7 @@ func allFolders(places *place.Map) (folders []string) {
 func Roots(places *place.Map) (roots []string) {
 	for _, folder := range allFolders(places) {
 		if root, err := safefile.Read(folder + "/" + rootFile); err == nil {
-			roots = append(roots, string(root))
+			roots = including(roots, string(root))
 		}
 	}
 	return roots
@@ -43,7 +49,8 @@ type Usage struct {
 }
 
 // Usages measures every store, the longest unused first. A file that is linked
-// from a repository counts only once that repository has let go of it.
+// from a repository counts only once that repository has let go of it. Clones
+// have a limit of their own, and do not count.
 func Usages(places *place.Map) []Usage {
 	type link struct {
 		store, links int
@@ -54,12 +61,19 @@ func Usages(places *place.Map) []Usage {
 	for i, folder := range allFolders(places) {
 		u := Usage{Folder: folder}
 		_ = filepath.Walk(u.Folder, func(at string, info fs.FileInfo, err error) error {
+			if err == nil && info.IsDir() && info.Name() == object.CloneFolder {
+				return filepath.SkipDir
+			}
 			if err != nil || info.IsDir() {
 				return nil //nolint:nilerr // a store may be rotated or cleared meanwhile
 			}
-			if _, name, borrowed := strings.Cut(filepath.ToSlash(at[len(u.Folder):]), "/"+object.GitFolder+"/objects/"); borrowed {
+			_, name, borrowed := strings.Cut(filepath.ToSlash(at[len(u.Folder):]), "/"+object.GitFolder+"/objects/")
+			if borrowed {
 				shared[name] = append(shared[name], link{i, linksTo(at, info), info.Size()})
-			} else if u.Bytes += info.Size(); info.Name() == stateFile {
+				return nil
+			}
+			u.Bytes += info.Size()
+			if info.Name() == stateFile {
 				u.Used = info.ModTime()
 			}
 			return nil
@@ -101,12 +115,13 @@ func remove(folder string, patience time.Duration) error {
 	} else if err != nil {
 		return os.RemoveAll(folder) // too damaged to lock, so nobody holds it
 	}
-	err = errors.Join(dropGeneration(path.Join(folder, previous)), dropGeneration(path.Join(folder, current)), held.Truncate(0))
-	for _, name := range [...]string{rootFile, problemFile, stateFile} {
+	err = errors.Join(dropGeneration(folder+"/"+previous), dropGeneration(folder+"/"+current), held.Truncate(0))
+	for _, name := range [...]string{rootFile, problemFile, finishingFile, waitingFile, stateFile} {
 		_ = os.Remove(folder + "/" + name)
 	}
 	// Windows keeps the state file while this process or a waiting one has it open.
-	if held.release(); runtime.GOOS == "windows" {
+	held.release()
+	if runtime.GOOS == "windows" {
 		_ = os.Remove(folder + "/" + stateFile)
 	}
 	_ = os.Remove(folder) // unless a waiting hook has begun anew

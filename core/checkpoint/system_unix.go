@@ -25,3 +25,6 @@ func linksTo(_ string, info fs.FileInfo) int { return int(info.Sys().(*syscall.S
 // unlock is needed before closing, since a child that is being started shares
 // the lock until it has become its program.
 func unlock(file *os.File) { _ = unix.Flock(int(file.Fd()), unix.LOCK_UN) }
+
+// detached keeps a process out of the hook's group, which an agent may wait for or kill.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -4,35 +4,69 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
-	"strings"
+	"time"
 
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
 	"safety-net/core/checkpoint/target"
+	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 )
+
+// JournalSuffixes end the names of the files that SQLite and DuckDB keep beside a database.
+var JournalSuffixes = [...]string{"-wal", "-shm", "-journal", ".wal"}
 
 // targetSaver saves the parts of a call's targets that its scan lacks.
 type targetSaver struct {
 	*Session
-	budget  target.Budget
+	tree      *scan.Tree // nil without a scan
+	mayRotate bool
+
+	budget  *target.Budget
+	walker  *target.Walker
 	seen    map[string]bool
 	listing []byte
+	kinds   scan.Kinds // of the listing's entries
 	lost    []object.Entry
 }
 
-func (s *targetSaver) save(t *target.Target, tree *scan.Tree) error {
-	for _, at := range t.Paths(s.places.Host.FS) {
+func (s *targetSaver) saveAll(targets []target.Target) error {
+	// The agent waits this long at most, which is well inside the hook's own deadline.
+	const forLosses, forTheRest = 8 * time.Second, 100 * time.Millisecond
+	if len(targets) == 0 {
+		return nil
+	}
+	s.budget, s.walker = target.NewBudget(s.places, s.limits), target.NewWalker(s.places, forLosses)
+	s.seen, s.objects.Disk = map[string]bool{}, object.Allow(s.space().ForTargets())
+	for i := range targets {
+		t := &targets[i]
+		if t.Risk == target.Touched && (i == 0 || targets[i-1].Risk != target.Touched) {
+			s.walker = target.NewWalker(s.places, forTheRest)
+		}
+		if err := s.saveTarget(t); err != nil {
+			return err
+		}
+		if s.walker.TimedOut && t.Risk == target.Certain {
+			s.lost = append(s.lost, object.Entry{Name: "a part of " + t.Path, Kind: object.Pending})
+		}
+	}
+	return nil
+}
+
+func (s *targetSaver) saveTarget(t *target.Target) error {
+	if s.tree != nil && len(s.tree.Gaps(t.Below(t.Path))) == 0 {
+		return nil
+	}
+	for _, at := range s.walker.Paths(t) {
 		gaps := []object.Entry{{Name: t.Below(at)}}
-		if tree != nil {
-			gaps = tree.Gaps(t.Below(at))
+		if s.tree != nil {
+			gaps = s.tree.Gaps(t.Below(at))
 		}
 		for _, gap := range gaps {
-			if gap.Name == "" || isBuilt(gap, t.Below(at)) {
-				continue
+			if t.Risk == target.Touched && len(s.seen) > 0 && len(gaps) > 1 && !s.walker.HasTime() {
+				return nil
 			}
-			if err := s.saveAll(gap.Name, t); err != nil {
+			if err := s.saveGap(t, gap.Name); err != nil {
 				return err
 			}
 		}
@@ -40,54 +74,85 @@ func (s *targetSaver) save(t *target.Target, tree *scan.Tree) error {
 	return nil
 }
 
-// isBuilt reports whether a gap is or lies in a build folder below a target. The
-// verdict has left those out, so they must not take the room that it counted on.
-func isBuilt(gap object.Entry, top string) bool {
-	names := strings.Split(strings.TrimPrefix(gap.Name, top), "/")
-	if gap.Kind != object.Generated && gap.Kind != object.Crowded {
-		names = names[:len(names)-1]
-	}
-	return slices.ContainsFunc(names, place.IsBuildFolder)
-}
-
-func (s *targetSaver) saveAll(name string, t *target.Target) (err error) {
-	files, exists := s.places.Host.FS, false
-	for at, info := range target.Walk(files, s.Root+"/"+name) {
-		e := object.Describe(info.Mode())
-		if e.Name, exists = at[len(s.Root)+1:], true; s.seen[e.Name] || place.IsHistory(info.Name()) {
-			continue
-		}
-		if !s.budget.Admit(info) {
-			e.Kind = object.TooLarge
-		} else if e.Kind == object.File || e.Kind == object.Link {
-			if e.ID, err = scan.Save(s.objects, at, e.Kind, info.Size()); errors.Is(err, object.ErrUnreadable) {
-				e.Kind = object.Unreadable
-			} else if err != nil {
-				return err
-			}
-		}
-		if s.add(e); t.Needed && e.Kind.Skipped() && e.Kind != object.Special {
-			s.lost = append(s.lost, e)
-		}
-		if s.budget.Exhausted() {
-			break
-		}
-	}
-	if exists {
+func (s *targetSaver) saveGap(t *target.Target, name string) (err error) {
+	if name == "" {
 		return nil
 	}
-	// The folders that a new file needs are new too.
+	top := paths.Child(s.Root, name)
+	info, statErr := s.places.Host.FS.Lstat(top)
+	if statErr != nil {
+		s.addAbsent(name)
+		return nil //nolint:nilerr // That it is not there is what is saved.
+	}
+	visit := func(at string, info fs.FileInfo) bool {
+		err = s.saveEntry(t, at, info)
+		return err == nil
+	}
+	s.walker.Walk(t, top, visit)
+	if info.Mode().IsRegular() && t.Pattern == nil && top == t.Path {
+		for _, suffix := range JournalSuffixes {
+			if err == nil {
+				s.walker.Walk(t, top+suffix, visit)
+			}
+		}
+	}
+	return err
+}
+
+func (s *targetSaver) saveEntry(t *target.Target, at string, info fs.FileInfo) (err error) {
+	e := object.Describe(info.Mode())
+	e.Name = t.Below(at)
+	if s.seen[e.Name] || place.IsHistory(info.Name()) {
+		return nil
+	}
+	why := s.budget.Admit(t, info)
+	if why == 0 && t.Risk != target.Touched && !s.walker.HasTime() {
+		why = object.Pending
+	}
+	if why == 0 && (e.Kind == object.File || e.Kind == object.Link) {
+		source := object.Source{Path: at, Size: info.Size()}
+		if s.mayRotate || t.Risk == target.Touched && source.IsLarge() {
+			source.Limit = s.generationLimit()
+		}
+		e.ID, err = scan.Save(s.objects, e.Kind, source)
+	}
+	switch {
+	case errors.Is(err, object.ErrUnreadable):
+		why = object.Unreadable
+	case errors.Is(err, object.ErrNoSpace):
+		why = object.NoSpace
+	case errors.Is(err, object.ErrFull) && t.Risk == target.Touched && info.Size() > object.Trifle:
+		why = object.NoRoom
+	case err != nil:
+		return err
+	}
+	if why != 0 && !info.IsDir() {
+		known := object.Unsaved{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+		if why == object.TooLarge {
+			known.Check = object.Start(at)
+		}
+		e.Kind, e.ID = why, known.ID()
+		if t.Risk == target.Certain {
+			s.lost = append(s.lost, e)
+		}
+	}
+	s.add(e)
+	return nil
+}
+
+// addAbsent notes a file that the call will make, or the first of the new folders that it needs.
+func (s *targetSaver) addAbsent(name string) {
 	for ; path.Dir(name) != "."; name = path.Dir(name) {
-		if _, err := files.Lstat(s.Root + "/" + path.Dir(name)); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := s.places.Host.FS.Lstat(paths.Child(s.Root, path.Dir(name))); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
 	s.add(object.Entry{Name: name, Kind: object.Absent})
-	return nil
 }
 
 func (s *targetSaver) add(e object.Entry) {
 	if !s.seen[e.Name] {
 		s.seen[e.Name], s.listing = true, e.Append(s.listing)
+		s.kinds |= scan.KindsOf(e.Kind)
 	}
 }

@@ -3,10 +3,8 @@ package checkpoint_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/history"
@@ -136,20 +134,6 @@ func TestUndoDestroysNothing(t *testing.T) {
 		w.undo(fmt.Sprint(undone.Before.Number))
 		w.expect("dev.log", grown)
 	})
-}
-
-func TestUndoSaysWhatChangedUnsaved(t *testing.T) {
-	w := newRepository(t)
-	w.write("dev.log", noise(2<<20))
-	w.must(os.Chtimes(w.path("dev.log"), longAgo, longAgo))
-	number := w.save()
-	if left := w.undo(number).Left; len(left) > 0 {
-		t.Errorf("got %+v", left)
-	}
-	soon := time.Now().Add(time.Hour)
-	w.must(os.Chtimes(w.path("dev.log"), soon, soon))
-	expectOmission(t, w.undo(number).Left, "dev.log", "has changed")
-	expectOmission(t, w.tryUndo(number, "dev.log").Failed, "dev.log", "not saved")
 }
 
 func TestDiff(t *testing.T) {

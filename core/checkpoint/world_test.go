@@ -1,6 +1,10 @@
 package checkpoint_test
 
 import (
+	"archive/tar"
+	"archive/zip"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -301,4 +305,19 @@ func expectOmission(t testing.TB, got []history.Omission, path, reason string) {
 	if len(got) != 1 || got[0].Path != path || !strings.Contains(got[0].Reason, reason) || got[0].Remedy == "" {
 		t.Errorf("got %+v, want only %s, because %q", got, path, reason)
 	}
+}
+
+// archive writes a zip or a compressed tar archive with one empty file.
+func (w *world) archive(name, member string) {
+	file, err := os.Create(w.path(name))
+	w.must(err)
+	if strings.HasSuffix(name, ".zip") {
+		archive := zip.NewWriter(file)
+		_, err = archive.Create(member)
+		w.must(errors.Join(err, archive.Close(), file.Close()))
+		return
+	}
+	packed := gzip.NewWriter(file)
+	archive := tar.NewWriter(packed)
+	w.must(errors.Join(archive.WriteHeader(&tar.Header{Name: member}), archive.Close(), packed.Close(), file.Close()))
 }

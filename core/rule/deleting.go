@@ -80,7 +80,7 @@ var deleting = []Rule{
 	},
 	{
 		ID:      RmUnsaved,
-		Verdict: Ask, Intent: ManualOnly,
+		Verdict: Ask, Intent: ManualOnly, Traits: Irreversible,
 		Reason:  "What this removes cannot be saved in a checkpoint first, so it could not be undone.",
 		Safer:   "Move it aside within the project, and let the user delete it.",
 		Harmful: "rm -rf vendor/lib/.git", Harmless: "mv vendor/lib vendor/lib.old",

@@ -177,7 +177,7 @@ func (e *examination) diagnoseStorage() {
 	if e.places.Project == "" || !e.policy.Checkpoints.Enabled {
 		return
 	}
-	for _, problem := range checkpoint.For(e.places, e.places.Project, e.policy.Checkpoints).Health() {
+	for _, problem := range checkpoint.OfProject(e.places, e.policy.Checkpoints).Health() {
 		e.find(Warning, "checkpoint.failed", "Checkpoints of this project are incomplete", problem, "See what is saved with `safety-net list --verify`.")
 	}
 }

@@ -30,7 +30,7 @@ func Protection(places *place.Map) []Row {
 	case !p.Checkpoints.Enabled:
 		rows = append(rows, Row{Status: Skipped, Name: "checkpoints:", Detail: "switched off"})
 	case places.Project != "":
-		for _, problem := range checkpoint.For(places, places.Project, p.Checkpoints).Health() {
+		for _, problem := range checkpoint.OfProject(places, p.Checkpoints).Health() {
 			warn("checkpoints", self.Spell(places.Host, problem))
 		}
 	}

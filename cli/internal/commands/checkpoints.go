@@ -14,6 +14,7 @@ import (
 	"safety-net/core/redact"
 	"safety-net/core/support/self"
 	"safety-net/core/support/show"
+	"safety-net/core/support/word"
 )
 
 func init() { register(checkpointListCommand, keepCommand, checkpointExportCommand) }
@@ -22,13 +23,17 @@ func checkpointName(c *history.Checkpoint) string {
 	return fmt.Sprintf("#%d (%s, %s)", c.Number, c.ID, c.Time.Local().Format(time.DateTime))
 }
 
-// checkpointCommand completes cmd with the flags that all checkpoint commands take, and runs it on the project's history.
-func checkpointCommand(cmd *cobra.Command, run func(out printer, past *history.History, asJSON bool, args []string) error) *cobra.Command {
+type historyAction func(out printer, past *history.History, asJSON bool, args []string) error
+
+// checkpointCommand completes cmd with the flags that all checkpoint commands take, and
+// runs it on the project's history.
+func checkpointCommand(cmd *cobra.Command, run historyAction) *cobra.Command {
 	var asJSON bool
-	var dir string
+	var dir, root string
 	cmd.GroupID = groupUndo
 	cmd.Flags().BoolVar(&asJSON, "json", false, "Print the result as JSON")
 	cmd.Flags().StringVar(&dir, "cwd", "", "Use the project that this folder is in")
+	cmd.Flags().StringVar(&root, "root", "", "Use the checkpoints that are kept for exactly this folder")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		h := host.Current()
 		c, err := callIn(h, dir)
@@ -37,7 +42,12 @@ func checkpointCommand(cmd *cobra.Command, run func(out printer, past *history.H
 		}
 		var branch *history.BranchError
 		var status exitStatus
-		switch err := run(printerOf(cmd), history.Find(h, c.Dir), asJSON, args); {
+		past := history.Find(h, c.Dir)
+		if root != "" {
+			past = history.Exactly(h, h.Abs(h.Path(c.Dir), root), c.Dir)
+		}
+		err = run(printerOf(cmd), past, asJSON, args)
+		switch {
 		case err == nil || errors.As(err, &status):
 			return err
 		case asJSON:
@@ -54,7 +64,11 @@ func checkpointCommand(cmd *cobra.Command, run func(out printer, past *history.H
 }
 
 func checkpointListCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list [--json] [--verify]", Short: "List this project's checkpoints, oldest first", Args: noArguments}
+	cmd := &cobra.Command{
+		Use:   "list [--json] [--verify]",
+		Short: "List this project's checkpoints, oldest first",
+		Args:  noArguments,
+	}
 	verify := cmd.Flags().Bool("verify", false, "First read back what is saved, and fail if any of it is damaged")
 	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, _ []string) error {
 		list, err := past.List()
@@ -81,7 +95,11 @@ func checkpointListCommand() *cobra.Command {
 			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", c.Number, c.Time.Local().Format(time.DateTime), c.ID,
 				redact.Printable(c.Branch), redact.Printable(c.Agent), redact.Printable(before))
 		}
-		return table.Flush()
+		err = table.Flush()
+		for _, other := range past.Others() {
+			out.line("%s has checkpoints of its own. To use them, add: --root %s", other, word.Quote(other))
+		}
+		return err
 	})
 }
 
@@ -90,8 +108,9 @@ func keepCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "keep [--all]",
 		Short: "Keep the files as they are, and delete this project's checkpoints",
-		Long:  "Delete this project's checkpoints. No file of the project changes.\nAn agent's next call starts a new series.",
-		Args:  noArguments,
+		Long: "Delete this project's checkpoints. No file of the project changes.\n" +
+			"An agent's next call starts a new series.",
+		Args: noArguments,
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "Delete the checkpoints of every project")
 	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, _ []string) error {
@@ -117,7 +136,8 @@ func checkpointExportCommand() *cobra.Command {
 	return checkpointCommand(&cobra.Command{
 		Use:   "export N",
 		Short: "Make a git commit of a checkpoint's tracked files",
-		Long:  "Make a commit of a checkpoint's tracked files, for use with git. No branch moves, and no push sends it.",
+		Long: "Make a commit of a checkpoint's tracked files, for use with git.\n" +
+			"No branch moves, and no push sends it.",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return usageError(cmd, errors.New("Error: export needs the number of a checkpoint"))

@@ -39,6 +39,9 @@ func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
 // Main runs the command line, and returns the exit status.
 func Main(args []string) int {
+	if entry.IsFinishing(args) {
+		return entry.Main(args)
+	}
 	// A hook needs no command tree, and its flags (-cc) are not ones that cobra reads.
 	if len(args) > 0 && strings.EqualFold(args[0], "hook") {
 		if target, err := entry.TargetOf(args[1:]); err == nil {

@@ -12,6 +12,7 @@ import (
 	"safety-net/core/redact"
 	"safety-net/core/support/self"
 	"safety-net/core/support/show"
+	"safety-net/core/support/word"
 )
 
 func init() { register(undoCommand, checkpointDiffCommand) }
@@ -80,26 +81,37 @@ func printUndone(out printer, undone *history.Undone) {
 		verb = "Would restore"
 	}
 	c := &undone.Checkpoint
-	out.line("%s %s in %s from checkpoint %s", verb, show.Count(len(undone.Restored), "path"), undone.Root, checkpointName(c))
+	count := show.Count(len(undone.Restored), "path")
+	out.line("%s %s in %s from checkpoint %s", verb, count, undone.Root, checkpointName(c))
 	out.line("It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
 	printPaths(out, undone.Restored, undone.DryRun)
 	if len(undone.New) > 0 {
 		fmt.Fprintln(out, "\nNew since then, and not deleted:")
 		printPaths(out, undone.New, undone.DryRun)
 	}
+	if len(undone.SetAside) > 0 {
+		fmt.Fprintln(out, "\nJournals that were newer than their database, under their new names:")
+		printPaths(out, undone.SetAside, true)
+	}
 	printOmissions(out, "Left as it is:", undone.Left)
 	printOmissions(out, "Could not be restored:", undone.Failed)
+	for _, root := range c.Elsewhere {
+		out.line("")
+		out.line("That call also has a checkpoint in %s. To see it: %s list --root %s",
+			root, self.Command(host.Current()), word.Quote(root))
+	}
 	if undone.Before != nil {
 		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\n", checkpointName(undone.Before))
 		out.line("To go back to it: %s undo %d", self.Command(host.Current()), undone.Before.Number)
 	}
 }
 
+const mostPrinted = 200
+
 func printPaths(out printer, names []string, all bool) {
-	const most = 200
 	for i, name := range names {
-		if i == most && !all {
-			fmt.Fprintf(out, "  and %d more\n", len(names)-most)
+		if i == mostPrinted && !all {
+			fmt.Fprintf(out, "  and %d more\n", len(names)-mostPrinted)
 			break
 		}
 		out.line("  %s", name)
@@ -110,7 +122,11 @@ func printOmissions(out printer, heading string, omissions []history.Omission) {
 	if len(omissions) > 0 {
 		fmt.Fprintln(out, "\n"+heading)
 	}
-	for _, o := range omissions {
+	for i, o := range omissions {
+		if i == mostPrinted {
+			fmt.Fprintf(out, "  and %d more, which --json lists\n", len(omissions)-mostPrinted)
+			break
+		}
 		out.line("  %s: %s", o.Path, o.Reason)
 		out.line("    %s", o.Remedy)
 	}
@@ -137,7 +153,8 @@ func checkpointDiffCommand() *cobra.Command {
 		case asJSON:
 			return printJSON(out, difference)
 		}
-		fmt.Fprintf(out, "%s changed since checkpoint %s\n", show.Count(len(difference.Files), "path"), checkpointName(&difference.Checkpoint))
+		count := show.Count(len(difference.Files), "path")
+		fmt.Fprintf(out, "%s changed since checkpoint %s\n", count, checkpointName(&difference.Checkpoint))
 		for _, file := range difference.Files {
 			printChangedFile(out, file, namesOnly)
 		}
@@ -152,7 +169,8 @@ func printChangedFile(out printer, file history.File, namesOnly bool) {
 	if !namesOnly {
 		out.line("")
 	}
-	if out.line("%-8s %s%s", file.Status, file.Path, file.Note); !namesOnly {
+	out.line("%-8s %s%s", file.Status, file.Path, file.Note)
+	if !namesOnly {
 		fmt.Fprint(out, redact.PrintableLines(file.Patch))
 	}
 }

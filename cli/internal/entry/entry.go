@@ -13,6 +13,7 @@ import (
 	"safety-net/agents/all"
 	_ "safety-net/cli/internal/stack" // for a quicker start
 	"safety-net/core/agent"
+	"safety-net/core/checkpoint"
 	"safety-net/core/hook"
 	"safety-net/core/host"
 	"safety-net/core/support/background"
@@ -53,6 +54,7 @@ var SessionStart func(h *host.Host, agentID, dir string) (forUser, forModel stri
 func Hook(target Target) int {
 	// Agents run the call if the hook dies, as it would of writing to a closed pipe.
 	signal.Ignore(syscall.SIGPIPE)
+	checkpoint.ProgramFinishes = true
 	h := host.Current()
 	// Only shells keep PWD true, and Codex says where its session is in no other way.
 	if dir, err := syscall.Getwd(); err == nil {
@@ -65,8 +67,18 @@ func Hook(target Target) int {
 	})
 }
 
+// IsFinishing reports whether a hook has started this process to finish a scan.
+func IsFinishing(args []string) bool { return len(args) == 2 && args[0] == checkpoint.FinishFlag }
+
 // Main is safety-net-hook.
 func Main(args []string) int {
+	if IsFinishing(args) {
+		if err := checkpoint.Finish(host.Current(), args[1]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			return 1
+		}
+		return 0
+	}
 	if len(args) == 1 && (args[0] == "--version" || args[0] == "-V") {
 		fmt.Println(version.Number)
 		return 0

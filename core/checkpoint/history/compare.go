@@ -12,6 +12,7 @@ import (
 
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/host/paths"
 )
 
 // state is the project at a checkpoint: the first scan from then on, overlaid
@@ -39,7 +40,8 @@ func (v *view) stateAt(at int, chosen selection) (*state, error) {
 				continue
 			}
 			// Of what the scan skipped, the earliest copy since is the best there is.
-			if scanned, _ := v.lookUp(s.tree, e.Name); s.tree.IsZero() || scanned.Kind.Skipped() {
+			scanned, _ := v.lookUp(s.tree, e.Name)
+			if s.tree.IsZero() || scanned.Kind.Skipped() && v.mayStandFor(e, scanned, r.Number == s.record.Number) {
 				s.overlay[e.Name] = e
 			}
 		}
@@ -49,6 +51,17 @@ func (v *view) stateAt(at int, chosen selection) (*state, error) {
 		s.tree = cmp.Or(s.tree, v.now.ID)
 	}
 	return s, nil
+}
+
+// mayStandFor reports whether a target's entry may be taken for a file that a scan
+// skipped. A later call's may not if it shows that the file was lost before that call.
+func (v *view) mayStandFor(saved, skipped object.Entry, isSameCall bool) bool {
+	was, known := skipped.Unsaved()
+	if !known || isSameCall || saved.Kind == object.Link {
+		return true
+	}
+	_, size, err := v.holder(saved.ID)
+	return saved.Kind == object.File && err == nil && size == was.Size
 }
 
 // hides reports whether the overlay has something other than a folder above a path.
@@ -74,9 +87,11 @@ type change struct {
 	then, now object.Entry
 	// blocker is a path above it that is no folder now.
 	blocker string
-	// isStrayJournal is set if it belongs to a database that cannot be restored with it.
-	isStrayJournal bool
-	err            error
+	// apart names a database or journal that this file belongs with, and that cannot be restored.
+	apart string
+	// isNewJournal is set for a journal that would ruin its database once that is restored.
+	isNewJournal bool
+	err          error
 }
 
 type comparison struct {
@@ -105,7 +120,9 @@ func (v *view) compare(s *state, chosen selection) ([]change, error) {
 			c.changes[name] = change{name: name, then: then, blocker: blocker}
 		}
 	}
-	return slices.SortedFunc(maps.Values(c.changes), func(a, b change) int { return strings.Compare(a.name+"/", b.name+"/") }), nil
+	c.joinDatabases()
+	byPath := func(a, b change) int { return strings.Compare(a.name+"/", b.name+"/") }
+	return slices.SortedFunc(maps.Values(c.changes), byPath), nil
 }
 
 // folder compares a listing with now, which has no id if the scan skipped it.
@@ -149,32 +166,26 @@ func (c *comparison) entry(name string, then, now object.Entry) {
 }
 
 func (c *comparison) note(name string, then, now object.Entry) {
-	same := then.Kind == now.Kind && then.Mode == now.Mode && (then.Kind == object.Folder || then.ID == now.ID)
+	same := then.Kind == now.Kind && then.Mode == now.Mode
+	switch {
+	case then.Kind.Skipped():
+		same = same && then.ID == now.ID || then.FateAt(c.path(name)) == object.Intact
+	case then.Kind != object.Folder:
+		same = same && c.sameContents(then.ID, now.ID)
+	}
 	// A folder above the selection matters only if it has to be made again.
 	wanted := c.chosen.holds(name) || then.Kind == object.Folder && now.Kind != object.Folder
-	if !same && wanted && (!then.Kind.Skipped() || now.Kind == object.Absent) {
-		c.changes[name] = change{name: name, then: then, now: now, isStrayJournal: c.isStrayJournal(name)}
+	if !same && wanted {
+		c.changes[name] = change{name: name, then: then, now: now}
 	}
-}
-
-// isStrayJournal finds a journal that was not asked for by name, and whose database
-// has no copy. Its old pages would be written into the newer database, and ruin it.
-func (c *comparison) isStrayJournal(name string) bool {
-	for _, suffix := range [...]string{"-wal", "-shm", "-journal", ".wal"} {
-		if database, found := strings.CutSuffix(name, suffix); found && !slices.Contains(c.chosen, name) {
-			then, _ := c.entryAt(c.state, database) // damage is reported for the database itself
-			return then.Kind.Skipped() && c.onDisk(database, then).Kind == object.File || c.isTooLarge(database)
-		}
-	}
-	return false
 }
 
 func (v *view) isTooLarge(name string) bool {
 	info, err := os.Lstat(v.path(name))
-	return err == nil && info.Size() > v.policy.Checkpoints.MaxFile
+	return err == nil && !v.session.CanSave(info.Size())
 }
 
-func (v *view) path(name string) string { return v.Root() + "/" + name }
+func (v *view) path(name string) string { return paths.Child(v.Root(), name) }
 
 func (v *view) blocker(name string) (found string) {
 	for name = path.Dir(name); name != "."; name = path.Dir(name) {
@@ -196,8 +207,10 @@ func (v *view) onDisk(name string, then object.Entry) object.Entry {
 	if now.Kind == object.Link {
 		target, _ := os.Readlink(v.path(name))
 		now.ID = object.Sum([]byte(target))
-	} else if _, size, _ := v.holder(then.ID); now.Kind == object.File && then.Kind == object.File && size == info.Size() {
-		now.ID = v.hash(name, size)
+	} else if now.Kind == object.File && then.Kind == object.File {
+		if _, size, _ := v.holder(then.ID); size == info.Size() {
+			now.ID = v.hash(name, size)
+		}
 	}
 	return now
 }
@@ -233,7 +246,8 @@ func (v *view) choose(which string, chosen selection, counts func(change) bool) 
 		if err != nil {
 			return nil, nil, err
 		}
-		if changes, err := v.compare(s, chosen); err != nil || which != "" || slices.ContainsFunc(changes, counts) {
+		changes, err := v.compare(s, chosen)
+		if err != nil || which != "" || slices.ContainsFunc(changes, counts) {
 			return s, changes, err
 		}
 	}

@@ -26,6 +26,8 @@ type File struct {
 	Patch  string `json:"patch,omitempty"`
 	Note   string `json:"note,omitempty"`
 	Secret bool   `json:"secret,omitempty"`
+	// Unsaved is set if the checkpoint has no copy, so that undo cannot take the change back.
+	Unsaved bool `json:"unsaved,omitempty"`
 }
 
 // largestPatched is the largest file whose lines are compared.
@@ -79,22 +81,27 @@ func (d *differ) add(c change) {
 	} else if f.Status == "modified" && c.then.Mode != c.now.Mode {
 		notes = append(notes, fmt.Sprintf("mode %o became %o", c.then.Mode, c.now.Mode))
 	}
-	switch f.Secret = d.isSecret(d.path(c.name)); {
+	f.Secret = d.isSecret(d.path(c.name))
+	switch {
 	case c.err != nil:
 		notes = append(notes, c.err.Error())
-	case then.Skipped() || now.Skipped():
-		notes = append(notes, "not compared: "+max(then, now).String())
+	case then.Skipped():
+		notes, f.Unsaved = []string{lossOf(c)}, then != object.Generated && then != object.Special
+	case now.Skipped():
+		notes = append(notes, "not compared: "+now.String())
 	case then == object.Folder || now == object.Folder || c.then.ID == c.now.ID && !c.now.ID.IsZero():
 	case f.Secret:
 		notes = append(notes, "it is a secret file, so its contents are not shown")
 	default:
 		var err error
-		if f.Patch, err = d.patch(c); err != nil {
+		f.Patch, err = d.patch(c)
+		if err != nil {
 			notes = append(notes, err.Error())
 		}
 	}
 	f.Note = strings.Join(notes, "; ")
-	if d.files = append(d.files, f); then == object.Absent && now == object.Folder {
+	d.files = append(d.files, f)
+	if then == object.Absent && now == object.Folder {
 		d.addContents(c)
 	}
 }
@@ -120,13 +127,15 @@ func (d *differ) patch(c change) (string, error) {
 		if _, size, _ := d.holder(c.then.ID); size > largestPatched {
 			return "", errNotText
 		}
-		if then, err = d.read(c.then.ID); err != nil {
+		then, err = d.read(c.then.ID)
+		if err != nil {
 			return "", err
 		}
 		from = "a/" + c.name
 	}
 	if c.now.Kind != object.Absent {
-		if now, err = d.present(c); err != nil {
+		now, err = d.present(c)
+		if err != nil {
 			return "", err
 		}
 		to = "b/" + c.name

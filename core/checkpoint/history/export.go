@@ -1,6 +1,7 @@
 package history
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/git"
 )
 
 // ExportRef anchors exported commits. It lies outside refs/, so that no push
@@ -49,7 +51,8 @@ type exporter struct {
 func (h *History) Export(which string) (*Exported, error) {
 	e := &exporter{top: h.store.Repository().Top, Exported: Exported{Ref: ExportRef, Unsaved: []string{}}}
 	if e.top == "" {
-		return nil, fmt.Errorf("%s is not in a git repository, so there is nowhere to make a commit; undo works without one", h.Root())
+		return nil, fmt.Errorf("%s is not in a git repository, so there is nowhere to make a commit; "+
+			"undo works without one", h.Root())
 	}
 	err := h.open(func(v *view) error {
 		e.view = v
@@ -80,7 +83,13 @@ func (e *exporter) git(input io.Reader, args ...string) (string, error) {
 		"GIT_AUTHOR_NAME=safety-net", "GIT_AUTHOR_EMAIL=safety-net@localhost",
 		"GIT_COMMITTER_NAME=safety-net", "GIT_COMMITTER_EMAIL=safety-net@localhost",
 	}
-	return output(git(e.host, e.top, identity, args...), input)
+	return e.gitWith(identity, input, args...)
+}
+
+func (e *exporter) gitWith(env []string, input io.Reader, args ...string) (string, error) {
+	cmd := git.Command(context.Background(), e.host, e.top, args...)
+	cmd.Env, cmd.Stdin = append(cmd.Env, env...), input
+	return git.Output(cmd)
 }
 
 // setting reads an option that is on by default.
@@ -93,7 +102,8 @@ func (e *exporter) setting(name string) bool {
 func (e *exporter) checkWorkTree() error {
 	top, err := e.git(nil, "rev-parse", "--show-toplevel")
 	if err == nil && e.host.Key(e.places.Disk.Real(e.host.Path(top), true)) != e.host.Key(e.top) {
-		err = fmt.Errorf("the repository in %s has its work tree in %s, so it tracks none of these files; undo works without it", e.top, top)
+		err = fmt.Errorf("the repository in %s has its work tree in %s, so it tracks none of these files; "+
+			"undo works without it", e.top, top)
 	}
 	return err
 }
@@ -105,7 +115,7 @@ func (e *exporter) writeTree(entries string) (string, error) {
 	clean()
 	defer clean()
 	run := func(input string, args ...string) (string, error) {
-		return output(git(e.host, e.top, []string{"GIT_INDEX_FILE=" + index}, args...), strings.NewReader(input))
+		return e.gitWith([]string{"GIT_INDEX_FILE=" + index}, strings.NewReader(input), args...)
 	}
 	if _, err := run(entries, "update-index", "-z", "--index-info"); err != nil {
 		return "", err
@@ -132,7 +142,8 @@ func (e *exporter) commit(s *state) error {
 	if head != "" {
 		args = append(args, "-p", head)
 	}
-	if e.Commit, err = e.git(nil, args...); err == nil {
+	e.Commit, err = e.git(nil, args...)
+	if err == nil {
 		_, err = e.git(nil, "update-ref", "--create-reflog", "-m", message, ExportRef, e.Commit)
 	}
 	return err

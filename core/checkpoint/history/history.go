@@ -9,6 +9,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"strings"
 
 	"safety-net/core/checkpoint"
+	"safety-net/core/checkpoint/target"
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
@@ -34,31 +36,62 @@ type History struct {
 // Of is the history of a project, or of the home folder if project is empty.
 func Of(h *host.Host, project string, p *policy.Policy) *History {
 	places := place.New(h, disk.New(h), h.Path(project), h.Path(project))
-	root := places.Project
-	if root == "" {
-		root = places.Home
+	dir := cmp.Or(places.Project, places.Home)
+	root := cmp.Or(target.ProjectRoot(places), places.Home)
+	// Earlier versions kept a store for each subfolder that a session started in.
+	store, own := checkpoint.For(places, root, p.Checkpoints), checkpoint.For(places, dir, p.Checkpoints)
+	if own.LastUsed().After(store.LastUsed()) {
+		store = own
 	}
-	return &History{checkpoint.For(places, root, p.Checkpoints), places, p, root}
+	return &History{store, places, p, dir}
 }
 
-// Find is the history of the project that the folder dir lies in. An agent may
-// have declared any folder as its project, so that is the nearest with checkpoints.
+// Find is the history that covers the folder dir. If several folders at or above it
+// have checkpoints, it is the one with the newest: going back to a stale one would
+// undo all the work since.
 func Find(h *host.Host, dir string) *History {
 	places := place.New(h, disk.New(h), "", h.Path(dir))
 	dir = places.Disk.Real(dir, true)
-	for at := dir; !paths.IsRoot(at) && !places.Within(at, places.Home); at = paths.Dir(at) {
-		if _, err := h.FS.Lstat(checkpoint.For(places, at, policy.Checkpoints{}).Folder); err == nil {
-			places = place.New(h, disk.New(h), h.Path(at), h.Path(dir))
-			break
-		}
-		// Another work tree's checkpoints are not this one's, even if it lies inside it.
-		if repository := places.Repository(); at == repository.Top && repository.Linked() {
-			break
-		}
+	if stores := storesOver(places, dir); len(stores) > 0 {
+		newest := slices.MaxFunc(stores, func(a, b *checkpoint.Store) int { return a.LastUsed().Compare(b.LastUsed()) })
+		return Exactly(h, newest.Root, dir)
 	}
 	found := Of(h, places.Project, policy.Load(places))
 	found.dir = dir
 	return found
+}
+
+// Exactly is the history that is kept for root itself. Relative paths start in dir.
+func Exactly(h *host.Host, root, dir string) *History {
+	view := disk.New(h)
+	root, dir = view.Real(h.Path(root), true), view.Real(h.Path(dir), true)
+	places := place.New(h, view, root, root)
+	p := policy.Load(places)
+	return &History{checkpoint.For(places, root, p.Checkpoints), places, p, dir}
+}
+
+// storesOver lists the stores with checkpoints that cover a folder, the nearest first.
+func storesOver(places *place.Map, dir string) (stores []*checkpoint.Store) {
+	repository := places.RepositoryOf(dir)
+	for at := dir; ; at = paths.Dir(at) {
+		// Home and the top of a disk hold single files, and stand in only where nothing else does.
+		isCatchAll := paths.IsRoot(at) || at == places.Home
+		isWanted := !isCatchAll || len(stores) == 0 && (repository.Top == "" || places.Within(repository.Top, at))
+		if store := checkpoint.For(places, at, policy.Checkpoints{}); isWanted && !store.LastUsed().IsZero() {
+			stores = append(stores, store)
+		}
+		// Another work tree's checkpoints are not this one's, even if it lies inside it.
+		if isCatchAll || at == repository.Top && (repository.Linked() || len(stores) > 0) {
+			return stores
+		}
+	}
+}
+
+// Others lists the folders inside the root that have checkpoints of their own.
+func (h *History) Others() []string {
+	return slices.DeleteFunc(checkpoint.Roots(h.places), func(root string) bool {
+		return !paths.Below(h.Root(), root) || paths.IsRoot(h.Root()) || h.Root() == h.places.Home
+	})
 }
 
 // Root is the folder that the checkpoints are of.
@@ -117,7 +150,8 @@ func named(records []checkpoint.Record, which string) (int, error) {
 			return i, nil
 		}
 	}
-	return 0, fmt.Errorf("%w: %s (the numbers run from %d to %d)", ErrUnknown, which, records[0].Number, records[len(records)-1].Number)
+	first, last := records[0].Number, records[len(records)-1].Number
+	return 0, fmt.Errorf("%w: %s (the numbers run from %d to %d)", ErrUnknown, which, first, last)
 }
 
 // selection is paths below the root. Nil selects everything.
@@ -136,7 +170,11 @@ func (h *History) selection(names []string) (selection, error) {
 }
 
 func (s selection) holds(name string) bool {
-	return s == nil || slices.ContainsFunc(s, func(chosen string) bool { return chosen == "" || paths.Within(chosen, name) })
+	// A database is never taken apart from its journals.
+	database, _ := cutJournal(name)
+	return s == nil || slices.ContainsFunc(s, func(chosen string) bool {
+		return chosen == "" || paths.Within(chosen, name) || chosen == database
+	})
 }
 
 // reaches also counts the folders above what is selected.

@@ -31,9 +31,12 @@ func (v *view) restore(changes []change) error {
 	var folders []*change
 	files := map[string][]*change{}
 	for i := range changes {
-		if c := &changes[i]; c.then.Kind == object.Folder {
-			folders, c.err = append(folders, c), makeWritable(root, c)
-		} else {
+		switch c := &changes[i]; {
+		case c.isNewJournal || c.err != nil:
+		case c.then.Kind == object.Folder:
+			c.err = makeWritable(root, c)
+			folders = append(folders, c)
+		default:
 			files[path.Dir(c.name)] = append(files[path.Dir(c.name)], c)
 		}
 	}
@@ -85,7 +88,8 @@ func (v *view) restoreFiles(root *os.Root, byFolder map[string][]*change) {
 func (r *reader) restoreIn(root *os.Root, name string, files []*change) {
 	folder, err := root.OpenRoot(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = root.MkdirAll(name, 0o777); err == nil {
+		err = root.MkdirAll(name, 0o777)
+		if err == nil {
 			folder, err = root.OpenRoot(name)
 		}
 	}
@@ -101,7 +105,8 @@ func (r *reader) restoreIn(root *os.Root, name string, files []*change) {
 	temporary := temporaryPrefix + "-" + object.Sum([]byte(name)).String()[:8]
 	_ = folder.Remove(temporary) // only an undo that was killed leaves one
 	for _, c := range files {
-		if c.err = r.create(folder, temporary, c.then); c.err == nil {
+		c.err = r.create(folder, temporary, c.then)
+		if c.err == nil {
 			c.err = folder.Rename(temporary, path.Base(c.name))
 		}
 		if c.err != nil {

@@ -18,15 +18,20 @@ type Status struct {
 
 // Status is quick, and changes nothing.
 func (h *History) Status() Status {
-	s := Status{Enabled: h.policy.Checkpoints.Enabled, Root: h.Root(), Store: h.store.Folder, Scanned: h.store.Scanned(), Problems: []string{}}
+	s := Status{
+		Enabled: h.policy.Checkpoints.Enabled, Root: h.Root(), Store: h.store.Folder,
+		Scanned: h.store.Scanned(), Problems: []string{},
+	}
 	list, err := h.List()
-	if s.Count = len(list); s.Count > 0 {
+	s.Count = len(list)
+	if s.Count > 0 {
 		s.Latest = &list[s.Count-1]
 	}
 	if !s.Enabled {
 		return s
 	}
-	if s.Problems = append(s.Problems, h.store.Health()...); err != nil && len(s.Problems) == 0 {
+	s.Problems = append(s.Problems, h.store.Health()...)
+	if err != nil && len(s.Problems) == 0 {
 		s.Problems = append(s.Problems, "the checkpoints cannot be read: "+err.Error())
 	}
 	return s

@@ -6,6 +6,8 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
+	"time"
 
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/internal/object"
@@ -36,6 +38,8 @@ type Undone struct {
 	Restored []string    `json:"restored"`
 	// New lists what the checkpoint lacks. It is never deleted.
 	New []string `json:"new"`
+	// SetAside lists the new names of journals that were newer than a restored database.
+	SetAside []string `json:"setAside,omitempty"`
 	// Left is what undo does not cover, and Failed what it could not restore.
 	Left   []Omission `json:"left"`
 	Failed []Omission `json:"failed"`
@@ -83,7 +87,7 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 			if err := u.saveFirst(); err != nil {
 				return err
 			}
-			if err := v.restore(u.writes); err != nil {
+			if err := u.write(); err != nil {
 				return err
 			}
 		}
@@ -99,9 +103,11 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 func (u *undoing) reportWrites() {
 	for _, c := range u.writes {
 		switch name := shown(c.name, c.then); {
+		case c.err == nil && c.isNewJournal:
+			u.SetAside = append(u.SetAside, u.asideName(c.name))
 		case c.err == nil:
 			u.Restored = append(u.Restored, name)
-		case errors.Is(c.err, object.ErrDamaged):
+		case errors.Is(c.err, object.ErrDamaged) || errors.Is(c.err, object.ErrDropped):
 			u.fail(name, c.err.Error(), elsewhere)
 		default:
 			u.fail(name, c.err.Error(), "Put that right, then run: "+u.again(c.name))
@@ -127,8 +133,10 @@ func (v *view) isGuards(name string, chosen selection) bool {
 // undoes reports whether a change is one that undo is for.
 func (v *view) undoes(chosen selection) func(change) bool {
 	return func(c change) bool {
-		return c.then.Kind != object.Absent && c.then.Kind != object.Generated && c.then.Kind != object.Special &&
-			!isTemporary(c.name) && !c.isStrayJournal && !v.isGuards(c.name, chosen)
+		existed := c.then.Kind != object.Absent && c.then.Kind != object.Generated && c.then.Kind != object.Special
+		_, isJournal := cutJournal(c.name)
+		isLeft := isTemporary(c.name) || isJournal && c.apart != ""
+		return (existed || c.isNewJournal) && !isLeft && !v.isGuards(c.name, chosen)
 	}
 }
 
@@ -170,18 +178,23 @@ func (u *undoing) classify(c change) {
 	name := shown(c.name, c.then)
 	switch then, now := c.then.Kind, c.now.Kind; {
 	case isTemporary(c.name):
+	case c.isNewJournal:
+		u.writes = append(u.writes, c)
 	case then == object.Absent:
 		u.New = append(u.New, shown(c.name, c.now))
 	case then == object.Generated || then == object.Special:
-		u.Left = append(u.Left, Omission{name, "it is gone, and was not saved: " + then.String(), "Run what made it again."})
+		u.leave(name, "it is gone, and was not saved: "+then.String(), "Run what made it again.")
 	case then.Skipped():
-		u.fail(name, "it was not saved: "+then.String(), elsewhere)
+		u.fail(name, lossOf(c), elsewhere)
 	case u.isGuards(c.name, u.chosen):
 		if then != object.Folder {
-			u.Left = append(u.Left, Omission{name, "it configures the guard", "To restore it, run: " + u.again(c.name)})
+			u.leave(name, "it configures the guard", "To restore it, run: "+u.again(c.name))
 		}
-	case c.isStrayJournal:
-		u.Left = append(u.Left, Omission{name, "its database cannot be restored with it", "To restore it alone, which can ruin the database, run: " + u.again(c.name)})
+	case c.apart != "" && strings.HasPrefix(c.name, c.apart):
+		u.leave(name, "its database cannot be restored with it",
+			"To restore it alone, which can ruin the database, run: "+u.again(c.name))
+	case c.apart != "":
+		u.fail(name, "its journal "+c.apart+" cannot be restored with it", elsewhere)
 	case c.err != nil:
 		u.fail(name, c.err.Error(), elsewhere)
 	case c.blocker != "":
@@ -206,11 +219,29 @@ func (u *undoing) fail(name, reason, remedy string) {
 	u.Failed = append(u.Failed, Omission{name, reason, remedy})
 }
 
+func (u *undoing) leave(name, reason, remedy string) {
+	u.Left = append(u.Left, Omission{name, reason, remedy})
+}
+
+// lossOf describes a change to something of which there is no copy.
+func lossOf(c change) string {
+	fate := "it has changed"
+	if c.now.Kind == object.Absent {
+		fate = "it is gone"
+	}
+	if was, known := c.then.Unsaved(); known {
+		when := time.Unix(0, was.Modified).Format(time.DateTime)
+		fate += fmt.Sprintf(" (it had %d bytes, from %s)", was.Size, when)
+	}
+	return fate + ", and was not saved: " + c.then.Kind.String()
+}
+
 // noteUnsaved reports what the checkpoint has no copy of, if it was asked for or has changed.
 func (u *undoing) noteUnsaved(s *state, changes []change) {
 	for _, name := range u.chosen {
 		_, err := os.Lstat(u.path(name))
-		if name == "" || slices.ContainsFunc(changes, func(c change) bool { return paths.Within(name, c.name) || paths.Within(c.name, name) }) {
+		overlaps := func(c change) bool { return paths.Within(name, c.name) || paths.Within(c.name, name) }
+		if name == "" || slices.ContainsFunc(changes, overlaps) {
 			continue
 		}
 		if then, _ := u.entryAt(s, name); then.Kind.Skipped() {
@@ -219,16 +250,25 @@ func (u *undoing) noteUnsaved(s *state, changes []change) {
 			u.fail(name, "the checkpoint has no such path", "Check the spelling, or try another checkpoint.")
 		}
 	}
+	u.noteChangesSinceVersion1(s)
+}
+
+// noteChangesSinceVersion1 goes by the clock, since that version kept nothing of a skipped file.
+func (u *undoing) noteChangesSinceVersion1(s *state) {
 	if u.now == nil {
 		return
 	}
 	for _, gap := range u.now.Gaps("") {
-		if gap.Kind == object.Generated || gap.Kind == object.Special || !u.chosen.holds(gap.Name) || slices.Contains(u.chosen, gap.Name) {
+		isWork := gap.Kind != object.Generated && gap.Kind != object.Special
+		if !isWork || !u.chosen.holds(gap.Name) || slices.Contains(u.chosen, gap.Name) {
 			continue
 		}
-		info, err := os.Lstat(u.path(gap.Name))
-		if then, _ := u.entryAt(s, gap.Name); err == nil && then.Kind.Skipped() && info.ModTime().After(s.record.Time) {
-			u.Left = append(u.Left, Omission{gap.Name, "it has changed, and was not saved in full: " + then.Kind.String(), elsewhere})
+		then, _ := u.entryAt(s, gap.Name)
+		if !then.Kind.Skipped() || !then.ID.IsZero() {
+			continue
+		}
+		if info, err := os.Lstat(u.path(gap.Name)); err == nil && info.ModTime().After(s.record.Time) {
+			u.leave(gap.Name, "it has changed, and was not saved in full: "+then.Kind.String(), elsewhere)
 		}
 	}
 }
@@ -239,10 +279,11 @@ func (u *undoing) saveFirst() error {
 	var targets []target.Target
 	for _, c := range u.writes {
 		if c.now.Kind != object.Folder {
-			targets = append(targets, target.Target{Root: u.store.Root, Path: u.path(c.name), Needed: true})
+			targets = append(targets, target.Target{Root: u.store.Root, Path: u.path(c.name), Risk: target.Certain})
 		}
 	}
-	before := checkpoint.Call{Agent: "safety-net", Tool: "undo", Summary: fmt.Sprint("safety-net undo ", u.Checkpoint.Number)}
+	summary := fmt.Sprint("safety-net undo ", u.Checkpoint.Number)
+	before := checkpoint.Call{Agent: "safety-net", Tool: "undo", Summary: summary}
 	record, lost, err := u.session.Save(before, u.now, targets)
 	if err != nil {
 		return fmt.Errorf("nothing was restored, since the present state cannot be saved first: %w", err)
@@ -256,5 +297,6 @@ func (u *undoing) saveFirst() error {
 		u.fail(e.Name, cannotSave+e.Kind.String(), u.moveAside(e.Name))
 	}
 	u.writes = slices.DeleteFunc(u.writes, func(c change) bool { return unsaved[c.name] })
+	u.dropIncompleteDatabases(unsaved)
 	return nil
 }

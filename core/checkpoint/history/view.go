@@ -37,7 +37,8 @@ func (h *History) open(use func(*view) error) error {
 		History: h, session: session, reader: newReader(h.places.Host, session.Generations()),
 		listings: map[object.ID][]object.Entry{}, hashes: map[string]object.ID{},
 	}
-	if v.records, err = h.store.Records(); err == nil && len(v.records) == 0 {
+	v.records, err = h.store.Records()
+	if err == nil && len(v.records) == 0 {
 		err = none
 	}
 	if err == nil {
@@ -54,10 +55,12 @@ func (h *History) open(use func(*view) error) error {
 // a repaired store, where all that the project still holds is saved anew.
 func (v *view) look(plan func() error) (err error) {
 	for again := true; ; again = false {
-		if v.now, err = v.session.Scan(); err != nil {
+		v.now, err = v.session.Scan()
+		if err != nil {
 			return fmt.Errorf("the present state cannot be saved, so nothing was done: %w", err)
 		}
-		if err = plan(); !v.damaged || !again {
+		err = plan()
+		if !v.damaged || !again {
 			return err
 		}
 		if _, err := v.repair(); err != nil {
@@ -68,9 +71,19 @@ func (v *view) look(plan func() error) (err error) {
 
 func (v *view) repair() (int, error) {
 	v.damaged = false
-	return v.session.Repair(func(id object.ID) bool {
-		return !errors.Is(v.copyBorrowed(io.Discard, v.generations[0], id), object.ErrDamaged)
+	var failure error // of git, which says nothing about the objects
+	damaged, err := v.session.Repair(func(id object.ID) bool {
+		if failure != nil {
+			return true
+		}
+		err := v.copyBorrowed(io.Discard, v.generations[0], id)
+		if errors.Is(err, object.ErrDamaged) {
+			return false
+		}
+		failure = err
+		return true
 	})
+	return damaged, errors.Join(err, failure)
 }
 
 // listing decodes a folder or a list of targets. The zero id has no entries.
@@ -84,14 +97,55 @@ func (v *view) listing(id object.ID) ([]object.Entry, error) {
 		return nil, err
 	}
 	for _, e := range object.Entries(text) {
-		entries = append(entries, e)
+		entries = append(entries, v.withLaterCopy(e))
 	}
 	v.listings[id] = entries
 	return entries, nil
 }
 
+// withLaterCopy fills in a file that a scan left out, and a later one saved unchanged.
+func (v *view) withLaterCopy(e object.Entry) object.Entry {
+	if _, known := e.Unsaved(); !known {
+		return e
+	}
+	for _, objects := range v.generations {
+		if id, saved := objects.LaterCopy(e.ID); saved {
+			e.Kind, e.ID = object.File, id
+			if e.Mode == 0 {
+				e.Kind = object.Link
+			}
+			break
+		}
+	}
+	return e
+}
+
+// sameContents compares two ids. That of a clone is no digest, so then the contents are read.
+func (v *view) sameContents(a, b object.ID) bool {
+	if a == b || a.IsZero() || b.IsZero() {
+		return a == b
+	}
+	_, sizeOfA, errA := v.holder(a)
+	_, sizeOfB, errB := v.holder(b) // It may be the digest of a file that is not saved.
+	return (errA != nil || errB != nil || sizeOfA == sizeOfB) && v.digest(a) == v.digest(b)
+}
+
+func (v *view) digest(id object.ID) object.ID {
+	objects, size, err := v.holder(id)
+	if err != nil || !objects.IsClone(id) {
+		return id
+	}
+	hash := object.NewHash(size)
+	if v.copy(hash, id) != nil {
+		return id
+	}
+	return object.ID(hash.Sum(nil))
+}
+
 func entryNamed(listing []object.Entry, name string) object.Entry {
-	i, found := slices.BinarySearchFunc(listing, name, func(e object.Entry, name string) int { return strings.Compare(e.Name, name) })
+	i, found := slices.BinarySearchFunc(listing, name, func(e object.Entry, name string) int {
+		return strings.Compare(e.Name, name)
+	})
 	if !found {
 		return object.Entry{}
 	}

@@ -15,83 +15,99 @@ import (
 	"safety-net/core/support/word"
 )
 
-// Target is a file, a folder with all in it, or those below a folder that match a pattern.
+// Risk is how much a call endangers a target.
+type Risk uint8
+
+// The risks, from least to most.
+const (
+	// Touched contents stay, or may well stay. They are saved if that is quick.
+	Touched Risk = iota
+	// Likely is for a loss among files of which it is not known which. As many are saved as fit.
+	Likely
+	// Certain contents are destroyed. If they cannot all be saved, the user is asked.
+	Certain
+)
+
+// Target is a file, a folder with all in it, or some of the files below a folder.
 type Target struct {
 	Effect effect.Effect
-	// Root is the project or other work tree that holds it, or else the home folder.
+	// Root is the folder whose store is to hold it.
 	Root string
 	Path string
 	// Pattern has one name for each level below Path, or word.Some for any number.
 	Pattern []string
-	// Needed is set when the call destroys the contents, and no build can make them again.
-	Needed bool
+	Risk    Risk
 }
 
-// smallFile is the largest file that is saved although nothing of value in it is lost.
-const smallFile = 1 << 20
-
-// Of lists the targets of some effects, the needed ones first. One that lies in
+// Of lists the targets of some effects, the most endangered first. One that lies in
 // two roots, as in a work tree inside the project, is listed for each.
-func Of(places *place.Map, effects []effect.Effect) []Target {
-	var needed, others []Target
-	var roots []string
-	seen := map[[2]string]bool{}
-	for _, e := range followMoves(places.Disk, effects) {
-		key := [2]string{e.Kind.String(), e.Path}
-		if !e.Kind.Changes() || e.Remote || !paths.IsAbs(e.Path) || seen[key] {
+func (a Area) Of(effects []effect.Effect) []Target {
+	type key struct {
+		kind  effect.Kind
+		path  string
+		among *effect.Selection
+	}
+	var targets []Target
+	seen, roots := map[key]bool{}, map[string][]string{}
+	for _, e := range a.followMoves(effects) {
+		this := key{e.Kind, e.Path, e.Among}
+		if !a.mayChange(e) || seen[this] {
 			continue
 		}
-		if seen[key] = true; roots == nil {
-			roots = Roots(places)
+		seen[this] = true
+		t := Target{Effect: e}
+		t.Path, t.Pattern = split(e.Path)
+		folder := t.Path
+		if !t.isFolder(a.Places.Disk) {
+			folder = paths.Dir(folder)
 		}
-		for _, t := range locate(places, roots, e) {
-			if t.Needed {
-				needed = append(needed, t)
-			} else {
-				others = append(others, t)
-			}
+		if _, known := roots[folder]; !known {
+			roots[folder] = a.RootsOf(folder)
 		}
+		targets = append(targets, a.place(t, roots[folder])...)
 	}
-	return append(needed, others...)
+	slices.SortStableFunc(targets, func(x, y Target) int { return int(y.Risk) - int(x.Risk) })
+	return targets
 }
 
-// Roots lists the project and the other work trees of its repository.
-func Roots(places *place.Map) []string {
-	if places.Project == "" {
-		return []string{}
+// mayChange also counts a file that is handed to a program of which little is known,
+// since that is how formatters and converters are told what to rewrite.
+func (a Area) mayChange(e effect.Effect) bool {
+	switch {
+	case e.Remote || !paths.IsAbs(e.Path):
+		return false
+	case e.Kind == effect.Read:
+		return e.Exists && e.Step != nil && !e.Step.NoOtherEffects && a.Places.Disk.Kind(e.Path) == disk.File
 	}
-	roots := []string{places.Project}
-	for _, top := range places.Worktrees() {
-		if !slices.Contains(roots, top) && !places.Within(top, places.Home) && !paths.IsRoot(top) {
-			roots = append(roots, top)
-		}
-	}
-	return roots
+	return e.Kind.Changes() || e.Kind == effect.Revise || e.Kind == effect.Discard
 }
 
-func locate(places *place.Map, roots []string, e effect.Effect) []Target {
-	t := Target{Effect: e}
-	t.Path, t.Pattern = split(e.Path)
-	var found []Target
-	for _, root := range roots {
-		// A work tree that holds the project adds only what lies outside the project.
-		if !places.Within(root, t.Path) || t.Root == places.Project && places.Within(root, places.Project) {
-			continue
+func (t *Target) isFolder(view *disk.View) bool {
+	return t.Pattern != nil || view.Kind(t.Path) == disk.Folder
+}
+
+// place gives a target its roots and its risk.
+func (a Area) place(t Target, roots []string) (placed []Target) {
+	inHistory := slices.ContainsFunc(strings.Split(t.Path, "/"), place.IsHistory) && !place.IsHistory(path.Base(t.Path))
+	if inHistory {
+		return nil
+	}
+	highest := Certain
+	if roots == nil && t.Effect.Kind != effect.Read {
+		roots = []string{a.catchAll(t.Path)}
+		if !a.isPeoples(t.Path) {
+			highest = Touched // Programs rewrite their own caches and settings all the time.
 		}
-		if t.Root = root; t.weigh(places.Disk) {
-			found = append(found, t)
+	}
+	for _, t.Root = range roots {
+		t.Risk = min(t.weigh(a.Places.Disk), highest)
+		// What a program may do to a whole folder is for scans to cover.
+		isMoved := t.Effect.Kind == effect.Move && highest == Certain
+		if t.Root != "" && (t.Risk > Touched || !t.isFolder(a.Places.Disk) || isMoved) {
+			placed = append(placed, t)
 		}
 	}
-	if t.Root != "" || t.Pattern != nil || !places.Within(places.Home, t.Path) || places.Disk.Kind(t.Path) == disk.Folder ||
-		places.Of(t.Path) == place.Temporary || places.Own(t.Path) == place.Checkpoints {
-		return found
-	}
-	// A person approves a change elsewhere in home, and may still regret it.
-	if t.Root = places.Home; t.weigh(places.Disk) {
-		t.Needed = false
-		found = append(found, t)
-	}
-	return found
+	return placed
 }
 
 // split cuts a path before its first name that is not known.
@@ -101,51 +117,41 @@ func split(p string) (known string, pattern []string) {
 		return p, nil
 	}
 	slash := strings.LastIndexByte(p[:at], '/')
-	return p[:slash], strings.Split(strings.ReplaceAll(p[slash+1:], word.Every, word.Name), "/")
+	return p[:max(slash, 1)], strings.Split(strings.ReplaceAll(p[slash+1:], word.Every, word.Name), "/")
 }
-
-// Name is the path below the root.
-func (t *Target) Name() string { return t.Below(t.Path) }
 
 // Below is the part of p below the root.
 func (t *Target) Below(p string) string {
 	return strings.TrimPrefix(p[min(len(t.Root), len(p)):], "/")
 }
 
-// weigh sets Needed, and reports whether the target is worth saving at all.
-func (t *Target) weigh(view *disk.View) bool {
-	e, names := t.Effect, strings.Split(t.Name(), "/")
-	isFolder := t.Pattern != nil || view.Kind(t.Path) == disk.Folder
-	if !isFolder {
-		names = names[:len(names)-1]
-	}
-	small := !isFolder && view.Size(t.Path) <= smallFile
-	destroys := e.Kind == effect.Delete || e.Kind == effect.Overwrite
+func (t *Target) weigh(view *disk.View) Risk {
+	e, isFolder := t.Effect, t.isFolder(view)
+	hasName := strings.Trim(word.Fill(strings.Join(t.Pattern, ""), ""), "*") != ""
 	// With no name to go by, what a search selects is probably a small part of a project.
-	vague := strings.Contains(e.Path, word.Some) && strings.Trim(word.Fill(strings.Join(t.Pattern, ""), ""), "*") == "" && !seeksLargeFiles(e.Step)
-	t.Needed = false
+	isVague := strings.Contains(e.Path, word.Some) && !hasName && sizeOver(e.Step) == 0
 	switch {
-	case slices.ContainsFunc(names, place.IsHistory) && !place.IsHistory(path.Base(t.Path)):
-		return false
-	case slices.ContainsFunc(names, place.IsBuildFolder):
-		return small
-	case e.Kind == effect.Move:
-		return true
-	case !destroys:
-		return small
-	case e.Kind == effect.Overwrite && isFolder:
-		return !vague && t.Pattern != nil || t.Path != t.Root
+	case !destroys(e):
+		return Touched
+	case e.Among != nil && t.Pattern == nil:
+		return Certain
+	case e.Kind == effect.Overwrite && isFolder && e.Recursive && (isVague || t.Pattern == nil):
+		return Touched // Something is unpacked or copied into it, and it is not known what.
+	case isFolder && t.Pattern == nil && !e.Recursive:
+		return Touched // The call fails unless the folder is empty.
+	case !word.Verifiable(e.Path) || isVague && t.Path == t.Root:
+		return Likely
 	}
-	t.Needed = word.Verifiable(e.Path) && (!vague || t.Path != t.Root) && (!isFolder || e.Recursive || t.Pattern != nil)
-	return t.Needed || t.Pattern != nil
+	return Certain
 }
 
-// seeksLargeFiles reports whether a search selects just the files that scans skip.
-func seeksLargeFiles(step *effect.Step) bool {
+// sizeOver is the size that the files of a step are known to exceed, because a
+// search for such files has started it.
+func sizeOver(step *effect.Step) int64 {
 	for ; step != nil; step = step.Parent {
 		if step.SizeOver > 0 {
-			return true
+			return step.SizeOver
 		}
 	}
-	return false
+	return 0
 }

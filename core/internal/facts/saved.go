@@ -7,7 +7,8 @@ import (
 
 // Unsaved finds the effects that destroy what no checkpoint can hold.
 func (f *Facts) Unsaved(effects []effect.Effect) []effect.Effect {
-	return target.Unsaved(f.places, effects, f.policy.Checkpoints)
+	area := target.Area{Places: f.places, Added: f.call.WorkFolders}
+	return area.Unsaved(effects, f.policy.Checkpoints)
 }
 
 // WillSave reports whether the checkpoint before this call holds what an effect changes.

@@ -105,7 +105,11 @@ func sqlClient(c command) {
 
 func fileDatabase(c command) {
 	file := c.Operand(0)
-	loss := c.scan(strings.Join(c.statements(append(c.Values("-cmd"), c.From(1)...), c.Values("-init")), "\n;\n"), sql.Standard)
+	text := strings.Join(c.statements(append(c.Values("-cmd"), c.From(1)...), c.Values("-init")), "\n;\n")
+	loss := c.scan(text, sql.Standard)
+	if file != ":memory:" && !c.Has("-readonly") {
+		EraseRows(c.Process, file, text)
+	}
 	switch {
 	case file == "" || file == ":memory:":
 	case loss == sql.None || c.Has("-readonly"):

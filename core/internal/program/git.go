@@ -75,6 +75,8 @@ func (g *gitCommand) run(subcommand string, args []string) {
 	}
 	if word.In(g.subcommand, gitLeavesFiles) {
 		g.NoOtherEffects()
+	} else if g.Dir() != g.Step.Dir {
+		g.revise(".") // With -C it works in another folder than its step.
 	}
 	if word.In(g.subcommand, gitPrintsDiffs) {
 		g.printTo(option.Parse(g.Args, "--output=", 0).Value("--output"))

@@ -27,6 +27,7 @@ type Scope struct {
 
 	once       sync.Once
 	rules      []rule
+	ownRules   string // the folder's own rule, if it has just one
 	ignoreCase bool
 	index      func() *git.Index // set at the top of a work tree
 }
@@ -56,8 +57,13 @@ func (s *Scope) load() {
 		s.parent.once.Do(s.parent.load)
 		s.ignoreCase = s.parent.ignoreCase
 	}
-	if info, err := s.host.FS.Lstat(s.folder + "/" + File); err == nil && info.Mode().IsRegular() { // git follows no link here
+	info, err := s.host.FS.Lstat(s.folder + "/" + File)
+	if err == nil && info.Mode().IsRegular() { // git follows no link here
+		before := len(s.rules)
 		s.read(s.folder + "/" + File)
+		if own := s.rules[before:]; len(own) == 1 && !own[0].negated && !own[0].onlyFolder {
+			s.ownRules = own[0].pattern
+		}
 	}
 }
 
@@ -90,6 +96,12 @@ func (s *Scope) Ignores(name string, isFolder bool) bool {
 		}
 	}
 	return false
+}
+
+// IgnoresAll reports whether the folder's own .gitignore is the one rule "*".
+func (s *Scope) IgnoresAll() bool {
+	s.once.Do(s.load)
+	return s.ownRules == "*"
 }
 
 // Tracks reports whether git's index has this entry of the folder, or anything in it.

@@ -3,8 +3,9 @@
 //
 // Objects are appended to one file and listed in another, so saving one creates
 // no file and a kill leaves at worst an unlisted tail. Large files are stored in
-// pieces. What the project's own repository already holds is not copied: its
-// files are hard-linked.
+// pieces, or cloned where the file system can, and their later versions go on
+// shelves. What the project's own repository already holds is not copied: git's
+// files are hard-linked. The user's own files never are.
 package object
 
 import (
@@ -64,13 +65,14 @@ const (
 	Folder
 
 	TooLarge
-	LargeIgnored
-	Crowded
+	LargeIgnored // only in version 1
+	Crowded      // only in version 1
 	Generated
 	Special
 	Unreadable
 	Pending
 	NoRoom
+	NoSpace
 )
 
 // Skipped reports whether something lay there that was not saved.
@@ -79,9 +81,12 @@ func (k Kind) Skipped() bool { return k > Folder }
 func (k Kind) String() string {
 	return [...]string{
 		"absent", "a file", "a link", "a folder",
-		"it is over the size limit for one file", "it is ignored, over 1 MiB, and a log, build output or more than there was room for",
-		"it is in an ignored folder of over 200 entries", "it is a cache or holds installed packages",
-		"it is a socket, pipe or device", "it could not be read", "the scan ran out of time", "the store was full",
+		"it is over the size limit for one file",
+		"it is ignored, over 1 MiB, and a log, build output or more than there was room for",
+		"it is in an ignored folder of over 200 entries",
+		"it is build output, a cache or holds installed packages",
+		"it is a socket, pipe or device", "it could not be read", "the scan had not got to it yet",
+		"the store was full", "the disk was nearly full",
 	}[k]
 }
 
@@ -90,7 +95,7 @@ type Entry struct {
 	Name string
 	Kind Kind
 	Mode uint16 // permissions, as chmod takes them
-	ID   ID     // a file's bytes, a link's target or a folder's listing
+	ID   ID     // a file's bytes, a link's target, a folder's listing, or what is known of an [Unsaved] file
 }
 
 const entryHead = 3 + idSize

@@ -10,6 +10,9 @@ const (
 	deflated
 	borrowed
 	pieced
+	cloned   // in a file of its own
+	shelved  // on the shelf whose key and number are in the places of offset and length
+	caughtUp // no object: the row leads from a file that was unsaved to its later copy
 )
 
 // location is one row of the index.
@@ -44,6 +47,7 @@ type index struct {
 	// table holds row numbers plus one, at or after the place that an id's first
 	// bytes give. A map would take seven times the memory.
 	table []uint32
+	sizes map[int64]bool // of the objects, made when first asked for
 }
 
 func (x *index) count() int { return (len(x.rows) + len(x.added)) / rowSize }
@@ -58,7 +62,8 @@ func (x *index) row(i int) []byte {
 // find looks up the newest row for id.
 func (x *index) find(id ID) (location, bool) {
 	const worthATable = 16
-	if x.lookups++; x.lookups == worthATable {
+	x.lookups++
+	if x.lookups == worthATable {
 		x.makeTable()
 	}
 	if x.table != nil {
@@ -73,6 +78,17 @@ func (x *index) find(id ID) (location, bool) {
 		}
 	}
 	return location{}, false
+}
+
+// hasSize reports whether a file of this size may be among the objects.
+func (x *index) hasSize(size int64) bool {
+	if x.sizes == nil {
+		x.sizes = make(map[int64]bool, x.count())
+		for i := range x.count() {
+			x.sizes[sizeIn(x.row(i))] = true
+		}
+	}
+	return x.sizes[size]
 }
 
 func (x *index) add(l location) {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -75,7 +74,7 @@ func (l *Lender) open(into string) {
 	files, _ := os.ReadDir(l.Objects + "/pack")
 	for _, file := range files {
 		if name, ok := strings.CutSuffix(file.Name(), ".idx"); ok {
-			if p := openPack(filepath.Join(l.Objects, "pack", name), filepath.Join(into, "objects/pack", name)); p != nil {
+			if p := openPack(l.Objects+"/pack/"+name, into+"/objects/pack/"+name); p != nil {
 				l.packs = append(l.packs, p)
 			}
 		}
@@ -86,7 +85,7 @@ func (l *Lender) open(into string) {
 func openPack(from, to string) *pack {
 	// A SHA-1 index ends with its pack's checksum and then its own.
 	checksum := tail(from+".pack", idSize)
-	if checksum == nil || !bytes.HasPrefix(tail(from+".idx", 2*idSize), checksum) {
+	if len(checksum) < idSize || !bytes.HasPrefix(tail(from+".idx", 2*idSize), checksum) {
 		return nil
 	}
 	index, err := Open(from+".idx", os.O_RDONLY)
@@ -98,14 +97,15 @@ func openPack(from, to string) *pack {
 		index.Close()
 		return nil
 	}
-	p := &pack{index: index, link: sync.OnceValue(func() bool { return link(from+".pack", to+".pack") && link(from+".idx", to+".idx") })}
+	p := &pack{index: index}
+	p.link = sync.OnceValue(func() bool { return link(from+".pack", to+".pack") && link(from+".idx", to+".idx") })
 	for i := range p.fanout {
 		p.fanout[i] = binary.BigEndian.Uint32(head[len(packIndexMagic)+4*i:])
 	}
 	return p
 }
 
-// tail is the last bytes of a file, or nil.
+// tail is the last bytes of a file, or all of a shorter one, or nil.
 func tail(name string, length int) []byte {
 	file, err := Open(name, os.O_RDONLY)
 	if err != nil {
@@ -116,8 +116,8 @@ func tail(name string, length int) []byte {
 	if err != nil {
 		return nil
 	}
-	last := make([]byte, length)
-	if _, err := file.ReadAt(last, info.Size()-int64(length)); err != nil {
+	last := make([]byte, min(int64(length), info.Size()))
+	if _, err := file.ReadAt(last, info.Size()-int64(len(last))); err != nil {
 		return nil
 	}
 	return last

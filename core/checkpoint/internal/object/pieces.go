@@ -12,22 +12,28 @@ import (
 const pieceSize = 64 << 10
 
 // putLarge stores a file as the offsets of its pieces.
-func (s *Store) putLarge(file *os.File, size int64) (ID, error) {
+func (s *Store) putLarge(file *os.File, f Source) (ID, error) {
 	buffer := pooledBuffer(pieceSize)
 	defer buffers.Put(buffer)
 	piece := buffer.AvailableBuffer()[:pieceSize]
-	if s.mayHoldWhole(size) {
-		id, err := eachPiece(file, size, piece, func([]byte) error { return nil })
+	// A part of a file is of no use, so it must fit as a whole.
+	fits, release := s.promise(f)
+	defer release()
+	if !fits || s.mayHoldWhole(f) {
+		id, err := eachPiece(file, f.Size, piece, func([]byte) error { return nil })
 		if err != nil {
 			return id, err
 		}
-		if held, _, err := s.holds(location{id: id, size: size}, true); held || err != nil {
+		if held, _, err := s.holds(location{id: id, size: f.Size}, !f.Ignored); held || err != nil {
 			return id, err
 		}
 	}
+	if !fits {
+		return ID{}, ErrFull
+	}
 	var offsets []byte
-	id, err := eachPiece(file, size, piece, func(piece []byte) error {
-		offset, err := s.putPiece(piece, size-int64(len(offsets)/8)*pieceSize)
+	id, err := eachPiece(file, f.Size, piece, func(piece []byte) error {
+		offset, err := s.putPiece(piece)
 		offsets = binary.LittleEndian.AppendUint64(offsets, uint64(offset))
 		return err
 	})
@@ -36,11 +42,11 @@ func (s *Store) putLarge(file *os.File, size int64) (ID, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, held := s.find(id); held {
+	if l, held := s.find(id); held && l.form != shelved {
 		return id, nil
 	}
 	// The list is an object too, so that it can be checked without its pieces.
-	whole := location{id: id, form: pieced, offset: s.size(), length: int64(len(offsets)), size: size}
+	whole := location{id: id, form: pieced, offset: s.size(), length: int64(len(offsets)), size: f.Size}
 	if err := s.add(location{id: Sum(offsets), size: whole.length}, offsets); err != nil {
 		return id, err
 	}
@@ -48,20 +54,50 @@ func (s *Store) putLarge(file *os.File, size int64) (ID, error) {
 	return id, nil
 }
 
-// mayHoldWhole reports whether a file's id is worth a pass of its own: its pieces
-// would not show that the store has it, or could borrow it.
-func (s *Store) mayHoldWhole(size int64) bool {
+// promise keeps room for a file until release is called, if there is any.
+func (s *Store) promise(f Source) (fits bool, release func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.Lender != nil || s.load() != nil {
+	if s.load() != nil || s.exceeds(f.Limit, f.Size) {
+		return false, func() {}
+	}
+	s.promised += f.Size
+	return true, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.promised -= f.Size
+	}
+}
+
+// mayHoldWhole reports whether a file's id is worth a pass of its own: its pieces
+// would not show that the store has it, or could borrow it.
+func (s *Store) mayHoldWhole(f Source) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.Lender != nil && !f.Ignored {
 		return true
 	}
 	for i := range s.count() {
-		if row := s.row(i); sizeIn(row) == size && parseRow(row).form != pieced {
+		if row := s.row(i); sizeIn(row) == f.Size && form(row[idSize]) < pieced {
 			return true
 		}
 	}
 	return false
+}
+
+// isUnchanged finds a file that has only been touched, which need not go on a shelf.
+func (s *Store) isUnchanged(f Source) bool {
+	l, err := s.locate(f.Previous)
+	if err != nil || l.size != f.Size || l.form > pieced {
+		return false
+	}
+	file, err := Open(f.Path, os.O_RDONLY)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	id, err := eachPiece(file, f.Size, make([]byte, pieceSize), func([]byte) error { return nil })
+	return err == nil && id == f.Previous
 }
 
 // eachPiece reads a file through a buffer, and returns the id of what it read.
@@ -80,21 +116,13 @@ func eachPiece(file *os.File, size int64, buffer []byte, use func([]byte) error)
 	return ID(hash.Sum(nil)), nil
 }
 
-// putPiece stores a piece unless it is there, and says where. A store that is being
-// filled refuses it unless the rest of its file would fit, since a part is of no
-// use. Later most of that rest is there already.
-func (s *Store) putPiece(piece []byte, left int64) (offset int64, err error) {
+// putPiece stores a piece unless it is there, and says where.
+func (s *Store) putPiece(piece []byte) (offset int64, err error) {
 	id := Sum(piece)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if l, held := s.find(id); held && l.form == plain {
 		return l.offset, nil
-	}
-	if s.Reserve == 0 {
-		left = int64(len(piece))
-	}
-	if s.exceeds(left) {
-		return 0, ErrFull
 	}
 	offset = s.size()
 	return offset, s.add(location{id: id, size: int64(len(piece))}, piece)

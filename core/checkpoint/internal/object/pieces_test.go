@@ -26,7 +26,7 @@ func withVersions(t *testing.T, count int) (s *Store, ids []ID) {
 	for i := range count {
 		data[len(data)-1] = byte(i)
 		must(t, os.WriteFile(name, data, 0o600))
-		id, err := s.PutFile(name, int64(len(data)))
+		id, err := s.PutFile(Source{Path: name, Size: int64(len(data))})
 		must(t, err)
 		ids = append(ids, id)
 	}
@@ -80,7 +80,7 @@ func TestRepairUnlistsTheVersionsThatDamageReaches(t *testing.T) {
 			}
 			want, err := os.ReadFile(s.Folder + "/file")
 			must(t, err)
-			id, err := s.PutFile(s.Folder+"/file", int64(len(want)))
+			id, err := s.PutFile(Source{Path: s.Folder + "/file", Size: int64(len(want))})
 			must(t, err)
 			var got bytes.Buffer
 			if must(t, s.Copy(&got, id)); !bytes.Equal(got.Bytes(), want) {
@@ -99,7 +99,7 @@ func TestAFileThatChangesSizeAfterItsStat(t *testing.T) {
 		data := make([]byte, c.now)
 		rand.Read(data)
 		must(t, os.WriteFile(s.Folder+"/file", data, 0o600))
-		id, err := s.PutFile(s.Folder+"/file", int64(c.seen))
+		id, err := s.PutFile(Source{Path: s.Folder + "/file", Size: int64(c.seen)})
 		if err != nil || id != Sum(data[:min(c.seen, c.now)]) || s.Copy(io.Discard, id) != nil {
 			t.Errorf("%+v: it is not saved up to the smaller size: %v", c, err)
 		}

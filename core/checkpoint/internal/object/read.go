@@ -3,6 +3,7 @@ package object
 import (
 	"compress/flate"
 	"errors"
+	"hash/adler32"
 	"io"
 )
 
@@ -42,12 +43,17 @@ func (s *Store) copy(w io.Writer, l location) (err error) {
 	switch {
 	case l.form == borrowed:
 		return ErrBorrowed
-	case !s.contains(l):
+	case l.form == cloned:
+		return s.copyClone(w, l)
+	case l.form == shelved:
+		return s.copyShelved(w, l.id)
+	case l.form > caughtUp || !s.contains(l):
 		return ErrDamaged
 	case l.form == deflated:
 		contents = flate.NewReader(contents)
 	case l.form == pieced:
-		if contents, err = s.joinPieces(l); err != nil {
+		contents, err = s.joinPieces(l)
+		if err != nil {
 			return err
 		}
 	}
@@ -63,7 +69,8 @@ func CopyChecked(w io.Writer, contents io.Reader, id ID, size int64) error {
 	hash := NewHash(size)
 	buffer := pooledBuffer(pieceSize)
 	defer buffers.Put(buffer)
-	_, err := io.CopyBuffer(io.MultiWriter(hash, w), io.LimitReader(contents, size), buffer.AvailableBuffer()[:pieceSize])
+	piece := buffer.AvailableBuffer()[:pieceSize]
+	_, err := io.CopyBuffer(io.MultiWriter(hash, w), io.LimitReader(contents, size), piece)
 	var corrupt flate.CorruptInputError
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.As(err, &corrupt) || err == nil && ID(hash.Sum(nil)) != id {
 		return ErrDamaged
@@ -89,6 +96,10 @@ func (s *Store) Repair(intact func(ID) bool) (damaged int, err error) {
 	if err := s.flush(); err != nil {
 		return 0, err
 	}
+	onShelves, err := s.repairShelves()
+	if err != nil {
+		return 0, err
+	}
 	var kept []byte
 	sound := map[int64]int64{}
 	for i := range s.count() {
@@ -103,8 +114,9 @@ func (s *Store) Repair(intact func(ID) bool) (damaged int, err error) {
 		}
 	}
 	if damaged == 0 {
-		return 0, nil
+		return onShelves, nil
 	}
+	damaged += onShelves
 	s.index, s.flushed = index{rows: kept}, 0
 	if _, err := s.indexFile.WriteAt(kept, 0); err != nil {
 		return damaged, err
@@ -114,12 +126,28 @@ func (s *Store) Repair(intact func(ID) bool) (damaged int, err error) {
 
 // check reads an object, unless it consists of earlier ones. See [Store.checkPieces].
 func (s *Store) check(l location, sound map[int64]int64) error {
-	if l.form == pieced {
+	switch l.form {
+	case pieced:
 		return s.checkPieces(l, sound)
+	case cloned:
+		return s.checkClone(l)
+	case shelved, caughtUp: // These only point elsewhere.
+		return nil
 	}
 	err := s.copy(io.Discard, l)
 	if err == nil && l.form == plain {
 		sound[l.offset] = l.length
 	}
 	return err
+}
+
+// Tail is a digest of the ends of a store's files. After a power cut a file can have
+// its full size and its last time, and yet end in zeros.
+func Tail(folder string) uint32 {
+	const length = 64
+	var ends []byte
+	for _, name := range [...]string{DataFile, IndexFile} {
+		ends = append(ends, tail(folder+"/"+name, length)...)
+	}
+	return adler32.Checksum(ends)
 }

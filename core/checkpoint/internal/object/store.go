@@ -20,6 +20,8 @@ const bufferSize = 256 << 10
 // Errors of a store.
 var (
 	ErrFull       = errors.New("the checkpoint store is full")
+	ErrNoSpace    = errors.New("the disk is nearly full")
+	ErrDropped    = errors.New("this version of a large file that often changes was dropped to make room")
 	ErrUnreadable = errors.New("the file cannot be read")
 	ErrDamaged    = errors.New("its saved copy is missing or damaged")
 	ErrBorrowed   = errors.New("the object is held in git's format")
@@ -29,9 +31,13 @@ var (
 // the caller keeps other processes out. It opens nothing until it is used.
 type Store struct {
 	Folder string
-	// Limit, unless zero, is the size past which files are refused with [ErrFull].
-	// While it is first filled, its last Reserve bytes are kept for small files, which source code is.
-	Limit, Reserve int64
+	// Disk refuses files with [ErrNoSpace] when it is used up.
+	Disk *Allowance
+	// ShelfLimit is how many bytes the shelves may hold. With none, all versions stay in the store.
+	ShelfLimit int64
+	// CanClone, unless nil, is asked whether to clone large files, up to CloneLimit bytes in all.
+	CanClone   func() bool
+	CloneLimit int64
 	// Lender, unless nil, is asked for files before they are copied.
 	Lender *Lender
 
@@ -43,16 +49,24 @@ type Store struct {
 	buffer     []byte // belongs at end
 	start, end int64  // the size of data when it was opened, and now
 	offered    int64  // the bytes of new objects, before borrowing and compressing
+
+	promised      int64 // room that large files will take while they are being written
+	cloneTotal    int64
+	clonesCounted bool
+	shelves       []*shelf
+	shelved       int64 // bytes written to shelves
 }
 
 func (s *Store) load() (err error) {
 	if s.data != nil {
 		return nil
 	}
-	if s.indexFile, err = Open(s.Folder+"/"+IndexFile, os.O_RDWR|os.O_CREATE); err != nil {
+	s.indexFile, err = Open(s.Folder+"/"+IndexFile, os.O_RDWR|os.O_CREATE)
+	if err != nil {
 		return err
 	}
-	if s.loaded, err = Load(s.indexFile); err == nil {
+	s.loaded, err = Load(s.indexFile)
+	if err == nil {
 		s.rows = s.loaded.Data[:len(s.loaded.Data)/rowSize*rowSize] // a torn row is written over
 		s.data, err = Open(s.Folder+"/"+DataFile, os.O_RDWR|os.O_CREATE)
 	}
@@ -74,13 +88,6 @@ func (s *Store) closeFiles() {
 }
 
 func (s *Store) size() int64 { return s.end + int64(len(s.buffer)) }
-
-// IsSmallerThan reports whether the store holds fewer bytes than this.
-func (s *Store) IsSmallerThan(size int64) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.load() == nil && s.size() < size
-}
 
 // add lists an object, which is held as these bytes.
 func (s *Store) add(l location, stored []byte) error {
@@ -126,4 +133,4 @@ func (s *Store) Close() {
 }
 
 // Growth is how many bytes have been written to the store.
-func (s *Store) Growth() int64 { return s.end - s.start + int64(s.flushed) }
+func (s *Store) Growth() int64 { return s.end - s.start + int64(s.flushed) + s.shelved }

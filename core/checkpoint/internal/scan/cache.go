@@ -42,7 +42,7 @@ func checksum(sum uint64, data []byte) uint64 {
 }
 
 // layout starts the checksum, so that a file in another layout counts as torn.
-const layout = 2
+const layout = 3
 
 func readCache(name string) *cache {
 	c := &cache{name: name}
@@ -59,7 +59,8 @@ func readCache(name string) *cache {
 		return c
 	}
 	c.length = int(head(headLength))
-	if c.sum = checksum(layout, data[headSize:c.length]); checksum(c.sum, data[headLength:headSize]) == head(headSum) {
+	c.sum = checksum(layout, data[headSize:c.length])
+	if checksum(c.sum, data[headLength:headSize]) == head(headSum) {
 		c.rules, c.folders = head(headRules), make([]folder, 0, head(headFolders))
 		c.root = c.decode(uint32(head(headRoot)))
 	}
@@ -85,7 +86,8 @@ func (r *fields) text() string {
 func (c *cache) decode(offset uint32) *folder {
 	r := fields(c.loaded.Data[offset:])
 	c.folders = append(c.folders, folder{
-		offset: offset, stamp: stamp(binary.LittleEndian.Uint64(r.bytes(8))), id: object.ID(r.bytes(uint32(len(object.ID{})))), count: int(r.number()),
+		offset: offset, stamp: stamp(binary.LittleEndian.Uint64(r.bytes(8))),
+		id: object.ID(r.bytes(uint32(len(object.ID{})))), count: int(r.number()), kinds: Kinds(r.number()),
 		path: r.text(), listing: r.text(), stamps: r.bytes(r.number()), children: make([]*folder, r.number()),
 	})
 	f := &c.folders[len(c.folders)-1]
@@ -109,12 +111,14 @@ func (e *encoder) encode(f *folder) {
 	for _, child := range f.children {
 		e.encode(child)
 	}
-	if e.folders++; f.offset != 0 && e.start > headSize {
+	e.folders++
+	if f.offset != 0 && e.start > headSize {
 		return
 	}
 	f.offset = uint32(e.start + len(e.records))
 	e.records = append(binary.LittleEndian.AppendUint64(e.records, uint64(f.stamp)), f.id[:]...)
 	e.number(f.count)
+	e.number(int(f.kinds))
 	for _, text := range [...]string{f.path, f.listing, unsafe.String(unsafe.SliceData(f.stamps), len(f.stamps))} {
 		e.number(len(text))
 		e.records = append(e.records, text...)
@@ -142,7 +146,8 @@ func (c *cache) write() error {
 	}
 	e.encode(c.root)
 	head := make([]byte, headSum+8, headSize)
-	for _, n := range [...]uint64{uint64(e.start + len(e.records)), uint64(c.root.offset), uint64(e.folders), c.rules} {
+	length := uint64(e.start + len(e.records))
+	for _, n := range [...]uint64{length, uint64(c.root.offset), uint64(e.folders), c.rules} {
 		head = binary.LittleEndian.AppendUint64(head, n)
 	}
 	binary.LittleEndian.PutUint64(head, checksum(checksum(c.sum, e.records), head[headLength:]))
@@ -150,7 +155,8 @@ func (c *cache) write() error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.WriteAt(e.records, int64(e.start)); err == nil {
+	_, err = file.WriteAt(e.records, int64(e.start))
+	if err == nil {
 		_, err = file.WriteAt(head, 0)
 	}
 	return errors.Join(err, file.Close())

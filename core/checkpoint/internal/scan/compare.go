@@ -8,20 +8,15 @@ import (
 	"safety-net/core/support/background"
 )
 
-// findings is what a comparison learns about the tree as a whole.
-type findings struct {
-	skips    atomic.Bool // the last scan skipped something
-	newRules atomic.Bool // an ignore file has changed
-}
-
-// compare marks the folders that differ from the disk. The top one comes first.
-func compare(root string, folders []folder) *findings {
+// compare marks the folders that differ from the disk. The top one comes first. It
+// reports whether an ignore file has changed.
+func compare(root string, folders []folder) bool {
 	const entriesPerWorker = 1000
-	found := new(findings)
+	newRules := new(atomic.Bool)
 	top, own, err := anywhere.open(root)
 	if err != nil {
 		folders[0].changed = true
-		return found
+		return false
 	}
 	defer top.close()
 	var last atomic.Int64
@@ -29,8 +24,9 @@ func compare(root string, folders []folder) *findings {
 		for i := last.Add(1); i < int64(len(folders)); i = last.Add(1) {
 			f := &folders[i]
 			open, own, err := top.open(f.path)
-			if f.changed = err != nil; !f.changed {
-				f.compare(open, own, found)
+			f.changed = err != nil
+			if !f.changed {
+				f.compare(open, own, newRules)
 				open.close()
 			}
 		}
@@ -41,46 +37,44 @@ func compare(root string, folders []folder) *findings {
 			group.Go(work)
 		}
 	}
-	folders[0].compare(top, own, found)
+	folders[0].compare(top, own, newRules)
 	work()
 	group.Wait()
-	return found
+	return newRules.Load()
 }
 
-func (f *folder) compare(open handle, own status, found *findings) {
+func (f *folder) compare(open handle, own status, newRules *atomic.Bool) {
 	f.changed = own.stamp != f.stamp
 	mayHaveNewRules := f.changed
 	for i, e := range object.Entries(f.listing) {
-		f.hasSkips = f.hasSkips || e.Kind.Skipped()
+		f.ownKinds |= KindsOf(e.Kind)
 		isRules := e.Name == ignore.File
 		if e.Kind == object.Folder || f.changed && !isRules {
 			continue
 		}
 		now, err := open.lstat(e.Name)
 		differs := err != nil || now.stamp != f.stampAt(i)
-		if f.changed = f.changed || differs; isRules {
+		f.changed = f.changed || differs
+		if isRules {
 			mayHaveNewRules = false
 			if differs {
-				found.newRules.Store(true)
+				newRules.Store(true)
 			}
 		}
 	}
 	if mayHaveNewRules {
 		if _, err := open.lstat(ignore.File); err == nil {
-			found.newRules.Store(true)
+			newRules.Store(true)
 		}
-	}
-	if f.hasSkips {
-		found.skips.Store(true)
 	}
 }
 
-// markStale finds the folders to rebuild. In a review, what was skipped is judged again.
-func (f *folder) markStale(review bool) {
-	f.changed = f.changed || review && f.hasSkips
+// markStale finds the folders to rebuild. Those with skips that are to be judged again count too.
+func (f *folder) markStale(again Kinds) {
+	f.changed = f.changed || f.ownKinds&again != 0
 	f.stale = f.changed
 	for _, child := range f.children {
-		child.markStale(review)
+		child.markStale(again)
 		f.stale = f.stale || child.stale
 	}
 }

@@ -1,18 +1,24 @@
 // Package scan saves a whole folder tree, at the price of one stat for each file
-// that has not changed.
+// that has not changed. It follows no link and takes nothing named .git.
 //
-// A scan first compares the disk with a cache of the last one, in parallel, and
-// stops there if nothing differs. Otherwise it rebuilds the folders that differ
-// and those above them. It follows no link and takes nothing named .git.
+// A scan first compares the disk with a cache of the last one, in parallel, and stops
+// there if nothing differs (compare.go). Otherwise it walks the folders that differ,
+// and queues their new and changed files (walk.go). It saves those in order of worth
+// for as long as there is time and room (save.go), and then writes the listings.
+//
+// A file that is left out is listed with its size and time, and the reason. Those that
+// only time was lacking for are the backlog, which later scans work off.
 package scan
 
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"safety-net/core/checkpoint/internal/ignore"
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/checkpoint/internal/regenerable"
 	"safety-net/core/host"
 	"safety-net/core/host/place"
 )
@@ -25,40 +31,91 @@ type Config struct {
 	Exclude    string // the store's own folder, which is left out like the repository's
 	Objects    *object.Store
 	Cache      string // the file that holds the last scan
-	MaxFile    int64
-	// IgnoredRoom is the size of the store up to which it takes large ignored files.
-	IgnoredRoom int64
-	// Deadline, unless zero, is when what is left is marked as pending.
-	Deadline time.Time
-	// Filling is set until a first scan is complete. A full store then skips files, where it would fail the scan.
+	// CacheIsFresh is set if the last scan is recent enough to stand for this one.
+	CacheIsFresh bool
+	// Filling is set until a first scan is complete. A full store then skips source
+	// files, where it would otherwise fail the scan.
 	Filling bool
+
+	MaxFile int64
+	// Limit is the size of the store up to which it takes source files, meaning small
+	// ones that git does not ignore. All others are bulk, and are taken up to BulkLimit.
+	Limit, BulkLimit int64
+
+	// Backlog lists the reasons for which files were skipped that are now to be tried again.
+	Backlog Kinds
+	// Deadline is when source files are left for later, and BulkDeadline when bulk and
+	// the backlog are. Zero means never.
+	Deadline, BulkDeadline time.Time
+	// Interrupted, unless nil, reports whether to leave all the rest for later.
+	Interrupted func() bool
+}
+
+// Kinds is a set of [object.Kind].
+type Kinds uint32
+
+// KindsOf makes a set.
+func KindsOf(kinds ...object.Kind) (set Kinds) {
+	for _, kind := range kinds {
+		set |= 1 << kind
+	}
+	return set
+}
+
+// Has reports whether a kind is in the set.
+func (set Kinds) Has(kind object.Kind) bool { return set&(1<<kind) != 0 }
+
+type builder struct {
+	Config
+	started time.Time
+	again   Kinds         // the skips that are judged again
+	helpers chan struct{} // holds a token for each extra goroutine
+
+	mu    sync.Mutex
+	queue []job
+
+	walked, savedFiles, savedBytes atomic.Int64
 }
 
 // Run scans. All that the tree refers to is written when it returns.
 func Run(config Config) (*Tree, error) {
-	b := &builder{Config: config, started: time.Now()}
+	b := &builder{Config: config, started: time.Now(), again: config.Backlog}
 	t := &Tree{cache: readCache(config.Cache)}
-	if err := b.refresh(t.cache); err != nil {
-		t.Close()
-		return nil, err
+	t.Shared = config.CacheIsFresh && t.cache.root != nil
+	if !t.Shared {
+		if err := b.refresh(t.cache); err != nil {
+			t.Close()
+			return nil, err
+		}
 	}
-	t.ID, t.Entries, t.Unfinished = t.cache.root.id, t.cache.root.count, object.Kind(b.unfinished.Load())
+	t.ID, t.Entries, t.Kinds = t.cache.root.id, t.cache.root.count, t.cache.root.kinds
 	return t, nil
 }
 
 // refresh brings a cache up to date with the disk.
-func (b *builder) refresh(c *cache) (err error) {
+func (b *builder) refresh(c *cache) error {
 	rules := sync.OnceValue(b.rules)
 	if c.root != nil {
-		found := compare(b.Root, c.folders)
-		b.review = found.skips.Load() && (found.newRules.Load() || rules() != c.rules)
-		if c.root.markStale(b.review); !c.root.stale {
+		hasNewIgnoreRules := compare(b.Root, c.folders)
+		byRule := KindsOf(object.Generated, object.TooLarge)
+		if c.root.kinds&byRule != 0 && (hasNewIgnoreRules || rules() != c.rules) {
+			b.again |= byRule
+		}
+		c.root.markStale(b.again)
+		if !c.root.stale {
 			return nil
 		}
 	}
-	b.lostCache = c.root == nil && !b.Filling
 	c.rules, b.helpers = rules(), make(chan struct{}, workers()-1)
-	if c.root, err = b.build(site{path: b.Root, scope: ignore.For(b.Host, b.Repository.Top, b.Root)}, c.root); err != nil {
+	top, err := b.walk(regenerable.Top(b.Host, b.Repository.Top, b.Root), c.root)
+	if err != nil {
+		return err
+	}
+	if err := b.saveQueue(); err != nil {
+		return err
+	}
+	c.root, err = b.assemble(top)
+	if err != nil {
 		return err
 	}
 	if err := b.Objects.Flush(); err != nil {
@@ -69,7 +126,7 @@ func (b *builder) refresh(c *cache) (err error) {
 
 // rules changes with what decides on skips, other than the ignore files in the tree.
 func (b *builder) rules() uint64 {
-	sum := uint64(stampOf(b.MaxFile, b.IgnoredRoom))
+	sum := uint64(stampOf(b.MaxFile))
 	if git := b.Repository; git.Top != "" {
 		sum += stampOfAll(git.Git+"/index", git.Common+"/info/exclude", git.Top+"/"+ignore.File)
 	}

@@ -10,8 +10,13 @@ import (
 type status struct {
 	object.Entry // its kind and mode
 	size         int64
-	changed      int64 // when, in nanoseconds
+	modified     int64 // when its contents changed, in nanoseconds
+	changed      int64 // when anything about it did
 	stamp        stamp
+}
+
+func (s status) unsaved() object.Unsaved {
+	return object.Unsaved{Size: s.size, Modified: s.modified, Check: uint64(s.stamp) >> 16}
 }
 
 // stamp is a digest of a file's times, size, inode and mode. No file has the

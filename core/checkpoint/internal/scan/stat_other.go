@@ -40,6 +40,7 @@ func (h handle) lstat(name string) (status, error) {
 		return status{}, err
 	}
 	s := status{Entry: object.Describe(info.Mode()), size: info.Size(), changed: info.ModTime().UnixNano()}
+	s.modified = s.changed
 	s.stamp = stampOf(s.changed, s.size, int64(info.Mode()))
 	return s, nil
 }

@@ -44,9 +44,10 @@ func (h handle) lstat(name string) (status, error) {
 }
 
 func statusOf(raw *unix.Stat_t) status {
-	s := status{size: raw.Size, changed: raw.Ctim.Nano()}
-	s.stamp = stampOf(s.changed, raw.Mtim.Nano(), s.size, int64(raw.Ino), int64(raw.Mode))
-	s.Kind, s.Mode = object.Special, uint16(raw.Mode&0o7777) //nolint:unconvert,nolintlint // its width varies by system
+	s := status{size: raw.Size, modified: raw.Mtim.Nano(), changed: raw.Ctim.Nano()}
+	s.stamp = stampOf(s.changed, s.modified, s.size, int64(raw.Ino), int64(raw.Mode))
+	s.Kind = object.Special
+	s.Mode = uint16(raw.Mode & 0o7777) //nolint:unconvert,nolintlint // its width varies by system
 	switch raw.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 		s.Kind = object.File

@@ -13,8 +13,9 @@ import (
 type Tree struct {
 	ID      object.ID // the listing of the top folder
 	Entries int
-	// Unfinished is Pending or NoRoom if this scan skipped files for that reason.
-	Unfinished object.Kind
+	Kinds   Kinds // of all its entries
+	// Shared is set if it is another process's scan.
+	Shared bool
 
 	cache *cache
 }
@@ -35,13 +36,14 @@ type folder struct {
 	children []*folder
 	gaps     map[string]object.Kind // made when first asked, since a call may have thousands of targets here
 	stamp    stamp
-	count    int // entries in it and below
+	count    int   // entries in it and below
+	kinds    Kinds // of those
 	id       object.ID
 	offset   uint32 // where the cache has it, if it does
 
-	changed  bool // it differs from the disk
-	stale    bool // it or a folder below it does
-	hasSkips bool
+	changed  bool  // it differs from the disk
+	stale    bool  // it or a folder below it does
+	ownKinds Kinds // of its own entries
 }
 
 func (f *folder) stampAt(i int) stamp { return stamp(binary.LittleEndian.Uint64(f.stamps[8*i:])) }
@@ -51,7 +53,9 @@ func (f *folder) stampAt(i int) stamp { return stamp(binary.LittleEndian.Uint64(
 func (t *Tree) Gaps(name string) []object.Entry {
 	f := t.cache.root
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' }) {
-		i, found := slices.BinarySearchFunc(f.children, part, func(f *folder, name string) int { return strings.Compare(path.Base(f.path), name) })
+		i, found := slices.BinarySearchFunc(f.children, part, func(f *folder, name string) int {
+			return strings.Compare(path.Base(f.path), name)
+		})
 		if !found {
 			return f.gapAt(part, name)
 		}
@@ -60,7 +64,25 @@ func (t *Tree) Gaps(name string) []object.Entry {
 	return f.appendSkipped(nil)
 }
 
+// Links lists the symbolic links in the top folder and in those directly below it.
+func (t *Tree) Links() (names []string) {
+	for _, f := range append([]*folder{t.cache.root}, t.cache.root.children...) {
+		if !f.kinds.Has(object.Link) {
+			continue
+		}
+		for _, e := range object.Entries(f.listing) {
+			if e.Kind == object.Link {
+				names = append(names, path.Clean(f.path+"/"+e.Name))
+			}
+		}
+	}
+	return names
+}
+
 func (f *folder) appendSkipped(gaps []object.Entry) []object.Entry {
+	if f.kinds&^KindsOf(object.File, object.Link, object.Folder) == 0 {
+		return gaps
+	}
 	for _, e := range object.Entries(f.listing) {
 		if e.Kind.Skipped() {
 			e.Name = path.Clean(f.path + "/" + e.Name)

@@ -1,0 +1,112 @@
+package checkpoint
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"time"
+
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/host"
+	"safety-net/core/host/disk"
+	"safety-net/core/host/place"
+	"safety-net/core/policy"
+)
+
+// A scan that runs out of time leaves a backlog. The hook then starts its own program
+// again to work that off, and answers the agent. That process steps aside whenever
+// another one waits for the store. If none can be started, or it is killed, each later
+// call does a little of the work.
+
+// FinishFlag is the argument, followed by a root, on which a program must call [Finish].
+const FinishFlag = "--finish-scan"
+
+// ProgramFinishes is set by a program that does so. No other is started again.
+var ProgramFinishes bool
+
+// finishInBackground reports whether another process is now at work on the backlog.
+func (s *Store) finishInBackground() bool {
+	if !ProgramFinishes {
+		return false
+	}
+	if s.isBeingFinished() {
+		return true
+	}
+	program, err := os.Executable()
+	if err != nil {
+		return false
+	}
+	cmd := exec.Command(program, FinishFlag, s.Root)
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.places.Host.Home, s.places.Host.Env, detached()
+	return cmd.Start() == nil && cmd.Process.Release() == nil
+}
+
+// claimFinishing takes the lock that the finishing process holds. It is nil if that fails.
+func (s *Store) claimFinishing() (release func()) {
+	file, err := object.Open(s.Folder+"/"+finishingFile, os.O_RDWR|os.O_CREATE)
+	if err != nil {
+		return nil
+	}
+	if got, _ := tryLock(file); !got {
+		file.Close()
+		return nil
+	}
+	return func() {
+		unlock(file)
+		file.Close()
+	}
+}
+
+func (s *Store) isBeingFinished() bool {
+	release := s.claimFinishing()
+	if release != nil {
+		release()
+	}
+	return release == nil
+}
+
+// Finish works off the backlog of a root's scans.
+func Finish(h *host.Host, root string) error {
+	const longest, pause = 10 * time.Minute, 50 * time.Millisecond
+	places := place.New(h, disk.New(h), root, root)
+	s := For(places, root, policy.Load(places).Checkpoints)
+	release := s.claimFinishing()
+	if release == nil {
+		return nil
+	}
+	defer release()
+	for end := time.Now().Add(longest); time.Now().Before(end); time.Sleep(pause) {
+		done, err := s.finishSome(end)
+		if done || err != nil && !errors.Is(err, ErrBusy) {
+			return err
+		}
+	}
+	return nil
+}
+
+// finishSome works on the backlog until another process needs the store.
+func (s *Store) finishSome(end time.Time) (done bool, err error) {
+	if _, err := os.Lstat(s.Folder + "/" + rootFile); err != nil {
+		return true, nil //nolint:nilerr // The store has been deleted, and must not be made again.
+	}
+	session, err := s.Open(0)
+	if err != nil {
+		return false, err
+	}
+	waiting := s.Folder + "/" + waitingFile
+	_ = os.Remove(waiting) // Whoever still waits makes it again.
+	var isAwaited atomic.Bool
+	interrupted := func() bool {
+		if !isAwaited.Load() {
+			_, err := os.Lstat(waiting)
+			isAwaited.CompareAndSwap(false, err == nil)
+		}
+		return isAwaited.Load()
+	}
+	if session.state.Kinds.Has(object.Pending) {
+		_, err = session.scan(pace{deadline: end, bulkDeadline: end, doesBacklog: true, interrupted: interrupted})
+	}
+	session.failed = err != nil
+	return !session.state.Kinds.Has(object.Pending), errors.Join(err, session.Close())
+}

@@ -1,0 +1,91 @@
+package target
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
+)
+
+// replacedByArchive lists the files in a folder that unpacking an archive there replaces.
+func (w *Walker) replacedByArchive(folder string, among *effect.Selection) (found []string) {
+	if entries, _ := w.files.ReadSome(folder, 1); len(entries) == 0 { // There is nothing to replace.
+		return nil
+	}
+	for _, name := range namesInArchive(among.Archive) {
+		name = path.Clean(name)
+		selects := func(member string) bool {
+			matches, _ := path.Match(member, name)
+			return matches || paths.Within(path.Clean(member), name)
+		}
+		parts := strings.SplitN(name, "/", among.Strip+1)
+		if len(parts) <= among.Strip || len(among.Members) > 0 && !slices.ContainsFunc(among.Members, selects) {
+			continue
+		}
+		at := paths.Join(folder, "./"+parts[among.Strip])
+		if info, err := w.files.Lstat(at); err == nil && !info.IsDir() && paths.Below(folder, at) {
+			found = append(found, at)
+		}
+	}
+	return found
+}
+
+// namesInArchive lists the files in a zip or tar archive. A compressed tar has no index,
+// so of a large one only the start is read. The rest counts as unforeseen.
+func namesInArchive(archive string) (names []string) {
+	const mostUnpacked = 32 << 20
+	file, err := object.Open(archive, os.O_RDONLY)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	var magic [3]byte
+	_, _ = file.ReadAt(magic[:], 0) // A shorter file is no archive, as the readers will find.
+	var stream io.Reader = file
+	switch {
+	case bytes.HasPrefix(magic[:], []byte("PK")):
+		return namesInZip(file, info.Size())
+	case bytes.HasPrefix(magic[:], []byte("\x1f\x8b")):
+		unpacked, err := gzip.NewReader(file)
+		if err != nil {
+			return nil
+		}
+		stream = io.LimitReader(unpacked, mostUnpacked)
+	case string(magic[:]) == "BZh":
+		stream = io.LimitReader(bzip2.NewReader(bufio.NewReader(file)), mostUnpacked/8) // It is that much slower.
+	}
+	members := tar.NewReader(stream)
+	for {
+		header, err := members.Next()
+		if err != nil {
+			return names
+		}
+		names = append(names, header.Name)
+	}
+}
+
+func namesInZip(file io.ReaderAt, size int64) (names []string) {
+	archive, err := zip.NewReader(file, size)
+	if err != nil {
+		return nil
+	}
+	for _, member := range archive.File {
+		names = append(names, member.Name)
+	}
+	return names
+}
