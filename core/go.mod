@@ -14,6 +14,7 @@ require (
 require golang.org/x/sys v0.50.0
 
 require (
+	github.com/pelletier/go-toml/v2 v2.4.3
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
 	go.yaml.in/yaml/v3 v3.0.6

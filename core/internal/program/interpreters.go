@@ -130,7 +130,7 @@ func (c command) runModule(module string) {
 		} else {
 			c.Print(text + "\n")
 		}
-	case "py_compile", "compileall", "venv", "site", "pydoc", "timeit":
+	case "py_compile", "compileall", "site", "pydoc", "timeit":
 		printUnknown(c.Invocation)
 	case "django":
 		c.Run(append([]string{"django-admin"}, c.Operands...)...)

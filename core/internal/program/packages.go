@@ -1,7 +1,6 @@
 package program
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -43,23 +42,12 @@ func readManifest(p trace.Process, file, key string) (manifest, bool) {
 
 // nearestManifest looks for a file in the working folder and those above it.
 func nearestManifest(p trace.Process, name, key string) (manifest, bool) {
-	for dir := range foldersUpwards(p) {
+	for dir := range p.FoldersUpwards() {
 		if m, ok := readManifest(p, paths.Child(dir, name), key); ok {
 			return m, true
 		}
 	}
 	return manifest{}, false
-}
-
-// foldersUpwards yields the working folder, and then each one above it.
-func foldersUpwards(p trace.Process) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
-			if !yield(dir) || paths.IsRoot(dir) {
-				return
-			}
-		}
-	}
 }
 
 func (m manifest) script(name string) gjson.Result { return m.scripts.Get(gjson.Escape(name)) }
@@ -96,6 +84,9 @@ func packageManager(c command) {
 		return
 	}
 	defer printUnknown(c.Invocation)
+	if word.In(c.Operand(0), "create init innit") && c.Operand(1) != "" {
+		c.Run(append([]string{initializer(c.Operand(1))}, withoutFirst(c.From(2), "--")...)...)
+	}
 	matchOperations(c.Invocation, c.Name)
 	if c.Has("--help -h --version -v") {
 		return

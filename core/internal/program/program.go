@@ -43,7 +43,7 @@ type command struct {
 func modelTables() [][]model {
 	return [][]model{
 		textTools, gitTools, fileTools, inspectors, searchTools, printers, shells, wrappers, interpreters, runners,
-		buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients, systemTools, windowsTools, ownTools,
+		taskRunners, buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients, systemTools, windowsTools, ownTools,
 	}
 }
 
@@ -76,6 +76,7 @@ func Run(inv *trace.Invocation) {
 		command{Invocation: inv}.runAs(name, inv.Args) // bin/rails is a script, and is also rails
 		return
 	}
+	reportRewrites(inv.Process, name, inv.Args)
 	if m := modelOf(name); m != nil {
 		inv.Name = name
 		c := command{inv, option.Parse(inv.Args, m.spec, m.style)}
@@ -83,6 +84,7 @@ func Run(inv *trace.Invocation) {
 		m.run(c)
 		return
 	}
+	runTasks(inv, name)
 	if !matchOperations(inv, name) {
 		guessCommand(inv)
 		matchConventions(inv)

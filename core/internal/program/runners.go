@@ -15,11 +15,11 @@ import (
 var runners = []model{
 	{"npx pnpx bunx uvx", packageRunnerOptions, leading, func(c command) { runPackage(c, c.parsed) }},
 	{"uv", "--directory= --project=", leading, uv},
-	{"poetry pipenv pdm hatch rye pixi pipx devbox volta", "-C|--directory= -e|--environment= --spec=",
+	{"poetry pipx devbox volta", "-C|--directory= -e|--environment= --spec=",
 		leading, runAfter},
 	{"bundle bundler asdf rbenv pyenv nodenv goenv cabal stack opam fnm", "", leading, runAfter},
 	{"conda mamba micromamba", "-n|--name= -p|--prefix= --cwd=", leading, runAfter},
-	{"mise rtx direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm",
+	{"direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm",
 		"", leading, runAfterDashes},
 	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
 	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
@@ -107,6 +107,10 @@ func uv(c command) {
 
 // runAfter runs what follows the subcommand "run" or "exec".
 func runAfter(c command) {
+	if c.Name == "poetry" && c.Operand(0) == "poe" { // Poe is also a plugin of Poetry's.
+		c.Run(c.Operands...)
+		return
+	}
 	if !word.In(c.Operand(0), "run exec") {
 		c.service()
 		return

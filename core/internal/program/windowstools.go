@@ -54,7 +54,22 @@ func (s slashed) path(c command, i int) string {
 func robocopy(c command) {
 	s := slashArgs(c)
 	from, to := s.path(c, 0), s.path(c, 1)
-	if c.NoOtherEffects(); to == "" || s.has("l ?") {
+	c.NoOtherEffects()
+	for _, arg := range c.Args { // Even a run that only lists writes its log.
+		name, file, hasFile := strings.Cut(strings.TrimLeft(arg, "/"), ":")
+		if !hasFile {
+			continue
+		}
+		switch strings.ToLower(name) {
+		case "log", "unilog":
+			c.Write(windows.Path(c.Process, file), word.Output)
+		case "log+", "unilog+":
+			c.Append(windows.Path(c.Process, file), word.Output)
+		case "save":
+			c.Write(windows.Path(c.Process, file+".rcj"), word.Output)
+		}
+	}
+	if to == "" || s.has("l ?") {
 		return
 	}
 	if s.has("mir purge") {
@@ -128,6 +143,10 @@ func changeAccess(c command) {
 	s := slashArgs(c)
 	name, changes := s.path(c, 0), s.has("grant deny remove reset setowner inheritance restore g p d r")
 	switch c.Name {
+	case "icacls":
+		if s.value("save") != "" {
+			c.Write(windows.Path(c.Process, s.value("save")), word.Output)
+		}
 	case "takeown":
 		name, changes = windows.Path(c.Process, s.value("f")), true
 	case "attrib":

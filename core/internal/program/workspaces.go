@@ -24,7 +24,7 @@ type workspace struct {
 // findWorkspace looks upwards for the file that lists the packages: pnpm's own, or
 // else a package.json with "workspaces".
 func findWorkspace(p trace.Process, byPnpm bool) workspace {
-	for dir := range foldersUpwards(p) {
+	for dir := range p.FoldersUpwards() {
 		if text, ok := p.Peek(paths.Child(dir, "pnpm-workspace.yaml")); ok && byPnpm {
 			var file struct{ Packages []string }
 			if yaml.Unmarshal([]byte(text), &file) != nil || len(file.Packages) == 0 {

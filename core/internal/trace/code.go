@@ -58,9 +58,16 @@ func (p Process) TraceFile(name string, frontEnd func(p Process, code string)) {
 }
 
 // FromRecipe is [Process.FromFile] for a named part of a file, such as a script in
-// package.json, which may run itself again.
+// package.json, which may run itself again. As in [Process.TraceFile], what the call
+// has just written is the call's own text.
 func (p Process) FromRecipe(path, name string, size int, f func(Process)) {
-	p.UnlessRecursive("recipe "+path+" "+name, func() { p.FromFile(path, size, f) })
+	p.UnlessRecursive("recipe "+path+" "+name, func() {
+		if found, view := p.locate(path, true); view.Planned(found.Path) {
+			f(p)
+		} else {
+			p.FromFile(path, size, f)
+		}
+	})
 }
 
 // FromFile marks what f does as coming from a stored file of the given size. Files

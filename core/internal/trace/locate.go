@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"iter"
 	"strings"
 
 	"safety-net/core/host/disk"
@@ -94,6 +95,17 @@ func (p Process) StoredKind(name string) disk.Kind {
 		return disk.Missing
 	}
 	return view.Kind(found.Path)
+}
+
+// FoldersUpwards yields the working folder, and then each one above it.
+func (p Process) FoldersUpwards() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := p.Resolve("."); paths.IsAbs(dir); dir = paths.Dir(dir) {
+			if !yield(dir) || paths.IsRoot(dir) {
+				return
+			}
+		}
+	}
 }
 
 // List names what a folder holds.
