@@ -173,7 +173,7 @@ func (f Folder) isTypeScriptOutput(name string) bool {
 // programs, which unlike scripts are never small.
 func (f Folder) holdsGoPrograms() bool {
 	const smallestProgram = 512 << 10
-	if !f.exists(f.Path + "/go.mod") {
+	if f.find(f.Path, "go.mod go.work") == "" {
 		return false
 	}
 	entries, _ := f.files.ReadDir(f.Path + "/bin") // What cannot be listed is no evidence.
