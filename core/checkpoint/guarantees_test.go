@@ -191,7 +191,8 @@ func TestGitAsksBeforeItRemovesIgnoredFilesThatCannotBeSaved(t *testing.T) {
 	w.git("worktree", "add", "-q", "../feature")
 	commands := map[string]string{
 		"git worktree remove ../feature": "../feature", "git worktree remove feature": "../feature",
-		"git submodule deinit library": "library", "git rm library": "library", "git sparse-checkout set library": "src",
+		"git submodule deinit library": "library", "git rm library": "library",
+		"git sparse-checkout set library": "src",
 	}
 	for command, folder := range commands {
 		before := w.check(shell(command)).Verdict

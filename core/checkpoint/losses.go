@@ -43,7 +43,7 @@ func unsavedKinds() scan.Kinds {
 
 // LossesAfter lists what a call that has just run has destroyed although its checkpoints
 // have no copy. It is for the hook after a call, and finds the checkpoints by the call's
-// id, or takes the latest. Where they saved everything, it only reads the ledger.
+// id, or else by its text. Where they saved everything, it only reads the ledger.
 func LossesAfter(places *place.Map, limits policy.Checkpoints, c *call.Call) (losses []Loss, err error) {
 	if !limits.Enabled {
 		return nil, nil
@@ -78,7 +78,8 @@ func DescribeLosses(losses []Loss) string {
 		if l.Gone {
 			fate = "is gone"
 		}
-		fmt.Fprintf(&text, "\n  %s (%d bytes) %s; it was not saved: %s", redact.Printable(l.Path), l.Size, fate, l.Reason)
+		fmt.Fprintf(&text, "\n  %s (%d bytes) %s; it was not saved: %s",
+			redact.Printable(l.Path), l.Size, fate, l.Reason)
 	}
 	if len(losses) > mostNamed {
 		fmt.Fprintf(&text, "\n  and %d more", len(losses)-mostNamed)
@@ -91,7 +92,7 @@ func (s *Store) recordOf(c *call.Call) (r Record, found bool) {
 	ledger, _ := safefile.Read(s.Folder + "/" + current + "/" + ledgerFile) // Without one nothing is known.
 	mark := gjson.AppendJSONString([]byte(`"callId":`), short(c.ID))
 	if c.ID == "" {
-		mark = []byte(`"tool":`)
+		mark = gjson.AppendJSONString([]byte(`"summary":`), callOf(s.places, c).Summary)
 	}
 	at := bytes.LastIndex(ledger, mark)
 	if at < 0 {
@@ -101,7 +102,8 @@ func (s *Store) recordOf(c *call.Call) (r Record, found bool) {
 	if !bytes.Contains(line, []byte(`"hasUnsaved"`)) && !bytes.Contains(line, []byte(`"elsewhere"`)) {
 		return r, false // Decoding would take longer than the rest of the hook.
 	}
-	return r, json.Unmarshal(line, &r) == nil && r.Session == short(c.Session)
+	err := json.Unmarshal(line, &r)
+	return r, err == nil && r.Session == short(c.Session)
 }
 
 func (s *Store) lossesSince(r Record) ([]Loss, error) {

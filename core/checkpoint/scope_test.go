@@ -171,6 +171,7 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"vendor/lib/.git/HEAD", "", "module/.git", "gitdir: ../.git/modules/module\n", "clean.sh", "rm big.sqlite\n")
 	w.write(".gitignore", "data\ndist\nnode_modules\n", "package.json", `{"devDependencies": {"vite": "7"}}`,
 		"seed/big.sqlite", "", "Makefile", "clean:\n\tgit clean -fdX\n", "lib/node_modules/@a/mine/.git/HEAD", "")
+	w.write("purge.sh", "git clean -ffdX vendor\n", "tidy.sh", "git clean -fdX vendor\n")
 	w.archive("over.tgz", "v1/big.sqlite")
 	w.archive("over.zip", "big.sqlite")
 	for command, want := range map[string]rule.Verdict{
@@ -194,6 +195,11 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"sqlite3 big.sqlite 'delete from t where id = 1'": rule.Ask, "make clean": rule.Ask,
 		"sqlite3 big.sqlite 'insert into t values (1)'": rule.Allow, "rm -rf lib/node_modules": rule.Ask,
 		`python3 -c "import sqlite3; sqlite3.connect('big.sqlite').execute('update t set a=1 where b')"`: rule.Ask,
+		"find vendor/lib -delete": rule.Ask, "rsync -a --delete seed/ vendor/lib/": rule.Ask,
+		"rsync -a seed/ .": rule.Ask, "rsync -a seed .": rule.Allow, "gunzip -f big.sqlite.gz": rule.Ask,
+		"find . -size +1000c | xargs rm": rule.Ask, "find . -size +2k | xargs rm": rule.Allow,
+		"cat over.tgz | tar xz --strip-components 1": rule.Ask, "find . -path './data/*' -delete": rule.Ask,
+		"sh purge.sh": rule.Ask, "sh tidy.sh": rule.Allow,
 		"sh clean.sh": rule.Ask, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
 	} {
 		if d := w.check(shell(command)); d.Verdict != want || want == rule.Ask && d.Finding.Rule.ID != "rm.unsaved" {

@@ -82,7 +82,7 @@ func (s *targetSaver) saveGap(t *target.Target, name string) (err error) {
 	info, statErr := s.places.Host.FS.Lstat(top)
 	if statErr != nil {
 		s.addAbsent(name)
-		return nil //nolint:nilerr // That it is not there is what is saved.
+		return nil
 	}
 	visit := func(at string, info fs.FileInfo) bool {
 		err = s.saveEntry(t, at, info)

@@ -125,7 +125,7 @@ func (s *Session) shrink(own, room, size int64) (int64, error) {
 		if own > s.limits.MaxProject && own > 2*size {
 			s.state.Born = 1 // It is mostly linked packs, so the next call starts a new generation.
 		}
-		return own, nil //nolint:nilerr // There is no older generation.
+		return own, nil
 	}
 	// The last day's checkpoints are kept, unless another project's would have to go instead.
 	if room == s.limits.MaxProject && own <= s.limits.MaxTotal && time.Since(ledger.ModTime()) < day {

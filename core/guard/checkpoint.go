@@ -1,9 +1,12 @@
 package guard
 
 import (
+	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
+	"safety-net/core/host"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/policy"
 	"safety-net/core/rule"
 )
 
@@ -39,4 +42,15 @@ func (d *Decision) ReadOnly() bool {
 		}
 	}
 	return true
+}
+
+// UnsavedLosses says what a call that has run has destroyed although no checkpoint has
+// a copy. It is "" if there is nothing to say.
+func UnsavedLosses(h *host.Host, c *call.Call) string {
+	places := Locate(h, *c)
+	losses, err := checkpoint.LossesAfter(places, policy.Load(places).Checkpoints, c)
+	if len(losses) == 0 && err != nil {
+		return "safety-net: it is not known whether this call changed files that have no copy: " + err.Error()
+	}
+	return checkpoint.DescribeLosses(losses)
 }

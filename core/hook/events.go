@@ -50,7 +50,10 @@ func (x *exchange) onPrompt(e agent.Event) agent.Reply {
 // reports each result twice, with the same id.
 func (x *exchange) onResult(e agent.Event) agent.Reply {
 	_ = guard.Ran(x.Host, &e.Call, e.Outcome.Failed) // At worst the user is asked the same again.
-	return e.Silence()
+	reply := e.Silence()
+	reply.Notice = guard.UnsavedLosses(x.Host, &e.Call)
+	reply.Note = reply.Notice
+	return reply
 }
 
 // onTurnEnd hears that the agent has finished with a prompt. It may hear so more

@@ -75,7 +75,8 @@ func (c *comparison) isDatabase(name string) bool {
 	}
 	defer file.Close()
 	head, _ := io.ReadAll(io.LimitReader(file, 16)) // What cannot be read counts as empty.
-	return len(head) == 0 || strings.HasPrefix(string(head), "SQLite format 3") || strings.Contains(string(head), "DUCK")
+	isSQLite := strings.HasPrefix(string(head), "SQLite format 3")
+	return len(head) == 0 || isSQLite || strings.Contains(string(head), "DUCK")
 }
 
 // asideName is what a journal is called once it is out of the way.

@@ -37,6 +37,8 @@ type Target struct {
 	// Pattern has one name for each level below Path, or word.Some for any number.
 	Pattern []string
 	Risk    Risk
+
+	sizeOver int64 // the search that has found its files selects none that are smaller
 }
 
 // Of lists the targets of some effects, the most endangered first. One that lies in
@@ -49,7 +51,11 @@ func (a Area) Of(effects []effect.Effect) []Target {
 	}
 	var targets []Target
 	seen, roots := map[key]bool{}, map[string][]string{}
+	searches := map[string]*effect.Step{} // the step that last named each folder, which may have searched it
 	for _, e := range a.followMoves(effects) {
+		if e.Kind == effect.Use {
+			searches[e.Path] = e.Step
+		}
 		this := key{e.Kind, e.Path, e.Among}
 		if !a.mayChange(e) || seen[this] {
 			continue
@@ -57,6 +63,9 @@ func (a Area) Of(effects []effect.Effect) []Target {
 		seen[this] = true
 		t := Target{Effect: e}
 		t.Path, t.Pattern = split(e.Path)
+		if search := searches[t.Path]; search != nil && strings.Contains(e.Path, word.Some) {
+			t.sizeOver = search.SizeOver
+		}
 		folder := t.Path
 		if !t.isFolder(a.Places.Disk) {
 			folder = paths.Dir(folder)
@@ -129,7 +138,7 @@ func (t *Target) weigh(view *disk.View) Risk {
 	e, isFolder := t.Effect, t.isFolder(view)
 	hasName := strings.Trim(word.Fill(strings.Join(t.Pattern, ""), ""), "*") != ""
 	// With no name to go by, what a search selects is probably a small part of a project.
-	isVague := strings.Contains(e.Path, word.Some) && !hasName && sizeOver(e.Step) == 0
+	isVague := strings.Contains(e.Path, word.Some) && !hasName && t.sizeOver == 0
 	switch {
 	case !destroys(e):
 		return Touched
@@ -143,15 +152,4 @@ func (t *Target) weigh(view *disk.View) Risk {
 		return Likely
 	}
 	return Certain
-}
-
-// sizeOver is the size that the files of a step are known to exceed, because a
-// search for such files has started it.
-func sizeOver(step *effect.Step) int64 {
-	for ; step != nil; step = step.Parent {
-		if step.SizeOver > 0 {
-			return step.SizeOver
-		}
-	}
-	return 0
 }

@@ -87,6 +87,10 @@ func (w *Walker) search(t *Target, in regenerable.Folder, pattern, found []strin
 		rest := pattern
 		switch {
 		case entry.IsDir() && place.IsHistory(name):
+			// The root's own history has rules of its own.
+			if t.Effect.Kind == effect.Delete && strings.HasSuffix(t.Effect.Path, word.Every) && in.Path != t.Root {
+				found = append(found, paths.Child(in.Path, name))
+			}
 			continue
 		case matches && len(next) == 1 && (takesFolders || !entry.IsDir()):
 			found = append(found, paths.Child(in.Path, name))
@@ -129,7 +133,7 @@ func (w *Walker) Walk(t *Target, top string, visit func(string, fs.FileInfo) boo
 	}
 	// A file that is edited by hand is somebody's work wherever it lies.
 	isEdit := t.Effect.Kind != effect.Delete && t.Effect.Kind != effect.Discard && t.Effect.Among == nil
-	if !info.IsDir() && isEdit && t.Pattern == nil && info.Size() <= smallFile && sizeOver(t.Effect.Step) == 0 {
+	if !info.IsDir() && isEdit && t.Pattern == nil && info.Size() <= smallFile {
 		return visit(top, info)
 	}
 	if len(top) <= len(t.Root) {
@@ -151,9 +155,10 @@ func (w *Walker) walkEntry(
 	byGit := among != nil && (among.Ignored || among.Untracked)
 	switch {
 	case place.IsHistory(name):
-		return byGit || visit(at, info) // Git leaves other repositories alone.
+		isSpared := byGit && (!among.Repositories || in.Path == t.Path)
+		return isSpared || visit(at, info)
 	case info.IsDir():
-	case in.SkipsFile(name) || info.Size() < sizeOver(t.Effect.Step) && t.Pattern != nil:
+	case in.SkipsFile(name) || info.Size() < t.sizeOver:
 		return true
 	case byGit && (in.Tracks(name) || in.Ignores(name) && !among.Ignored || !in.Ignores(name) && !among.Untracked):
 		return true

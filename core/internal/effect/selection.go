@@ -6,6 +6,8 @@ package effect
 type Selection struct {
 	// Untracked selects what git neither tracks nor ignores, and Ignored what it ignores.
 	Untracked, Ignored bool
+	// Repositories is set if git also removes the repositories among those.
+	Repositories bool
 	// Except lists absolute paths that are spared, with all below them.
 	Except []string
 

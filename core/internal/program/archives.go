@@ -2,6 +2,7 @@ package program
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -38,7 +39,10 @@ func (c command) unpack(folder string) {
 
 // unpackOver reports that an archive's files replace those of the same names in a folder.
 func (c command) unpackOver(folder, archive string, strip int, members []string) {
-	if archive != "-" && archive != "" {
+	if archive == "-" {
+		archive, _ = c.SourceOf(c.Input())
+	}
+	if archive != "" {
 		c.discard(cmp.Or(folder, "."), &effect.Selection{Archive: c.Resolve(archive), Strip: strip, Members: members})
 	}
 }
@@ -128,6 +132,10 @@ func compress(c command) {
 	}
 	for _, name := range c.Operands {
 		c.Read(name)
+		unpacks := c.Has("-d --decompress") || word.In(c.Name, "gunzip bunzip2 unxz")
+		if unpacks && c.Has("-f --force") && path.Ext(name) != "" {
+			c.discard(strings.TrimSuffix(name, path.Ext(name)), nil)
+		}
 	}
 	if !c.Has("-k --keep") && c.Name != "zstd" {
 		c.revise(c.Operands...)

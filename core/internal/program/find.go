@@ -1,6 +1,7 @@
 package program
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 type selection struct {
 	narrowed bool     // a test lets only some through
 	names    []string // patterns, one of which each name matches
+	below    string   // a folder that they all lie in, as find spells it
 	pruned   bool     // the branch ends in -prune, so it selects nothing for later actions
 }
 
@@ -136,11 +138,18 @@ func (f *finder) primary(token string, current selection) selection {
 			current.names = []string{pattern[strings.LastIndexByte(pattern, '/')+1:]}
 			f.Use("./" + current.names[0])
 		}
+		if folder := path.Dir(pattern); strings.Contains(token, "path") && !strings.ContainsAny(folder, "*?[") {
+			current.below = folder
+		}
 		if strings.Contains(pattern, "/.git/") {
 			current.names = []string{".git"}
 		}
 	case token == "-size":
-		f.Step.SizeOver = sizeOver(f.next())
+		// With "-o" or "!", smaller files may be selected too.
+		size := sizeOver(f.next())
+		if !slices.ContainsFunc(f.Args, func(arg string) bool { return word.In(arg, "-o -or ! -not") }) {
+			f.Step.SizeOver = size
+		}
 		current.narrowed = true
 	case word.In(token, narrowing) || strings.HasPrefix(token, "-newer"):
 		f.next()
@@ -226,6 +235,9 @@ func (f *finder) paths(current selection) []string {
 	var found []string
 	for _, start := range f.starts {
 		f.Spend(1)
+		if current.below != "" && paths.Below(f.Resolve(start), f.Resolve(current.below)) {
+			start = current.below
+		}
 		switch {
 		case f.onlyStarts || f.Kind(start) == disk.File:
 			found = append(found, start)

@@ -21,13 +21,16 @@ func (c command) discard(folder string, among *effect.Selection) {
 // discardIgnored is for a work tree or submodule that git removes.
 func (g *gitCommand) discardIgnored(folder string) {
 	if g.Exists(folder + "/.git") {
-		g.discard(folder, &effect.Selection{Ignored: true, Untracked: g.Has("-f --force")})
+		among := &effect.Selection{Ignored: true, Untracked: g.Has("-f --force")}
+		among.Repositories = g.subcommand == "worktree" // Git keeps a submodule's history.
+		g.discard(folder, among)
 	}
 }
 
 // discardUntracked is for git clean.
 func (g *gitCommand) discardUntracked() {
 	among := &effect.Selection{Untracked: !g.Has("-X"), Ignored: g.Has("-X -x")}
+	among.Repositories = len(g.Values("-f")) > 1
 	names := g.Operands
 	if len(names) == 0 {
 		names = []string{"."}

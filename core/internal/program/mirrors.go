@@ -41,6 +41,9 @@ func rsync(c command) {
 		case c.Kind(source) != disk.File: // Without a slash, the folder itself is copied.
 			mirrorInto(c.Process, paths.Child(target, path.Base(source)))
 		}
+		if !isRemote && c.Kind(source) == disk.Folder && !c.Has("--ignore-existing -b --backup") {
+			c.copyOver(source, target)
+		}
 		if c.Has("--remove-source-files") && !isRemote {
 			c.Affect(source, effect.Effect{Kind: effect.Move, Recursive: true})
 		}

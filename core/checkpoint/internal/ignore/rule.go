@@ -44,7 +44,8 @@ func (m matcher) path(pattern, path string) bool {
 		case m.name(glob, name) && (pathRest == "") == (glob == pattern):
 			pattern, path = patternRest, pathRest
 		default:
-			if _, retryPath, _ = strings.Cut(retryPath, "/"); retryPath == "" {
+			_, retryPath, _ = strings.Cut(retryPath, "/")
+			if retryPath == "" {
 				return false
 			}
 			pattern, path = retryPattern, retryPath
@@ -116,7 +117,8 @@ func (m matcher) set(glob string, c byte) (matches bool, rest string) {
 		if glob[0] == ']' && !first {
 			return matches != negated, glob[1:]
 		}
-		if class, after, closed := strings.Cut(glob, "]"); closed && len(class) > 2 && class[:2] == "[:" && class[len(class)-1] == ':' {
+		class, after, closed := strings.Cut(glob, "]")
+		if closed && len(class) > 2 && class[:2] == "[:" && class[len(class)-1] == ':' {
 			ranges := rangesOf(class[2 : len(class)-1])
 			if ranges == "" {
 				break
@@ -140,8 +142,9 @@ func (m matcher) set(glob string, c byte) (matches bool, rest string) {
 // rangesOf spells a named class as pairs of a lowest and a highest byte.
 func rangesOf(class string) string {
 	for _, c := range [...]struct{ name, ranges string }{
-		{"alnum", "09AZaz"}, {"alpha", "AZaz"}, {"blank", "\t\t  "}, {"cntrl", "\x00\x1f\x7f\x7f"}, {"digit", "09"}, {"graph", "!~"},
-		{"lower", "az"}, {"print", " ~"}, {"punct", "!/:@[`{~"}, {"space", "\t\n\r\r  "}, {"upper", "AZ"}, {"xdigit", "09AFaf"},
+		{"alnum", "09AZaz"}, {"alpha", "AZaz"}, {"blank", "\t\t  "}, {"cntrl", "\x00\x1f\x7f\x7f"},
+		{"digit", "09"}, {"graph", "!~"}, {"lower", "az"}, {"print", " ~"}, {"punct", "!/:@[`{~"},
+		{"space", "\t\n\r\r  "}, {"upper", "AZ"}, {"xdigit", "09AFaf"},
 	} {
 		if c.name == class {
 			return c.ranges
