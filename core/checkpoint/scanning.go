@@ -83,7 +83,7 @@ func (s *Session) scan(p pace) (*scan.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !s.tree.Shared {
+	if !s.tree.Shared && p.interrupted == nil { // A scan that gives way cannot stand for a call's.
 		s.state.ScanStarted = started.UnixNano()
 	}
 	s.state.Entries, s.state.Kinds, s.state.Ceiling = int64(s.tree.Entries), s.tree.Kinds, config.BulkLimit
