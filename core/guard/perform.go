@@ -11,6 +11,16 @@ import (
 	"safety-net/core/support/word"
 )
 
+// traceShell traces a command in the shell that the agent would start. Those listed start
+// the user's own. The others start bash whatever SHELL says, or are not known not to.
+func traceShell(p trace.Process, agent, code string) {
+	if agent == "" || word.In(agent, "claude-code codex cursor opencode") {
+		program.UsersShell(p, code)
+	} else {
+		p.Shell(code)
+	}
+}
+
 // perform traces a call's scripts and file operations.
 func perform(p trace.Process, c call.Call) {
 	for _, script := range c.Scripts {
@@ -18,7 +28,7 @@ func perform(p trace.Process, c call.Call) {
 		p = p.WrittenAs(code)
 		switch script.Dialect {
 		case call.Shell:
-			p.Shell(code)
+			traceShell(p, c.Agent, code)
 		case call.PowerShell:
 			program.PowerShell(p, code)
 		case call.Cmd:

@@ -19,6 +19,11 @@ var shells = []model{
 	{shellNames, "", leading, startShell},
 }
 
+// UsersShell traces code in the shell that SHELL names, if that is zsh, and otherwise in bash.
+func UsersShell(p trace.Process, code string) {
+	shell.Options{Zsh: effect.ProgramName(p.Getenv("SHELL")) == "zsh"}.Trace(p, code)
+}
+
 func startShell(c command) {
 	// Shells also take options that start with "+", and those switch nothing on.
 	args := make([]string, len(c.Args))
@@ -39,6 +44,7 @@ func startShell(c command) {
 	options := shell.Options{
 		ExitOnError:  c.Has("-e") || slices.Contains(c.Values("-o"), "errexit"),
 		ShowCommands: c.Has("-x"),
+		Zsh:          c.Name == "zsh",
 	}
 	switch {
 	case c.Has("-c"):
@@ -48,7 +54,8 @@ func startShell(c command) {
 			opaque(c.Invocation)
 		}
 	case c.HasInput():
-		shellFromInput(c.Process, append([]string{c.Name}, c.Operands...)...)
+		args := append([]string{c.Name}, c.Operands...)
+		codeFromInput(c.Process, func(p trace.Process, code string) { options.Trace(p, code, args...) })
 	}
 }
 

@@ -15,6 +15,9 @@ type GlobOptions struct {
 	AnyCase  bool
 	// Recursive makes "**" cross any number of folders.
 	Recursive bool
+	// RecursiveNearby is Recursive for "**/", where that is the shell's default and so in
+	// everyday use. In a huge tree it finds the files nearest the top, and passes no limit.
+	RecursiveNearby bool
 	// MayBeRecursive makes "**" match no folder as well as one, where it is not known
 	// which it does. That finds the likeliest victims without walking the whole tree.
 	MayBeRecursive bool
@@ -43,6 +46,8 @@ func (p Process) GlobWith(glob string, options GlobOptions) []string {
 			switch {
 			case part == "**" && options.Recursive:
 				next = p.descend(next, prefix, last, options)
+			case part == "**" && !last && options.RecursiveNearby:
+				next = append(next, p.foldersNearby(prefix, options)...)
 			case part == "**" && !last && options.MayBeRecursive:
 				next = p.matchNames(append(next, prefix), prefix, part, last, options)
 			case IsPattern(part):
@@ -56,6 +61,9 @@ func (p Process) GlobWith(glob string, options GlobOptions) []string {
 		found, matched = next, matched || IsPattern(part)
 	}
 	found = slices.DeleteFunc(found, func(name string) bool { return name == "" }) // "**/" has matched no folder.
+	if options.RecursiveNearby {
+		slices.Sort(found)
+	}
 	// A command on many files is honest work, unless the call is about to be refused anyway.
 	if p.t.listed < maxListed*2/3 {
 		p.Grant(WorkPerItem * len(found))
@@ -110,6 +118,21 @@ func (p Process) descend(found []string, prefix string, last bool, options GlobO
 		}
 	}
 	return found
+}
+
+// foldersNearby lists prefix and the folders below it, level by level. Past the first
+// level it stops once it has found many.
+func (p Process) foldersNearby(prefix string, options GlobOptions) []string {
+	const enough = 300
+	folders := []string{prefix}
+	for i := 0; i < len(folders) && len(folders) < enough; i++ {
+		for _, item := range p.items(folders[i] + ".") {
+			if item.Kind == disk.Folder && !options.hides(item) {
+				folders = append(folders, folders[i]+item.Name+"/")
+			}
+		}
+	}
+	return folders
 }
 
 // Below stands for the files, at any depth in folder, whose names fit a pattern.

@@ -38,6 +38,10 @@ func (x *expander) withElement(name string, items []string, index syntax.ArithmE
 		if at < 0 {
 			x.set(keysPrefix+name, trace.List(append(slices.Clip(keys), key)))
 		}
+	} else if x.hasZshArrays() {
+		if place, known := x.zshPlace(x.key(index), len(items)); known {
+			at = place - 1
+		}
 	} else if number, known := x.number(index); known {
 		at = number
 	}

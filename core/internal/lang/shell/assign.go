@@ -41,9 +41,21 @@ func (x *expander) assignment(a *syntax.Assign) {
 		items = []string{x.assignedText(a.Value)}
 	}
 	x.set(name, trace.List(items))
+	if a.Index == nil && !a.Append || a.Array != nil {
+		x.markArray(name, a.Array != nil)
+	}
 	x.echoTrace(items)
 	if x.option(x.st, "allexport") {
 		x.export(name)
+	}
+}
+
+// markArray notes whether a variable is an array, which matters to zsh alone.
+func (x *expander) markArray(name string, isArray bool) {
+	if x.zsh && isArray {
+		x.set(arrayPrefix+name, emptyList)
+	} else if x.zsh {
+		x.st = x.st.bind(arrayPrefix+name, nil)
 	}
 }
 
@@ -117,6 +129,7 @@ func (x *expander) declare(d *declaration, name string, assign func()) {
 	}
 	if _, already := x.keysOf(name); d.has("A") && !already {
 		x.set(keysPrefix+name, emptyList)
+		x.markArray(name, true)
 	}
 	isReference := d.has("n") && d.command != "export"
 	if isReference {
@@ -138,7 +151,7 @@ func (x *expander) declare(d *declaration, name string, assign func()) {
 }
 
 func (x *expander) makeLocal(name string, emptied bool) {
-	for _, slot := range []string{keysPrefix + name, referencePrefix + name} {
+	for _, slot := range []string{keysPrefix + name, referencePrefix + name, arrayPrefix + name} {
 		x.shadow(x.call.shadowed, slot)
 		x.st = x.st.bind(slot, nil)
 	}

@@ -78,7 +78,7 @@ func generatedScript(t *rapid.T) string {
 	return script.String()
 }
 
-func traced(t *testing.T, h *host.Host, dir, script string) string {
+func traced(t *testing.T, h *host.Host, options shell.Options, dir, script string) string {
 	var shown strings.Builder
 	config := trace.Config{Host: h, Disk: disk.New(h), Shell: shell.Trace, Program: func(inv *trace.Invocation) {
 		if inv.Name != "show" {
@@ -90,7 +90,7 @@ func traced(t *testing.T, h *host.Host, dir, script string) string {
 		}
 		shown.WriteString("\n")
 	}}
-	if result := trace.Run(config, dir, func(p trace.Process) { p.Shell(script) }); result.Err != nil {
+	if result := trace.Run(config, dir, func(p trace.Process) { options.Trace(p, script) }); result.Err != nil {
 		t.Fatal(result.Err)
 	}
 	return shown.String()
@@ -101,6 +101,13 @@ func TestExpansionAgreesWithBash(t *testing.T) {
 	if number, _ := strconv.Atoi(strings.TrimSpace(string(version))); number < 52 || runtime.GOOS == "windows" {
 		t.Skip("needs bash 5.2 or later")
 	}
+	compareWith(t, exec.Command("bash"), shell.Options{}, prelude, generatedScript, 3000)
+}
+
+// compareWith runs generated scripts in a real shell, and checks that the trace shows the same.
+func compareWith(
+	t *testing.T, sh *exec.Cmd, options shell.Options, prelude string, generate func(*rapid.T) string, count int,
+) {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
@@ -116,20 +123,19 @@ func TestExpansionAgreesWithBash(t *testing.T) {
 	const separator = "=====\n"
 	var scripts []string
 	all := "show() { local x; for x; do printf '<%s>' \"$x\"; done; echo; }\n"
-	for seed := range 3000 {
-		scripts = append(scripts, rapid.Custom(generatedScript).Example(seed))
+	for seed := range count {
+		scripts = append(scripts, rapid.Custom(generate).Example(seed))
 		all += "(" + prelude + scripts[seed] + ")\nprintf '" + separator + "'\n"
 	}
-	bash := exec.Command("bash")
-	bash.Dir, bash.Env, bash.Stdin = dir, h.Env, strings.NewReader(all)
-	output, err := bash.Output()
+	sh.Dir, sh.Env, sh.Stdin = dir, h.Env, strings.NewReader(all)
+	output, err := sh.Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	failures := 0
 	for i, want := range strings.Split(string(output), separator)[:len(scripts)] {
-		if got := traced(t, h, dir, prelude+scripts[i]); got != want {
-			t.Errorf("%sbash:\n%strace:\n%s", scripts[i], want, got)
+		if got := traced(t, h, options, dir, prelude+scripts[i]); got != want {
+			t.Errorf("%sshell:\n%strace:\n%s", scripts[i], want, got)
 			if failures++; failures == 10 {
 				t.FailNow()
 			}

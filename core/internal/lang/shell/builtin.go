@@ -41,10 +41,14 @@ func (x *expander) builtin(command []string) (flow, bool) {
 		return x.declareCommand(name, args), true
 	case "set":
 		x.setCommand(args)
-	case "shopt", "setopt":
+	case "setopt", "unsetopt":
+		for _, setting := range args {
+			x.setZshOption(setting, name == "setopt")
+		}
+	case "shopt":
 		parsed := option.Parse(args, "", 0)
 		for _, setting := range parsed.Operands {
-			if parsed.Has("-s -u") || name == "setopt" {
+			if parsed.Has("-s -u") {
 				x.setOption(setting, !parsed.Has("-u"))
 			}
 		}
@@ -80,6 +84,9 @@ func (x *expander) builtin(command []string) (flow, bool) {
 		text := x.process().Capture(func(p trace.Process) { p.Run(append([]string{name}, args[2:]...)...) })
 		x.set(args[1], trace.Scalar(text))
 	default:
+		if x.zsh {
+			return x.zshBuiltin(name, args)
+		}
 		return flow{}, false
 	}
 	return succeeded(x.st), true

@@ -33,6 +33,9 @@ func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
 		x.leave(flow{failed: x.st})
 		return flow{}
 	}
+	if x.zsh && len(args[0]) > 1 { // There =rm is the program rm, with its folder.
+		args[0] = strings.TrimPrefix(args[0], "=")
+	}
 	x.echoTrace(args)
 	x.startCommand()
 	end := x.dispatch(args)

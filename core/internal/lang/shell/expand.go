@@ -30,8 +30,11 @@ const (
 	quoted   pieceKind = iota
 	bare               // written without quotes: may be a pattern
 	expanded           // the unquoted result of an expansion: also split
+	whole              // the unquoted result of an expansion in zsh: as if quoted, unless it is empty
 	boundary           // between the elements of "$@"
 )
+
+func (p piece) isLiteral() bool { return p.kind == quoted || p.kind == whole }
 
 // tildes says where in a word "~" means the home folder.
 type tildes uint8
@@ -48,9 +51,13 @@ func (x *expander) fields(words ...*syntax.Word) []string { return x.fieldsWith(
 func (x *expander) fieldsWith(where tildes, words []*syntax.Word) []string {
 	fields := make([]string, 0, len(words))
 	for _, w := range words {
-		if text := w.Lit(); len(w.Parts) == 1 && text != "" && !strings.ContainsAny(text, `\*?[{~`) {
+		if text := w.Lit(); len(w.Parts) == 1 && text != "" && !strings.ContainsAny(text, `\*?[{~(^`) {
 			x.Spend(1)
 			fields = append(fields, text)
+			continue
+		}
+		if pattern, qualifiers, found := cutQualifiers(w); found {
+			fields = append(fields, x.qualifiedFields(pattern, qualifiers, where)...)
 			continue
 		}
 		for _, alternative := range x.braces(w) {
@@ -108,7 +115,7 @@ func (x *expander) joined(pieces []piece, asPattern bool) string {
 		switch {
 		case p.kind == boundary:
 			text.WriteByte(' ')
-		case p.kind == quoted && asPattern:
+		case p.isLiteral() && asPattern:
 			text.WriteString(pattern.QuoteMeta(p.text, pattern.ExtendedOperators))
 		default:
 			text.WriteString(p.text)
@@ -124,6 +131,9 @@ func (x *expander) pieces(w *syntax.Word, where tildes) []piece {
 	defer x.Descend().End()
 	x.Grant(trace.WorkPerCommand - 1)
 	parts := mergeLiterals(w.Parts)
+	if x.zsh {
+		parts = withShortModifiers(parts)
+	}
 	var pieces []piece
 	for i, part := range parts {
 		if literal, ok := part.(*syntax.Lit); ok {
@@ -251,7 +261,11 @@ func (x *expander) part(pieces []piece, part syntax.WordPart, inQuotes bool) []p
 		if len(part.Parts) == 0 {
 			return append(pieces, piece{"", quoted})
 		}
-		for _, inner := range part.Parts {
+		parts := part.Parts
+		if x.zsh {
+			parts = withShortModifiers(parts)
+		}
+		for _, inner := range parts {
 			pieces = x.part(pieces, inner, true)
 		}
 		return pieces

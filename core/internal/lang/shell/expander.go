@@ -8,10 +8,11 @@ type expander struct {
 	st   *state // changes as words assign and as values are chosen
 	ways *trace.Ways
 
-	mayFail    bool     // a substitution can fail
-	aborted    bool     // an expansion certainly ends the shell
-	testing    bool     // the words are those of a test
-	afterwards []func() // the readers of >(…), which run once the command has written
+	mayFail         bool     // a substitution can fail
+	aborted         bool     // an expansion certainly ends the shell
+	testing         bool     // the words are those of a test
+	matchesDotFiles bool     // the word has zsh's qualifier D
+	afterwards      []func() // the readers of >(…), which run once the command has written
 }
 
 // eachWay runs f once for each combination of the values that it reads.

@@ -25,7 +25,10 @@ type frame struct {
 func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
 	names := namesOf(declaration.Name, declaration.Names)
 	if len(names) == 0 { // In zsh, a function that has no name runs at once.
-		return sh.statement(declaration.Body, st)
+		return sh.eachWay(st, func(x *expander) flow {
+			args := x.fields(declaration.Args...)
+			return x.inFrame(x.st, args, func(sh shell, st *state) flow { return sh.statement(declaration.Body, st) })
+		})
 	}
 	index := trace.Scalar(strconv.Itoa(len(sh.session.functions)))
 	defined := function{body: declaration.Body, source: sh.source, script: sh.File, text: sh.textOf(declaration)}

@@ -72,9 +72,10 @@ func (x *expander) setByShell(name string) value {
 // parameter adds the pieces of $x or ${…}. Spread is "@" or "*" when all of an
 // array is meant.
 func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKind) []piece {
-	if exp.Param == nil || exp.Flags != nil || len(exp.Modifiers) > 0 || exp.IsSet {
-		x.scanOperands(exp)
-		return append(pieces, piece{word.Output, kind})
+	onlyZshHasIt := exp.Param == nil || exp.Flags != nil || len(exp.Modifiers) > 0 || exp.IsSet
+	// Bash's own forms show that the code was parsed as bash.
+	if onlyZshHasIt || x.hasZshArrays() && !exp.Excl {
+		return x.zshParameter(pieces, exp, kind)
 	}
 	name := exp.Param.Value
 	v, spread := x.subscript(x.variable(name), exp)
@@ -89,18 +90,9 @@ func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKin
 			v = x.variable(v.Text())
 		}
 	}
-	if exp.Exp != nil && exp.Exp.Op <= syntax.AssignUnsetOrNull {
-		var replaced bool
-		v, replaced = x.conditional(name, v, exp.Exp)
-		if replaced {
-			return x.operand(pieces, exp.Exp.Word, kind)
-		}
-	} else if v.Presence == trace.Absent && !x.testing && x.option(x.st, "nounset") {
-		// The shell would have stopped if it were not set. A test still gets the
-		// variable as it is, so that the branch which needs it counts as unlikely.
-		v = trace.Scalar(word.Given)
-	} else if v.Presence == trace.Unset && spread == "" && x.option(x.st, "nounset") {
-		x.aborted = true
+	v, replaced := x.checked(name, v, exp, spread != "")
+	if replaced {
+		return x.operand(pieces, exp.Exp.Word, kind)
 	}
 	items := []string{v.Text()}
 	if spread != "" && v.Presence != trace.Absent {
@@ -120,14 +112,20 @@ func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKin
 	return pieces
 }
 
-// scanOperands traces the commands inside one of zsh's expansions, whose value is not worked out.
-func (x *expander) scanOperands(exp *syntax.ParamExp) {
-	if exp.NestedParam != nil {
-		x.part(nil, exp.NestedParam, true)
+// checked applies what depends on whether a variable is set: the operators of
+// [expander.conditional], and "set -u". It reports whether the operand is the result.
+func (x *expander) checked(name string, v value, exp *syntax.ParamExp, isArray bool) (value, bool) {
+	switch {
+	case exp.Exp != nil && exp.Exp.Op <= syntax.AssignUnsetOrNull:
+		return x.conditional(name, v, exp.Exp)
+	case v.Presence == trace.Absent && !x.testing && x.option(x.st, "nounset"):
+		// The shell would have stopped if it were not set. A test still gets the
+		// variable as it is, so that the branch which needs it counts as unlikely.
+		return trace.Scalar(word.Given), false
+	case v.Presence == trace.Unset && !isArray && x.option(x.st, "nounset"):
+		x.aborted = true
 	}
-	if exp.Exp != nil {
-		x.text(exp.Exp.Word)
-	}
+	return v, false
 }
 
 // conditional handles ${x:-w} and its kind. It reports whether w is the result.

@@ -15,7 +15,7 @@ func (sh shell) eval(code string, st *state) flow {
 		panic(trace.ErrTooLarge)
 	}
 	sh.Spend(len(code) / 16)
-	list, source, err := sh.session.parse(code)
+	list, source, err := sh.session.parse(code, sh.zsh)
 	sh.source = source
 	if err == nil {
 		return sh.statements(list, st)
@@ -35,9 +35,14 @@ func (sh shell) eval(code string, st *state) flow {
 	return either(st)
 }
 
-// parse reads code as bash, or else as another shell that accepts it. After an
-// error it returns the statements that bash would have run first.
-func (s *session) parse(code string) (list []*syntax.Stmt, source string, err error) {
+// parse reads code as the shell that runs it, or else as another that accepts it. After
+// an error it returns the statements that bash would have run first.
+func (s *session) parse(code string, isZsh bool) (list []*syntax.Stmt, source string, err error) {
+	if isZsh {
+		if list, err := parseAsZsh(code); err == nil {
+			return list, code, nil
+		}
+	}
 	list, err = parseWith(s.bash(), code)
 	if err == nil {
 		return list, code, nil
@@ -52,10 +57,14 @@ func (s *session) parse(code string) (list []*syntax.Stmt, source string, err er
 			return repaired, spaced, nil
 		}
 	}
-	if zsh, err := parseWith(syntax.NewParser(syntax.Variant(syntax.LangZsh)), code); err == nil {
+	if zsh, err := parseAsZsh(code); err == nil {
 		return zsh, code, nil
 	}
 	return list, code, err
+}
+
+func parseAsZsh(code string) ([]*syntax.Stmt, error) {
+	return parseWith(syntax.NewParser(syntax.Variant(syntax.LangZsh)), code)
 }
 
 // bash is made only for a call that has shell code, and then kept: each line of

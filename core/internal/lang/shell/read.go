@@ -78,8 +78,10 @@ func (x *expander) readCommand(name string, args []string) flow {
 func (x *expander) assignLine(parsed option.Args, line string) {
 	separators := x.separators()
 	isSeparator := func(r rune) bool { return strings.ContainsRune(separators, r) }
-	if parsed.Has("-a") {
-		x.set(parsed.Value("-a"), trace.List(strings.FieldsFunc(line, isSeparator)))
+	if parsed.Has("-a -A") {
+		name := cmp.Or(parsed.Value("-a"), parsed.Operand(0), "reply")
+		x.set(name, trace.List(strings.FieldsFunc(line, isSeparator)))
+		x.markArray(name, true)
 		return
 	}
 	names := parsed.Operands

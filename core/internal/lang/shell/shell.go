@@ -13,6 +13,8 @@
 // two are joined, which leaves d with two values. The last command is then expanded
 // twice, and the model of rm sees each path in turn.
 //
+// Where the shell is zsh, the two files of that name take over for what differs.
+//
 // The parser is mvdan.cc/sh. Its expander is not used for whole words, because it
 // knows nothing of holes.
 package shell
@@ -33,6 +35,7 @@ type shell struct {
 	call    *frame // the function or sourced file being run
 	loop    *loop
 
+	zsh         bool
 	inCondition bool // a failure here does not end a shell that has "set -e"
 	forked      bool // in a pipeline or in the background
 	// willDropErrors is set by 2>/dev/null. It takes effect once the command has
@@ -54,6 +57,7 @@ func Trace(p trace.Process, code string, args ...string) { Options{}.Trace(p, co
 type Options struct {
 	ExitOnError  bool // -e
 	ShowCommands bool // -x
+	Zsh          bool
 }
 
 // Trace is the package's [Trace] for a shell with these options.
@@ -71,7 +75,7 @@ func (o Options) Trace(p trace.Process, code string, args ...string) {
 	if o.ShowCommands {
 		st = st.assign(optionPrefix+"xtrace", trace.Scalar(""))
 	}
-	sh := shell{Process: p, session: trace.Memory[session](p)}
+	sh := shell{Process: p, session: trace.Memory[session](p), zsh: o.Zsh}
 	sh.subshell(st, func(sh shell, st *state) flow { return sh.eval(code, st) })
 }
 

@@ -52,7 +52,7 @@ func (x *expander) split(pieces []piece, fields []string) []string {
 func (x *expander) appendField(fields []string, field []piece) []string {
 	x.Spend(1)
 	for _, p := range field {
-		if p.kind == quoted || !strings.ContainsAny(p.text, "*?[(") || x.option(x.st, "noglob") {
+		if p.isLiteral() || !strings.ContainsAny(p.text, "*?[(^") || x.option(x.st, "noglob") {
 			continue
 		}
 		if matches, isPattern := x.glob(x.joined(field, true)); isPattern {
@@ -67,13 +67,17 @@ func (x *expander) appendField(fields []string, field []piece) []string {
 }
 
 func (x *expander) glob(glob string) (matches []string, isPattern bool) {
+	if x.zsh {
+		glob = x.inBashNotation(glob)
+	}
 	if !trace.IsPattern(glob) {
 		return nil, false
 	}
 	return x.process().GlobWith(glob, trace.GlobOptions{
-		DotFiles:  x.option(x.st, "dotglob") || x.setting("GLOBIGNORE").Presence == trace.Set,
-		AnyCase:   x.option(x.st, "nocaseglob"),
-		Recursive: x.option(x.st, "globstar"),
+		DotFiles:        x.matchesDotFiles || x.option(x.st, "dotglob") || x.setting("GLOBIGNORE").Presence == trace.Set,
+		AnyCase:         x.option(x.st, "nocaseglob"),
+		Recursive:       x.option(x.st, "globstar"),
+		RecursiveNearby: x.zsh,
 		// The agent's own shell may be zsh, while a stored script names its shell.
 		MayBeRecursive: x.File == "",
 	}), true

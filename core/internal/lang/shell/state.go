@@ -18,6 +18,7 @@ const (
 	functionPrefix  = "()"
 	aliasPrefix     = "="
 	keysPrefix      = "[" // the keys of an associative array
+	arrayPrefix     = "#" // set for an array in zsh, where one of a single item is not a scalar
 	referencePrefix = "&" // the target of `declare -n`
 )
 

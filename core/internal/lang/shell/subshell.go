@@ -71,8 +71,13 @@ func (sh shell) pipeline(links []link, st *state) flow {
 		}
 	}
 	var end flow
+	last := links[len(links)-1].stmt
 	for _, sh.Stdin = range inputs {
-		end = end.or(sh.inSubshell(st, links[len(links)-1].stmt))
+		if sh.zsh { // It runs the last stage itself, so `… | read x` sets x.
+			end = end.or(sh.statement(last, st))
+		} else {
+			end = end.or(sh.inSubshell(st, last))
+		}
 	}
 	// With pipefail any stage can fail the whole, so the outcome stays open.
 	if end.any() == nil {

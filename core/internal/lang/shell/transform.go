@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,7 +23,7 @@ func (x *expander) transform(items []string, exp *syntax.ParamExp, spread bool) 
 	case exp.Length:
 		return []string{strconv.Itoa(utf8.RuneCountInString(items[0]))}
 	case exp.Slice != nil && spread:
-		if exp.Index == nil { // ${@:1} starts at the first argument
+		if exp.Param != nil && word.In(exp.Param.Value, "@ *") { // ${@:1} starts at the first argument
 			items = append([]string{x.variable("0").Text()}, items...)
 		}
 		if from, to, ok := x.bounds(exp.Slice, len(items)); ok {
@@ -183,14 +182,8 @@ func (x *expander) modified(text string, slice *syntax.Slice) (string, bool) {
 		case operand == nil:
 		case letter == nil || !word.In(letter.Lit(), "a A h t") || x.st.get(letter.Lit()) != nil:
 			return "", false
-		case word.StartsUnknown(text):
-			text = x.DerivedFrom(text)
-		case letter.Lit() == "h":
-			text = path.Dir(text)
-		case letter.Lit() == "t":
-			text = path.Base(text)
 		default:
-			text = x.process().Resolve(text)
+			text = x.modify(text, letter.Lit())
 		}
 	}
 	return text, slice.Offset != nil
