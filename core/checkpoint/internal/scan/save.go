@@ -102,7 +102,7 @@ func (b *builder) isPast(canWait bool) bool {
 
 func (b *builder) save(j *job) error {
 	if b.isLate(j) {
-		j.slot.leaveOut(object.Pending, j.now)
+		j.slot.leaveOut(object.Pending, j.source.Path, j.now)
 		return nil
 	}
 	id, err := Save(b.Objects, j.now.Kind, j.source)
@@ -111,21 +111,21 @@ func (b *builder) save(j *job) error {
 		j.slot.ID = id
 		b.savedFiles.Add(1)
 		b.savedBytes.Add(j.now.size)
-		if j.old.Kind.Skipped() && j.old.ID == j.now.unsaved().ID() {
+		if j.old.Kind.Skipped() && j.old.ID == j.now.unsaved(j.source.Path).ID() {
 			return b.Objects.SavedLater(j.old.ID, id)
 		}
 	case errors.Is(err, object.ErrUnreadable):
-		j.slot.leaveOut(object.Unreadable, j.now)
+		j.slot.leaveOut(object.Unreadable, j.source.Path, j.now)
 		// A change of owner or mode changes the stamp. Other trouble may pass by itself.
 		if !errors.Is(err, fs.ErrPermission) || b.Host.Windows {
 			j.slot.stamp = 0
 		}
 	case errors.Is(err, object.ErrNoSpace):
-		j.slot.leaveOut(object.NoSpace, j.now)
+		j.slot.leaveOut(object.NoSpace, j.source.Path, j.now)
 	case errors.Is(err, object.ErrFull) && j.source.OnlyClone:
 		j.slot.leaveOutAsTooLarge(j.source.Path, j.now)
 	case errors.Is(err, object.ErrFull) && (b.Filling || j.isBulk()):
-		j.slot.leaveOut(object.NoRoom, j.now)
+		j.slot.leaveOut(object.NoRoom, j.source.Path, j.now)
 	default:
 		return err
 	}

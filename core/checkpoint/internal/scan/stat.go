@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"encoding/binary"
 	"time"
 
 	"safety-net/core/checkpoint/internal/object"
@@ -15,8 +16,11 @@ type status struct {
 	stamp        stamp
 }
 
-func (s status) unsaved() object.Unsaved {
-	return object.Unsaved{Size: s.size, Modified: s.modified, Check: uint64(s.stamp) >> 16}
+// unsaved takes in the path, since on Windows files of one size and time have the same stamp.
+func (s status) unsaved(path string) object.Unsaved {
+	digest := object.Sum([]byte(path))
+	check := mix(uint64(s.stamp), binary.LittleEndian.Uint64(digest[:]))
+	return object.Unsaved{Size: s.size, Modified: s.modified, Check: check >> 16}
 }
 
 // stamp is a digest of a file's times, size, inode and mode. No file has the

@@ -150,9 +150,9 @@ func (s *slot) skip(why object.Kind, until stamp) {
 }
 
 // leaveOut is [slot.skip] for a file whose loss must be seen.
-func (s *slot) leaveOut(why object.Kind, now status) {
+func (s *slot) leaveOut(why object.Kind, path string, now status) {
 	s.skip(why, now.stamp)
-	s.Mode, s.ID = now.Mode, now.unsaved().ID()
+	s.Mode, s.ID = now.Mode, now.unsaved(path).ID()
 }
 
 func (s *slot) leaveOutAsTooLarge(path string, now status) {
