@@ -7,9 +7,9 @@ package regenerable
 import (
 	"strings"
 
-	"safety-net/core/checkpoint/internal/ignore"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/ignore"
 )
 
 // Folder is a folder in a work tree, with what the folders above it say about it.

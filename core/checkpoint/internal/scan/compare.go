@@ -3,8 +3,8 @@ package scan
 import (
 	"sync/atomic"
 
-	"safety-net/core/checkpoint/internal/ignore"
 	"safety-net/core/checkpoint/internal/object"
+	"safety-net/core/internal/ignore"
 	"safety-net/core/support/background"
 )
 

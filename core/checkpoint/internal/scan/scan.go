@@ -16,11 +16,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"safety-net/core/checkpoint/internal/ignore"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/regenerable"
 	"safety-net/core/host"
 	"safety-net/core/host/place"
+	"safety-net/core/internal/ignore"
 )
 
 // Config says what to scan.

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"safety-net/core/checkpoint/internal/ignore"
 	"safety-net/core/host"
+	"safety-net/core/internal/ignore"
 )
 
 // repository is also its user's home.
