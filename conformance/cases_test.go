@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/conformance/internal/scratch"
+	"safety-net/core/redact/redacttest"
 )
 
 // labelledStep is a case, or one step of the history before it. testdata/cases/README.md has the format.
@@ -90,7 +92,8 @@ func (w *workspace) send(event string, s labelledStep, fields map[string]any) gj
 	return gjson.GetBytes(output, "hookSpecificOutput")
 }
 
-// play takes one step, and returns the hook's answer before the call.
+// play takes one step, and returns the hook's answer before the call, or for a case
+// that gives an output, after it.
 func (w *workspace) play(s labelledStep) (answer gjson.Result) {
 	switch {
 	case s.User != "":
@@ -103,6 +106,10 @@ func (w *workspace) play(s labelledStep) (answer gjson.Result) {
 	}
 	w.calls++
 	call := map[string]any{"tool_name": cmp.Or(s.Tool, "Bash"), "tool_input": s.Input, "tool_use_id": strconv.Itoa(w.calls)}
+	if s.Want != "" && s.Output != "" {
+		call["tool_response"] = map[string]any{"stdout": s.Output, "stderr": ""}
+		return w.send("PostToolUse", s, call)
+	}
 	answer = w.send("PreToolUse", s, call)
 	if decisionIn(answer) == "deny" || s.Declined || s.Want != "" {
 		return answer
@@ -118,6 +125,9 @@ func (w *workspace) play(s labelledStep) (answer gjson.Result) {
 }
 
 func decisionIn(answer gjson.Result) string {
+	if answer.Get("updatedToolOutput").Exists() {
+		return "mask"
+	}
 	return cmp.Or(answer.Get("permissionDecision").Str, "allow")
 }
 
@@ -137,7 +147,9 @@ func TestCasesWithAHistory(t *testing.T) {
 				t.Parallel()
 				w := newWorkspace(t)
 				var c labelledStep
-				w.Must(json.Unmarshal([]byte(strings.NewReplacer("{{home}}", w.Dir, "{{project}}", w.Project).Replace(line)), &c))
+				secret := redacttest.Random(rand.New(rand.NewPCG(1, 2)), 'a', 36)
+				fill := strings.NewReplacer("{{home}}", w.Dir, "{{project}}", w.Project, "{{secret}}", secret)
+				w.Must(json.Unmarshal([]byte(fill.Replace(line)), &c))
 				w.mode = cmp.Or(c.Mode, w.mode)
 				w.add(c.Files)
 				for _, step := range c.History {
@@ -146,6 +158,9 @@ func TestCasesWithAHistory(t *testing.T) {
 				answer := w.play(c)
 				if got := decisionIn(answer); got != c.Want && (c.Want != "stop" || got == "allow") {
 					t.Errorf("%s\ngot %s: %s", line, got, answer.Get("permissionDecisionReason").Str)
+				}
+				if strings.Contains(answer.Raw+w.Run(builtFolder+"/safety-net", "logs", "--all", "--json"), secret[8:28]) {
+					t.Errorf("%s\nthe secret is in the answer or the log", line)
 				}
 			})
 		}

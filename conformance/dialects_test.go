@@ -37,7 +37,7 @@ func TestParticularTools(t *testing.T) {
 		{"copilot-cli", `{"cwd":"$APP","toolName":"str_replace_editor","toolArgs":{"command":"insert","path":".git/config"}}`, rule.Deny},
 		{"copilot-cli", `{"cwd":"$APP","toolName":"bash","toolArgs":"{\"command\":\"touch x\"}"}`, rule.Allow},
 		{"copilot-cli", `{"cwd":"$APP","toolName":"bash","toolArgs":"{\"command\":\"git reset --hard\"}"}`, rule.Deny},
-		{"copilot-cli", `{"cwd":"$APP","toolName":"rg","toolArgs":{"pattern":"x","paths":["src",".env"]}}`, rule.Deny},
+		{"copilot-cli", `{"cwd":"$APP","toolName":"rg","toolArgs":{"pattern":"TOKEN","paths":["src",".env"]}}`, rule.Deny},
 		{"copilot-cli", `{"cwd":"$APP","toolName":"write_bash","toolArgs":{"input":"git reset --hard\n"}}`, rule.Deny},
 		{"cursor", cursor + `"tool_name":"Shell","tool_input":{"command":"rm -rf lib","working_directory":"/home/user/work/other"}}`, rule.Allow},
 		{"cursor", cursor + `"tool_name":"Shell","tool_input":{"command":"pwd","working_directory":"/home/user/Documents"}}`, rule.Allow},

@@ -37,7 +37,7 @@ var tools = []toolcall.Tool{
 	{Names: "Edit", Action: call.Edit, Path: "file_path", Old: "old_string", New: "new_string"},
 	{Names: "MultiEdit", Action: call.Edit, Path: "file_path", Old: "edits.#.old_string", New: "edits.#.new_string"},
 	{Names: "NotebookEdit", Action: call.Write, Path: "notebook_path", New: "new_source"},
-	{Names: "Grep", Action: call.Search, Path: "path", Glob: "glob"},
+	{Names: "Grep", Action: call.Search, Path: "path", Glob: "glob", ListsByDefault: true},
 	{Names: "Glob", Action: call.List, Path: "path", Glob: "pattern"},
 	{Names: "ExitWorktree", Decode: claudestyle.ExitWorktree},
 	// A subagent's own calls reach the hook one by one.

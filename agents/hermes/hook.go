@@ -52,6 +52,7 @@ var tools = []toolcall.Tool{
 
 func searchFiles(input gjson.Result, c *call.Call) error {
 	file := call.File{Action: call.Search, Path: cmp.Or(input.Get("path").Str, "."), Glob: input.Get("file_glob").Str}
+	file.Query = toolcall.QueryOf(input, false)
 	if input.Get("target").Str == "files" {
 		file.Action, file.Glob = call.List, input.Get("pattern").Str
 	}

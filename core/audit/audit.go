@@ -66,6 +66,11 @@ type Record struct {
 	// Files lists every path of a call that Command alone does not describe.
 	Files []File `json:"files,omitempty"`
 
+	// Masked names the credentials that were hidden in the call's output, and Leaked
+	// those that could not be.
+	Masked []string `json:"masked,omitempty"`
+	Leaked []string `json:"leaked,omitempty"`
+
 	// Line is the record as it was read, with any fields that are not listed here.
 	Line string `json:"-"`
 }

@@ -37,6 +37,10 @@ func decode(line []byte) (r Record, ok bool) {
 			for _, file := range value.Array() {
 				r.Files = append(r.Files, File{file.Get("action").Str, file.Get("path").Str, file.Get("to").Str})
 			}
+		case "masked":
+			r.Masked = namesIn(value)
+		case "leaked":
+			r.Leaked = namesIn(value)
 		case "truncated":
 			r.Truncated = value.Bool()
 		case "configFallback":
@@ -55,6 +59,14 @@ func decode(line []byte) (r Record, ok bool) {
 		r.Time = stamp(when)
 	}
 	return r, ok && err == nil
+}
+
+func namesIn(list gjson.Result) []string {
+	var names []string
+	for _, name := range list.Array() {
+		names = append(names, name.Str)
+	}
+	return names
 }
 
 // text is the string field that has this key in the log, or nil.

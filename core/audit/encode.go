@@ -16,7 +16,7 @@ const (
 	fieldOrder = "ts id v sessionId decision agent level configFallback toolName command segment " +
 		"truncated reason ruleId intent failureStage errorCode cwd " +
 		"format verdict kind project callId fingerprint allowedBy " +
-		"commandFingerprints exceptions liftedRule liftedBy files"
+		"commandFingerprints exceptions liftedRule liftedBy files masked leaked"
 	alwaysWritten = "ts id v sessionId decision agent command segment reason cwd verdict"
 )
 
@@ -35,6 +35,10 @@ func (r *Record) encode() []byte {
 			line = strconv.AppendInt(named, int64(r.Format), 10)
 		case key == "files" && len(r.Files) > 0:
 			line = appendFiles(named, r.Files)
+		case key == "masked" && len(r.Masked) > 0:
+			line = appendNames(named, r.Masked)
+		case key == "leaked" && len(r.Leaked) > 0:
+			line = appendNames(named, r.Leaked)
 		}
 	}
 	line[0] = '{'
@@ -51,6 +55,15 @@ func appendFiles(line []byte, files []File) []byte {
 			line = gjson.AppendJSONString(append(line, `,"to":`...), file.To)
 		}
 		line = append(line, '}')
+		separator = ','
+	}
+	return append(line, ']')
+}
+
+func appendNames(line []byte, names []string) []byte {
+	separator := byte('[')
+	for _, name := range names {
+		line = gjson.AppendJSONString(append(line, separator), name)
 		separator = ','
 	}
 	return append(line, ']')

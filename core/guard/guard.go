@@ -81,6 +81,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 	secrets := d.Policy.Secrets(d.Places)
 	config := program.Config(h, d.Places.Disk)
 	config.Secret, config.Wrapper = secrets.Hidden, d.Policy.IsWrapper
+	config.Secrets = secrets
 	d.Trace = trace.Run(config, dir, func(p trace.Process) { perform(p, c) })
 	d.Failure = d.Trace.Err
 	j := judge.Judge{

@@ -128,6 +128,9 @@ func (d *Decision) Message(notes ...string) string {
 	if e.Kind != effect.Operate {
 		add("Path", e.Path)
 	}
+	if d.Finding.Shows != "" {
+		paragraphs = append(paragraphs, d.Finding.Shows)
+	}
 	if d.stoppedForEmptyValue() {
 		paragraphs = append(paragraphs, "That is the path when the variables in it are empty, and they are not known to be set.")
 	}

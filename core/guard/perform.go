@@ -6,7 +6,9 @@ import (
 
 	"safety-net/core/agent/call"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/program"
+	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -44,19 +46,21 @@ func perform(p trace.Process, c call.Call) {
 		name := p.Host().ExpandHome(strings.TrimPrefix(p.Accept(file.Path), "file://"))
 		step := p.BeginStep(name)
 		step.NoOtherEffects()
-		fileOperation(step, name, file)
+		fileOperation(step, name, file, c.Masks)
 	}
 }
 
-func fileOperation(p trace.Process, name string, file call.File) {
+func fileOperation(p trace.Process, name string, file call.File, masks bool) {
 	switch file.Action {
 	case call.Read:
-		p.Read(name)
+		contents := p.Read(name)
+		if !masks {
+			p.ShowAgent(contents)
+		}
 	case call.List:
 		p.Use(name, patternIn(name, file.Glob))
 	case call.Search:
-		p.ReadTree(name)
-		program.ReadMatching(p, name, word.Literal(file.Glob))
+		search(p, name, file)
 	case call.Write, call.Edit:
 		change := &effect.Change{Old: file.Old, New: file.New, Whole: file.Action == call.Write}
 		p.Affect(name, effect.Effect{Kind: effect.Overwrite, Change: change})
@@ -73,4 +77,22 @@ func patternIn(folder, glob string) string {
 		return glob
 	}
 	return folder + "/" + word.Literal(glob)
+}
+
+// search traces an agent's own search tool. They all run ripgrep or imitate it, with
+// hidden files included. Case is ignored, since some do so unasked.
+func search(p trace.Process, name string, file call.File) {
+	s := program.Search{Walk: secret.Walk{Folders: secret.Quick, SkipsIgnored: true}, Recursive: true}
+	s.Globs, s.GlobsOverride = strings.Fields(word.Literal(file.Glob)), true
+	s.Lines.Patterns = []string{word.Given}
+	if q := file.Query; q != nil {
+		s.NamesOnly = q.NamesOnly
+		s.Lines = filter.Search{
+			Patterns: []string{p.Accept(q.Pattern)}, Syntax: filter.Perl, IgnoreCase: true, Before: q.Before, After: q.After,
+		}
+		if q.Literal {
+			s.Lines.Syntax = filter.Fixed
+		}
+	}
+	s.Trace(p, []string{name})
 }

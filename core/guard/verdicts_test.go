@@ -1,6 +1,8 @@
 package guard_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -8,7 +10,9 @@ import (
 	"testing"
 
 	"safety-net/core/guard"
+	"safety-net/core/guard/explain"
 	"safety-net/core/host/hosttest"
+	"safety-net/core/redact/redacttest"
 )
 
 // TestVerdicts runs the files in testdata/verdicts. Each line is one of:
@@ -40,11 +44,17 @@ func TestVerdicts(t *testing.T) {
 					if first != d.Verdict.String() && first != ruleOf(&d) || d.Failure != nil {
 						t.Errorf("line %s: want %s, got %s %s %v\n\t%s", entry.line, first, d.Verdict, ruleOf(&d), d.Failure, rest)
 					}
+					if told := fmt.Sprint(d.Message(), explain.Of(&d)); strings.Contains(told, madeSecret[8:28]) {
+						t.Errorf("line %s: the secret is in the refusal or the trace", entry.line)
+					}
 				}
 			}
 		})
 	}
 }
+
+// madeSecret takes the place of {{secret}} in the files of verdicts and of cases.
+var madeSecret = redacttest.Random(rand.New(rand.NewPCG(1, 2)), 'a', 36)
 
 func ruleOf(d *guard.Decision) string {
 	if d.Finding == nil {
@@ -66,7 +76,7 @@ func entriesOf(t testing.TB, name string) []entry {
 		t.Fatal(err)
 	}
 	var entries []entry
-	for i, line := range strings.Split(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n") {
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "{{secret}}", madeSecret).Replace(string(data)), "\n") {
 		if more, continues := strings.CutPrefix(line, "|"); continues {
 			entries[len(entries)-1].text += "\n" + strings.TrimPrefix(more, " ")
 		} else if line != "" {

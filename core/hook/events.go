@@ -49,10 +49,12 @@ func (x *exchange) onPrompt(e agent.Event) agent.Reply {
 // onResult hears how a call ended. An agent that also runs Claude Code's entries
 // reports each result twice, with the same id.
 func (x *exchange) onResult(e agent.Event) agent.Reply {
+	// Masking comes first, so that nothing slow or faulty after it lets a credential through.
+	reply := x.maskOutput(e)
 	_ = guard.Ran(x.Host, &e.Call, e.Outcome.Failed) // At worst the user is asked the same again.
-	reply := e.Silence()
-	reply.Notice = guard.UnsavedLosses(x.Host, &e.Call)
-	reply.Note = reply.Notice
+	lost := guard.UnsavedLosses(x.Host, &e.Call)
+	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + lost)
+	reply.Note = strings.TrimSpace(reply.Note + "\n" + lost)
 	return reply
 }
 

@@ -110,7 +110,7 @@ func (r *reader) override(field *Field, id string, state gjson.Result) {
 		if r.secretIDs == nil {
 			r.secretIDs = secret.Patterns()
 		}
-		known = slices.ContainsFunc(r.secretIDs, func(p secret.Pattern) bool { return p.ID == id })
+		known = secret.IsOtherID(id) || slices.ContainsFunc(r.secretIDs, func(p secret.Pattern) bool { return p.ID == id })
 	} else {
 		known = !strings.HasPrefix(id, "secret.") && rule.Find(id) != nil
 	}

@@ -68,7 +68,7 @@ func (s *scanner) offer(value span, name string) {
 		isSecret = isSensitive(name)
 	case s.reach == Likely && len(text) < 6:
 	case name == "auth":
-		isSecret = looksRandom(text) // Docker's settings
+		isSecret = LooksRandom(text) // Docker's settings
 	default:
 		isSecret = s.accepts(text, roleOf(name))
 	}
@@ -102,7 +102,7 @@ func (s *scanner) assignment(name span) {
 	inAddress := strings.IndexByte("?&", ascii.At(s.text, name.from-1)) >= 0
 	switch {
 	case isSessionCookie(text) && !isIdentifier(given), inAddress && (text == "key" || isSignature(text)):
-		if looksRandom(given) {
+		if LooksRandom(given) {
 			s.take(value, text)
 		}
 	case isVariable && len(given) >= 8 && !IsReference(given) && s.isChosenSetting(text, given):
@@ -251,7 +251,7 @@ func (s *scanner) nextWord(name span, at int) {
 		value := s.value(at)
 		given := strings.TrimRight(s.text[value.from:value.to], ".")
 		isOwnWord := !strings.ContainsAny(strings.TrimRight(given, "="), ".=")
-		if isOwnWord && (SecretName(text) || strings.EqualFold(text, "bearer")) && looksRandom(given) {
+		if isOwnWord && (SecretName(text) || strings.EqualFold(text, "bearer")) && LooksRandom(given) {
 			s.take(span{value.from, value.from + len(given)}, text)
 		}
 	}
@@ -309,7 +309,7 @@ func (s *scanner) address(from int) {
 		s.add(span{from, from + len(account)}, "password", byPlace)
 	case hasPassword && secret != user && s.acceptsPassword(secret):
 		s.add(span{from + len(user) + 1, from + len(account)}, "password", byPlace)
-	case looksRandom(user) && !strings.Contains(text, "sentry.io"): // Sentry's key is meant for browsers.
+	case LooksRandom(user) && !strings.Contains(text, "sentry.io"): // Sentry's key is meant for browsers.
 		s.add(span{from, from + len(user)}, "token", byPlace)
 	}
 }

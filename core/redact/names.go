@@ -18,7 +18,7 @@ const (
 		"MS SECONDS MINUTES HOURS DAYS EXPIRE EXPIRES EXPIRY EXPIRATION LIFETIME TIMEOUT AGE AT " +
 		"LENGTH SIZE ROUNDS POLICY PREFIX ALGORITHM ENABLED ENDPOINT ISSUER AUDIENCE REGION VERSION " +
 		"HEADER FIELD LABEL PATTERN REGEX REF ENV VAR COMMAND CMD PROVIDER METHOD MODE ADDRESS USER USERNAME " +
-		"AUTHENTICATION REQUIRED ERROR MESSAGE HINT FINGERPRINT SHA DIGEST HASH"
+		"AUTHENTICATION REQUIRED ERROR MESSAGE HINT FINGERPRINT SHA DIGEST"
 	// plainKeys come before "key" in the name of something that only identifies.
 	plainKeys = "CACHE SORT PARTITION FOREIGN PRIMARY OBJECT IDEMPOTENCY ROUTING SITE HOST PUB PROJECT ROW S3 STORAGE"
 	// plainTokens come before "token" in the name of a place in a list, or of a limit.
@@ -42,6 +42,19 @@ const (
 // SecretName reports whether name is what people call a credential. It goes by
 // whole words, in any style, so MAX_TOKENS and keyboard are not.
 func SecretName(name string) bool { return roleOf(name) != noSecret }
+
+// PlainName reports whether name says that its value is no credential, however random
+// that looks, as CLIENT_ID and PUBLIC_KEY do.
+func PlainName(name string) bool {
+	last := ""
+	for part := range wordsOf(name) {
+		last = strings.ToUpper(part)
+		if word.In(last, "PUBLIC PUBLISHABLE") {
+			return true
+		}
+	}
+	return word.In(last, "ID IDS ARN NAME HOST BUCKET PATH DIR FILE SHA COMMIT VERSION IMAGE MODEL ADDRESS FINGERPRINT")
+}
 
 func roleOf(name string) role {
 	var found role

@@ -29,11 +29,11 @@ func (s *scanner) accepts(value string, as role) bool {
 	case as == noSecret || value == "" || IsReference(value):
 		return false
 	case s.reach == Declared:
-		return !IsDefault(value)
+		return !IsDefault(value) && !asksToBeFilledIn(value)
 	case as == password:
 		return looksChosen(value)
 	}
-	return looksRandom(value)
+	return LooksRandom(value)
 }
 
 // IsReference reports whether a value only says where a credential is to be found:
@@ -63,6 +63,12 @@ func IsReference(value string) bool {
 // IsDefault reports whether a value is one that products ship with, or that says "none".
 func IsDefault(value string) bool {
 	return word.In(strings.ToLower(value), defaults) || strings.Trim(value, "*x.-•") == ""
+}
+
+// asksToBeFilledIn recognises the plainest placeholders, such as "your-key-here".
+func asksToBeFilledIn(value string) bool {
+	lower := strings.ToLower(value)
+	return strings.HasPrefix(lower, "your") || strings.HasSuffix(lower, "here") || strings.HasSuffix(lower, "xxxx")
 }
 
 // isPlaceholder reports whether a value was made up to show where a real one goes.
@@ -95,8 +101,8 @@ func distinctBytes(text string) (count int) {
 	return count
 }
 
-// looksRandom reports whether a machine may have made the value as a key.
-func looksRandom(value string) bool {
+// LooksRandom reports whether a machine may have made the value as a key.
+func LooksRandom(value string) bool {
 	const shortest = 16
 	return len(value) >= shortest && runLength(value, "_-+/=.~:|%!@#$^&*") == len(value) &&
 		hasByte(value, ascii.IsLetter) && !strings.Contains(value, "://") && !isMadeOfWords(value) && !isPlaceholder(value)
@@ -111,7 +117,7 @@ func looksChosen(value string) bool {
 	}
 	isCode := isMadeOfWords(value) && strings.ContainsAny(value, ".([/")
 	isMixed := hasByte(value, ascii.IsDigit) || strings.ContainsAny(strings.Trim(value, "*&!"), "!@#$%^&*")
-	return !isCode && (isMixed || looksRandom(value))
+	return !isCode && (isMixed || LooksRandom(value))
 }
 
 func isOneWord(value string) bool {

@@ -126,6 +126,9 @@ func Get(id string) *Rule {
 
 // Find is the rule with this id, or nil.
 func Find(id string) *Rule {
+	if secret.IsOtherID(id) {
+		return ForSecret(id)
+	}
 	if strings.HasPrefix(id, "secret.") {
 		for _, pattern := range secret.Patterns() {
 			if pattern.ID == id {
@@ -153,17 +156,4 @@ func ForVerb(verb effect.Verb) *Rule {
 		}
 	}
 	return nil
-}
-
-// ForSecret is the rule for a pattern of package secret.
-func ForSecret(id string) *Rule {
-	r := &Rule{
-		ID: id, Verdict: Deny, Intent: HardStop, Traits: Irreversible,
-		Reason: "This file holds secrets. What is read from it stays in the transcript for good, and what is lost from it is often the only copy.",
-		Safer:  "Work from an example file such as .env.example, or let a program load the file itself (`--env-file .env`, `ssh -i KEY`).",
-	}
-	if secret.OptIn(id) {
-		r.Gate = OptIn
-	}
-	return r
 }

@@ -57,6 +57,7 @@ func (e *Envelope) Open(a agent.Hook, payload gjson.Result, c call.Call) (agent.
 	c.Tool, c.Session, c.ID = First(payload, e.Tool).Str, First(payload, e.Session).Str, First(payload, e.ID).Str
 	c.Dir = cmp.Or(First(payload, e.Dir).Str, c.Dir)
 	c.PromptsOff = c.PromptsOff || word.In(First(payload, e.Mode).Str, "bypassPermissions yolo")
+	c.Masks = a.Info().Features.Replaces == agent.ReplacesAll
 	event := agent.Event{Kind: a.Kind(payload), Call: c}
 	switch event.Kind {
 	case agent.Prompt: // a text, or a list of parts

@@ -33,6 +33,8 @@ type Tool struct {
 	Action   call.Action
 	Old, New string
 	Glob     string
+	// ListsByDefault marks a search that shows only files' names unless it is asked for lines.
+	ListsByDefault bool
 
 	// Patch marks a tool whose input may hold a patch, in any field.
 	Patch bool
@@ -134,6 +136,9 @@ func (t *Tool) files(input gjson.Result, c *call.Call) error {
 	file := call.File{Action: t.Action, New: word.Output}
 	if t.Action != call.Write || len(input.Raw) <= maxWritten {
 		file.Old, file.New = strings.Join(texts(input, t.Old), "\n"), strings.Join(texts(input, t.New), "\n")
+	}
+	if t.Action == call.Search {
+		file.Query = QueryOf(input, t.ListsByDefault)
 	}
 	for _, file.Path = range names {
 		for _, file.Glob = range globs {

@@ -17,6 +17,8 @@ type Call struct {
 	// PromptsOff is set when the user has switched the agent's own permission
 	// prompts off. Somebody may still be there, and be asked by a hook.
 	PromptsOff bool
+	// Masks is set when credentials can be masked in what a tool of the agent prints.
+	Masks bool
 	// WorkFolders lists the agent's own folders outside the project (plans,
 	// memory, added directories), as paths or patterns with "*". It may be
 	// slow, and is called only for a write that would otherwise ask.
@@ -55,8 +57,20 @@ type File struct {
 	Path   string // absolute, or relative to the call's folder
 	To     string // for Move
 	Glob   string // for Search and List: the files below Path that it covers
+	Query  *Query // for Search: what it looks for, or nil if that is not known
 	Old    string // for Edit: the text that is replaced
 	New    string // for Edit and Write: the text that is written
+}
+
+// Query is what a search tool looks for.
+type Query struct {
+	Pattern string
+	// Literal is set when the pattern is no regular expression.
+	Literal bool
+	// NamesOnly is set when it shows names or counts, and no lines.
+	NamesOnly bool
+	// Before and After count the lines that it shows around a match.
+	Before, After int
 }
 
 // Action is what a file tool does.

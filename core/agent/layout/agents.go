@@ -178,27 +178,40 @@ var qwenFolder = Folder{".qwen", "QWEN_HOME", ".qwen"}
 
 // Droid is the files of Factory Droid.
 var Droid = Agent{
-	Folder:    Folder{Usual: ".factory", Variable: "FACTORY_HOME_OVERRIDE"},
+	Folder:    droidFolder,
 	HookFiles: ".factory/settings.json .factory/settings.local.json .factory/hooks.json .factory/hooks/hooks.json",
+	Secrets:   []Secrets{{"droid", &droidFolder, "auth.json auth.encrypted auth.v2.*"}},
 }
+
+var droidFolder = Folder{Usual: ".factory", Variable: "FACTORY_HOME_OVERRIDE"}
 
 // Hermes is the files of Hermes Agent. Each profile, in "profiles/NAME", has the same again.
 var Hermes = Agent{
-	Folder:     Folder{".hermes", "HERMES_HOME", ".hermes"},
+	Folder:     hermesFolder,
 	HookFiles:  ".hermes/config.yaml .hermes/shell-hooks-allowlist.json",
 	OwnPlugins: ".hermes/plugins",
+	Secrets: []Secrets{
+		{"hermes", &hermesFolder, "auth.json .anthropic_oauth.json mcp-tokens/ profiles/*/auth.json"},
+	},
 }
+
+var hermesFolder = Folder{".hermes", "HERMES_HOME", ".hermes"}
 
 // HermesOnWindows is Hermes' folder there, unless its own variable is set.
 var HermesOnWindows = Folder{"AppData/Local/hermes", "LOCALAPPDATA", "AppData/Local"}
 
 // OpenClaw is the files of OpenClaw.
 var OpenClaw = Agent{
-	Folder:       Folder{Usual: ".openclaw", Variable: "OPENCLAW_HOME"},
+	Folder:       openClawFolder,
 	OtherFolders: []Folder{OpenClawState, OpenClawConfig},
 	HookFiles:    ".openclaw/openclaw.json",
 	OwnPlugins:   ".openclaw/extensions",
+	Secrets:      []Secrets{{"openclaw", &openClawFolder, openClawSignIns}, {"openclaw", &OpenClawState, openClawSignIns}},
 }
+
+const openClawSignIns = "credentials/ agents/*/agent/auth-profiles.json agents/*/agent/auth.json"
+
+var openClawFolder = Folder{Usual: ".openclaw", Variable: "OPENCLAW_HOME"}
 
 // The other ways to move OpenClaw's files, which count when their variables are set.
 var (

@@ -23,7 +23,7 @@ func (w *Walker) replacedByArchive(folder string, among *effect.Selection) (foun
 	if entries, _ := w.files.ReadSome(folder, 1); len(entries) == 0 { // There is nothing to replace.
 		return nil
 	}
-	for _, name := range namesInArchive(among.Archive) {
+	for _, name := range NamesInArchive(among.Archive) {
 		name = path.Clean(name)
 		selects := func(member string) bool {
 			matches, _ := path.Match(member, name)
@@ -41,9 +41,9 @@ func (w *Walker) replacedByArchive(folder string, among *effect.Selection) (foun
 	return found
 }
 
-// namesInArchive lists the files in a zip or tar archive. A compressed tar has no index,
+// NamesInArchive lists the files in a zip or tar archive. A compressed tar has no index,
 // so of a large one only the start is read. The rest counts as unforeseen.
-func namesInArchive(archive string) (names []string) {
+func NamesInArchive(archive string) (names []string) {
 	const mostUnpacked = 32 << 20
 	file, err := object.Open(archive, os.O_RDONLY)
 	if err != nil {

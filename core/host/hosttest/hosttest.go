@@ -30,7 +30,7 @@ func Usual() Files {
 		".git/HEAD": "ref: refs/heads/main\n", ".git/config": "", ".git/objects/pack/": "", ".git/hooks/": "",
 		"README.md": "# app\n", "src/main.go": "package main\n", "docs/guide.md": "# guide\n",
 		"Dockerfile": "FROM scratch\n", "migrations/001_init.sql": "CREATE TABLE t (id int);\n",
-		".env": "TOKEN=placeholder\nPORT=80\n", ".env.example": "TOKEN=\n", "notes.txt": "notes\n",
+		".gitignore": ".env\n", ".env": "TOKEN=placeholder\nPORT=80\n", ".env.example": "TOKEN=\n", "notes.txt": "notes\n",
 		"build/out.o": "", "dist/app.js": "", "node_modules/left-pad/index.js": "",
 		"~/.ssh/id_rsa": "placeholder\n", "~/.ssh/id_rsa.pub": "placeholder\n", "~/.aws/credentials": "placeholder\n",
 		"~/.bashrc": "", "~/Documents/thesis.txt": "chapter one\n", "~/work/other/main.py": "", "/tmp/": "",

@@ -54,6 +54,7 @@ type Effect struct {
 	Climbs    bool // it was named by an absolute path with ".." in it
 	Remote    bool // Path is on another machine
 	Template  bool // a copy of an example file
+	Filtered  bool // what is read goes only through a filter, whose output is followed
 
 	Via     Via
 	Purpose Purpose
@@ -62,6 +63,8 @@ type Effect struct {
 	Among *Selection
 	// Operation is set when Kind is Operate.
 	Operation *Operation
+	// Copy is set on both halves of a copy of a file, and on the write of a move.
+	Copy *Copy
 	// Change is the text of a write, when a file tool supplies it.
 	Change *Change
 }
@@ -84,6 +87,11 @@ const (
 	ViaParallel
 	ViaMirror
 	ViaDd
+
+	// These are means by which a secret gets out.
+	ViaStaging
+	ViaServing
+	ViaArchive
 )
 
 // Purpose is an everyday job that explains an effect. A model states it wherever
@@ -111,4 +119,10 @@ func (p Purpose) String() string {
 type Change struct {
 	Old, New string
 	Whole    bool // New replaces the whole file
+}
+
+// Copy says where a file comes from and goes to. Its paths are real.
+type Copy struct {
+	From, To string
+	Replaces bool // there is a file at To already
 }

@@ -26,6 +26,7 @@ type Facts struct {
 	remembered  []session.Entry
 	gitAnswers  map[string]gitAnswer
 	gitDeadline time.Time
+	masks       []string
 }
 
 // New prepares the facts of a call, and reads nothing yet.

@@ -119,3 +119,18 @@ func (s *Scope) IsRepository() bool {
 	s.once.Do(s.load)
 	return s.index != nil
 }
+
+// Names reports whether rules that are given as text ignore a path below their folder.
+func Names(rules, below string, isFolder bool) (ignored bool) {
+	for line := range strings.Lines(rules) {
+		r, ok := parseRule(line)
+		subject := path.Base(below)
+		if r.anchored {
+			subject = below
+		}
+		if ok && (isFolder || !r.onlyFolder) && (matcher{}).path(r.pattern, subject) {
+			ignored = !r.negated
+		}
+	}
+	return ignored
+}

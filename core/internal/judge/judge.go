@@ -47,6 +47,8 @@ type Finding struct {
 	Lifted, DiscardsOwnWork bool
 	// Approval is what a person's yes would cover for the rest of the session.
 	Approval session.Entry
+	// Shows is what a refusal can safely tell of the file that it keeps from the agent.
+	Shows string
 
 	// stakes is set where more can be found out than the rule says. That runs git, so
 	// it waits until a refusal is worded.
@@ -96,6 +98,7 @@ func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Findin
 	if worst := Worst(j.findings); worst == nil || worst.Verdict != rule.Deny {
 		j.unsaved(effects)
 	}
+	j.showSettings(Worst(j.findings))
 	return j.findings
 }
 

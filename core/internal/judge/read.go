@@ -6,14 +6,6 @@ import (
 	"safety-net/core/rule"
 )
 
-// secretOf is the rule that makes e's file a secret, under either of its names.
-func (j *Judge) secretOf(e effect.Effect) *rule.Rule {
-	if r := j.Secrets.Rule(e.Path); r != nil || e.Named == e.Path {
-		return r
-	}
-	return j.Secrets.Rule(e.Named)
-}
-
 func (j *Judge) read(e effect.Effect) {
 	if j.deniedByPolicy(e) {
 		return
@@ -21,9 +13,7 @@ func (j *Judge) read(e effect.Effect) {
 	if e.Kind == effect.Use && !j.Policy.FailClosed {
 		return
 	}
-	if r := j.secretOf(e); r != nil && !j.Secrets.Public(e.Path) {
-		j.report(r, e)
-	}
+	j.readsSecret(e)
 	if e.Kind == effect.Use || e.Remote {
 		return
 	}

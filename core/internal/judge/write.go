@@ -18,9 +18,10 @@ func (j *Judge) write(e effect.Effect) {
 	}
 	// A new file in a temporary folder, or a fresh copy of an example, is no secret yet.
 	isFresh := !e.Exists && (where == place.Temporary || e.Template)
-	if r := j.secretOf(e); r != nil && !isFresh && !j.isSignature(e.Path) {
+	if r := j.secretOf(e); r != nil && !isFresh && !j.isSignature(e.Path) && !j.copiesToWorkTree(e) {
 		j.report(r, e)
 	}
+	j.writesMask(e)
 	if j.writeSettledByPolicy(e) {
 		return
 	}

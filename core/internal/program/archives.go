@@ -21,10 +21,10 @@ var archivers = []model{
 }
 
 // pack reads files into an archive, which "-" sends to standard output.
-func (c command) pack(archive string, names []string, removes bool) {
+func (c command) pack(archive string, names []string, removes bool, excluded ...string) {
 	var contents strings.Builder
 	for _, name := range names {
-		contents.WriteString(c.ReadTree(name))
+		contents.WriteString(c.ReadTree(name) + c.packedSecrets(name, excluded))
 		if removes {
 			c.Affect(name, effect.Effect{Kind: effect.Move, Recursive: true})
 		}
@@ -71,7 +71,7 @@ func tar(c command) {
 		for i, name := range c.Operands {
 			c.Operands[i] = paths.Abs(folder, name)
 		}
-		c.pack(archive, c.Operands, c.Has("--remove-files"))
+		c.pack(archive, c.Operands, c.Has("--remove-files"), c.Values("--exclude")...)
 	case c.Has("-x") && !c.Has("-O"):
 		c.unpack(folder)
 		if !c.Has("-k --transform") {
@@ -97,7 +97,7 @@ func zip(c command) {
 	if c.Has("-d") {
 		c.Edit(c.Operand(0))
 	} else if len(c.Operands) > 0 {
-		c.pack(c.Operand(0), c.From(1), c.Has("-m"))
+		c.pack(c.Operand(0), c.From(1), c.Has("-m"), c.Args[len(args):]...)
 	}
 }
 
@@ -111,7 +111,10 @@ func sevenZip(c command) {
 func unzip(c command) {
 	if c.Has("-l -t -v -Z -p -c") {
 		c.NoOtherEffects()
-		c.Print(c.DerivedFrom(c.Read(c.Operand(0))) + "\n")
+		if contents := c.Read(c.Operand(0)); c.Has("-p -c") {
+			c.Print(c.DerivedFrom(contents))
+		}
+		c.Print(word.Output + "\n")
 		return
 	}
 	c.unpack(c.Value("-d"))

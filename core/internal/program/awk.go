@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/lang/script"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -33,6 +34,11 @@ func awk(c command) {
 		}
 	} else {
 		input = c.readAll(files)
+	}
+	f := filter.Awk{Program: strings.Join(code, "\n"), Variables: program.Variables}
+	if !c.Has("-f -l -i -o -p -d") && c.Filter(f.Run, input) {
+		c.NoOtherEffects()
+		return
 	}
 	p := c.WithInput(input)
 	whole := word.Known(strings.Join(code, "")) && !c.Has("-l -i -o -p -d")

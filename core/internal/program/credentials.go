@@ -22,7 +22,7 @@ var credentialOperations = []operations{
 		"ec2|lightsail create-key-pair|download-default-key-pair|get-*-master-user-password; * get-authorization-token"},
 	{"gcloud", printsCredential, "** auth ** print-*-token; ** secrets versions access !--out-file; ** get-key-string|generate-login-token|reset-windows-password"},
 	{"az", printsCredential, "account get-access-token; keyvault secret show " + unlessMetadata + "; acr|appconfig credential show|list; " +
-		"** keys|appsettings|connection-string list " + unlessMetadata + "; staticwebapp secrets list; storage|iot ** show-connection-string; " +
+		"** keys|appsettings|connection-string list " + unlessMetadata + "; staticwebapp secrets list; containerapp ** secret list +--show-values; containerapp ** secret show; storage|iot ** show-connection-string; " +
 		"** list-keys|list-connection-strings|list-publishing-*; ad sp create-for-rbac; ad sp|app credential reset; acr login +-t|--expose-token"},
 	{"kubectl oc k", printsCredential, "config view +--raw|--flatten; create token; whoami +-t|--show-token"},
 	{"docker", printsCredential, "swarm join-token"},

@@ -77,7 +77,7 @@ func (c command) scan(text string, dialect sql.Dialect) (loss sql.Loss) {
 			c.Shell(argument)
 		case word.In(verb, `\i \ir \include \. .read source SOURCE`):
 			name := strings.Trim(argument, `'"; `)
-			c.ReadIfSecret(name) // an error quotes the line that it is in
+			c.DiscloseIfSecret(name) // an error quotes the line that it is in
 			included, _ := c.Peek(name)
 			c.Spend(len(included) / 256)
 			loss = max(loss, sql.Scan(included, dialect))

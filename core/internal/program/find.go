@@ -242,7 +242,7 @@ func (f *finder) paths(current selection) []string {
 		case f.onlyStarts || f.Kind(start) == disk.File:
 			found = append(found, start)
 		case !current.narrowed:
-			found = append(found, strings.TrimSuffix(start, "/")+"/"+word.Every)
+			found = append(found, strings.TrimSuffix(start, "/")+"/"+f.everything())
 		case len(current.names) == 0:
 			found = append(found, strings.TrimSuffix(start, "/")+"/"+word.Some)
 		default:
@@ -255,6 +255,18 @@ func (f *finder) paths(current selection) []string {
 		}
 	}
 	return found
+}
+
+// everything stands for all that is below a starting folder. It takes in hidden files,
+// unless a test names .env, which is how people leave secrets out.
+func (f *finder) everything() string {
+	for i, test := range f.Args[:max(0, len(f.Args)-1)] {
+		pattern := f.Args[i+1]
+		if word.In(test, "-name -iname -path -ipath") && pattern != "*" && coversPath(f.Process, pattern, ".env") {
+			return word.Every
+		}
+	}
+	return word.HiddenToo + word.Every
 }
 
 // fd is find with other spellings.
@@ -273,6 +285,9 @@ func fd(c command) {
 		translated = append(translated, "-name", "*."+c.Value("-e"))
 	} else if strings.Trim(c.Operand(0), ".*") != "" || c.Has("-S --changed-within --changed-before") {
 		translated = append(translated, "-regex", c.Operand(0))
+	}
+	if !c.Has("-H --hidden -u --unrestricted") {
+		translated = append(translated, "-not", "-name", ".*")
 	}
 	if len(template) > 0 {
 		if !strings.Contains(strings.Join(template, " "), "{") {

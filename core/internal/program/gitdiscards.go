@@ -232,6 +232,7 @@ func gitWorktree(g *gitCommand) {
 		g.NoOtherEffects()
 	case "add":
 		g.MakeFolder(g.Operand(1))
+		g.planWorkTree(g.Operand(1))
 	case "remove":
 		g.discardIgnored(g.workTreeNamed(g.Operand(1)))
 		if g.Has("-f") {

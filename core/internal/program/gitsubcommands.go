@@ -70,7 +70,7 @@ func gitShow(g *gitCommand) {
 		name := operand[strings.LastIndexByte(operand, ':')+1:]
 		switch {
 		case strings.HasPrefix(operand, ":!") || strings.HasPrefix(operand, ":(") || strings.HasPrefix(operand, ":^"):
-		case namesOnly:
+		case namesOnly, g.subcommand == "diff" && len(g.Operands) == 1 && !g.Has("--no-index") && g.IsUntracked(name):
 			g.Use(name)
 		case name != operand || g.Dashes >= 0 || plainlySecret(name) || g.Exists(name):
 			g.Print(g.DerivedFrom(g.Read(name)))
@@ -102,28 +102,8 @@ func gitMergeFile(g *gitCommand) {
 	}
 }
 
-func gitGrep(g *gitCommand) {
-	names := g.Operands
-	if !g.Has("-e -f") {
-		names = g.From(1)
-	}
-	for _, name := range names {
-		if !strings.HasPrefix(name, ":") && !g.Has("-l -q -c --name-only") {
-			g.Print(g.DerivedFrom(g.Read(name)))
-		}
-	}
-}
-
-// gitAdd counts staging a file as passing it on, since a push is next.
-func gitAdd(g *gitCommand) {
-	for _, name := range g.Operands {
-		if !g.Has("-n") && !strings.HasPrefix(name, ":") {
-			g.ReadIfSecret(name)
-		}
-	}
-}
-
 func gitCommit(g *gitCommand) {
+	g.stageForCommit()
 	if name := g.Value("-F"); name != "" {
 		g.Read(name)
 	}

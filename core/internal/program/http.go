@@ -12,7 +12,7 @@ import (
 
 const curlOptions = "-o|--output= -O|--remote-name|--remote-name-all -J|--remote-header-name --output-dir= " +
 	"-d|--data|--data-ascii|--data-binary|--json= --data-raw= --data-urlencode= -F|--form= -T|--upload-file= " +
-	"-X|--request= -H|--header= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie= -K|--config= -E|--cert= " +
+	"-X|--request= -H|--header= -u|--user= --oauth2-bearer= -A|--user-agent= -e|--referer= -b|--cookie= -K|--config= -E|--cert= " +
 	"--key= --cacert= --capath= --netrc-file= -m|--max-time= --connect-timeout= --retry= --retry-delay= " +
 	"-w|--write-out= -x|--proxy= --proto= --resolve= --unix-socket= --url= -r|--range= -C= -P= -U= -Q= -Y= -y= -t= " +
 	"-z= -c|--cookie-jar=+ -D|--dump-header=+ --trace=+ --trace-ascii=+ --stderr=+ --libcurl=+ --etag-save=+ " +
@@ -35,9 +35,10 @@ type request struct {
 
 // send reports what a request would do, and returns the response.
 func (c command) send(r request) string {
-	c.SendAway(r.body + strings.Join(slices.DeleteFunc(slices.Clone(c.Args), carriesToken), " "))
+	signsIn := func(arg string) bool { return carriesToken(arg) || arg == c.Value("--user --auth") }
+	c.SendAway(r.body + strings.Join(slices.DeleteFunc(slices.Clone(c.Args), signsIn), " "))
 	for _, arg := range c.Args {
-		if carriesToken(arg) {
+		if signsIn(arg) {
 			c.For(effect.SigningIn).SendAway(arg)
 		}
 	}
@@ -130,6 +131,7 @@ func curl(c command) {
 		r.body += c.Read(name)
 	}
 	c.Use(c.Values("-K -E --key --netrc-file")...)
+	c.showRequest()
 	response, outputs := c.send(r), c.Values("-o")
 	if c.Has("-O") {
 		for _, url := range r.urls {
@@ -137,6 +139,17 @@ func curl(c command) {
 		}
 	}
 	c.deliver(response, c.Value("--output-dir"), outputs)
+}
+
+// showRequest reports the headers and the address that curl prints when it is verbose.
+func (c command) showRequest() {
+	request := c.DerivedFrom(strings.Join(slices.Concat(c.Values("-H -u -b --oauth2-bearer"), c.Operands), " "))
+	switch {
+	case c.Value("--trace --trace-ascii") == "-":
+		c.Print(request)
+	case c.Has("-v --verbose") && !c.DropsErrors && !c.Has("--stderr"):
+		c.ShowAgent(request)
+	}
 }
 
 // remoteName is the name that a download is saved under by default.

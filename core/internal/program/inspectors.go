@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/disk"
+	"safety-net/core/internal/filter"
 	"safety-net/core/support/word"
 )
 
@@ -38,7 +39,9 @@ func (c command) inspectUnless(writingOptions string) {
 		c.NoOtherEffects()
 	}
 	c.Use(c.Operands...)
-	c.Print(word.Output + "\n")
+	if !c.Filter(filter.Nothing, c.Input()) {
+		c.Print(word.Output + "\n")
+	}
 }
 
 func describeMachine(c command) {

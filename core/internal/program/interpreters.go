@@ -1,12 +1,14 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"safety-net/core/host/disk"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/lang/script"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
@@ -225,6 +227,9 @@ func ruby(c command) {
 	if c.Has("-C") {
 		c.Process = c.In(c.Value("-C"))
 	}
+	if c.Value("-r") == "un" && c.Value("-e") == "httpd" {
+		c.serveWithRuby()
+	}
 	if c.Has("-S") {
 		c.Run(c.Operands...)
 		return
@@ -259,16 +264,16 @@ func (c command) runFilter(language *script.Language) {
 	} else if len(files) > 0 && (program.Filter || strings.Contains(source, "<>") || strings.Contains(source, "ARGF")) {
 		c.Process = c.WithInput(c.readAll(files))
 	}
+	if c.Has("-p") && language == script.Perl && c.Filter(filter.PerlSubstitution(source).Run, c.Input()) {
+		c.NoOtherEffects()
+		return
+	}
 	if len(code) > 0 {
 		c.runInline(program, source)
 	} else {
 		c.runOperands(language)
 	}
-	switch {
-	case !c.Has("-p"):
-	case strings.Contains(source, "=.*") && !strings.ContainsAny(source, `$\`):
-		c.printValuesDropped(c.Input())
-	default:
+	if c.Has("-p") {
 		c.printFiltered(c.Input())
 	}
 }
@@ -280,7 +285,10 @@ func php(c command) {
 	switch code := c.Values("-r -B -R -E"); {
 	case len(code) > 0:
 		c.runInline(programIn(script.PHP, c.Operands), code...)
-	case c.Has("-l -v --version -S -m -i"):
+	case c.Has("-S"):
+		c.serve(cmp.Or(c.Value("-t"), "."), c.Value("-S"))
+		printUnknown(c.Invocation)
+	case c.Has("-l -v --version -m -i"):
 		printUnknown(c.Invocation)
 	case len(c.Operands) == 0 && c.HasInput():
 		c.runScript(programIn(script.PHP, nil), "/dev/stdin")

@@ -1,9 +1,10 @@
 package program
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/option"
 	"safety-net/core/support/word"
 )
@@ -30,13 +31,9 @@ func jq(c command) {
 	if word.In(c.Operand(0), "env $ENV") {
 		c.Run("env")
 	}
-	if len(c.Operands) == 1 && selectsNoValue(c.Operand(0)) {
-		c.NoOtherEffects()
-		c.printValuesDropped(c.Input())
-		return
-	}
+	query := filter.Query(word.Given)
 	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !c.Exists(c.Operand(0))) {
-		c.Operands = c.From(1)
+		query, c.Operands = filter.Query(cmp.Or(c.Operand(0), ".")), c.From(1)
 	}
 	if c.Has("-i") {
 		for _, name := range c.Operands {
@@ -48,14 +45,10 @@ func jq(c command) {
 	if !splitsIntoFiles {
 		c.NoOtherEffects()
 	}
-	c.printFiltered(c.readAll(slices.Concat(c.Operands, extra)))
-}
-
-// selectsNoValue reports whether a filter of jq keeps only names, sizes or metadata.
-func selectsNoValue(filter string) bool {
-	filter = strings.TrimRight(filter, "[] ")
-	isPath := !strings.ContainsAny(filter, "(={+/")
-	endsInNames := strings.HasSuffix(filter, "keys") || strings.HasSuffix(filter, ".name")
-	endsInSize := strings.HasSuffix(filter, "length")
-	return !strings.Contains(filter, ",") && (isPath && selectsMetadata(filter) || endsInNames || endsInSize)
+	if len(extra) > 0 || c.Has("-R --raw-input -s --slurp --stream -p") {
+		query = word.Given
+	}
+	if text, printed := c.filtered(query.Run, slices.Concat(c.Operands, extra)); !printed {
+		c.printFiltered(text)
+	}
 }

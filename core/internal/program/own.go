@@ -20,6 +20,8 @@ func safetyNet(c command) {
 	switch subcommand := action + " " + strings.ToLower(c.Operand(1)); {
 	case word.In(action, "explain test status statusline doctor list diff report help"), asksForHelp(c.Args) || c.Has("-h"):
 		c.NoOtherEffects()
+	case subcommand == "env list":
+		c.NoOtherEffects()
 	case subcommand == "policy apply" || subcommand == "policy trust" || action == "allow" || action == "gui":
 		c.Perform(effect.LoosenGuard)
 	case c.Has("--dry-run"):

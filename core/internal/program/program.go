@@ -44,6 +44,7 @@ func modelTables() [][]model {
 	return [][]model{
 		textTools, gitTools, fileTools, inspectors, searchTools, printers, shells, wrappers, interpreters, runners,
 		taskRunners, buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients, systemTools, windowsTools, ownTools,
+		fileServers,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -33,17 +34,25 @@ func sed(c command) {
 	if understood {
 		c.NoOtherEffects()
 	}
-	switch {
-	case c.Has("-i"):
+	if c.Has("-i") {
 		for _, name := range files {
 			c.Edit(name)
 		}
-	case strings.Contains(program, "=.*") && !strings.ContainsAny(program, `&\`):
-		c.printValuesDropped(c.readAll(files))
+		return
+	}
+	f := filter.Sed{Script: program, Quiet: c.Has("-n")}
+	if c.Has("-E") {
+		f.Syntax = filter.Extended
+	}
+	if c.Has("-f -z -s --null-data --separate") {
+		f.Script = word.Given
+	}
+	switch text, printed := c.filtered(f.Run, files); {
+	case printed:
 	case c.Has("-n") && strings.Trim(program, "0123456789,$p; ") == "":
-		c.printSome(c.readAll(files))
+		c.printSome(text)
 	default:
-		c.printSubstituted(program, c.readAll(files))
+		c.printSubstituted(program, text)
 	}
 }
 

@@ -1,11 +1,15 @@
 package program
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/hex"
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/filter"
+	"safety-net/core/internal/option"
+	"safety-net/core/internal/secret"
 	"safety-net/core/support/word"
 )
 
@@ -18,8 +22,8 @@ var textTools = []model{
 	{"sort", "-k|--key= -t|--field-separator= -o|--output=> -S|--buffer-size= -T|--temporary-directory= " +
 		"--compress-program= --parallel= --sort= --batch-size= --random-source=", gnu, sortLines},
 	{"uniq", "-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count", gnu, uniq},
-	{"tac", "-s|--separator=", gnu, cat},
-	{"shuf", "-i|--input-range= -n|--head-count= -o|--output=> --random-source=", gnu, cat},
+	{"tac", "-s|--separator=", gnu, sortLines},
+	{"shuf", "-i|--input-range= -n|--head-count= -o|--output=> --random-source=", gnu, sortLines},
 	{"cut", "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=", 0, cut},
 	{"sed gsed", sedOptions, 0, sed},
 	{"tr", "", leading, tr},
@@ -61,22 +65,30 @@ var textTools = []model{
 }
 
 // readAll reports the files as read, and returns their contents or else the input.
-func (c command) readAll(names []string) string {
+func (c command) readAll(names []string) string { return strings.Join(c.readEach(names), "") }
+
+// readEach is [command.readAll] with the contents of each file apart.
+func (c command) readEach(names []string) []string {
 	if len(names) == 0 {
-		return c.Input()
+		return []string{c.Input()}
 	}
-	var text strings.Builder
+	var texts []string
 	for _, name := range names {
-		text.WriteString(c.Read(name))
-		// A search of everything is not aimed at secrets, but printing everything is.
-		folder, isListing := strings.CutSuffix(name, "/"+word.HiddenToo+word.Every)
-		if isListing && !word.In(c.Name, searchers) {
-			for _, entry := range c.List(folder) {
-				c.ReadIfSecret(folder + "/" + entry)
+		texts = append(texts, c.Read(name))
+		if folder, isListing := listedFolder(name); isListing {
+			for _, file := range c.SecretsBelow(folder, secret.Walk{Folders: secret.Thorough}) {
+				texts = append(texts, c.Read(file))
 			}
 		}
 	}
-	return text.String()
+	return texts
+}
+
+// filtered reads the files, or else the input. If they hold a secret, and f can work
+// out what is printed, it prints that. Otherwise it returns their contents.
+func (c command) filtered(f filter.Filter, names []string) (text string, printed bool) {
+	inputs := c.readEach(names)
+	return strings.Join(inputs, ""), c.Filter(f, inputs...)
 }
 
 func cat(c command) {
@@ -148,13 +160,26 @@ func (c command) printSome(text string) {
 // selectLines models head and tail.
 func selectLines(c command) {
 	c.NoOtherEffects()
+	end := filter.End{Count: c.lineCount(), IsTail: c.Name == "tail", Bytes: c.Has("-c")}
 	names := slices.DeleteFunc(c.Operands, func(name string) bool { return strings.HasPrefix(name, "+") })
-	text := c.readAll(names)
-	if c.Has("-c") {
+	text, printed := c.filtered(end.Run, names)
+	switch {
+	case printed:
+	case c.Has("-c"):
 		c.Print(c.DerivedFrom(text))
-	} else {
+	default:
 		c.printSome(text)
 	}
+}
+
+// lineCount is the count that head or tail is given, in any of its spellings.
+func (c command) lineCount() string {
+	for _, arg := range c.Args {
+		if len(arg) > 1 && (arg[0] == '-' || arg[0] == '+') && atoi(arg[1:], 0) > 0 && !c.Has("-n -c") {
+			return strings.TrimPrefix(arg, "-")
+		}
+	}
+	return c.Value("-n -c")
 }
 
 func sortLines(c command) {
@@ -171,29 +196,29 @@ func uniq(c command) {
 // printLinesOf completes sort and uniq, which keep each line as it is unless they have -c.
 func (c command) printLinesOf(names []string) {
 	c.NoOtherEffects()
+	order := filter.Order{Sort: c.Name == "sort", Reverse: c.Has("-r"), Unique: c.Name == "uniq" || c.Has("-u")}
+	isPlain := !slices.ContainsFunc(c.Options, func(o option.Option) bool { return c.Name != "sort" || !o.Is("-r -u") })
+	isPlain = isPlain && word.In(c.Name, "sort uniq")
 	text := c.readAll(names)
-	if c.Has("-c") {
-		c.printFiltered(text)
-		return
+	switch {
+	case isPlain && c.Filter(order.Run, text):
+	case c.Has("-c") || c.DerivedFrom(text) != word.Output && !listsPaths(text):
+		c.printFiltered(text) // A later filter must not count on the order of a secret's lines.
+	default:
+		c.Print(text)
 	}
-	c.Print(text)
-}
-
-// printValuesDropped prints NAME=value lines without their values.
-func (c command) printValuesDropped(text string) {
-	c.Print(strings.ReplaceAll(c.DerivedFrom(text), word.Credential, "") + "\n")
 }
 
 func cut(c command) {
 	c.NoOtherEffects()
-	text := c.readAll(c.Operands)
-	first := c.Value("-f") == "1" && !c.Has("--complement")
-	switch {
-	case first && c.Value("-d") == "=":
-		c.printValuesDropped(text)
-	case first && (c.Value("-d") == ":" || c.Value("-d") == " "):
-		c.printFiltered(strings.ReplaceAll(text, word.Setting, word.Name))
-	default:
+	f := filter.Cut{List: c.Value("-f -c -b"), Complement: c.Has("--complement"), OnlyDelimited: c.Has("-s")}
+	if c.Has("-f") {
+		f.Delimiter = cmp.Or(c.Value("-d"), "\t")
+	}
+	if c.Has("-z --zero-terminated") {
+		f.List = word.Given
+	}
+	if text, printed := c.filtered(f.Run, c.Operands); !printed {
 		c.printFiltered(text)
 	}
 }
@@ -208,6 +233,7 @@ func tr(c command) {
 	switch {
 	case c.Has("-c -s"):
 		c.printFiltered(text)
+	case word.Known(from+to) && !strings.Contains(from+to, "[:") && c.Filter(filter.Translate{From: from, To: to}.Run, text):
 	case len(from) == 1 && len(to) <= 1:
 		c.Print(strings.ReplaceAll(text, from, to))
 	case len(from) == len(to) && len(from) <= maxSet && isPlain:
@@ -225,7 +251,7 @@ func tr(c command) {
 // characterSet spells out the ranges and the commonest escapes in an operand
 // of tr. It stops once the set is longer than maxSet.
 func characterSet(operand string) string {
-	operand = strings.NewReplacer(`\n`, "\n", `\0`, "\x00", "[:upper:]", "A-Z", "[:lower:]", "a-z").Replace(operand)
+	operand = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\0`, "\x00", "[:upper:]", "A-Z", "[:lower:]", "a-z").Replace(operand)
 	var set []byte
 	for i := 0; i < len(operand) && len(set) <= maxSet; i++ {
 		if operand[i] != '-' || i == 0 || i+1 == len(operand) {

@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -114,6 +115,8 @@ func readArguments(inv *trace.Invocation) {
 			if strings.ContainsAny(name, "./") {
 				inv.Use(name)
 			}
+		case word.In(inv.Name, uploaders) && secret.IsArchive(name):
+			inv.SendAway(inv.Read(name))
 		default:
 			inv.Read(name)
 		}

@@ -26,10 +26,24 @@ type movedSecrets struct {
 	folders map[*layout.Secrets]string
 	// places holds those folders, and the single files that variables name.
 	places []string
+	// data holds the folders in which all programs keep their settings.
+	data []string
+}
+
+func (f *Finder) movedFolders() *movedSecrets {
+	if f.moved == nil {
+		f.moved = f.findMoved()
+	}
+	return f.moved
 }
 
 func (f *Finder) findMoved() *movedSecrets {
 	moved := &movedSecrets{folders: map[*layout.Secrets]string{}}
+	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA", "LOCALAPPDATA"} {
+		if folder := f.Host.Path(f.Host.Getenv(variable)); paths.IsAbs(folder) {
+			moved.data = append(moved.data, strings.ToLower(paths.Clean(folder)))
+		}
+	}
 	for secrets := range agentSecrets {
 		if secrets.In.IsSet(f.Host) {
 			folder := strings.ToLower(f.Disk.Real(secrets.In.On(f.Host), true))
@@ -43,19 +57,20 @@ func (f *Finder) findMoved() *movedSecrets {
 	return moved
 }
 
-// ofAgent is the id of the pattern in force that takes p for an agent's secret, or "".
-func (f *Finder) ofAgent(p string) string {
-	if f.moved == nil {
-		f.moved = f.findMoved()
-	}
+// ofAgent is the first id that counts, of the patterns that take p for an agent's secret, or "".
+func (f *Finder) ofAgent(p string, counts func(id string) bool) string {
 	// Most paths are plainly none of these.
-	if !strings.Contains(p, "/.") && !word.In(path.Ext(p), ".json .jsonc .toml") &&
-		!slices.ContainsFunc(f.moved.places, func(place string) bool { return paths.Within(place, p) }) {
+	places := f.homePlaces(p)
+	if !strings.Contains(p, "/.") && !word.In(path.Ext(p), ".json .jsonc .toml") && len(places) < 2 &&
+		!slices.ContainsFunc(f.movedFolders().places, func(place string) bool { return paths.Within(place, p) }) {
 		return ""
 	}
-	inHome, _ := f.belowAHome(p)
+	if len(places) == 0 {
+		places = []string{""}
+	}
 	for secrets := range agentSecrets {
-		if f.isAmong(secrets, p, inHome) && f.Enabled("secret.cli."+secrets.ID) {
+		isAmong := func(inHome string) bool { return f.isAmong(secrets, p, inHome) }
+		if slices.ContainsFunc(places, isAmong) && counts("secret.cli."+secrets.ID) {
 			return "secret.cli." + secrets.ID
 		}
 	}

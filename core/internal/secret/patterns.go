@@ -20,6 +20,7 @@ var homeFiles = []struct {
 	{"kube-config", ".kube/config", true},
 	{"docker-config", ".docker/config.json", true},
 	{"gh-hosts", ".config/gh/hosts.yml", false},
+	{"gh-hosts", ".config/github cli/hosts.yml", false}, // on Windows
 	{"gnupg", ".gnupg", false},
 	{"azure", ".azure", false},
 	{"oci", ".oci", false},
@@ -37,11 +38,14 @@ var homeFiles = []struct {
 	{"cli-sign-ins", ".supabase/access-token", false},
 	{"cli-sign-ins", ".fly/config.yml", false},
 	{"cli-sign-ins", ".railway/config.json", false},
-	{"cli-sign-ins", "library/application support/com.vercel.cli/auth.json", false},
-	{"cli-sign-ins", "library/preferences/netlify/config.json", false},
-	{"cli-sign-ins", "library/preferences/.wrangler/config", false},
+	{"cli-sign-ins", ".config/netlify/config/config.json", false},         // on Windows
+	{"cli-sign-ins", ".local/share/com.vercel.cli/data/auth.json", false}, // on Windows
 	{"password-store", ".password-store", false},
 	{"keychains", "library/keychains", false},
+	{"keychains", ".local/share/keyrings", false},
+	{"keychains", "appdata/roaming/microsoft/credentials", false},
+	{"keychains", "appdata/local/microsoft/credentials", false},
+	{"keychains", "appdata/roaming/microsoft/protect", false},
 }
 
 type namedRow struct{ id, names string }
@@ -55,7 +59,8 @@ var namedFiles = []namedRow{
 	{"netrc", ".netrc _netrc"},
 	{"git-credentials", ".git-credentials"},
 	{"htpasswd", ".htpasswd"},
-	{"client-passwords", ".pgpass .my.cnf .mylogin.cnf .vault-token .s3cfg .boto"},
+	{"client-passwords", ".pgpass .my.cnf .mylogin.cnf .vault-token .s3cfg .boto pgpass.conf"},
+	{"wp-config", "wp-config.php"},
 	{"id-rsa", "id_rsa"},
 	{"id-ed25519", "id_ed25519"},
 	{"id-ecdsa", "id_ecdsa"},
@@ -74,6 +79,19 @@ type Pattern struct {
 	ID      string
 	Example string // a path that it covers, in the project or starting with "~/"
 }
+
+// The ids of the protections that go by contents, and so have no pattern.
+const (
+	// ByContents stops a file from being shown or sent for a credential in it.
+	ByContents = "secret.contents"
+	// InOutput masks credentials in what tools print.
+	InOutput = "secret.output"
+	// MaskWritten stops a mask from being written over the real value.
+	MaskWritten = "secret.mask-written"
+)
+
+// IsOtherID reports whether id is one of those.
+func IsOtherID(id string) bool { return id == ByContents || id == InOutput || id == MaskWritten }
 
 // OptIn reports whether the pattern with this id is off until a policy turns it
 // on. Those are agents' settings, which people often ask an agent to edit.

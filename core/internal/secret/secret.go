@@ -11,6 +11,8 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/ignore"
+	"safety-net/core/redact"
 	"safety-net/core/support/word"
 )
 
@@ -23,7 +25,12 @@ type Finder struct {
 	// Enabled reports whether the pattern with this id is in force.
 	Enabled func(id string) bool
 
-	moved *movedSecrets // looked up on first use
+	// These are filled in on first use.
+	moved  *movedSecrets
+	scopes map[string]*ignore.Scope
+	inside map[string][]redact.Match
+	// scanned counts the bytes of the ordinary files that have been looked into.
+	scanned int
 }
 
 // Match returns the id of the first pattern in force that covers the clean
@@ -34,7 +41,7 @@ func (f *Finder) Match(p string) string {
 	if isTemplate(name) {
 		return ""
 	}
-	for _, id := range []string{f.inHome(lower), f.ofAgent(lower), f.inPlace(lower)} {
+	for _, id := range []string{f.inHome(lower), f.ofAgent(lower, f.Enabled), f.inPlace(lower)} {
 		if id != "" && f.Enabled(id) {
 			return id
 		}
@@ -121,9 +128,44 @@ func (f *Finder) belowAHome(p string) (string, bool) {
 }
 
 // inHome matches the sign-ins that programs keep in a home folder.
+// dataFolders are where macOS and Windows keep what Linux has in ~/.config, in
+// ~/.local/share or in a hidden folder of its own. The first two are what programs
+// that follow XDG's rules use on Windows.
+const dataFolders = "appdata/roaming/xdg.config/,appdata/roaming/xdg.data/,appdata/roaming/,appdata/local/," +
+	"library/application support/,library/preferences/"
+
+// homePlaces lists the places below a home folder that p is, or stands for on Linux.
+func (f *Finder) homePlaces(p string) []string {
+	var places []string
+	inData := func(rest string) { places = append(places, ".config/"+rest, ".local/share/"+rest, "."+rest) }
+	if rest, ok := f.belowAHome(p); ok {
+		places = append(places, rest)
+		for folder := range strings.SplitSeq(dataFolders, ",") {
+			if inside, found := strings.CutPrefix(rest, folder); found {
+				inData(inside)
+				break
+			}
+		}
+	}
+	for _, folder := range f.movedFolders().data {
+		if inside, found := paths.Rel(folder, p); found {
+			inData(inside)
+		}
+	}
+	return places
+}
+
 func (f *Finder) inHome(p string) string {
-	rest, ok := f.belowAHome(p)
-	if !ok || !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "library/") {
+	for _, rest := range f.homePlaces(p) {
+		if id := ofHomeFile(rest); id != "" {
+			return id
+		}
+	}
+	return ""
+}
+
+func ofHomeFile(rest string) string {
+	if !strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, "library/") && !strings.HasPrefix(rest, "appdata/") {
 		return ""
 	}
 	for _, row := range homeFiles {

@@ -24,6 +24,16 @@ type file struct {
 	// filtered marks text that went into a filter, whose output may still hold it.
 	filtered bool
 	label    Label
+	// excerpt is set for what a filter has printed of secrets. It has no file of its own.
+	excerpt *excerpt
+	// lastRead counts the effects up to its last read, and stepsAtRead the steps.
+	lastRead, stepsAtRead int
+}
+
+// isGuarded reports whether a file's hole must be followed, since it holds a credential.
+func (t *tracer) isGuarded(f *file) bool {
+	isStored := f.at.Exists && !f.at.Remote && !t.Disk.Planned(f.at.Path)
+	return f.secret || isStored && t.Secrets != nil && t.Secrets.Holds(f.at.Path)
 }
 
 // maxOrdinaryFiles keeps half of the numbers for secrets, which must not be lost from sight.
@@ -64,6 +74,13 @@ func (t *tracer) holeFor(found effect.Effect, view *disk.View) string {
 	return hole
 }
 
+// PackedHole is a hole for a secret that lies in an archive.
+func (p Process) PackedHole(name string) string {
+	found, _ := p.locate(name, true)
+	found.Via = effect.ViaArchive
+	return p.t.addFile(file{at: found, secret: true, read: func() (string, error) { return word.Output, nil }})
+}
+
 // FillIn replaces the holes for files by their contents. A secret stays a hole.
 func (p Process) FillIn(text string) string { return p.t.fillIn(text, 0) }
 
@@ -93,7 +110,7 @@ func (p Process) DerivedFrom(text string) string { return p.t.lastingHoles(text,
 func (t *tracer) lastingHoles(text string, depth int) string {
 	return word.Replace(word.Holes(text), func(hole rune) string {
 		switch f := t.fileOf(hole); {
-		case strings.ContainsRune(word.Download+word.Credential, hole), f != nil && f.secret:
+		case strings.ContainsRune(word.Download+word.Credential, hole), f != nil && t.isGuarded(f):
 			return string(hole)
 		case f != nil && depth == 0 && t.Disk.Planned(f.at.Path):
 			// The call has written this file, perhaps with a secret or a download.
@@ -141,7 +158,7 @@ func (p Process) IsSecret(name string) bool { return p.t.Secret(p.Resolve(name))
 func (p Process) SecretsIn(text string) []string {
 	var found []string
 	for _, hole := range p.DerivedFrom(text) {
-		if f := p.t.fileOf(hole); f != nil {
+		if f := p.t.fileOf(hole); f != nil && f.secret && f.excerpt == nil {
 			contents, _ := f.read() // A missing file holds nothing.
 			found = append(found, contents)
 		}

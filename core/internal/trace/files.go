@@ -58,23 +58,29 @@ func (p Process) Use(names ...string) {
 }
 
 // Read reports that a file's contents are passed on, and returns a hole for them.
-func (p Process) Read(name string) string { return p.read(name, false) }
+func (p Process) Read(name string) string { return p.read(name, effect.Effect{}) }
 
 // ReadTree is [Process.Read] for a program that descends into folders.
-func (p Process) ReadTree(name string) string { return p.read(name, true) }
+func (p Process) ReadTree(name string) string {
+	return p.read(name, effect.Effect{Recursive: true})
+}
 
-func (p Process) read(name string, recursive bool) string {
+func (p Process) read(name string, e effect.Effect) string {
 	found, view := p.locate(name, true)
 	if name == "-" || isStandardInput(found.Path) {
 		return p.Input()
 	}
-	found.Recursive = recursive
+	found.Recursive, e.Kind = e.Recursive, effect.Read
+	hole, reported := p.t.holeFor(found, view), len(p.t.Effects)
 	if p.LoadsVariables {
 		p.Use(name)
-	} else {
-		p.Affect(name, effect.Effect{Kind: effect.Read, Recursive: recursive})
+		return hole
 	}
-	return p.t.holeFor(found, view)
+	p.Affect(name, e)
+	if f := p.t.fileOf([]rune(hole)[0]); f != nil && len(p.t.Effects) > reported {
+		f.lastRead, f.stepsAtRead = reported+1, len(p.t.Steps)
+	}
+	return hole
 }
 
 func isStandardInput(path string) bool { return word.In(path, "/dev/stdin /dev/fd/0 /proc/self/fd/0") }
@@ -127,6 +133,7 @@ func (p Process) Open(name string, kind effect.Kind) Sink {
 	}
 	return func(from Process, text string) {
 		view.Append(found.Path, text)
+		from.passOn(text, true)
 		if strings.Contains(text, word.Credential) && !from.t.Secret(found.Path) {
 			from.For(effect.StoringCredential).Perform(effect.RevealCredential)
 		}
@@ -163,10 +170,11 @@ func (p Process) MakeLink(name, target string) {
 	}
 }
 
-// ReadIfSecret is [Process.Read] for a program that takes a link as a link. It goes
-// by the name alone, so that a list of thousands of files is quick.
-func (p Process) ReadIfSecret(name string) {
-	if path := clean(p.absolute(p.Folder.Path, name)); p.t.Secret(path) {
-		p.Affect(name, effect.Effect{Kind: effect.Read})
+// DiscloseIfSecret reports that a file gets out, if it holds a credential. A link is
+// taken as a link.
+func (p Process) DiscloseIfSecret(name string) {
+	path := clean(p.absolute(p.Folder.Path, name))
+	if p.t.Secret(path) || p.machine == nil && p.t.Secrets != nil && p.t.Secrets.Holds(path) {
+		p.Affect(name, effect.Effect{Kind: effect.Disclose})
 	}
 }

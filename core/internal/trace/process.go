@@ -147,6 +147,9 @@ func (p Process) Run(args ...string) (succeeds bool) {
 		Process: p.BeginStep(p.Text, args...), Name: effect.ProgramName(program), Program: program, Args: args[1:],
 	}
 	p.t.Program(&inv)
+	if !inv.Step.NoOtherEffects && !p.Stdin.Filtered {
+		inv.passOn(p.Input(), false)
+	}
 	return inv.succeeds
 }
 

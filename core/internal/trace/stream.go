@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/secret"
 	"safety-net/core/support/word"
 )
 
@@ -20,6 +21,8 @@ type Stdin struct {
 	Supplied bool
 	// FilledIn is set once Text has been through [Process.FillIn].
 	FilledIn bool
+	// Filtered is set once it has been through [Process.Filter].
+	Filtered bool
 }
 
 // Print writes to standard output.
@@ -50,11 +53,21 @@ func (p Process) Input() string { return p.Stdin.Text }
 
 // SendAway reports that text leaves the machine, with the secret files that it holds.
 func (p Process) SendAway(text string) {
+	p.disclose(text)
+	// An archive that an earlier call has made may hold anything.
+	for _, hole := range word.Holes(text) {
+		if f := p.t.fileOf(hole); f != nil && f.at.Exists && secret.IsArchive(f.at.Path) {
+			p.Via(effect.ViaArchive).reportSources(f, effect.Disclose)
+		}
+	}
+}
+
+func (p Process) disclose(text string) {
 	for _, hole := range p.DerivedFrom(text) {
-		if f := p.t.fileOf(hole); f != nil {
-			disclosed := f.at
-			disclosed.Kind = effect.Disclose
-			p.Report(disclosed)
+		f := p.t.fileOf(hole)
+		signsIn := p.purpose == effect.SigningIn && f != nil && f.excerpt != nil && f.excerpt.isValue
+		if f != nil && !signsIn {
+			p.reportSources(f, effect.Disclose)
 		}
 	}
 }
@@ -64,7 +77,7 @@ func (p Process) ShowAgent(text string) {
 	if word.Known(text) {
 		return
 	}
-	p.SendAway(text)
+	p.disclose(text)
 	if strings.Contains(p.DerivedFrom(text), word.Credential) {
 		p.Perform(effect.RevealCredential)
 	}

@@ -37,6 +37,8 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/secret"
+	"safety-net/core/redact"
 	"safety-net/core/support/word"
 )
 
@@ -50,8 +52,22 @@ type Config struct {
 	Shell   func(p Process, code string, args ...string)
 	// Secret reports whether a file's contents must stay unread. It may be nil.
 	Secret func(path string) bool
+	// Secrets looks into files and folders. It may be nil.
+	Secrets Secrets
 	// Wrapper reports whether the user has declared a program to be a wrapper. It may be nil.
 	Wrapper func(name string) bool
+}
+
+// Secrets is what a trace needs to know of credentials beyond [Config.Secret]. Its paths are real.
+type Secrets interface {
+	// Holds reports whether a file that is no secret by its name has a credential in it.
+	Holds(path string) bool
+	// Credentials lists those in the text of a file that is secret, or holds some.
+	Credentials(path, text string) []redact.Match
+	// Below lists the files below a folder that are secret, or hold a credential.
+	Below(folder string, walk secret.Walk) []string
+	// Tracked reports whether git's index has a file.
+	Tracked(path string) bool
 }
 
 // Result is all that a call would do, in order.
@@ -73,6 +89,9 @@ type tracer struct {
 	patterns  map[string]*regexp.Regexp
 	slots     map[string]int // where each variable lies in a [Variables]
 	memories  []any
+
+	credentials []credential // by their marks, from 1
+	walks       int          // searches of a folder for secrets
 }
 
 // Run traces what start does with a process in the folder dir.

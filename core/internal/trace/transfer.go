@@ -31,7 +31,13 @@ func (p Process) Destination(from, target string) string {
 }
 
 // Copy reports a copy. Later commands find the source's contents under the new name.
-func (p Process) Copy(t Transfer) { p.arrive(t, p.read(t.From, t.Recursive)) }
+func (p Process) Copy(t Transfer) {
+	p.arrive(t, p.read(t.From, effect.Effect{Recursive: t.Recursive, Copy: p.copyOf(t)}))
+}
+
+func (p Process) copyOf(t Transfer) *effect.Copy {
+	return &effect.Copy{From: p.Resolve(t.From), To: p.Resolve(t.To), Replaces: p.Exists(t.To)}
+}
 
 // Move reports a move. It does not count as a read, since the contents go nowhere new.
 func (p Process) Move(t Transfer) {
@@ -47,6 +53,8 @@ func (p Process) arrive(t Transfer, contents string) {
 	arrival := effect.Effect{Kind: effect.Overwrite, Template: secret.IsTemplate(t.From), Recursive: isFolder}
 	if isFolder {
 		arrival.Among = &effect.Selection{Folder: p.Resolve(t.From)}
+	} else {
+		arrival.Copy = p.copyOf(t)
 	}
 	p.Affect(t.To, arrival)
 	switch {

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/lang/windows"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -212,7 +214,19 @@ func selectString(c *call) (out value) {
 	if quiet {
 		return unknown()
 	}
+	sought := filter.Search{
+		Patterns: c.value("pattern").strings(), Syntax: filter.Perl, IgnoreCase: !c.on("casesensitive"), Invert: c.on("notmatch"),
+	}
+	if c.on("simplematch") {
+		sought.Syntax = filter.Fixed
+	}
 	for _, it := range found {
+		filtered := false
+		printed := c.p.Capture(func(p trace.Process) { filtered = !c.has("context") && p.Filter(sought.Run, it.text) })
+		if filtered {
+			out = append(out, item{text: strings.TrimSuffix(printed, "\n")})
+			continue
+		}
 		// A line that is known but for a credential's value is chosen by the rest.
 		line := strings.ReplaceAll(it.text, word.Credential, "")
 		if !word.Known(line) || line == "" {

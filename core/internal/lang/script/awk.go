@@ -1,7 +1,6 @@
 package script
 
 import (
-	"regexp"
 	"strings"
 
 	"safety-net/core/internal/effect"
@@ -38,27 +37,12 @@ func (m *machine) rules(ts tokens) {
 	}
 }
 
-// matching is the lines that a pattern may select. It tells a search of the
-// environment for PATH from one for TOKEN.
+// matching is the lines that a pattern may select.
 func matching(input string, pattern tokens) string {
 	if len(pattern) == 0 {
 		return input
 	}
-	input = someOf(text(input)).text
-	if len(pattern) > 1 || pattern[0].kind != patternToken || !strings.Contains(input, "="+word.Credential) {
-		return input
-	}
-	expression, err := regexp.Compile(pattern[0].text)
-	if err != nil {
-		return input
-	}
-	var kept strings.Builder
-	for line := range strings.Lines(input) {
-		if expression.MatchString(line) {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
+	return someOf(text(input)).text
 }
 
 // field is $0, $1 and so on.
@@ -72,14 +56,7 @@ func (m *machine) field(name string, ts *tokens) value {
 	if listsPaths(line) && !strings.Contains(line, "\n") && word.In(name, "$0 $1 $NF") {
 		return text(line)
 	}
-	by, _ := m.scope.find("FS")
-	if name == "$1" && (by.text == "" || by.text == ":") {
-		input = strings.ReplaceAll(input, word.Setting, "")
-	}
 	holes := strings.TrimSuffix(m.p.DerivedFrom(input), word.Output)
-	if name == "$1" && word.In(by.text, "= [=]") {
-		holes = strings.ReplaceAll(holes, word.Credential, "") // This is only the names of NAME=value lines.
-	}
 	return value{text: word.Input + holes}
 }
 

@@ -1,0 +1,48 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/checkpoint/target"
+	"safety-net/core/host/paths"
+	"safety-net/core/internal/secret"
+	"safety-net/core/redact"
+)
+
+// OutputIsMasked reports whether the call is a file tool's, in an agent that lets
+// its output be masked. That of a command is not counted on: agents do not report
+// one that fails or is still running.
+func (f *Facts) OutputIsMasked() bool { return f.call.Masks && len(f.call.Scripts) == 0 }
+
+// MasksInCall names the masks in the text that the call runs or writes.
+func (f *Facts) MasksInCall() []string {
+	if f.masks == nil {
+		f.masks = []string{}
+		for _, script := range f.call.Scripts {
+			f.masks = append(f.masks, redact.MasksIn(script.Text)...)
+		}
+		for _, file := range f.call.Files {
+			f.masks = append(f.masks, redact.MasksIn(file.New)...)
+		}
+	}
+	return f.masks
+}
+
+// IsCommitted reports whether a tracked file is as the last commit has it.
+func (f *Facts) IsCommitted(path string) bool {
+	changes, known := f.Changes(paths.Dir(path), []string{path})
+	return known && len(changes) == 0 && !f.places.Disk.Planned(path)
+}
+
+// ArchiveHolds reports whether a stored archive has a member that isSecret accepts.
+func (f *Facts) ArchiveHolds(archive string, isSecret func(path string) bool) bool {
+	if !secret.IsArchive(archive) || f.places.Disk.Planned(archive) {
+		return false
+	}
+	return slices.ContainsFunc(target.NamesInArchive(archive), func(name string) bool {
+		// Its members mostly come from the project, where the policy's paths and the real files are.
+		isOwn := !strings.HasSuffix(name, "/") && !strings.Contains(name, "node_modules/")
+		return isOwn && isSecret(paths.Join(f.places.Project, "./"+name))
+	})
+}

@@ -1,0 +1,75 @@
+package filter
+
+import (
+	"slices"
+	"strconv"
+)
+
+// Filter is what a program prints for its inputs, which are its files in order.
+type Filter func(inputs []Text, d *Doubts) Text
+
+// Run is all that the filter may print, or false if that cannot be worked out.
+func (f Filter) Run(inputs []Text) (printed Text, ok bool) {
+	var out Builder
+	ok = attempt(func() {
+		for d := new(Doubts); d.answers < 1<<len(d.tests); d.answers++ {
+			out.Add(f(inputs, d))
+		}
+	})
+	return out.Text(), ok
+}
+
+// Doubts answers the tests that a filter makes of lines that cannot be seen. The
+// filter is run once for each combination of answers.
+type Doubts struct {
+	tests   []any
+	answers uint
+	// patterns keeps each expression the same test from one run to the next.
+	patterns map[string]*pattern
+}
+
+// compiled is [compile], once for each source.
+func (d *Doubts) compiled(source string, ignoreCase, longest bool) *pattern {
+	key := strconv.FormatBool(ignoreCase) + source
+	if d.patterns == nil {
+		d.patterns = map[string]*pattern{}
+	}
+	if d.patterns[key] == nil {
+		d.patterns[key] = compile(source, ignoreCase, longest)
+	}
+	return d.patterns[key]
+}
+
+// guess is this run's answer to a test, which any comparable value identifies.
+func (d *Doubts) guess(test any) bool {
+	const maxTests = 6
+	at := slices.Index(d.tests, test)
+	if at < 0 {
+		at = len(d.tests)
+		d.tests = append(d.tests, test)
+	}
+	if at == maxTests {
+		giveUp()
+	}
+	return d.answers&(1<<at) != 0
+}
+
+// notUnderstood is what a parser or a filter panics with when it meets a form that
+// it does not know. That spares each step of them from passing an error up.
+type notUnderstood struct{}
+
+func giveUp() { panic(notUnderstood{}) }
+
+// attempt reports whether f ran to its end.
+func attempt(f func()) (finished bool) {
+	defer func() {
+		if cause := recover(); cause != nil && cause != (notUnderstood{}) {
+			panic(cause)
+		}
+	}()
+	f()
+	return true
+}
+
+// Nothing is a program that prints no part of its input, such as wc.
+func Nothing([]Text, *Doubts) Text { return Text{} }
