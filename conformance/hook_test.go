@@ -88,7 +88,7 @@ func describe(e agent.Event, err error) string {
 func describeCall(c call.Call) string {
 	parts := []string{c.Tool + " in " + strings.Replace(c.Dir, hosttest.Project, "$APP", 1)}
 	for _, script := range c.Scripts {
-		parts = append(parts, fmt.Sprintf("%s %q", []string{"shell", "powershell", "cmd", "sql"}[script.Dialect], script.Text))
+		parts = append(parts, fmt.Sprintf("%s %q", []string{"shell", "powershell", "cmd", "sql"}[script.Dialect], script.Source()))
 	}
 	for _, f := range c.Files {
 		action := []string{"read", "list", "search", "write", "edit", "delete", "delete tree", "move"}[f.Action]

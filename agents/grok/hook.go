@@ -94,7 +94,7 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 // truncated reads the start of an input of over 128 KiB, which is all that Grok
 // passes on. A write can still be judged by its path.
 func truncated(c call.Call, start string) (call.Call, error) {
-	c.Scripts, c.Files = nil, nil
+	c.Scripts, c.Files, c.Request = nil, nil, nil
 	if name := gjson.Get(start, "file_path"); word.In(c.Tool, "write search_replace hashline_edit") && name.Str != "" && gjson.Valid(name.Raw) {
 		c.Files = []call.File{{Action: call.Write, Path: name.Str, New: word.Output}}
 		return c, nil

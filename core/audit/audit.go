@@ -116,7 +116,11 @@ func New(d *guard.Decision, now time.Time) Record {
 	}
 	r.Tool = cut(d.Call.Tool, 256)
 	r.CallID = d.Call.ID[:min(len(d.Call.ID), 256)]
-	r.Dir = d.Call.Dir[:min(len(d.Call.Dir), 32768)]
+	r.Dir = d.Call.Dir
+	if d.Places != nil && d.Call.Folder() != "" {
+		r.Dir = d.Places.Host.Abs(d.Places.Host.Path(d.Call.Dir), d.Call.Folder())
+	}
+	r.Dir = r.Dir[:min(len(r.Dir), 32768)]
 	r.Command = cut(d.Call.Summary(), 10_000)
 	r.Segment = r.Command
 	r.listFiles(&d.Call)

@@ -11,7 +11,8 @@ import (
 // A project's entry only adds to what was guessed, so that it cannot hide a folder.
 func asDeclared(c call.Call, p *policy.Policy) call.Call {
 	argument := c.Argument
-	if c.Argument = nil; argument == nil || argument("command") == "" {
+	c.Argument = nil
+	if argument == nil || argument("command") == "" {
 		return c
 	}
 	for _, scope := range p.Scopes {
@@ -19,11 +20,14 @@ func asDeclared(c call.Call, p *policy.Policy) call.Call {
 			if tool.Name != c.Tool {
 				continue
 			}
-			script := call.Script{Text: argument("command")}.In(argument, tool.Folders)
+			script := call.Script{Text: argument("command"), Dir: call.FolderIn(argument, tool.Folders)}
 			if scope.Name == policy.User {
 				c.Scripts = nil
 			}
-			if !slices.Contains(c.Scripts, script) {
+			isSame := func(guessed call.Script) bool {
+				return guessed.Dialect == script.Dialect && guessed.Text == script.Text && guessed.Dir == script.Dir
+			}
+			if !slices.ContainsFunc(c.Scripts, isSame) {
 				c.Scripts = append([]call.Script{script}, c.Scripts...)
 			}
 			return c

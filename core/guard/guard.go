@@ -71,7 +71,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 	}()
 	d.Places = Locate(h, c)
 	d.Policy = load(d.Places)
-	c = asDeclared(c, d.Policy)
+	c = withoutIdleRequest(asDeclared(c, d.Policy))
 	d.Call = c
 	dir := paths.Clean(h.Path(c.Dir))
 	if !paths.IsAbs(dir) {

@@ -8,6 +8,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/filter"
 	"safety-net/core/internal/program"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -23,31 +24,70 @@ func traceShell(p trace.Process, agent, code string) {
 	}
 }
 
-// perform traces a call's scripts and file operations.
+// perform traces a call's scripts, its request and its file operations.
 func perform(p trace.Process, c call.Call) {
+	served := serve(c.Request)
 	for _, script := range c.Scripts {
-		code := p.Accept(script.Text)
-		p = p.WrittenAs(code)
-		switch script.Dialect {
-		case call.Shell:
-			traceShell(p, c.Agent, code)
-		case call.PowerShell:
-			program.PowerShell(p, code)
-		case call.Cmd:
-			program.Cmd(p, code)
-		case call.SQL:
-			program.SQL(p.BeginStep(code), "", effect.Target{}, code)
-		}
+		runScript(inFolder(p, script.Dir), script, c.Agent, served)
 	}
-	if c.Deletion != "" {
-		p.BeginStep(p.Accept(c.Deletion)).Perform(effect.DeleteHosted)
+	if len(served.Matches) > 0 {
+		program.Serve(p.BeginStep(p.Accept(c.Tool+" "+c.Request.Text)), served)
 	}
 	for _, file := range c.Files {
 		name := p.Host().ExpandHome(strings.TrimPrefix(p.Accept(file.Path), "file://"))
-		step := p.BeginStep(name)
+		step := inFolder(p, file.Dir).BeginStep(name)
 		step.NoOtherEffects()
 		fileOperation(step, name, file, c.Masks)
 	}
+}
+
+func inFolder(p trace.Process, dir string) trace.Process {
+	if dir == "" {
+		return p
+	}
+	return p.In(p.Host().ExpandHome(p.Accept(dir)))
+}
+
+func runScript(p trace.Process, script call.Script, agent string, served catalog.Served) {
+	code := p.Accept(script.Source())
+	p = p.WrittenAs(code)
+	switch {
+	case script.Args != nil:
+		var args []string
+		for _, arg := range script.Args {
+			args = append(args, word.Literal(arg))
+		}
+		p.Run(args...)
+	case script.Dialect == call.Shell:
+		traceShell(p, agent, code)
+	case script.Dialect == call.PowerShell:
+		program.PowerShell(p, code)
+	case script.Dialect == call.Cmd:
+		program.Cmd(p, code)
+	case script.Dialect == call.SQL:
+		program.SQL(p.BeginStep(code), served.Program, served.Target, code)
+	}
+}
+
+// serve looks a request up in the catalog. The request may be nil.
+func serve(request *call.Request) catalog.Served {
+	if request == nil {
+		return catalog.Served{}
+	}
+	var options []string
+	for _, input := range request.Inputs {
+		options = append(options, "--"+input.Name+"="+input.Value)
+	}
+	return catalog.ReadRequest(request.Server, request.Name, options)
+}
+
+// withoutIdleRequest drops a request that neither does anything to a service nor says
+// where a script goes. Its inputs then stay out of the log and the list of checkpoints.
+func withoutIdleRequest(c call.Call) call.Call {
+	if len(c.Scripts) == 0 && len(serve(c.Request).Matches) == 0 {
+		c.Request = nil
+	}
+	return c
 }
 
 func fileOperation(p trace.Process, name string, file call.File, masks bool) {

@@ -3,13 +3,16 @@ package guard
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
+	"safety-net/core/agent/call"
 	"safety-net/core/internal/judge"
 	"safety-net/core/policy"
 	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
+	"safety-net/core/support/word"
 )
 
 // fingerprint identifies a stopped call: where it runs, what it says and all
@@ -21,21 +24,46 @@ func (d *Decision) fingerprint() string {
 	}
 	parts := []string{d.Places.Project, d.Call.Dir}
 	for _, script := range d.Call.Scripts {
-		head := min(len(script.Text), 64<<10) // redacting megabytes would hold up the refusal
-		parts = append(parts, redact.Text(script.Text[:head]), script.Text[head:])
+		text := identityOf(script)
+		head := min(len(text), 64<<10) // Redacting megabytes would hold up the refusal.
+		parts = append(parts, redact.Text(text[:head]), text[head:])
 	}
 	for _, file := range d.Call.Files {
 		parts = append(parts, strconv.Itoa(int(file.Action)), file.Path, file.To)
-	}
-	if d.Call.Deletion != "" {
-		parts = append(parts, redact.Text(d.Call.Deletion))
-	}
-	for _, f := range d.Findings {
-		if f.Verdict != rule.Allow {
-			parts = append(parts, f.Rule.ID, f.Effect.Path)
+		if file.Dir != "" {
+			parts = append(parts, file.Dir)
 		}
 	}
+	if len(serve(d.Call.Request).Matches) > 0 {
+		parts = append(parts, redact.Text(d.Call.Tool+" "+d.Call.Request.Text))
+	}
+	var previous judge.Finding
+	for _, f := range d.Findings {
+		if f.Verdict == rule.Allow {
+			continue
+		}
+		// A command that is stopped for several of its targets counts once.
+		repeats := f.Effect.Operation != nil && f.Rule == previous.Rule && f.Effect.Step == previous.Effect.Step &&
+			f.Effect.Path == previous.Effect.Path
+		if !repeats {
+			parts = append(parts, f.Rule.ID, f.Effect.Path)
+		}
+		previous = f
+	}
 	return permit.Fingerprint(parts...)
+}
+
+// identityOf is a script with its folder, in the spelling that stored fingerprints
+// are made from. It is only hashed, and never traced or shown.
+func identityOf(script call.Script) string {
+	home, folder := "", script.Dir
+	switch {
+	case folder == "":
+		return script.Source()
+	case folder == "~" || strings.HasPrefix(folder, "~/"):
+		home, folder = "~/", "."+folder[1:]
+	}
+	return "cd " + home + word.Quote(folder) + " || exit\n" + script.Source()
 }
 
 // maxCovered bounds how many stops one permit or exception can cover.

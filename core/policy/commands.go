@@ -104,7 +104,9 @@ func (p *Policy) blockedCommand(spellings ...string) *rule.Rule {
 
 // usersRule is marked as irreversible so that it holds inside scripts too.
 func usersRule(id string, intent rule.Intent, reason string) *rule.Rule {
-	return &rule.Rule{ID: id, Verdict: rule.Deny, Intent: intent, Traits: rule.Irreversible | rule.Explicit, Reason: reason}
+	return &rule.Rule{
+		ID: id, Verdict: rule.Deny, Intent: intent, Traits: rule.Irreversible | rule.Explicit, Reason: reason,
+	}
 }
 
 // AllowedCommand is the entry of allow_commands that covers a step, or "". What an
@@ -120,8 +122,8 @@ func (p *Policy) AllowedCommand(step *effect.Step, source string) string {
 	return ""
 }
 
-// climbs reports whether a wildcard would stand for a way out of the folder that it names.
-func climbs(g *glob.Glob, text string) bool {
+// climbsOut reports whether a wildcard would stand for a way out of the folder that it names.
+func climbsOut(g *glob.Glob, text string) bool {
 	return g.Text != "*" && strings.Count(text, "/..") > strings.Count(g.Text, "/..")
 }
 
@@ -130,19 +132,20 @@ func matchesWords(g *glob.Glob, args []string) bool {
 	if plain := strings.Join(args, " "); !strings.ContainsAny(plain, operators) && g.Match(plain) {
 		text = plain
 	}
-	return g.Match(text) && !climbs(g, text)
+	return g.Match(text) && !climbsOut(g, text)
 }
 
 const operators = ";&|<>()`\n"
 
 // matchesSource matches shell source, in which no wildcard may stand for an operator.
 func matchesSource(g *glob.Glob, text string) bool {
-	only := func(r rune) rune {
+	keepOperator := func(r rune) rune {
 		if strings.ContainsRune(operators, r) {
 			return r
 		}
 		return -1
 	}
 	text = strings.TrimSpace(text)
-	return g.Match(text) && strings.Map(only, text) == strings.Map(only, g.Text) && !climbs(g, text)
+	hasSameOperators := strings.Map(keepOperator, text) == strings.Map(keepOperator, g.Text)
+	return g.Match(text) && hasSameOperators && !climbsOut(g, text)
 }

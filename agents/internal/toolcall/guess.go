@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,33 +25,37 @@ func Guess(input gjson.Result, c *call.Call) {
 	if len(c.Scripts) == 0 && c.Opaque {
 		g.mirrored(input)
 	}
-	if g.deletesHosted(input) {
-		c.Deletion = c.Tool + " " + input.Raw
+	c.Request = &call.Request{
+		Server: g.words[:len(g.words)-len(g.verbs)], Name: g.verbs, Inputs: inputsOf(input), Text: input.Raw,
 	}
 }
 
-// deletesHosted recognises a tool such as delete_repository: one that deletes
-// something which holds data, and not a comment or a label.
-func (g *guesser) deletesHosted(input gjson.Result) bool {
-	const holders = "repo repository project organization database db table collection volume bucket cluster namespace " +
-		"instance stack app service deployment backup snapshot"
-	if !g.does("delete destroy drop purge terminate") || input.Get("dryRun").Bool() || input.Get("dry_run").Bool() {
-		return false
-	}
-	last := g.verbs[len(g.verbs)-1]
-	if last == "many" && g.about("mongo mongodb") {
-		return len(input.Get("filter").Map()) == 0
-	}
-	if word.In(last, "delete destroy drop purge") && len(g.verbs) > 1 { // volume_delete
-		last = g.verbs[len(g.verbs)-2]
-	}
-	return word.In(last, holders) || last == "kubectl" && !word.In(input.Get("resourceType").Str, "pod pods job jobs")
+// inputsOf lists the inputs that may say what a tool acts on, or how.
+func inputsOf(input gjson.Result) []call.Input {
+	const longestName = 4096
+	var inputs []call.Input
+	input.ForEach(func(key, value gjson.Result) bool {
+		text := word.Given
+		switch {
+		case value.Type == gjson.JSON && strings.Trim(value.Raw, "{}[] \t\r\n") == "", value.Type == gjson.False:
+			text = ""
+		case value.Type != gjson.JSON && len(value.Raw) <= longestName:
+			text = word.Literal(value.String())
+		}
+		if text != "" {
+			inputs = append(inputs, call.Input{Name: strings.Join(wordsOf(key.Str), "-"), Value: text})
+		}
+		return true
+	})
+	return inputs
 }
 
 type guesser struct {
-	call         *call.Call
+	call *call.Call
+	// words are those of the whole name, and verbs those of the tool without its server.
 	words, verbs []string
-	action       call.Action
+	action       call.Action // what the tool does to a file that it is given
+	dir          string      // the folder of the inputs that are being read
 }
 
 // wordsOf splits snake_case, kebab-case and camelCase.
@@ -77,7 +82,8 @@ func (g *guesser) does(verbs string) bool { return anyIn(g.verbs, verbs) }
 
 func (g *guesser) fileAction() call.Action {
 	// Elsewhere a "path" may be part of a URL, or a file on a hosted service.
-	local := g.about("file files filesystem fs directory dir folder path notebook desktop editor") && !g.about("github gitlab bitbucket drive dropbox")
+	local := g.about("file files filesystem fs directory dir folder path notebook desktop editor") &&
+		!g.about("github gitlab bitbucket drive dropbox")
 	switch {
 	case g.does("list ls stat info tree glob exists mkdir") || g.does("create") && g.does("directory dir folder"):
 		return call.List
@@ -94,14 +100,18 @@ func (g *guesser) fileAction() call.Action {
 	return call.Read
 }
 
+// object reads the inputs in an object. A folder that it names holds for all that is in it.
 func (g *guesser) object(input gjson.Result) {
+	outer := g.dir
+	defer func() { g.dir = outer }()
+	g.dir = cmp.Or(call.FolderIn(argumentsOf(input), call.FolderArguments), outer)
 	input.ForEach(func(key, value gjson.Result) bool {
 		name := strings.Join(wordsOf(key.Str), "")
 		switch {
 		case value.Type == gjson.String:
 			g.field(input, name, value.Str)
 		case value.IsArray() && word.In(name, "command cmd argv"):
-			g.script(input, call.Shell, commandLine(value))
+			g.start(argumentList(value)...)
 		case value.IsArray():
 			for _, item := range value.Array() {
 				if item.Type == gjson.String {
@@ -117,70 +127,85 @@ func (g *guesser) object(input gjson.Result) {
 	})
 }
 
-func commandLine(list gjson.Result) string {
+func argumentList(list gjson.Result) []string {
 	var args []string
 	for _, item := range list.Array() {
 		args = append(args, item.String())
 	}
-	return word.Quote(args...)
+	return args
 }
 
+// field reads one text among the inputs. Its name is in lower case, with no separators.
 func (g *guesser) field(input gjson.Result, name, value string) {
-	const pathFields = "path file filepath filename notebookpath absolutepath relativepath directory directorypath dir " +
-		"searchdirectory searchpath targetfile include source src sourcepath oldpath from"
+	const (
+		pathFields = "path file filepath filename notebookpath absolutepath relativepath directory directorypath dir " +
+			"searchdirectory searchpath targetfile include source src sourcepath oldpath from"
+		databases = "sql db database postgres postgresql pg mysql mariadb sqlite supabase neon clickhouse snowflake " +
+			"bigquery duckdb mssql planetscale turso"
+	)
 	runs := g.about("shell bash sh terminal exec execute run command process powershell pwsh")
+	mayBePath := !strings.Contains(value, "\n") && (!strings.Contains(value, "://") || strings.HasPrefix(value, "file://"))
 	switch {
 	case value == "":
-	case word.In(name, "command cmd commandline clicommand shellcommand") || name == "script" && g.about("shell bash sh terminal powershell pwsh"):
+	case word.In(name, "command cmd commandline clicommand shellcommand"),
+		name == "script" && g.about("shell bash sh terminal powershell pwsh"):
 		if g.about("powershell pwsh") {
-			g.script(input, call.PowerShell, value)
+			g.script(call.PowerShell, value)
 		} else if g.about("redis valkey") {
-			g.script(input, call.Shell, "redis-cli "+value)
+			g.start(append([]string{"redis-cli"}, strings.Fields(strings.Trim(value, `"'`))...)...)
 		} else {
-			g.script(input, call.Shell, strings.TrimSpace(value+" "+commandLine(input.Get("args"))))
+			g.script(call.Shell, strings.TrimSpace(value+" "+word.Quote(argumentList(input.Get("args"))...)))
 		}
 	case word.In(name, "input keys") && g.about("shell terminal tmux process"):
-		g.script(input, call.Shell, value)
+		g.script(call.Shell, value)
 	case word.In(name, "url uri") && strings.HasPrefix(value, "file://"):
-		g.call.Files = append(g.call.Files, call.File{Action: call.Read, Path: fromFileURL(value)})
+		g.file(call.File{Action: call.Read, Path: fromFileURL(value)})
 	case name == "code" && runs && !g.about("browser playwright puppeteer chrome"):
 		g.code(input, value)
-	case word.In(name, "sql sqlstatement sqlquery") || word.In(name, "query querie statement") &&
-		g.about("sql db database postgres postgresql pg mysql mariadb sqlite supabase neon clickhouse snowflake bigquery duckdb mssql planetscale turso"):
-		g.script(input, call.SQL, value)
+	case word.In(name, "sql sqlstatement sqlquery"), word.In(name, "query querie statement") && g.about(databases):
+		g.script(call.SQL, value)
 	case word.In(name, "destination dest destinationpath newpath to outputpath") && g.about("file files filesystem fs"):
-		g.call.Files = append(g.call.Files, call.File{Action: call.Write, Path: value, New: word.Output})
-	case word.In(name, pathFields) && !strings.Contains(value, "\n") && (!strings.Contains(value, "://") || strings.HasPrefix(value, "file://")):
+		g.file(call.File{Action: call.Write, Path: value, New: word.Output})
+	case word.In(name, pathFields) && mayBePath:
 		file := call.File{Action: g.action, Path: value, New: word.Output}
 		if file.Action == call.Delete && input.Get("recursive").Bool() {
 			file.Action = call.DeleteTree
 		}
-		g.call.Files = append(g.call.Files, file)
+		g.file(file)
 	}
 }
 
 func (g *guesser) code(input gjson.Result, code string) {
-	runner := "python3 -c "
+	runner, flag := "python3", "-c"
 	switch language := strings.ToLower(input.Get("language").Str); {
 	case word.In(language, "bash sh shell") || g.about("bash shell"):
-		runner = "bash -c "
+		runner = "bash"
 	case word.In(language, "javascript typescript js node") || g.about("js javascript node"):
-		runner = "node -e "
+		runner, flag = "node", "-e"
 	}
 	// In a notebook, "%%bash" makes a cell shell code, and "!" a line.
 	if first, rest, _ := strings.Cut(code, "\n"); word.In(strings.TrimSpace(first), "%%bash %%sh") {
-		runner, code = "bash -c ", rest
+		runner, flag, code = "bash", "-c", rest
 	}
-	g.script(input, call.Shell, runner+word.Quote(code))
+	g.start(runner, flag, code)
 	for line := range strings.Lines(code) {
-		if command, escapes := strings.CutPrefix(strings.TrimSpace(line), "!"); escapes && strings.HasPrefix(runner, "python") {
-			g.script(input, call.Shell, command)
+		if command, escapes := strings.CutPrefix(strings.TrimSpace(line), "!"); escapes && runner == "python3" {
+			g.script(call.Shell, command)
 		}
 	}
 }
 
-func (g *guesser) script(input gjson.Result, dialect call.Dialect, text string) {
-	g.call.Scripts = append(g.call.Scripts, call.Script{Dialect: dialect, Text: text}.In(argumentsOf(input), call.FolderArguments))
+func (g *guesser) script(dialect call.Dialect, text string) {
+	g.call.Scripts = append(g.call.Scripts, call.Script{Dialect: dialect, Text: text, Dir: g.dir})
+}
+
+func (g *guesser) start(args ...string) {
+	g.call.Scripts = append(g.call.Scripts, call.Script{Args: args, Dir: g.dir})
+}
+
+func (g *guesser) file(file call.File) {
+	file.Dir = g.dir
+	g.call.Files = append(g.call.Files, file)
 }
 
 func argumentsOf(input gjson.Result) func(string) string {

@@ -42,6 +42,24 @@ func (g *guesser) mirrored(input gjson.Result) {
 	if folder := arguments("worktreePath"); folder != "" {
 		command = append(command, folder)
 	}
-	script := call.Script{Text: word.Quote(append(command, options...)...)}
-	g.call.Scripts = append(g.call.Scripts, script.In(arguments, "repo_path repoPath projectCWD "+call.FolderArguments+" path"))
+	if command[0] != "git" {
+		command, options = withTarget(arguments, command, options)
+	}
+	folder := call.FolderIn(arguments, "repo_path repoPath projectCWD "+call.FolderArguments+" path")
+	g.call.Scripts = append(g.call.Scripts, call.Script{Args: append(command, options...), Dir: folder})
+}
+
+// withTarget adds the inputs that say what the command acts on.
+func withTarget(argument func(string) string, command, options []string) (_, _ []string) {
+	if name := cmp.Or(argument("name"), argument("release")); name != "" && command[0] == "helm" {
+		command = append(command, name)
+	}
+	for _, input := range [][2]string{
+		{"namespace", "--namespace="}, {"context", "--kube-context="}, {"stack", "--stack="}, {"stackName", "--stack="},
+	} {
+		if value := argument(input[0]); value != "" {
+			options = append(options, input[1]+value)
+		}
+	}
+	return command, options
 }

@@ -78,9 +78,11 @@ func Decode(h *host.Host, tools []Tool, input gjson.Result, c *call.Call) error 
 
 func (t *Tool) decode(h *host.Host, input gjson.Result, c *call.Call) error {
 	if t.Patch {
-		if c.Files = patchesIn(input); len(c.Files) > 0 && !First(input, t.Path).Exists() {
+		c.Files = patchesIn(input)
+		if len(c.Files) > 0 && !First(input, t.Path).Exists() {
 			return nil
-		} else if t.Path == "" {
+		}
+		if t.Path == "" {
 			return fmt.Errorf("the input of %s holds no patch that names a file", c.Tool)
 		}
 	}

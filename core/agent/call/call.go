@@ -1,6 +1,8 @@
 // Package call describes one tool call in terms that are the same for every agent.
 package call
 
+import "safety-net/core/support/word"
+
 // Call is what an agent is about to do, and where.
 type Call struct {
 	Agent   string // as the audit log names it
@@ -26,8 +28,8 @@ type Call struct {
 
 	Scripts []Script
 	Files   []File
-	// Deletion is the input of a tool whose name says that it deletes something hosted.
-	Deletion string
+	// Request is set for a tool that may act on a service.
+	Request *Request
 	// Opaque marks a tool that may change files in ways that are not listed.
 	Opaque bool
 	// Argument is set for a tool that its agent's table lacks. It finds the text of an input.
@@ -38,6 +40,18 @@ type Call struct {
 type Script struct {
 	Dialect Dialect
 	Text    string
+	// Args are set in place of Text when the tool starts a program with no shell between.
+	Args []string
+	// Dir is where it runs, if that is not the call's folder. It is spelled as [File.Path] is.
+	Dir string
+}
+
+// Source is the script as a person would type it.
+func (s Script) Source() string {
+	if s.Args != nil {
+		return word.Quote(s.Args...)
+	}
+	return s.Text
 }
 
 // Dialect is the language of a script.
@@ -54,7 +68,8 @@ const (
 // File is one operation of a file tool.
 type File struct {
 	Action Action
-	Path   string // absolute, or relative to the call's folder
+	Path   string // absolute, below "~", or relative
+	Dir    string // what a relative path starts from, if that is not the call's folder
 	To     string // for Move
 	Glob   string // for Search and List: the files below Path that it covers
 	Query  *Query // for Search: what it looks for, or nil if that is not known
@@ -88,13 +103,15 @@ const (
 	Move
 )
 
-// Summary is the call in a line: its first script, or else its first path.
+// Summary is the call in a line: its first script, its first path, or else its request.
 func (c *Call) Summary() string {
 	switch {
 	case len(c.Scripts) > 0:
-		return c.Scripts[0].Text
+		return c.Scripts[0].Source()
 	case len(c.Files) > 0:
 		return c.Files[0].Path
+	case c.Request != nil:
+		return c.Tool + " " + c.Request.Text
 	}
-	return c.Deletion
+	return ""
 }

@@ -1,26 +1,27 @@
 package call
 
-import (
-	"strings"
+import "strings"
 
-	"safety-net/core/support/word"
-)
-
-// FolderArguments are what tools usually call the folder that a command runs in.
+// FolderArguments are what tools usually call the folder that they work in.
 const FolderArguments = "workdir cwd working_directory workingDirectory"
 
-// In runs a shell script in the folder given by the first of the tool's
-// arguments, named in a list with spaces, that is set.
-func (s Script) In(argument func(name string) string, names string) Script {
+// FolderIn is the first of a tool's arguments that is set, among names separated by spaces.
+func FolderIn(argument func(name string) string, names string) string {
 	for name := range strings.FieldsSeq(names) {
-		if folder := argument(name); folder != "" && s.Dialect == Shell {
-			home := "" // a tool expands "~", and a shell only if it is not quoted
-			if folder == "~" || strings.HasPrefix(folder, "~/") {
-				home, folder = "~/", "."+folder[1:]
-			}
-			s.Text = "cd " + home + word.Quote(folder) + " || exit\n" + s.Text
-			break
+		if folder := argument(name); folder != "" {
+			return folder
 		}
 	}
-	return s
+	return ""
+}
+
+// Folder is the one that [Call.Summary] is relative to, or "" if that is the call's own.
+func (c *Call) Folder() string {
+	switch {
+	case len(c.Scripts) > 0:
+		return c.Scripts[0].Dir
+	case len(c.Files) > 0:
+		return c.Files[0].Dir
+	}
+	return ""
 }

@@ -74,8 +74,15 @@ func databaseFile(scheme, rest string) string {
 // parseURL reads what follows "://". Package net/url refuses lists of hosts and
 // holes, and would cost every call time at start-up.
 func parseURL(address string) Target {
-	// A password may hold any punctuation, so all before the last "@" is dropped.
-	address = address[strings.LastIndexByte(address, '@')+1:]
+	// A password may hold any punctuation, so all is dropped up to the last "@" that
+	// is not in a setting such as "?user=me@example".
+	end := len(address)
+	if query := strings.IndexAny(address, "?;"); query >= 0 {
+		if before, _, _ := strings.Cut(address[query:], "@"); strings.Contains(before, "=") {
+			end = query
+		}
+	}
+	address = address[strings.LastIndexByte(address[:end], '@')+1:]
 	settings := ""
 	if at := strings.IndexAny(address, "?;"); at >= 0 {
 		address, settings = address[:at], address[at+1:]
@@ -113,10 +120,11 @@ func (t Target) WithPort(port string) Target {
 	return t
 }
 
-// Or fills the host, context, database and name that t lacks from fallback.
+// Or fills the host, context, namespace, database and name that t lacks from fallback.
 func (t Target) Or(fallback Target) Target {
 	t.Host = cmp.Or(t.Host, fallback.Host)
 	t.Context = cmp.Or(t.Context, fallback.Context)
+	t.Namespace = cmp.Or(t.Namespace, fallback.Namespace)
 	t.Database = cmp.Or(t.Database, fallback.Database)
 	t.Name = cmp.Or(t.Name, fallback.Name)
 	return t

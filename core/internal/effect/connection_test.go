@@ -18,6 +18,7 @@ func TestParseConnection(t *testing.T) {
 		{"file:///tmp/app.db?mode=rw", "sqlite3", "database /tmp/app.db"},
 		{"sqlite::memory:", "sqlite3", "database :memory:"},
 		{"http://localhost:4566", "", "host localhost:4566"},
+		{"postgres://db1/shop?password=a@b", "psql", "host db1, database shop"},
 		{"shop", "", ""},
 	} {
 		if tool, target := ParseConnection(test.text); tool != test.tool || target.String() != test.target {

@@ -20,8 +20,10 @@ type Target struct {
 	// Host is the server or endpoint, with its port if one was given.
 	Host string
 	// Context is the cluster context, cloud profile, project, stack or environment.
-	Context  string
-	Database string
+	Context string
+	// Namespace is the part of a context, such as a namespace or a resource group.
+	Namespace string
+	Database  string
 	// Branch is a branch's short name, [CurrentBranch], or a pattern with "*".
 	Branch string
 	// Name is that of the table, volume, bucket, stash or other thing.
@@ -59,8 +61,9 @@ func (o Operation) String() string {
 func (t Target) String() string {
 	var parts []string
 	for _, field := range [][2]string{
-		{"host", t.Host}, {"context", t.Context}, {"database", t.Database}, {"branch", t.Branch}, {"name", t.Name},
-		{"remote", t.Remote}, {"revision", t.Revision}, {"paths", strings.Join(t.Paths, " ")},
+		{"host", t.Host}, {"context", t.Context}, {"namespace", t.Namespace}, {"database", t.Database},
+		{"branch", t.Branch}, {"name", t.Name}, {"remote", t.Remote}, {"revision", t.Revision},
+		{"paths", strings.Join(t.Paths, " ")},
 	} {
 		if field[1] != "" {
 			parts = append(parts, field[0]+" "+field[1])

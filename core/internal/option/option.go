@@ -37,7 +37,38 @@ const (
 type Option struct {
 	Name  string // as declared, with all its spellings, or else as typed
 	Value string
+
+	off bool // It is a switch, given as in --force=false.
 }
+
+// Arity is how much an option takes after its name.
+type Arity uint8
+
+// The arities, from least to most.
+const (
+	Undeclared Arity = iota
+	Switch
+	OptionalValue // only when it is attached
+	NeedsValue
+)
+
+// ArityOf looks up an option, spelled in full, in the declaration spec.
+func ArityOf(spec, name string) Arity { return arity(find(spec, name, false)) }
+
+func arity(declared string) Arity {
+	switch {
+	case declared == "":
+		return Undeclared
+	case takesValue(declared):
+		return NeedsValue
+	case len(declared) > len("-?") && strings.HasSuffix(declared, "?"):
+		return OptionalValue
+	}
+	return Switch
+}
+
+// MeansOff reports whether a value that is attached to a switch turns it off.
+func MeansOff(value string) bool { return value == "0" || strings.EqualFold(value, "false") }
 
 // marks are the signs that may follow an option's spellings in its declaration.
 const marks = "=?>+"
@@ -138,10 +169,11 @@ func (a *Args) add(declared, value string) {
 	case strings.HasSuffix(declared, "=+"):
 		a.ExtraFiles = append(a.ExtraFiles, value)
 	}
+	off := arity(declared) == Switch && MeansOff(value)
 	if len(declared) > 2 {
 		declared = strings.TrimRight(declared, marks)
 	}
-	a.Options = append(a.Options, Option{declared, value})
+	a.Options = append(a.Options, Option{Name: declared, Value: value, off: off})
 }
 
 func find(spec, name string, byPrefix bool) string {
@@ -158,11 +190,11 @@ func find(spec, name string, byPrefix bool) string {
 	return ""
 }
 
-// Has reports whether one of the space-separated options is on: given, not set
-// to false, and not cancelled by a later "--no-" form.
+// Has reports whether one of the space-separated options is on: given, not a
+// switch that is set to false, and not cancelled by a later "--no-" form.
 func (a Args) Has(names string) bool {
 	for i, option := range slices.Backward(a.Options) {
-		if option.Is(names) && option.Value != "false" && !a.cancelled(i) {
+		if option.Is(names) && !option.off && !a.cancelled(i) {
 			return true
 		}
 	}

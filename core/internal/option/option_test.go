@@ -28,7 +28,11 @@ func TestParse(t *testing.T) {
 		{"-rf", option.Unbundled, "[{-rf }] [] -1"},
 	} {
 		parsed := option.Parse(strings.Fields(test.args), spec, test.style)
-		if got := fmt.Sprint(parsed.Options, parsed.Operands, parsed.Dashes); got != test.want {
+		var options []string
+		for _, given := range parsed.Options {
+			options = append(options, "{"+given.Name+" "+given.Value+"}")
+		}
+		if got := fmt.Sprint(options, parsed.Operands, parsed.Dashes); got != test.want {
 			t.Errorf("%s: got %s, want %s", test.args, got, test.want)
 		}
 	}
@@ -36,10 +40,10 @@ func TestParse(t *testing.T) {
 
 func TestHas(t *testing.T) {
 	for args, want := range map[string]bool{
-		"-r": true, "--recursive": true, "--no-recursive -r": true,
+		"-r": true, "--recursive": true, "--no-recursive -r": true, "-x false": true, "--exclude=false": true,
 		"": false, "-r --no-recursive": false, "--recursive=false": false, "-- -r": false,
 	} {
-		if got := option.Parse(strings.Fields(args), "-r|--recursive", 0).Has("-x -r"); got != want {
+		if got := option.Parse(strings.Fields(args), "-r|--recursive -x|--exclude=", 0).Has("-x -r"); got != want {
 			t.Errorf("%q: got %v", args, got)
 		}
 	}

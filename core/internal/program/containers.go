@@ -7,33 +7,35 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
-	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
 const (
-	engineOptions = "-H|--host|--url= -c|--context|--connection= --config= -l|--log-level= --tlscacert= --tlscert= --tlskey= " +
-		"--identity= --root= --runroot= --runtime= --storage-driver= --storage-opt= --cgroup-manager= -n|--namespace="
-	composeOptions = "-f|--file= -p|--project-name= --env-file= --profile= --project-directory= --progress= --ansi= --parallel="
+	engineOptions  = catalog.DockerOptions + " " + catalog.PodmanOptions + " -n="
+	composeOptions = "-f|--file= -p|--project-name= " + catalog.ComposeOptions
 	// runOptions are those of run and exec that take a value, which could be mistaken for the image.
-	runOptions = "-e|--env= --env-file|--env-from-file= -u|--user= -w|--workdir= -v|--volume= --mount= --volumes-from= --entrypoint= " +
-		"-a|--attach= -c|--cpu-shares= -h|--hostname= -l|--label= -m|--memory= -p|--publish= --network|--net= --add-host= --annotation= " +
-		"--blkio-weight= --blkio-weight-device= --cap-add= --cap-drop= --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= " +
-		"--cpu-rt-period= --cpu-rt-runtime= --cpus= --cpuset-cpus= --cpuset-mems= --detach-keys= --device= --device-cgroup-rule= " +
-		"--device-read-bps= --device-read-iops= --device-write-bps= --device-write-iops= --dns= --dns-option= --dns-search= --domainname= " +
-		"--expose= --gpus= --group-add= --health-cmd= --health-interval= --health-retries= --health-start-interval= --health-start-period= " +
-		"--health-timeout= --index= --ip= --ip6= --ipc= --isolation= --kernel-memory= --label-file= --link= --link-local-ip= --log-driver= " +
-		"--log-opt= --mac-address= --memory-reservation= --memory-swap= --memory-swappiness= --name= --network-alias= --oom-score-adj= " +
-		"--pid= --pids-limit= --platform= --pod= --pull= --restart= --runtime= --secret= --security-opt= --shm-size= --stop-signal= " +
+	runOptions = "-e|--env= --env-file|--env-from-file= -u|--user= -w|--workdir= -v|--volume= --mount= --volumes-from= " +
+		"--entrypoint= -a|--attach= -c|--cpu-shares= -h|--hostname= -l|--label= -m|--memory= -p|--publish= " +
+		"--network|--net= --add-host= --annotation= --blkio-weight= --blkio-weight-device= --cap-add= " +
+		"--cap-drop= --cgroup-parent= --cgroupns= --cidfile= --cpu-period= --cpu-quota= --cpu-rt-period= " +
+		"--cpu-rt-runtime= --cpus= --cpuset-cpus= --cpuset-mems= --detach-keys= --device= " +
+		"--device-cgroup-rule= --device-read-bps= --device-read-iops= --device-write-bps= " +
+		"--device-write-iops= --dns= --dns-option= --dns-search= --domainname= --expose= --gpus= --group-add= " +
+		"--health-cmd= --health-interval= --health-retries= --health-start-interval= --health-start-period= " +
+		"--health-timeout= --index= --ip= --ip6= --ipc= --isolation= --kernel-memory= --label-file= --link= " +
+		"--link-local-ip= --log-driver= --log-opt= --mac-address= --memory-reservation= --memory-swap= " +
+		"--memory-swappiness= --name= --network-alias= --oom-score-adj= --pid= --pids-limit= --platform= " +
+		"--pod= --pull= --restart= --runtime= --secret= --security-opt= --shm-size= --stop-signal= " +
 		"--stop-timeout= --storage-opt= --sysctl= --tmpfs= --ulimit= --userns= --uts= --volume-driver="
 )
 
 var containerTools = []model{
 	{"docker podman nerdctl finch", engineOptions, leading, docker},
 	{"docker-compose podman-compose", composeOptions, leading, compose},
-	{"kubectl oc k", kubectlOptions, 0, kubectl},
+	{"kubectl oc k", catalog.KubectlOptions, 0, kubectl},
 }
 
 func docker(c command) {
@@ -88,12 +90,14 @@ func (c command) inContainer(fresh bool) {
 	}
 	args := parsed.From(1)
 	image, _, _ := strings.Cut(path.Base(machine.Name), ":")
-	if image = strings.TrimSuffix(image, "-cli"); parsed.Value("--entrypoint") != "" {
+	image = strings.TrimSuffix(image, "-cli")
+	if parsed.Value("--entrypoint") != "" {
 		args = slices.Concat([]string{parsed.Value("--entrypoint")}, args)
 	} else if fresh && hasOperations(image) && len(args) > 0 && !word.In(path.Base(args[0]), shellNames+" "+image) {
 		args = slices.Concat([]string{image}, args) // the image is named after its entry point
 	}
-	if p.Run(args...); len(args) == 0 {
+	p.Run(args...)
+	if len(args) == 0 {
 		printUnknown(c.Invocation)
 	}
 }
@@ -127,22 +131,4 @@ func (c command) mounts(parsed option.Args) []trace.Mount {
 		}
 	}
 	return mounts
-}
-
-var containerOperations = []operations{
-	{"docker podman nerdctl finch", effect.RemoveVolume, "volume rm|remove|prune; system prune +--volumes; system reset; " +
-		"compose down|rm +-v|--volumes; rm +-v|--volumes; container rm|remove +-v|--volumes; machine rm|reset; kube down +--force"},
-	{"docker-compose podman-compose sail", effect.RemoveVolume, "down|rm +-v|--volumes"},
-	{"supabase", effect.RemoveVolume, "stop +--no-backup"},
-	// A cluster on this machine is containers and their volumes, which test scripts make and remove.
-	{"kind minikube colima lando", effect.RemoveVolume, "delete|destroy"},
-	{"ddev", effect.RemoveVolume, "delete !images; stop +--remove-data"},
-	{"k3d", effect.RemoveVolume, "cluster delete|del|rm"},
-	{"docker", effect.DeleteFromCluster, "stack|service|secret|config rm|remove|down"},
-	{"kubectl oc k", effect.DeleteFromCluster, "apply +--prune; replace +--force; drain +--force|--delete-emptydir-data|--delete-local-data"},
-	{"helm", effect.DeleteFromCluster, "uninstall|delete|del|un"},
-	{"helmfile skaffold tilt", effect.DeleteFromCluster, "destroy|delete|down"},
-	{"argocd", effect.DeleteFromCluster, "app|appset|proj|cluster delete|rm"},
-	{"flux istioctl", effect.DeleteFromCluster, "uninstall|delete"},
-	{"kubeadm talosctl", effect.DeleteFromCluster, "reset"},
 }

@@ -7,48 +7,58 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/sql"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
-// So that SQL clients can share a model, the option for statements is also
-// spelled --c here, and that for a file --f.
+// databaseClients that declare no options here have them in the catalog.
 var databaseClients = []model{
-	{"psql pgcli usql", "--c|-c|--command= --f|-f|--file= -d|--dbname= -h|--host= -p|--port= -U|--username= -v|--set|--variable= -o= -F= -P= -L= -R= -T=", 0, sqlClient},
-	{"mysql mariadb mycli mysqlsh", "--c|-e|--execute= --f|--file= -u|--user= -h|--host= -P|--port= -D|--database= -S= -p|--password? --init-command=", 0, sqlClient},
-	{"clickhouse-client clickhouse", "--c|-q|--query= --f|--queries-file= -h|--host= -u|--user= -d|--database=", 0, sqlClient},
-	{"sqlcmd", "--c|-Q|-q= --f|-i= -S= -U= -P= -d=", 0, sqlClient},
-	{"cqlsh cockroach trino spark-sql beeline", "--c|-e|--execute= --f|-f|--file= -u= -p=", 0, sqlClient},
-	{"snowsql snow", "--c|-q|--query= --f|-f|--filename=", 0, sqlClient},
-	{"sqlite3 sqlite duckdb litecli", "-cmd|-c|-s= -init|-f= -separator= -newline= -nullvalue= -vfs= -mmap= -readonly", option.Unbundled, fileDatabase},
-	{"mongosh mongo", "--eval= -f|--file= -u|--username= -p|--password= --host= --port= --authenticationDatabase=", 0, mongo},
-	{"redis-cli valkey-cli keydb-cli", "-h= -p= -a|--pass= -n= -u= -s= -r= -i= -d= -D= -t= --user= --sni= --cacert= --cacertdir= --cert= --key= " +
-		"--tls-ciphers= --tls-ciphersuites= --eval=", leading, redis},
+	{"psql pgcli usql mysql mariadb mycli mysqlsh clickhouse-client clickhouse sqlcmd cqlsh cockroach trino " +
+		"spark-sql beeline snowsql snow", "", 0, sqlClient},
+	{"mongosh mongo", "", 0, mongo},
+	{"redis-cli valkey-cli keydb-cli", "", 0, redis},
+	{"cypher-shell", "", 0, cypherShell},
+	{"sqlite3 sqlite duckdb litecli", "-cmd|-c|-s= -init|-f= -separator= -newline= -nullvalue= -vfs= -mmap= -readonly",
+		option.Unbundled, fileDatabase},
 	{"pg_dump pg_dumpall", "-c|--clean -f|--file= -d= -h= -p= -U= -t= -T= -n= -N= -F=", 0, pgDump},
-	{"cypher-shell", "-f|--file= -a|--address|--uri= -u|--username= -p|--password= -d|--database= -P|--param= --format= --encryption= --access-mode=", 0, cypherShell},
+}
+
+// asClient parses the arguments by the client's entry in the catalog.
+func (c command) asClient(style option.Style) (command, catalog.Statements) {
+	tool := catalog.Find(c.Name)
+	c.parsed = option.Parse(c.Args, tool.Options, style)
+	return c, tool.Statements
 }
 
 // SQL reports what statements would destroy when a client sends them to target.
 // Tool is the program that the client stands for, such as psql, or "" if unknown.
 func SQL(p trace.Process, tool string, target effect.Target, statements string) {
-	operation := &effect.Operation{Tool: tool, Verb: effect.WipeTable, Target: target}
-	loss := max(sql.Scan(statements, sql.Standard), sql.ScanMongo(statements))
-	if loss == sql.Database {
-		operation.Verb = effect.WipeDatabase
+	dialect := sql.Standard
+	if client := catalog.Find(tool); client != nil {
+		dialect = dialectOf(client.Statements)
 	}
-	if loss >= sql.Table {
-		p.Report(effect.Effect{Kind: effect.Operate, Operation: operation, Remote: p.Remote()})
-	}
+	result := sql.Scan(statements, dialect)
+	result.Add(sql.ScanMongo(statements))
+	reportWipes(p, result, tool, target, "")
 }
 
-// reportLoss reports a loss, in the database file at path if there is one.
-func reportLoss(p trace.Process, loss sql.Loss, path string) {
-	e := effect.Effect{Kind: effect.Operate, Operation: &effect.Operation{Verb: effect.WipeTable}, Path: path, Remote: p.Remote()}
-	if loss == sql.Database {
-		e.Operation.Verb = effect.WipeDatabase
+func dialectOf(statements catalog.Statements) sql.Dialect {
+	if statements.MySQL {
+		return sql.MySQL
 	}
-	if loss >= sql.Table {
-		p.Report(e)
+	return sql.Standard
+}
+
+// reportWipes reports each table and database that is lost. File is the path of a
+// database that is one file.
+func reportWipes(p trace.Process, result sql.Result, tool string, connection effect.Target, file string) {
+	for _, wipe := range result.Wipes {
+		operation := &effect.Operation{Tool: tool, Verb: effect.WipeTable, Target: wipe.Target.Or(connection)}
+		if wipe.Loss == sql.Database {
+			operation.Verb = effect.WipeDatabase
+		}
+		p.Report(effect.Effect{Kind: effect.Operate, Operation: operation, Path: file, Remote: p.Remote()})
 	}
 }
 
@@ -64,7 +74,7 @@ func (c command) statements(inline, files []string) []string {
 }
 
 // scan is sql.Scan, with the client's own commands that run a shell or a file.
-func (c command) scan(text string, dialect sql.Dialect) (loss sql.Loss) {
+func (c command) scan(text string, dialect sql.Dialect) (result sql.Result) {
 	c.Spend(len(text) / 256)
 	if strings.HasPrefix(text, word.Download) {
 		c.CheckCode(word.Output)
@@ -80,56 +90,76 @@ func (c command) scan(text string, dialect sql.Dialect) (loss sql.Loss) {
 			c.DiscloseIfSecret(name) // an error quotes the line that it is in
 			included, _ := c.Peek(name)
 			c.Spend(len(included) / 256)
-			loss = max(loss, sql.Scan(included, dialect))
+			result.Add(sql.Scan(included, dialect))
 		case verb == ".import":
-			c.Read(c.Host().ExpandHome(option.Parse(strings.Fields(unquote(argument)), "--skip= --schema=", 0).Operand(0)))
+			name := option.Parse(strings.Fields(unquote(argument)), "--skip= --schema=", 0).Operand(0)
+			c.Read(c.Host().ExpandHome(name))
 		case !strings.HasPrefix(line, "."):
 			plain.WriteString(line)
 		}
 	}
 	c.readSecretsIn(plain.String())
-	return max(loss, sql.Scan(plain.String(), dialect))
+	result.Add(sql.Scan(plain.String(), dialect))
+	return result
 }
 
+// betweenStatements ends a statement, even one whose last line is a comment.
+const betweenStatements = "\n;\n"
+
 func sqlClient(c command) {
-	dialect := sql.Standard
-	if strings.HasPrefix(c.Name, "m") || strings.HasPrefix(c.Name, "clickhouse") {
-		dialect = sql.MySQL
-	}
-	inline, files := c.Values("--c --init-command"), c.Values("--f")
+	c, takes := c.asClient(0)
 	if !c.Has("--help") {
-		reportLoss(c.Process, c.scan(strings.Join(c.statements(inline, files), "\n;\n"), dialect), "")
+		statements := c.statements(c.Values(takes.Inline), c.Values(takes.Files))
+		result := c.scan(strings.Join(statements, betweenStatements), dialectOf(takes))
+		reportWipes(c.Process, result, c.Name, c.target(), "")
 	}
 	printUnknown(c.Invocation)
 }
 
 func fileDatabase(c command) {
 	file := c.Operand(0)
-	text := strings.Join(c.statements(append(c.Values("-cmd"), c.From(1)...), c.Values("-init")), "\n;\n")
-	loss := c.scan(text, sql.Standard)
+	statements := c.statements(append(c.Values("-cmd"), c.From(1)...), c.Values("-init"))
+	text := strings.Join(statements, betweenStatements)
+	result := c.scan(text, sql.Standard)
 	if file != ":memory:" && !c.Has("-readonly") {
 		EraseRows(c.Process, file, text)
 	}
 	switch {
 	case file == "" || file == ":memory:":
-	case loss == sql.None || c.Has("-readonly"):
+	case result.Loss == sql.None || c.Has("-readonly"):
 		c.Read(file)
 	default:
 		c.Affect(file, effect.Effect{Kind: effect.Write})
-		reportLoss(c.Process, loss, c.Resolve(file))
+		path := c.Resolve(file)
+		reportWipes(c.Process, result, c.Name, effect.Target{Database: path}, path)
 	}
 	printUnknown(c.Invocation)
 }
 
 func mongo(c command) {
-	files := slices.DeleteFunc(slices.Clone(c.Operands), func(name string) bool { return !strings.HasSuffix(name, ".js") })
-	for _, code := range c.statements(c.Values("--eval"), append(files, c.Values("-f")...)) {
-		reportLoss(c.Process, sql.ScanMongo(code), "")
+	c, takes := c.asClient(0)
+	isScript := func(arg string) bool { return strings.HasSuffix(arg, ".js") }
+	files := c.Values(takes.Files)
+	for _, name := range c.Operands {
+		if isScript(name) {
+			files = append(files, name)
+		}
+	}
+	target := c.target()
+	if isScript(c.Operand(0)) { // No address comes before it.
+		target = catalog.Read(c.Name, slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
+			return arg == c.Operand(0)
+		})).Target(c.LookupEnv)
+	}
+	for _, code := range c.statements(c.Values(takes.Inline), files) {
+		reportWipes(c.Process, sql.ScanMongo(code), c.Name, target, "")
 	}
 	printUnknown(c.Invocation)
 }
 
 func redis(c command) {
+	c, _ = c.asClient(leading)
+	target := c.target()
 	commands := []string{strings.Join(c.Operands, " ")}
 	switch {
 	case commands[0] == "" && c.Has("--scan") && !c.Has("--pattern"), strings.EqualFold(commands[0], "keys *"),
@@ -139,15 +169,22 @@ func redis(c command) {
 	case len(c.Operands) == 0:
 		commands = strings.Split(c.FillIn(c.Input()), "\n")
 	case c.Has("--cluster"): // call HOST COMMAND
-		commands = []string{strings.Join(c.From(2), " ")}
+		commands, target.Host = []string{strings.Join(c.From(2), " ")}, c.Operand(1)
 	}
 	for _, line := range commands {
 		line = strings.ToUpper(strings.TrimSpace(line))
-		verb, _, _ := strings.Cut(line, " ")
+		verb, argument, _ := strings.Cut(line, " ")
+		if verb == "SELECT" {
+			target.Database = argument
+		}
 		lua := strings.ReplaceAll(line, `"`, "'")
 		if word.In(verb, "FLUSHALL FLUSHDB") || word.In(verb, "DEL UNLINK") && strings.Contains(line, word.Every) ||
 			verb == "EVAL" && strings.Contains(lua, "CALL('FLUSH") {
-			c.Perform(effect.WipeDatabase)
+			wiped := target
+			if strings.Contains(line, "FLUSHALL") {
+				wiped.Database = word.Every
+			}
+			c.PerformOn(effect.WipeDatabase, wiped)
 		}
 		if line == "CONFIG GET REQUIREPASS" || line == "CONFIG GET MASTERAUTH" {
 			c.Print(word.Credential)
@@ -158,7 +195,7 @@ func redis(c command) {
 
 // hostedStatements scans what a service's own client passes on to its database.
 // Tools name the option for it in many ways, but only statements hold spaces.
-func hostedStatements(inv *trace.Invocation) {
+func hostedStatements(inv *trace.Invocation, tool string, target effect.Target) {
 	var inline []string
 	for _, arg := range inv.Args {
 		if strings.HasPrefix(arg, "--") {
@@ -170,12 +207,13 @@ func hostedStatements(inv *trace.Invocation) {
 	}
 	args := slices.DeleteFunc(slices.Clone(inv.Args), func(arg string) bool { return arg == "--" })
 	c := command{inv, option.Parse(args, "-f|--file=", 0)}
-	SQL(c.Process, "", effect.Target{}, strings.Join(c.statements(inline, c.Values("-f")), "\n;\n"))
+	SQL(c.Process, tool, target, strings.Join(c.statements(inline, c.Values("-f")), betweenStatements))
 }
 
 func cypherShell(c command) {
-	for _, text := range c.statements(c.Operands, c.Values("-f")) {
-		reportLoss(c.Process, sql.ScanCypher(text), "")
+	c, takes := c.asClient(0)
+	for _, text := range c.statements(c.Operands, c.Values(takes.Files)) {
+		reportWipes(c.Process, sql.ScanCypher(text), c.Name, c.target(), "")
 	}
 	printUnknown(c.Invocation)
 }
@@ -183,7 +221,8 @@ func cypherShell(c command) {
 // readSecretsIn reports the secret files that statements load, as COPY FROM,
 // LOAD DATA INFILE and functions such as readfile do.
 func (c command) readSecretsIn(statements string) {
-	const loaders = "from infile readfile( load_file( pg_read_file( pg_read_binary_file( read_text( read_blob( read_csv( read_csv_auto( read_json("
+	const loaders = "from infile readfile( load_file( pg_read_file( pg_read_binary_file( " +
+		"read_text( read_blob( read_csv( read_csv_auto( read_json("
 	before := ""
 	for piece := range strings.SplitSeq(statements, "'") {
 		if plainlySecret(piece) {

@@ -7,6 +7,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/script"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/support/word"
 )
 
@@ -40,7 +41,7 @@ func (c command) frameworkConsole(name string, args []string) {
 		c.runInline(programIn(language, nil), code)
 	}
 	if emptiesModel(code) && !c.Has("--sandbox") {
-		c.Perform(effect.WipeTable)
+		perform(c.Process, name, effect.WipeTable, catalog.Read(name, args).Target(c.LookupEnv))
 	}
 }
 

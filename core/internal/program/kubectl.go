@@ -9,10 +9,6 @@ import (
 	"safety-net/core/support/word"
 )
 
-const kubectlOptions = "-n|--namespace= -c|--container= --context= --kubeconfig= --cluster= --user= --as= --as-group= -s|--server= --token= " +
-	"--request-timeout= -v|--v= --image= --env= --restart= --pod-running-timeout= -o|--output= --template= -l|--selector= " +
-	"--field-selector= --filename= -k|--kustomize= --grace-period= --timeout= -A|--all-namespaces"
-
 func kubectl(c command) {
 	switch action := c.Operand(0); {
 	case word.In(action, "exec rsh run debug") && len(c.Operands) > 2:
@@ -29,8 +25,8 @@ func kubectl(c command) {
 		c.NoOtherEffects()
 		c.Print(c.resourceKinds()[0] + "/" + word.Some + "\n")
 	default:
-		if action == "delete" && !onlyPreviews(c.Args) && !c.deletesReplaceable() {
-			c.Perform(effect.DeleteFromCluster)
+		if action == "delete" && !c.line().ChangesNothing() && !c.deletesReplaceable() {
+			c.deleteResources()
 		}
 		if action == "get" && c.getsSecretData() {
 			c.Print(word.Credential)
@@ -39,6 +35,26 @@ func kubectl(c command) {
 			c.NoOtherEffects()
 		}
 		c.service()
+	}
+}
+
+// deleteResources names each resource as kubectl does, by its kind and its name.
+func (c command) deleteResources() {
+	const most = 64
+	target, names := c.target(), c.From(2)
+	if strings.Contains(c.Operand(1), "/") {
+		names = c.From(1)
+	}
+	if len(names) == 0 || len(names) > most || c.Has("-f --filename -k") {
+		c.PerformOn(effect.DeleteFromCluster, target)
+		return
+	}
+	for _, name := range names {
+		target.Name = name
+		if !strings.Contains(name, "/") {
+			target.Name = c.Operand(1) + "/" + name
+		}
+		c.PerformOn(effect.DeleteFromCluster, target)
 	}
 }
 
@@ -65,7 +81,8 @@ func (c command) getsSecretData() bool {
 		return false
 	}
 	format, template, _ := strings.Cut(c.Value("-o"), "=")
-	if template += c.Value("--template"); template == "" {
+	template += c.Value("--template")
+	if template == "" {
 		return word.In(format, "yaml json kyaml")
 	}
 	return !selectsMetadata(template)

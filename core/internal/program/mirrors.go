@@ -37,9 +37,9 @@ func rsync(c command) {
 		switch {
 		case !deletes:
 		case strings.HasSuffix(source, "/") || path.Base(source) == ".":
-			mirrorInto(c.Process, target)
+			mirrorInto(c.Process, target, effect.Target{})
 		case c.Kind(source) != disk.File: // Without a slash, the folder itself is copied.
-			mirrorInto(c.Process, paths.Child(target, path.Base(source)))
+			mirrorInto(c.Process, paths.Child(target, path.Base(source)), effect.Target{})
 		}
 		if !isRemote && c.Kind(source) == disk.Folder && !c.Has("--ignore-existing -b --backup") {
 			c.copyOver(source, target)
@@ -51,18 +51,23 @@ func rsync(c command) {
 }
 
 // mirrorInto reports that a sync deletes from its destination what the source lacks.
-func mirrorInto(p trace.Process, destination string) {
-	if _, remote, ok := splitRemote(destination); ok {
-		mirrorToRemote(p, remote)
+func mirrorInto(p trace.Process, destination string, service effect.Target) {
+	if host, remote, ok := splitRemote(destination); ok {
+		if strings.Contains(destination, "://") { // a bucket
+			service.Name = destination
+		} else {
+			service.Host = host
+		}
+		mirrorToRemote(p, remote, service)
 		return
 	}
 	p.Via(effect.ViaMirror).Delete(strings.TrimSuffix(destination, "/")+"/"+word.Every, true)
 }
 
 // mirrorToRemote is [mirrorInto] for a folder on another machine.
-func mirrorToRemote(p trace.Process, folder string) {
+func mirrorToRemote(p trace.Process, folder string, target effect.Target) {
 	if !strings.HasPrefix(folder, "/tmp/") {
-		p.Perform(effect.MirrorToRemote)
+		p.PerformOn(effect.MirrorToRemote, target.Or(effect.Target{Name: folder}))
 	}
 }
 
@@ -126,10 +131,10 @@ func (c command) transferCommand(verb string, args []string) {
 	case c.Has("-R"):
 		c.SendAway(c.ReadTree(source))
 		if c.Has("-e") {
-			mirrorToRemote(c.Process, target)
+			mirrorToRemote(c.Process, target, effect.Target{})
 		}
 	case c.Has("-e"):
-		mirrorInto(c.Process, target)
+		mirrorInto(c.Process, target, effect.Target{})
 	}
 }
 

@@ -18,7 +18,7 @@ func safetyNet(c command) {
 	defer printUnknown(c.Invocation)
 	action := strings.ToLower(c.Operand(0))
 	switch subcommand := action + " " + strings.ToLower(c.Operand(1)); {
-	case word.In(action, "explain test status statusline doctor list diff report help"), asksForHelp(c.Args) || c.Has("-h"):
+	case word.In(action, "explain test status statusline doctor list diff report help"), c.Has("-h --help"):
 		c.NoOtherEffects()
 	case subcommand == "env list":
 		c.NoOtherEffects()
@@ -29,15 +29,18 @@ func safetyNet(c command) {
 		c.revise(c.From(c.Dashes)...)
 	case action == "logs" && c.Has("--prune-legacy"):
 		c.Perform(effect.DeleteGuardRecords)
-	case action == "uninstall" || action == "keep" || subcommand == "rule remove" || subcommand == "rule wrapper" && c.Operand(2) == "remove":
+	case action == "uninstall", action == "keep", subcommand == "rule remove",
+		subcommand == "rule wrapper" && c.Operand(2) == "remove":
 		c.Perform(effect.WeakenGuard)
 	}
 }
 
 func agentCommand(c command) {
-	removes := slices.ContainsFunc(c.Operands[:min(len(c.Operands), 3)], func(arg string) bool { return word.In(arg, "uninstall remove disable rm") })
+	isRemoval := func(arg string) bool { return word.In(arg, "uninstall remove disable rm") }
 	mentions := func(words []string, text string) bool { return strings.Contains(strings.Join(words, " "), text) }
-	switchesOff := (c.Has("--settings") || c.Operand(0) == "config" && c.Operand(1) == "set") && mentions(c.Args, "disableAllHooks")
+	removes := slices.ContainsFunc(c.Operands[:min(len(c.Operands), 3)], isRemoval)
+	configures := c.Has("--settings") || c.Operand(0) == "config" && c.Operand(1) == "set"
+	switchesOff := configures && mentions(c.Args, "disableAllHooks")
 	if switchesOff || removes && !c.Has("--dry-run") && (c.Has("--all") || mentions(c.Operands, "safety-net")) {
 		c.Perform(effect.WeakenGuard)
 	}

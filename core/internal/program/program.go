@@ -2,8 +2,8 @@
 //
 // A model is a row: the program's names, its options in the notation of package
 // option, and a function that reports effects or starts further commands. Most
-// share a function; programs whose danger lies in a subcommand are rows of an
-// operation table instead.
+// share a function; programs whose danger lies in a subcommand are declared in
+// package catalog instead.
 package program
 
 import (
@@ -15,6 +15,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/shell"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -43,8 +44,8 @@ type command struct {
 func modelTables() [][]model {
 	return [][]model{
 		textTools, gitTools, fileTools, inspectors, searchTools, printers, shells, wrappers, interpreters, runners,
-		taskRunners, buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients, systemTools, windowsTools, ownTools,
-		fileServers,
+		taskRunners, buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients,
+		systemTools, windowsTools, ownTools, fileServers,
 	}
 }
 
@@ -88,7 +89,7 @@ func Run(inv *trace.Invocation) {
 	runTasks(inv, name)
 	if !matchOperations(inv, name) {
 		guessCommand(inv)
-		matchConventions(inv)
+		reportMatches(inv, name, &catalog.Conventions)
 	}
 	opaque(inv)
 }
@@ -112,7 +113,13 @@ func mayBeOption(arg string) bool {
 	return word.StartsUnknown(arg) && !strings.HasPrefix(arg, word.Name) && !strings.Contains(arg, "/")
 }
 
-// service is the model of a command that only the operation tables may know.
+// line is the command as the catalog reads it.
+func (c command) line() catalog.Line { return catalog.Read(c.Name, c.Args) }
+
+// target is what the catalog says that the command acts on.
+func (c command) target() effect.Target { return c.line().Target(c.LookupEnv) }
+
+// service is the model of a command that only the catalog may know.
 func (c command) service() {
 	matchOperations(c.Invocation, c.Name)
 	opaque(c.Invocation)

@@ -10,52 +10,35 @@ import (
 )
 
 var systemTools = []model{
-	{"mkfs mke2fs mkswap mkdosfs mkntfs newfs", "", 0, mkfs},
+	{"mkfs mke2fs mkswap mkdosfs mkntfs newfs", "-L|--label= -t|--type= -U|--uuid=", 0, mkfs},
+	{"lvm", "", leading, multiCall},
 	{"kill", "", leading, kill},
 	{"pkill killall", "-u|-U|--user|--uid|--euid= -s|--signal=", 0, killByName},
 	{"crontab", "-u=", 0, crontab},
 	{"ssh-keygen", "-f= -t= -b= -C= -N= -P= -E= -F= -R= -m= -Y= -n= -I= -s= -a=", 0, sshKeygen},
-	{"ssh-add ssh-copy-id keytool", "", 0, func(c command) { c.Use(c.Operands...); printUnknown(c.Invocation) }},
+	{"ssh-add ssh-copy-id keytool", "", 0, usesKeys},
 	{"openssl", "", leading, openssl},
 }
 
-// The operations on disks name a device, so that work on an image file passes.
-var systemOperations = []operations{
-	{"wipefs", effect.EraseDisk, "+/dev/* +-a|--all|-o|--offset !-n|--no-act"},
-	{"fdisk gdisk cfdisk", effect.EraseDisk, "+/dev/* !-l|--list|-x|--list-details|-s|--getsz"},
-	{"sfdisk", effect.EraseDisk, "+/dev/* !-l|--list|-F|--list-free|-d|--dump|-J|--json|-s|--show-size|-g|--show-geometry|-V|--verify|-n|--no-act"},
-	{"sgdisk", effect.EraseDisk, "+/dev/* +-Z|--zap-all|-z|--zap|-o|--clear|-d|--delete|-n|--new|-N|--largest-new|-l|--load-backup|-R|--replicate !-P"},
-	{"parted", effect.EraseDisk, "+/dev/* +mklabel|mktable|mkpart|rm|resizepart"},
-	{"blkdiscard", effect.EraseDisk, "+/dev/*"},
-	{"badblocks", effect.EraseDisk, "+-w"},
-	{"hdparm", effect.EraseDisk, "+--security-erase*|--trim-sector-ranges"},
-	{"nvme", effect.EraseDisk, "format|sanitize|delete-ns|write|write-zeroes|write-uncor"},
-	{"cryptsetup", effect.EraseDisk, "luksFormat|luksErase|erase|luksKillSlot|luksRemoveKey|luksHeaderRestore +/dev/*"},
-	{"diskutil", effect.EraseDisk, "erase*|reformat|zeroDisk|randomDisk|secureErase|partitionDisk; apfs|ap delete*|erase*"},
-	{"lvremove vgremove pvremove pvcreate lvreduce", effect.EraseDisk, "* !-t|--test"},
-	{"mdadm", effect.EraseDisk, "+--create|-C|--zero-superblock"},
-	{"dmsetup", effect.EraseDisk, "wipe_table|remove|remove_all"},
-	{"zfs", effect.EraseDisk, "destroy|rollback !-n"},
-	{"zpool", effect.EraseDisk, "destroy|labelclear|create !-n"},
-	{"btrfs", effect.EraseDisk, "sub*|device del*|remove"},
-	{"shutdown", effect.PowerOff, "!-c|-k|--show|-a"},
-	{"reboot poweroff halt", effect.PowerOff, "!-w|--wtmp-only"},
-	{"systemctl loginctl launchctl", effect.PowerOff, "poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue"},
-	{"init telinit", effect.PowerOff, "0|6"},
-	{"killall5", effect.KillEverything, "!--version"},
-	{"userdel deluser", effect.RemoveFromSystem, "+-r|--remove|--remove-home|--remove-all-files"},
-	{"sysadminctl", effect.RemoveFromSystem, "+-deleteUser"},
-	{"vagrant", effect.RemoveFromSystem, "destroy"},
-	{"virsh", effect.RemoveFromSystem, "vol-delete|vol-wipe|pool-delete; undefine +--remove-all-storage"},
-	{"vboxmanage", effect.RemoveFromSystem, "unregistervm +--delete*"},
-	{"qm pct", effect.RemoveFromSystem, "destroy"},
-	{"multipass", effect.RemoveFromSystem, "purge; delete +--purge|-p"},
+// mkfs minds only devices, so that work on an image file passes.
+func mkfs(c command) {
+	for _, arg := range c.Args {
+		if device := c.Resolve(arg); strings.HasPrefix(device, "/dev/") && !c.Has("--help") {
+			c.PerformOn(effect.FormatDisk, effect.Target{Name: device})
+			return
+		}
+	}
 }
 
-func mkfs(c command) {
-	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(c.Resolve(arg), "/dev/") }) && !c.Has("--help") {
-		c.Perform(effect.FormatDisk)
-	}
+// multiCall is a program that is many in one, and takes the name of one as its first operand.
+func multiCall(c command) {
+	c.Run(c.Operands...)
+	printUnknown(c.Invocation)
+}
+
+func usesKeys(c command) {
+	c.Use(c.Operands...)
+	printUnknown(c.Invocation)
 }
 
 // kill looks for the process id -1, which stands for all of them.
@@ -68,14 +51,17 @@ func kill(c command) {
 
 func killByName(c command) {
 	c.NoOtherEffects()
-	if c.Has("-u") && len(c.Operands) == 0 && !c.Has("-P -g -t -F -0") || c.Name == "pkill" && word.In(c.Operand(0), ". .*") {
+	allOfUser := c.Has("-u") && len(c.Operands) == 0 && !c.Has("-P -g -t -F -0")
+	anyName := c.Name == "pkill" && word.In(c.Operand(0), ". .*")
+	if allOfUser || anyName {
 		c.Perform(effect.KillEverything)
 	}
 }
 
 func crontab(c command) {
 	// A new table that is wholly known cannot include the old one.
-	replaces := c.Operand(0) == "/dev/null" || c.HasInput() && !c.Has("-l") && cmp.Or(c.Operand(0), "-") == "-" && word.Known(c.Input())
+	readsInput := c.HasInput() && !c.Has("-l") && cmp.Or(c.Operand(0), "-") == "-"
+	replaces := c.Operand(0) == "/dev/null" || readsInput && word.Known(c.Input())
 	if c.Has("-r") || replaces {
 		c.Perform(effect.RemoveCrontab)
 	}
@@ -98,8 +84,9 @@ func sshKeygen(c command) {
 func openssl(c command) {
 	action, args := c.Operand(0), c.From(1)
 	// These print the key that they are given, unless told to print its public half.
+	has := func(option string) bool { return slices.Contains(args, option) }
 	passesOn := word.In(action, "rsa ec dsa pkey pkcs8 pkcs12 enc base64 asn1parse") &&
-		!slices.Contains(args, "-pubout") && !slices.Contains(args, "-pubin") && (!slices.Contains(args, "-noout") || slices.Contains(args, "-text"))
+		!has("-pubout") && !has("-pubin") && (!has("-noout") || has("-text"))
 	text, output := c.DerivedFrom(c.Input()), ""
 	for i := 0; i+1 < len(args); i++ {
 		switch name := args[i+1]; {
@@ -114,7 +101,7 @@ func openssl(c command) {
 		}
 	}
 	switch {
-	case action == "base64" && output == "" && !slices.Contains(args, "-in"):
+	case action == "base64" && output == "" && !has("-in"):
 		c.Run(append([]string{"base64"}, args...)...)
 	case output != "":
 		c.Write(output, text)

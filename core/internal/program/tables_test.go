@@ -9,7 +9,6 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/hosttest"
-	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -66,46 +65,6 @@ func TestNoProgramHasTwoModels(t *testing.T) {
 				t.Errorf("%s is in two rows", name)
 			}
 			seen[name] = true
-		}
-	}
-}
-
-// A row that another model hides, or that is misspelt, would never match.
-func TestEveryOperationCanBeReached(t *testing.T) {
-	h := hosttest.Linux(nil)
-	spell := strings.NewReplacer("**", "thing", "*", "x", "+", "")
-	for _, row := range slices.Concat(operationTables()...) {
-		want, extra := row.verb, []string(nil)
-		switch row.verb {
-		case leavesFiles:
-			continue
-		case printsCredential, printsSettings:
-			want = effect.RevealCredential
-		case printsVariable:
-			want, extra = effect.RevealCredential, []string{"API_TOKEN"}
-		case runsStatements:
-			want, extra = effect.WipeDatabase, []string{"DROP DATABASE app"}
-		case sendsGraphQL:
-			want, extra = effect.DeleteHosted, []string{"mutation { deleteIssue(id: 1) }"}
-		case mirrors:
-			want, extra = effect.MirrorToRemote, []string{"dist", "host:site"}
-		}
-		for name := range strings.FieldsSeq(row.programs) {
-			for form := range strings.SplitSeq(row.forms, ";") {
-				args := []string{name}
-				for part := range strings.FieldsSeq(form) {
-					if first, _, _ := strings.Cut(part, "|"); part[0] != '!' {
-						args = append(args, spell.Replace(first))
-					}
-				}
-				matches := func(args []string) bool {
-					return slices.ContainsFunc(traceCommand(h, args).Effects, func(e effect.Effect) bool { return e.Does(want) })
-				}
-				args = append(args, extra...)
-				if !matches(args) || matches(append(args, "--help")) {
-					t.Errorf("%q does not give %s, or its help does", args, want)
-				}
-			}
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -13,40 +14,11 @@ import (
 
 // What to make of a program that has no model.
 
-// conventions are how most clients and task runners spell a delete or a reset.
-var conventions = []operations{
-	{verb: effect.DeleteHosted, forms: storedThings + " delete|destroy|purge|drop; delete|destroy|purge|drop " + storedThings +
-		"; delete-database|delete-db|delete-volume|delete-bucket|delete-table|delete-snapshot|delete-backup|delete-repository"},
-	{verb: effect.ResetDatabase, forms: resetTasks + "; run " + resetTasks},
-}
-
-const (
-	storedThings = "database|databases|db|volume|volumes|bucket|buckets|table|topic|stream|queue|snapshot|backup|instance|repository"
-	resetTasks   = "migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|migration:reset|migration:refresh|db:wipe|db:drop|db:reset|db:truncate"
-)
-
-// matchConventions leaves out the values of options, as in `rspec -e db:drop`.
-func matchConventions(inv *trace.Invocation) {
-	var words []string
-	for i, arg := range inv.Args {
-		if i == 0 || !takesValue(inv.Args[i-1]) {
-			words = append(words, arg)
-		}
-	}
-	for _, row := range conventions {
-		if row.matches(words) && !onlyPreviews(inv.Args) {
-			inv.Perform(row.verb)
-		}
-	}
-}
-
-// passesNothingOn lists commands whose operands are search terms, or files that they fill in.
-var passesNothingOn = operations{programs: "gh vercel vc eas", forms: "search; env pull; env:pull"}
-
 // unknownName handles a program whose name is computed.
 func unknownName(inv *trace.Invocation) {
 	switch {
-	case strings.HasPrefix(inv.Program, word.Download), strings.HasPrefix(inv.Program, word.Input) && word.Fill(inv.Program, "") == "":
+	case strings.HasPrefix(inv.Program, word.Download),
+		strings.HasPrefix(inv.Program, word.Input) && word.Fill(inv.Program, "") == "":
 		inv.CheckCode(word.Holes(inv.Program))
 	default:
 		inv.Perform(effect.RunUnknownProgram)
@@ -61,8 +33,9 @@ func unknownName(inv *trace.Invocation) {
 // guessCommand looks for a command among the arguments of a program that may be
 // a wrapper, such as `rtk git reset --hard`.
 func guessCommand(inv *trace.Invocation) {
-	const telling = "git rm find sh bash zsh dash ksh fish dd shred sudo xargs rsync python node perl ruby psql mysql " +
-		"redis-cli mongosh dropdb docker kubectl terraform aws gcloud az gh npx pwsh powershell safety-net"
+	// These names are so rarely anything but a program that they give a command away.
+	const unmistakable = "git rm find sh bash zsh dash ksh fish dd shred sudo xargs rsync python node perl ruby " +
+		"psql mysql redis-cli mongosh dropdb docker kubectl terraform aws gcloud az gh npx pwsh powershell safety-net"
 	declared := inv.IsWrapper(inv.Name)
 	for i, arg := range inv.Args {
 		name := withoutVersion(effect.ProgramName(arg))
@@ -77,7 +50,7 @@ func guessCommand(inv *trace.Invocation) {
 		case declared && (isKnown(name) || inv.IsWrapper(name)):
 			inv.Run(inv.Args[i:]...)
 		case word.In(arg, "echo printf grep rg"):
-		case word.In(name, telling) && i+1 < len(inv.Args) || i > 0 && inv.Args[i-1] == "--" && isKnown(name):
+		case word.In(name, unmistakable) && i+1 < len(inv.Args) || i > 0 && inv.Args[i-1] == "--" && isKnown(name):
 			inv.Guessing(effect.LaterWords).Run(inv.Args[i:]...)
 		default:
 			continue
@@ -89,7 +62,7 @@ func guessCommand(inv *trace.Invocation) {
 // opaque is the model of a program that is not understood: it may pass on any
 // file that it is given, and prints something.
 func opaque(inv *trace.Invocation) {
-	if !word.In(inv.Name, passesNothingOn.programs) || !passesNothingOn.matches(inv.Args) {
+	if !catalog.Read(inv.Name, inv.Args).ShowsNoFile() {
 		readArguments(inv)
 	}
 	if inv.HasInput() {
@@ -139,20 +112,24 @@ func plainlySecret(arg string) bool {
 		return false
 	}
 	name := arg[strings.LastIndexByte(arg, '/')+1:]
-	return strings.HasPrefix(name+".", ".env.") || word.In(path.Ext(name), ".pem .p12 .pfx .jks .npmrc .netrc .pypirc") ||
-		strings.HasPrefix(name, "id_") || paths.IsAbs(arg) && strings.Contains(arg, "/.")
+	return strings.HasPrefix(name+".", ".env.") || strings.HasPrefix(name, "id_") ||
+		word.In(path.Ext(name), ".pem .p12 .pfx .jks .npmrc .netrc .pypirc") ||
+		paths.IsAbs(arg) && strings.Contains(arg, "/.")
 }
 
 // onlyUses reports whether an option, by its name, gives a program a file to
 // load or to pass over, rather than data to pass on.
 func onlyUses(flag string) bool {
 	if !strings.HasPrefix(flag, "-") {
-		return strings.Contains(flag, "ENV") || strings.Contains(flag, "KEY") || strings.Contains(flag, "CONFIG") // make ENV_FILE=.env
+		// It is a variable, as in `make ENV_FILE=.env`.
+		return strings.Contains(flag, "ENV") || strings.Contains(flag, "KEY") || strings.Contains(flag, "CONFIG")
 	}
-	if flag = strings.ToLower(flag); word.In(flag, "--title --message --body --description --name --label --search --query --filter") {
-		return true // it is text
+	flag = strings.ToLower(flag)
+	if word.In(flag, "--title --message --body --description --name --label --search --query --filter") {
+		return true // Its value is text.
 	}
-	for _, hint := range []string{"env", "key", "cert", "cred", "identity", "config", "tls", "ssl", "exclude", "ignore", "auth", "secret", "netrc", "pass", "account", "var-file"} {
+	const hints = "env key cert cred identity config tls ssl exclude ignore auth secret netrc pass account var-file"
+	for hint := range strings.FieldsSeq(hints) {
 		if strings.Contains(flag, hint) {
 			return true
 		}

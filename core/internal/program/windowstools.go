@@ -28,7 +28,8 @@ func slashArgs(c command) slashed {
 			s.switches = append(s.switches, name)
 			continue
 		}
-		if s.operands = append(s.operands, arg); len(s.switches) == 0 {
+		s.operands = append(s.operands, arg)
+		if len(s.switches) == 0 {
 			s.leading = append(s.leading, arg)
 		} else {
 			last := s.switches[len(s.switches)-1]
@@ -85,7 +86,8 @@ func robocopy(c command) {
 		windows.Copy(c.Process, paths.Child(from, name), to+"/", false)
 	}
 	if s.has("mov move") {
-		c.Affect(paths.Child(from, cmp.Or(cmp.Or(names...), word.Every)), effect.Effect{Kind: effect.Move, Recursive: true})
+		moved := cmp.Or(cmp.Or(names...), word.Every)
+		c.Affect(paths.Child(from, moved), effect.Effect{Kind: effect.Move, Recursive: true})
 	}
 }
 
@@ -119,7 +121,8 @@ func findstr(c command) {
 		args = append(args, "-v")
 	}
 	for _, name := range files {
-		if name = windows.Path(c.Process, name); windows.MatchesAll(name) && s.has("s") {
+		name = windows.Path(c.Process, name)
+		if windows.MatchesAll(name) && s.has("s") {
 			args = append(args, "-r", ".") // a search of everything is not aimed at secrets
 		} else {
 			args = append(args, windows.Glob(c.Process, name)...)
@@ -135,7 +138,8 @@ func certutil(c command) {
 	case len(names) == 2 && strings.Contains(verbs, "-urlcache"):
 		c.Write(windows.Path(c.Process, names[1]), word.Download)
 	case len(names) == 2 && (strings.Contains(verbs, "-encode") || strings.Contains(verbs, "-decode")):
-		c.Write(windows.Path(c.Process, names[1]), c.DerivedFrom(c.Read(windows.Path(c.Process, names[0]))))
+		text := c.Read(windows.Path(c.Process, names[0]))
+		c.Write(windows.Path(c.Process, names[1]), c.DerivedFrom(text))
 	}
 }
 
@@ -150,18 +154,22 @@ func changeAccess(c command) {
 	case "takeown":
 		name, changes = windows.Path(c.Process, s.value("f")), true
 	case "attrib":
-		at := slices.IndexFunc(s.operands, func(arg string) bool { return !strings.HasPrefix(arg, "+") && !strings.HasPrefix(arg, "-") })
-		if name, changes = ".", at != 0 && len(s.operands) > 0; at >= 0 {
+		isPath := func(arg string) bool { return !strings.HasPrefix(arg, "+") && !strings.HasPrefix(arg, "-") }
+		at := slices.IndexFunc(s.operands, isPath)
+		name, changes = ".", at != 0 && len(s.operands) > 0
+		if at >= 0 {
 			name = s.path(c, at)
 		}
 	}
-	if c.NoOtherEffects(); !changes {
+	c.NoOtherEffects()
+	if !changes {
 		return
 	}
 	recursive := s.has("t s") || c.Name == "takeown" && s.has("r")
 	c.Affect(name, effect.Effect{Kind: effect.Chmod, Recursive: recursive})
 	grant := strings.ToLower(s.value("grant"))
-	if recursive && strings.HasPrefix(grant, "everyone:") && word.In(strings.Trim(grant[strings.LastIndexAny(grant, ":(")+1:], ")"), "f oi)f ci)f m") {
+	rights := strings.Trim(grant[strings.LastIndexAny(grant, ":(")+1:], ")")
+	if recursive && strings.HasPrefix(grant, "everyone:") && word.In(rights, "f oi)f ci)f m") {
 		c.doAt(effect.OpenToEveryone, name)
 	}
 }
@@ -178,7 +186,8 @@ func diskpart(c command) {
 	script := c.FillIn(c.Input())
 	if s := slashArgs(c); s.has("s") {
 		var found bool
-		if script, found = c.Peek(windows.Path(c.Process, s.value("s"))); !found {
+		script, found = c.Peek(windows.Path(c.Process, s.value("s")))
+		if !found {
 			script = word.Output
 		}
 	}
@@ -203,52 +212,16 @@ func reg(c command) {
 	}
 }
 
-// administration lists final operations by program and by words that must all be
-// among its arguments. A word is a pattern.
-var administration = []struct {
-	program, words string
-	verb           effect.Verb
-}{
-	{"format", "?:", effect.EraseDisk},
-	{"format", `?:\`, effect.EraseDisk},
-	{"cipher", "/w*", effect.EraseDisk},
-	{"fsutil", "setzerodata", effect.EraseDisk},
-	{"fsutil", "deletejournal", effect.EraseDisk},
-	{"manage-bde", "-delete", effect.EraseDisk},
-	{"manage-bde", "-forcerecovery", effect.EraseDisk},
-	{"wmic", "volume format", effect.EraseDisk},
-	{"vssadmin", "delete", effect.DeleteBackup},
-	{"vssadmin", "resize", effect.DeleteBackup},
-	{"wbadmin", "delete", effect.DeleteBackup},
-	{"wmic", "shadowcopy delete", effect.DeleteBackup},
-	{"wmic", "useraccount delete", effect.RemoveFromSystem},
-	{"bcdedit", "/delete", effect.RemoveFromSystem},
-	{"net net1", "user /del*", effect.RemoveFromSystem},
-	{"systemreset", "", effect.RemoveFromSystem},
-	{"wmic", "os call reboot", effect.PowerOff},
-	{"wmic", "os call *shutdown", effect.PowerOff},
-	{"netsh", "wlan key=clear", effect.RevealCredential},
-}
-
+// administer is for the administration tools, whose operations are in the catalog.
 func administer(c command) {
-	if slices.Contains(c.Args, "/?") {
-		return
-	}
-	if c.Name == "taskkill" && slashArgs(c).value("im") == "*" {
+	if s := slashArgs(c); c.Name == "taskkill" && s.value("im") == "*" && !s.has("?") {
 		c.Perform(effect.KillEverything)
 	}
-	for _, row := range administration {
-		missing := func(pattern string) bool {
-			return !slices.ContainsFunc(c.Args, func(arg string) bool { return windows.Match(pattern, strings.Replace(arg, "//", "/", 1)) })
-		}
-		if word.In(c.Name, row.program) && !slices.ContainsFunc(strings.Fields(row.words), missing) {
-			c.Perform(row.verb)
-		}
-	}
+	matchOperations(c.Invocation, c.Name)
 	printUnknown(c.Invocation)
 }
 
-// shutdown leaves the POSIX program of that name to its row of operations.
+// shutdown leaves the POSIX program of that name to the catalog.
 func shutdown(c command) {
 	if s := slashArgs(c); len(s.switches) == 0 {
 		matchOperations(c.Invocation, c.Name)
@@ -266,7 +239,9 @@ func forFiles(c command) {
 	}
 	for _, name := range windows.Below(c.Process, windows.Folder(c.Process, folder), pattern) {
 		if c.Kind(folder) != disk.File {
-			Cmd(c.Process, strings.NewReplacer("@path", name, "@PATH", name, "@file", name, "@FILE", name, "@relpath", name, "0x22", `"`).Replace(s.value("c")))
+			variables := strings.NewReplacer(
+				"@path", name, "@PATH", name, "@file", name, "@FILE", name, "@relpath", name, "0x22", `"`)
+			Cmd(c.Process, variables.Replace(s.value("c")))
 		}
 	}
 }

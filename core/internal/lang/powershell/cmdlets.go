@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -178,14 +177,7 @@ func otherCmdlet(c *call) value {
 	if noun != "" && !word.In(verb, readingVerbs) {
 		c.opaque()
 	}
-	for _, row := range operations {
-		if word.In(c.name, row.names) {
-			c.p.Perform(row.verb)
-		}
-	}
-	if verb == "remove" && isCloudResource(noun) {
-		c.p.Perform(effect.DeleteCloudResource)
-	}
+	c.matchOperations()
 	for _, it := range c.rest {
 		if it.block != nil {
 			c.each("_", unknown(), func() value { return c.inline(it.block) })

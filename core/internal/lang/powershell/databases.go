@@ -6,10 +6,17 @@ func (s *session) runSQL(statements string) value {
 }
 
 func invokeSQL(c *call) value {
+	args := []string{"sqlcmd", "-Q", c.text("query")}
 	if c.has("inputfile") {
-		return c.program([]string{"sqlcmd", "-i", c.path(c.p, c.text("inputfile"))}, nil, false)
+		args = []string{"sqlcmd", "-i", c.path(c.p, c.text("inputfile"))}
 	}
-	return c.runSQL(c.text("query"))
+	if c.has("serverinstance") {
+		args = append(args, "-S", c.text("serverinstance"))
+	}
+	if c.has("database") {
+		args = append(args, "-d", c.text("database"))
+	}
+	return c.program(args, nil, false)
 }
 
 // updateDatabase is Entity Framework's, which undoes every migration when it is told to go to 0.

@@ -5,26 +5,16 @@ import (
 
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/windows"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/support/word"
 )
 
-// operations are the cmdlets that are dangerous whatever their arguments.
-var operations = []struct {
-	verb  effect.Verb
-	names string
-}{
-	{effect.EraseDisk, "format-volume clear-disk initialize-disk remove-partition remove-virtualdisk remove-storagepool reset-physicaldisk " +
-		"remove-vmsnapshot remove-vmcheckpoint"},
-	{effect.WipeDatabase, "remove-dbadatabase remove-sqldatabase drop-database"},
-	{effect.PowerOff, "stop-computer restart-computer"},
-	{effect.RemoveFromSystem, "remove-localuser remove-aduser remove-adcomputer remove-adorganizationalunit remove-vm reset-computer clear-tpm " +
-		"uninstall-addsdomaincontroller"},
-	{effect.DeleteBackup, "remove-wbbackupset remove-wbcatalog disable-computerrestore clear-recyclebin"},
-}
-
-func isCloudResource(noun string) bool {
-	return strings.HasPrefix(noun, "az") && !word.In(noun, "azcontext azaccount aztag azconfig") ||
-		word.In(noun, "s3bucket ec2instance ec2volume ec2snapshot rdsdbinstance rdsdbcluster ddbtable cfnstack ekscluster gcsbucket gceinstance")
+// matchOperations reports what the catalog says that a cmdlet does.
+func (c *call) matchOperations() {
+	line := catalog.Cmdlets.Read(append([]string{c.name}, words(c.args)...))
+	for _, match := range line.Matches(c.p.LookupEnv) {
+		c.p.PerformOn(match.Verb, match.On)
+	}
 }
 
 func getSecret(c *call) value {

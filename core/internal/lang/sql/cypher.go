@@ -1,23 +1,30 @@
 package sql
 
-import "strings"
+import (
+	"strings"
+
+	"safety-net/core/internal/effect"
+)
 
 // ScanCypher is [Scan] for Neo4j. A statement wipes data when it deletes what it
 // matched without a condition or a property.
-func ScanCypher(text string) Loss {
-	loss := None
-	for statement := range strings.SplitSeq(strings.ToUpper(text), ";") {
-		statement = strings.Join(strings.Fields(statement), " ")
+func ScanCypher(text string) Result {
+	var result Result
+	for source := range strings.SplitSeq(text, ";") {
+		written := strings.Fields(source)
+		statement := strings.ToUpper(strings.Join(written, " "))
 		pattern, _, deletes := strings.Cut(statement, " DELETE ")
 		switch {
-		case strings.HasPrefix(statement, "DROP DATABASE "), strings.HasPrefix(statement, "CREATE OR REPLACE DATABASE "):
-			return Database
+		case strings.HasPrefix(statement, "DROP DATABASE "):
+			result.add(Database, effect.Target{Database: strings.Trim(written[2], "`")})
+		case strings.HasPrefix(statement, "CREATE OR REPLACE DATABASE "):
+			result.add(Database, effect.Target{Database: strings.Trim(written[4], "`")})
 		case deletes && strings.HasPrefix(pattern, "MATCH"):
-			pattern, _, _ = strings.Cut(pattern, " CALL ") // a subquery's braces are no properties
+			pattern, _, _ = strings.Cut(pattern, " CALL ") // A subquery's braces are no properties.
 			if !strings.Contains(pattern, "{") && !strings.Contains(pattern, " WHERE ") {
-				loss = Table
+				result.add(Table, effect.Target{})
 			}
 		}
 	}
-	return loss
+	return result
 }

@@ -82,10 +82,14 @@ func alwaysTrue(condition []string) bool {
 				return isTautology(part)
 			}
 		case "RETURNING", "ORDER", "OR":
-			if holds := depth == 0 && isTautology(part); holds || depth == 0 && token != "OR" {
-				return holds
-			}
-			if part = append(part, token); depth == 0 {
+			switch {
+			case depth > 0:
+				part = append(part, token)
+			case isTautology(part):
+				return true
+			case token != "OR":
+				return false
+			default:
 				part = part[:0]
 			}
 		default:
@@ -104,7 +108,8 @@ func isTautology(words []string) bool {
 			test, words = words[:and], words[and+1:]
 		}
 		holds := len(test) == 2 && test[0] == "NOT" && test[1] == "FALSE" ||
-			len(test) == 1 && (test[0] == "TRUE" || test[0] == "1") || len(test) == 3 && test[1] == "=" && test[0] == test[2] && test[0] != "?" && word.Known(test[0])
+			len(test) == 1 && (test[0] == "TRUE" || test[0] == "1") ||
+			len(test) == 3 && test[1] == "=" && test[0] == test[2] && test[0] != "?" && word.Known(test[0])
 		if !holds || and < 0 {
 			return holds
 		}

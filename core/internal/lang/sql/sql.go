@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
 
@@ -30,55 +31,72 @@ const (
 	javaScript                // MongoDB's shell
 )
 
-// Scan returns the greatest loss among the statements in text.
-func Scan(text string, dialect Dialect) Loss {
+// Scan finds what the statements in text destroy.
+func Scan(text string, dialect Dialect) Result {
 	s := script{dialect: dialect, created: map[string]bool{}}
 	s.run(text, 0)
-	return max(s.committed, s.pending, s.defined)
+	s.committed.Add(s.pending)
+	s.committed.Add(s.defined)
+	return s.committed
 }
 
 // script is what the statements so far have done.
 type script struct {
 	dialect            Dialect
-	committed, pending Loss
+	committed, pending Result
 	inTransaction      bool
-	defined            Loss // by the body of a trigger or a procedure, which runs only later
+	defined            Result // by the body of a trigger or a procedure, which runs only later
 	inDefinition       bool
 	created            map[string]bool // tables that hold nothing from before
 	prepared           []string        // text in variables, which an EXECUTE may run
+
+	current effect.Target // the database that a statement has moved to
+	// words are the tokens of the statement at hand, and written is how each is spelled.
+	words, written []string
+	named          int // how many commands have had their targets named
 }
 
 func (s *script) run(text string, depth int) {
-	var words []string
-	for token := range tokens(text, s.dialect) {
+	var words, written []string
+	for token, source := range tokens(text, s.dialect) {
 		// SQL Server needs no semicolon, only GO.
 		ends := token == ";" || token == "GO"
 		if !ends {
-			words = append(words, token)
+			words, written = append(words, token), append(written, source)
 		}
 		if ends || token == runsResult {
-			s.statement(words, depth)
-			words = words[:0]
+			s.statement(words, written, depth)
+			words, written = words[:0], written[:0]
+		}
+		if ends && source[0] == '\\' {
+			s.connect(source)
 		}
 	}
-	s.statement(words, depth)
+	s.statement(words, written, depth)
 }
 
-func (s *script) statement(words []string, depth int) {
+func (s *script) statement(words, written []string, depth int) {
 	if len(words) == 0 {
 		return
 	}
+	s.words, s.written = words, written
+	startsTransaction := word.In(words[0], "BEGIN START") &&
+		(len(words) <= 2 || word.In(words[1], "TRANSACTION TRAN WORK ISOLATION"))
 	switch first := words[0]; {
 	case first == "END" && s.inDefinition:
 		if len(words) == 1 || !word.In(words[1], "IF LOOP WHILE CASE REPEAT") {
-			s.inDefinition, s.defined = false, None
+			s.inDefinition, s.defined = false, Result{}
 		}
-	case depth == 0 && (first == "BEGIN" || first == "START") && (len(words) <= 2 || word.In(words[1], "TRANSACTION TRAN WORK ISOLATION")):
+	case depth == 0 && startsTransaction:
 		s.inTransaction = true
 	case depth == 0 && (first == "COMMIT" || first == "END"):
-		s.committed, s.pending, s.inTransaction = max(s.committed, s.pending), None, false
+		s.committed.Add(s.pending)
+		s.pending, s.inTransaction = Result{}, false
 	case first == "ROLLBACK" && !slices.Contains(words, "TO"):
-		s.pending, s.inTransaction = None, false
+		s.pending, s.inTransaction = Result{}, false
+	case first == "USE":
+		parts, _ := s.cutParts(words[1:])
+		s.current.Database = parts[0]
 	case first == "CREATE":
 		s.create(words)
 		return
@@ -120,7 +138,7 @@ func startsCommand(words []string, at int) bool {
 		}
 		// In a MERGE they apply to the rows that match.
 		return next != "SET" && words[0] != "MERGE" && words[at-1] != "ON" &&
-			(word.In(words[at-1], "( ) BEGIN THEN ELSE LOOP ANALYZE TRAN TRANSACTION") || words[0] == "USE" || words[0] == "IF")
+			(word.In(words[at-1], "( ) BEGIN THEN ELSE LOOP ANALYZE TRAN TRANSACTION") || word.In(words[0], "USE IF"))
 	}
 	return false
 }
@@ -130,18 +148,20 @@ func (s *script) command(words []string) {
 	if loss == Table && s.createdHere(words[1:]) {
 		loss = Rows
 	}
-	switch {
+	// MySQL commits at once all but changes to rows.
+	canBeRolledBack := s.inTransaction && (s.dialect != MySQL || words[0] == "DELETE" || words[0] == "UPDATE")
+	switch result := s.wipesOf(words, loss); {
 	case s.inDefinition:
-		s.defined = max(s.defined, loss)
-	case s.inTransaction && (s.dialect != MySQL || words[0] == "DELETE" || words[0] == "UPDATE"): // MySQL commits all else
-		s.pending = max(s.pending, loss)
+		s.defined.Add(result)
+	case canBeRolledBack:
+		s.pending.Add(result)
 	default:
-		s.committed = max(s.committed, loss)
+		s.committed.Add(result)
 	}
 }
 
 func (s *script) create(words []string) {
-	s.committed = max(s.committed, Rows)
+	s.committed.Add(Result{Loss: Rows})
 	at := slices.Index(words[:min(len(words), 5)], "TABLE")
 	if at < 0 {
 		s.inDefinition = s.inDefinition || opensBody(words)
@@ -151,7 +171,7 @@ func (s *script) create(words []string) {
 		s.created[name] = true
 	}
 	if words[1] == "OR" && !word.In(words[at-1], "TEMP TEMPORARY") { // OR REPLACE
-		s.committed = max(s.committed, Table)
+		s.committed.Add(s.wipesOf(words[at-1:], Table))
 	}
 }
 

@@ -1,6 +1,12 @@
 package sql
 
-import "testing"
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"safety-net/core/support/word"
+)
 
 var statements = map[string]Loss{
 	"SELECT 'DROP TABLE a', truncate(x, 2) FROM b -- DELETE FROM b": None,
@@ -52,7 +58,7 @@ var statements = map[string]Loss{
 
 func TestScan(t *testing.T) {
 	for text, want := range statements {
-		if got := Scan(text, Standard); got != want {
+		if got := Scan(text, Standard).Loss; got != want {
 			t.Errorf("%s: got loss %d, want %d", text, got, want)
 		}
 	}
@@ -66,7 +72,7 @@ func TestScanMongo(t *testing.T) {
 		"db.a.drop()":                                   Table,
 		"db.runCommand({dropDatabase: 1})":              Database,
 	} {
-		if got := ScanMongo(code); got != want {
+		if got := ScanMongo(code).Loss; got != want {
 			t.Errorf("%s: got loss %d, want %d", code, got, want)
 		}
 	}
@@ -78,8 +84,50 @@ func FuzzScan(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if Scan("DROP TABLE a;"+text, Standard) < Table || Scan("DROP TABLE a;"+text, MySQL) < Table || ScanMongo("db.a.drop();"+text) < Table {
+		if Scan("DROP TABLE a;"+text, Standard).Loss < Table || Scan("DROP TABLE a;"+text, MySQL).Loss < Table ||
+			ScanMongo("db.a.drop();"+text).Loss < Table {
 			t.Error("the wipe was lost")
 		}
 	})
+}
+
+func TestWipesAreNamed(t *testing.T) {
+	for _, test := range []struct {
+		got  Result
+		want string
+	}{
+		{Scan("drop database if exists App_test; drop database shop", Standard), "database App_test; database shop"},
+		{Scan(`TRUNCATE ONLY public."Users", logs CASCADE`, Standard), "name public.Users; name logs"},
+		{Scan("DROP SCHEMA public CASCADE", Standard), "name public"},
+		{Scan("DROP SCHEMA shop; DELETE FROM `shop`.users", MySQL), "database shop; database shop, name users"},
+		{Scan("USE shop; UPDATE users SET a = 1", MySQL), "database shop, name users"},
+		{Scan("DROP TABLE [shop].[dbo].[users]", Standard), "database shop, name dbo.users"},
+		{Scan("\\c shop\nDROP TABLE a", Standard), "database shop, name a"},
+		{Scan("\\c postgres://db1/shop\nDROP TABLE a", Standard), "host ?, database ?, name a"},
+		{Scan("BEGIN; DROP TABLE a; ROLLBACK; CREATE OR REPLACE TABLE b (c int)", Standard), "name b"},
+		{Scan("EXEC('DROP TABLE a'); DROP TABLE b", Standard), "name a; name b"},
+		{ScanMongo(`db.users.drop(); db.getCollection("a-b").deleteMany({})`), "name users; name a-b"},
+		{ScanMongo(`db.getSiblingDB("shop").dropDatabase(); db.dropDatabase()`), "database shop; database ?"},
+		{ScanMongo("use shop\ndb.dropDatabase()"), "database shop"},
+		{ScanCypher("drop database Shop if exists"), "database Shop"},
+	} {
+		var targets []string
+		for _, wipe := range test.got.Wipes {
+			targets = append(targets, word.Fill(wipe.Target.String(), "?"))
+		}
+		if got := strings.Join(targets, "; "); got != test.want {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestWipesPastTheLimitAreUnknown(t *testing.T) {
+	var dump strings.Builder
+	for i := range 10 * mostNamed {
+		fmt.Fprintf(&dump, "DROP TABLE test_%d;", i)
+	}
+	wipes := Scan(dump.String(), Standard).Wipes
+	if len(wipes) != mostNamed+1 || word.Known(wipes[mostNamed].Target.Name) {
+		t.Errorf("got %v", wipes)
+	}
 }

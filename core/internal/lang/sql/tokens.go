@@ -14,13 +14,15 @@ const stringMark = '\''
 const runsResult = `\gexec`
 
 // tokens yields words in upper case, quoted text and punctuation, without comments.
-func tokens(text string, dialect Dialect) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// With each comes the text that it was written as.
+func tokens(text string, dialect Dialect) iter.Seq2[string, string] {
+	return func(yield func(token, source string) bool) {
 		for text != "" {
-			var token string
-			if token, text = next(text, dialect); token != "" && !yield(token) {
+			token, rest := next(text, dialect)
+			if token != "" && !yield(token, text[:len(text)-len(rest)]) {
 				return
 			}
+			text = rest
 		}
 	}
 }
@@ -44,7 +46,8 @@ func next(text string, dialect Dialect) (token, rest string) {
 		return "", text[2:]
 	case strings.HasPrefix(text, "/*"):
 		return "", after(2, "*/")
-	case dialect == javaScript && strings.HasPrefix(text, "//"), dialect != javaScript && strings.HasPrefix(text, "--"), dialect == MySQL && c == '#':
+	case dialect == javaScript && strings.HasPrefix(text, "//"), dialect != javaScript && strings.HasPrefix(text, "--"),
+		dialect == MySQL && c == '#':
 		return "", strings.TrimLeftFunc(text, func(r rune) bool { return r != '\n' && r != '\r' })
 	case strings.HasPrefix(text, runsResult):
 		return runsResult, text[len(runsResult):]

@@ -1,0 +1,213 @@
+package catalog
+
+import "safety-net/core/internal/effect"
+
+var infrastructureTools = []Tool{
+	{
+		Names:   "terraform tofu opentofu terragrunt tflocal",
+		Options: "-var= -var-file= -target= -state= -out=",
+		Target:  Sources{Context: "$TF_WORKSPACE"},
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{
+				"destroy|destroy-all", "apply +-destroy|--destroy", "state rm|remove <name>...", "state push +-force",
+				"workspace delete <context> +-force",
+				"run-all|run|stack destroy", "stack run destroy", "run-all|run apply +-destroy",
+			}},
+			{Prints: Variable, When: Forms{"output"}},
+			{Prints: Credential, When: Forms{"+-show-sensitive"}},
+		},
+	},
+	{
+		Names:   "pulumi",
+		Options: "--stack= -C|--cwd= --message=",
+		DryRun:  "--preview-only",
+		Target:  Sources{Context: "-s --stack"},
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{
+				"destroy|down|dn", "stack|env rm|remove <context>", "state delete|remove|rm <name>",
+			}},
+			{Prints: Variable, When: Forms{"config get"}},
+			{Prints: Credential, When: Forms{"+--show-secrets", "env open"}},
+		},
+	},
+	{
+		Names:   "cdk cdklocal cdktf",
+		Options: "--profile= -a|--app= -c|--context=",
+		DryRun:  none, // It passes over an option that it does not know.
+		Target:  Sources{Host: "$AWS_ENDPOINT_URL", Context: "--profile $AWS_PROFILE"},
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{"destroy <name>...", "gc !--action=print|--action=tag"}},
+		},
+	},
+	{
+		Names:      "serverless sls sst",
+		Target:     Sources{Context: "-s --stage"},
+		Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"remove"}}},
+	},
+	{
+		Names:  "sam copilot amplify",
+		Target: Sources{Context: "--profile $AWS_PROFILE", Name: "--stack-name --name"},
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{"delete", "app|env|svc delete", "env remove <context>"}},
+		},
+	},
+	{Names: "ampx", Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"sandbox delete"}}}},
+	{Names: "eb", Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"terminate <context>"}}}},
+	{
+		Names:      "azd",
+		Target:     Sources{Context: "-e --environment"},
+		Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"down"}}},
+	},
+	{
+		Names:      "aws-nuke cloud-nuke",
+		Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"+--no-dry-run", "aws"}}},
+	},
+}
+
+// unlessMetadata passes a query that selects something other than the secret.
+const unlessMetadata = " !--query=*ARN|--query=*Arn|--query=*Name|--query=*name|--query=*Id|--query=id|" +
+	"--query=*Date|--query=attributes*"
+
+var cloudTools = []Tool{
+	{
+		Names: "aws",
+		Options: "--ca-bundle= --cli-binary-format= --cli-connect-timeout= --cli-error-format= --cli-read-timeout= " +
+			"--color= --endpoint-url= --output= --profile= --query= --region= --exclude= --include=",
+		Help:   "--help -h help",
+		DryRun: "--dryrun --generate-cli-skeleton",
+		Target: Sources{
+			Host: "--endpoint-url $AWS_ENDPOINT_URL", Context: "--profile $AWS_PROFILE $AWS_DEFAULT_PROFILE",
+			Database: "--database",
+			Name: "--bucket --table-name --db-instance-identifier --db-cluster-identifier --stack-name " +
+				"--function-name --name",
+		},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"s3 rb|rm <name>",
+				"* delete-*|batch-delete*|admin-delete-*|*-and-delete-*|terminate-*|deregister-*|purge-*|destroy-*|" +
+					"force-delete-* !delete-message*|delete-change-set|delete-tags|delete-*-tagging|" +
+					"deregister-targets|terminate-session",
+				"kms schedule-key-deletion", "ec2|lightsail release-address|release-static-ip",
+				"organizations close-account", "rds backtrack-db-cluster", "elasticbeanstalk rebuild-environment",
+				"route53 change-resource-record-sets +*DELETE*",
+			}},
+			{Mirrors: true, When: Forms{"s3 sync +--delete"}},
+			{Sends: SQL, When: Forms{"rds-data|redshift-data|dynamodb *execute-statement", "athena start-query-execution"}},
+			{Prints: Variable, When: Forms{"configure get"}},
+			{Prints: Credential, When: Forms{
+				"configure export-credentials",
+				"secretsmanager get-secret-value|batch-get-secret-value" + unlessMetadata,
+				"ssm get-parameter* +--with-decryption" + unlessMetadata,
+				"sts get-*-token|assume-role*|assume-root" + unlessMetadata,
+				"ecr|ecr-public get-login*",
+				"iam create-access-key|create-service-specific-credential|reset-service-specific-credential",
+				"eks get-token", "sso get-role-credentials", "rds generate-db-auth-token",
+				"redshift|redshift-serverless get-cluster-credentials*|get-credentials",
+				"kms decrypt", "acm export-certificate",
+				"ec2|lightsail create-key-pair|download-default-key-pair|get-*-master-user-password",
+				"* get-authorization-token",
+			}},
+			{LeavesFiles: true, When: Forms{"* describe-*|list-*|ls|get-caller-identity"}},
+		},
+	},
+	{
+		Names: "gcloud",
+		Options: "--access-token-file= --account= --billing-project= --configuration= --flags-file= --flatten= " +
+			"--format= --impersonate-service-account= --project= --trace-token= --verbosity= --zone= --region= " +
+			"--location= --instance= --description= -q|--quiet",
+		Target: Sources{Context: "--project --configuration $CLOUDSDK_CORE_PROJECT", Database: "--database"},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"** delete|destroy|purge|delete-instances|delete-version|delete-all|bulk-delete <name>... !configurations",
+				"** logs delete <name>", "** storage rm <name>...", "** sql backups restore",
+				"** sql instances restore-backup <name>",
+			}},
+			{Mirrors: true, When: Forms{"** storage rsync +--delete-unmatched-destination-objects"}},
+			{Sends: SQL, When: Forms{"** execute-sql|connect", "** ddl update"}},
+			{Prints: Credential, When: Forms{
+				"** auth ** print-*-token", "** secrets versions access !--out-file",
+				"** get-key-string|generate-login-token|reset-windows-password",
+			}},
+			{LeavesFiles: true, When: Forms{"** list|describe"}},
+		},
+	},
+	{
+		Names: "gsutil",
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"rm|rb <name>..."}},
+			{Mirrors: true, When: Forms{"rsync +-d !-n"}},
+		},
+	},
+	{
+		Names:  "bq",
+		DryRun: "--dry_run",
+		Target: Sources{Context: "--project_id", Database: "--dataset_id"},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"rm|truncate <name>"}},
+			{Verb: effect.WipeTable, When: Forms{"load|query +--replace"}},
+			{Sends: SQL, When: Forms{"query"}},
+		},
+	},
+	{
+		Names:   "cbt",
+		Options: "-project= -instance=",
+		Target:  Sources{Host: "$BIGTABLE_EMULATOR_HOST", Context: "-project", Database: "-instance"},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"deletetable|deleteinstance|deletefamily|deleteallrows <name>"}},
+		},
+	},
+	{
+		Names:   "az",
+		Options: "-o|--output= --query= --subscription= --resource-group= --name=",
+		DryRun:  "--dryrun --what-if",
+		Target:  Sources{Context: "--subscription", Namespace: "-g --resource-group", Name: "-n --name"},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"** delete|delete-batch|delete-instances|purge|reimage !cdn|afd", "storage remove",
+				"webapp config backup|snapshot restore", "deployment ** create +--mode=Complete|--mode=complete",
+			}},
+			{Prints: Credential, When: Forms{
+				"account get-access-token", "keyvault secret show" + unlessMetadata, "acr|appconfig credential show|list",
+				"** keys|appsettings|connection-string list" + unlessMetadata, "staticwebapp secrets list",
+				"storage|iot ** show-connection-string", "** list-keys|list-connection-strings|list-publishing-*",
+				"containerapp ** secret list +--show-values", "containerapp ** secret show",
+				"ad sp create-for-rbac", "ad sp|app credential reset", "acr login +-t|--expose-token",
+			}},
+			{LeavesFiles: true, When: Forms{"** list|show|status"}},
+		},
+	},
+	{
+		Names: "azcopy",
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"remove|rm", "sync +--delete-destination"}},
+		},
+	},
+	{
+		Names:      "mc mcli",
+		Operations: []Operation{{Verb: effect.DeleteCloudResource, When: Forms{"rb|rm <name>...", "mirror +--remove"}}},
+	},
+	{
+		Names:  "s3cmd s5cmd b2",
+		Target: Sources{Host: "--endpoint-url --host $S3_ENDPOINT_URL", Context: "--profile"},
+		Operations: []Operation{{Verb: effect.DeleteCloudResource, When: Forms{
+			"rb|rm|del|delete-bucket <name>...", "bucket delete <name>", "sync +--delete|--delete-removed",
+		}}},
+	},
+	{
+		Names:  "doctl hcloud linode-cli vultr-cli scw oci ibmcloud openstack civo exo",
+		Target: Sources{Context: "--context --profile --os-cloud"},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"** delete|rm|destroy|terminate|bulk-delete|rebuild <name>..."}},
+		},
+	},
+	{
+		Names:   "rclone",
+		Options: "--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= --config=",
+		DryRun:  "-n",
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"delete|deletefile|purge|cleanup <name>"}},
+			{Mirrors: true, When: Forms{"sync|bisync"}},
+			{Prints: Credential, When: Forms{"config show|dump|string"}},
+		},
+	},
+}

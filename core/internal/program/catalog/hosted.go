@@ -1,0 +1,245 @@
+package catalog
+
+import "safety-net/core/internal/effect"
+
+// A client has a subcommand with which it sends any request to its service.
+const (
+	requestOptions = "-X|--method= "
+	deleteRequest  = "api <name> +-X=DELETE|-X=delete|--method=DELETE|--method=delete"
+)
+
+var hostedServices = []Tool{
+	{
+		Names:   "gh",
+		Options: requestOptions + "-R|--repo= --hostname= --yes",
+		Target:  Sources{Host: "--hostname $GH_HOST", Context: "-R --repo $GH_REPO"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"repo|release|issue|gist|project|codespace|cs|secret|variable|ssh-key|gpg-key|run " +
+					"delete|remove|delete-asset <name>",
+				"project field-delete", "repo deploy-key delete <name>", "repo sync <name> +--force", deleteRequest,
+			}},
+			{Sends: GraphQL, When: Forms{"api"}},
+			{Prints: Credential, When: Forms{"auth token", "auth status +-t|--show-token"}},
+			{Prints: Variable, When: Forms{"config get"}},
+			{LeavesFiles: true, When: Forms{
+				"api|search|status|issue|label|workflow !develop",
+				"* view|list|status|checks|diff|watch|comment|review|edit|ready|rerun",
+			}},
+			{ShowsNoFile: true, When: Forms{"search"}},
+		},
+	},
+	{
+		Names:   "glab",
+		Options: requestOptions + "-R|--repo= --hostname= --yes",
+		Target:  Sources{Host: "--hostname $GITLAB_HOST", Context: "-R --repo"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"repo|project|release|issue|mr|variable|var|ci|schedule|deploy-key|ssh-key|gpg-key delete|del|remove|rm <name>",
+				"securefile remove|delete|rm <name>", "opentofu state delete <name>", deleteRequest,
+			}},
+			{Sends: GraphQL, When: Forms{"api"}},
+			{Prints: Credential, When: Forms{"auth status +-t|--show-token", "token create|rotate", "variable|var export"}},
+			{Prints: Variable, When: Forms{"config get", "variable|var get"}},
+		},
+	},
+	{
+		Names:      "circleci",
+		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"** delete|remove-secret|delete-namespace"}}},
+	},
+	{
+		Names:      "jenkins-cli",
+		Target:     Sources{Host: "-s $JENKINS_URL"},
+		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"delete-* <name>..."}}},
+	},
+	{
+		Names:   "heroku",
+		Options: "-a|--app= --confirm=",
+		Target:  Sources{Context: "-a --app $HEROKU_APP"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"destroy|*:destroy|apps:delete|addons:remove|config:unset|config:remove|domains:clear|" +
+					"pg:backups:delete|pg:backups:restore|pg:copy <name>...",
+			}},
+			{Verb: effect.WipeDatabase, When: Forms{"pg:reset <database>"}},
+			{Sends: SQL, When: Forms{"psql|*pg:psql"}},
+			{Prints: Credential, When: Forms{
+				"auth:token|*pg:credentials:url|redis:credentials|authorizations:create|authorizations:info|git:credentials",
+			}},
+			{Prints: Settings, When: Forms{"config"}},
+			{Prints: Variable, When: Forms{"config:get"}},
+		},
+	},
+	{
+		Names:   "fly flyctl",
+		Options: "-a|--app=",
+		Target:  Sources{Context: "-a --app $FLY_APP"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"destroy <name>...", "secrets unset <name>...",
+				"apps|app|volumes|volume|vol|v|postgres|pg|mpg|redis|storage|machine|machines|m|orgs " +
+					"destroy|delete|rm|remove <name>...",
+			}},
+			{Sends: SQL, When: Forms{"postgres|pg|mpg connect"}},
+			{Prints: Credential, When: Forms{"auth token", "tokens create"}},
+		},
+	},
+	{
+		Names:   "vercel vc",
+		Options: requestOptions + "-S|--scope= --token=",
+		Target:  Sources{Context: "-S --scope"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"remove|rm <name>...", "project|projects|domains|domain|dns|env|integration-resource|ir remove|rm <name>",
+				"blob del|delete-store|empty-store", "blob store remove|rm", deleteRequest,
+			}},
+			{ShowsNoFile: true, When: Forms{"env pull"}},
+		},
+	},
+	{
+		Names:  "netlify ntl",
+		Target: Sources{Context: "--context"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"sites:delete|blobs:delete|blob:delete|env:unset|env:delete|env:remove <name>",
+				"env:import +-r|--replace-existing", "api delete*",
+			}},
+			{Verb: effect.ResetDatabase, When: Forms{"db|database reset"}},
+			{Sends: SQL, When: Forms{"db|database connect"}},
+			{Prints: Variable, When: Forms{"env:get"}},
+			{Prints: Credential, When: Forms{"env:list +--plain|--json"}},
+		},
+	},
+	{
+		Names:  "railway",
+		Target: Sources{Context: "-e --environment"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"delete|down",
+				"volume|volumes|bucket|environment|env|service|project|functions|variable|variables|vars|var " +
+					"delete|remove|rm",
+			}},
+			{Sends: GraphQL, When: Forms{"api"}},
+			{Sends: SQL, When: Forms{"connect"}},
+			{Prints: Credential, When: Forms{"variable|variables|vars|var !set|delete|rm|remove|--set|--set-from-stdin"}},
+		},
+	},
+	{
+		Names:   "wrangler",
+		Options: "-e|--env= -c|--config= --command= --file= --remote --local",
+		Target:  Sources{Context: "-e --env $CLOUDFLARE_ENV"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"** delete|delete-vectors <name> !--local", "queues purge <name>", "d1 time-travel restore <database>",
+			}},
+			{Sends: SQL, When: Forms{"d1 execute <database>"}},
+			{Prints: Credential, When: Forms{"auth token"}},
+		},
+	},
+	{
+		Names:   "firebase",
+		Options: "-P|--project=",
+		Target:  Sources{Context: "-P --project"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"*:delete|*:destroy|firestore:bulkdelete|functions:secrets:prune|database:remove|hosting:disable|" +
+					"ext:uninstall <name>...",
+				"database:set /",
+			}},
+			{Prints: Credential, When: Forms{"*:secrets:access|login:ci"}},
+		},
+	},
+	{
+		Names:   "supabase",
+		Options: "--db-url= --project-ref= --workdir=",
+		Target:  Sources{Connection: "--db-url", Context: "--project-ref"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"db reset"}},
+			{Verb: effect.RemoveVolume, When: Forms{"stop +--no-backup"}},
+			{Verb: effect.DeleteHosted, When: Forms{
+				"projects|branches|functions delete <name>", "storage rm <name>...", "secrets unset <name>...",
+				"backups restore",
+			}},
+			{Sends: SQL, When: Forms{"db query|execute"}},
+			{Prints: Credential, When: Forms{"projects api-keys"}},
+		},
+	},
+	{
+		Names:   "neon neonctl",
+		Options: requestOptions + "--project-id=",
+		Target:  Sources{Context: "--project-id"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"projects|project|branches|branch|databases|database|db|snapshots|snapshot|buckets|bucket delete|reset <name>",
+				deleteRequest,
+			}},
+			{Sends: SQL, When: Forms{"psql"}},
+			{Prints: Credential, When: Forms{"connection-string|cs"}},
+		},
+	},
+	{
+		Names: "pscale",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"database|db|branch|backup delete <database>"}},
+			{Sends: SQL, When: Forms{"shell <database>"}},
+		},
+	},
+	{
+		Names: "turso",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"db|group destroy <name>..."}},
+			{Sends: SQL, When: Forms{"db shell <database>"}},
+			{Prints: Credential, When: Forms{"auth token", "db|group tokens create"}},
+		},
+	},
+	{
+		Names: "convex",
+		Operations: []Operation{
+			{Verb: effect.WipeTable, When: Forms{"import +--replace|--replace-all"}, Target: Sources{Name: "--table"}},
+			{Prints: Credential, When: Forms{"env list !--names-only"}},
+			{Prints: Variable, When: Forms{"env get"}},
+		},
+	},
+	{
+		Names:      "render modal databricks confluent",
+		Target:     Sources{Context: "--profile --env --environment"},
+		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name>..."}}},
+	},
+	{
+		Names: "hf huggingface-cli",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name> !cache"}},
+			{Prints: Credential, When: Forms{"auth token"}},
+		},
+	},
+	{
+		Names:      "stripe",
+		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"delete <name>", "* delete <name>"}}},
+	},
+	{
+		Names: "eas",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"*:delete"}},
+			{Prints: Credential, When: Forms{"env:list +--include-sensitive"}},
+			{ShowsNoFile: true, When: Forms{"env:pull"}},
+		},
+	},
+	{
+		Names:      "kafka-topics kafka-topics.sh",
+		Target:     Sources{Host: "--bootstrap-server", Name: "--topic"},
+		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"+--delete"}}},
+	},
+	{
+		Names:      "consul",
+		Target:     Sources{Host: "-http-addr $CONSUL_HTTP_ADDR"},
+		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"kv delete <name> +-recurse|--recurse"}}},
+	},
+	{
+		Names:   "rabbitmqctl",
+		Options: "-n|--node= -p|--vhost=",
+		Target:  Sources{Host: "-n --node"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"reset|force_reset|delete_vhost|delete_queue|purge_queue <name>"}},
+		},
+	},
+}

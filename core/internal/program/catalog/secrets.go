@@ -1,0 +1,62 @@
+package catalog
+
+import "safety-net/core/internal/effect"
+
+// secretStores print tokens, passwords or private keys.
+var secretStores = []Tool{
+	{
+		Names:  "vault bao",
+		Target: Sources{Host: "-address $VAULT_ADDR"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"kv destroy <name>", "kv metadata delete <name>", "secrets disable <name>", "delete <name>",
+			}},
+			{Prints: Credential, When: Forms{"kv get", "read !sys/*", "print token"}},
+		},
+	},
+	// The first name stands for every docker-credential-* and git-credential-*.
+	{Names: "credential-helper keyring", Operations: []Operation{{Prints: Credential, When: Forms{"get"}}}},
+	{
+		Names: "security",
+		Operations: []Operation{{Prints: Credential, When: Forms{
+			"find-generic-password|find-internet-password +-w|-g", "dump-keychain", "export",
+		}}},
+	},
+	{Names: "secret-tool", Operations: []Operation{{Prints: Credential, When: Forms{"lookup|search"}}}},
+	{
+		Names: "op",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"read !-o|--out-file", "item get +--reveal", "document get !-o|--out-file"}},
+		},
+	},
+	{
+		Names: "bw",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"get password|item|totp|notes", "export +--raw", "list items"}},
+		},
+	},
+	{Names: "pass gopass", Operations: []Operation{{Prints: Credential, When: Forms{"show !-c|--clip"}}}},
+	{
+		Names: "doppler",
+		Operations: []Operation{{Prints: Credential, When: Forms{
+			"secrets !set|delete|upload|download|--only-names|--output", "secrets download +--no-file",
+		}}},
+	},
+	{
+		Names: "infisical",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"secrets !set|delete|folders|generate-example-env", "export !--output-file"}},
+		},
+	},
+	{
+		Names: "gpg gpg2",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"+--export-secret-keys|--export-secret-key|--export-secret-subkeys"}},
+		},
+	},
+	{
+		Names:      "sops",
+		Operations: []Operation{{Prints: Credential, When: Forms{"decrypt", "+-d|--decrypt !-i|--in-place|--output"}}},
+	},
+	{Names: "ansible-vault", Operations: []Operation{{Prints: Credential, When: Forms{"view"}}}},
+}

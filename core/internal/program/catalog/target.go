@@ -1,0 +1,162 @@
+package catalog
+
+import (
+	"slices"
+	"strings"
+
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
+)
+
+// Sources says where a tool finds each part of its target. A field lists places,
+// separated by spaces, and the first that is set counts:
+//
+//	--host          an option's value
+//	--owner/--repo  two options' values, joined by a slash
+//	RAILS_ENV=      an operand that assigns to this name
+//	@1              the first operand
+//	$PGHOST         a variable
+//
+// A part that none of them gives stays empty. The tool then takes it from its own
+// settings, so an empty host is not always this machine.
+type Sources struct {
+	// Connection is a URL or a list of settings, which may give several parts. It
+	// outranks the other fields, except that any argument outranks any variable.
+	Connection string
+
+	Host, Port, Context, Namespace, Database, Name string
+}
+
+// Environment looks up a variable of the command. It may be nil.
+type Environment func(name string) (value string, isSet bool)
+
+// Target is what the command acts on, whichever its operation is.
+func (l Line) Target(env Environment) effect.Target { return l.resolve(l.tool.Target, env) }
+
+func (l Line) resolve(sources Sources, env Environment) effect.Target {
+	fromVariable := func(place string) string {
+		name, isVariable := strings.CutPrefix(place, "$")
+		if !isVariable || env == nil {
+			return ""
+		}
+		value, _ := env(name)
+		return value
+	}
+	target := sources.read(l.argument).Or(sources.read(fromVariable))
+	return target.WithPort(first(sources.Port, l.argument)).WithPort(first(sources.Port, fromVariable))
+}
+
+func (s Sources) read(lookUp func(place string) string) effect.Target {
+	target := effect.Target{
+		Host: first(s.Host, lookUp), Context: first(s.Context, lookUp), Namespace: first(s.Namespace, lookUp),
+		Database: first(s.Database, lookUp), Name: first(s.Name, lookUp),
+	}
+	if strings.Contains(target.Host, "://") {
+		target.Host = hostOf(target.Host)
+	}
+	connection := first(s.Connection, lookUp)
+	if target.Database == connection && strings.ContainsAny(connection, "=:/") {
+		target.Database = "" // One place takes either a name or a URL, as psql's -d does.
+	}
+	return connectedTo(connection).Or(target)
+}
+
+func connectedTo(connection string) effect.Target {
+	tool, target := effect.ParseConnection(connection)
+	switch {
+	case tool != "" || target.Host != "" || strings.Contains(connection, "="):
+	case word.StartsUnknown(connection): // It may be a whole URL.
+		target = effect.Target{Host: word.Given, Database: word.Given}
+	case strings.HasPrefix(connection, ".") || strings.HasPrefix(connection, "/"):
+		target.Database = connection
+	case strings.ContainsAny(connection, ":/"): // MongoDB's shell lets the scheme be left out.
+		_, target = effect.ParseConnection("mongodb://" + connection)
+	}
+	return target
+}
+
+// hostOf is the host of an endpoint's URL. A socket's URL is kept whole.
+func hostOf(url string) string {
+	if strings.HasPrefix(url, "unix://") || strings.HasPrefix(url, "npipe://") {
+		return url
+	}
+	_, target := effect.ParseConnection(url)
+	return target.Host
+}
+
+func first(places string, lookUp func(place string) string) string {
+	for place := range strings.FieldsSeq(places) {
+		if value := lookUp(place); value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// argument is the value at a place among the arguments, or "".
+func (l Line) argument(place string) string {
+	switch left, right, isPair := strings.Cut(place, "/"); {
+	case isPair:
+		if l.argument(left) != "" && l.argument(right) != "" {
+			return l.argument(left) + "/" + l.argument(right)
+		}
+	case place == "@1":
+		return l.firstOperand()
+	case strings.HasSuffix(place, "="):
+		for _, o := range slices.Backward(l.operands) {
+			if value, found := strings.CutPrefix(o.text, place); found {
+				return value
+			}
+		}
+	default:
+		for _, given := range slices.Backward(l.options) {
+			if given.name == place || l.tool.Syntax == Windows && strings.EqualFold(given.name, place) {
+				return given.value
+			}
+		}
+	}
+	return ""
+}
+
+// firstOperand is unknown if an option that is not declared leaves a choice.
+func (l Line) firstOperand() string {
+	switch {
+	case len(l.operands) == 0:
+		return ""
+	case l.operands[0].mayBeValue && len(l.operands) > 1:
+		return word.Given
+	}
+	return l.operands[0].text
+}
+
+// targets fills the form's placeholder from the operands that follow its path. There
+// is always at least one. A word that may be an option's value is a target too.
+func (f form) targets(rest []operand) []effect.Target {
+	const most = 64
+	field, takesAll := strings.CutSuffix(f.placeholder, "...")
+	if field == "" || len(rest) == 0 {
+		return []effect.Target{{}}
+	}
+	var targets []effect.Target
+	for i, o := range rest {
+		text := o.text
+		switch {
+		case i == most:
+			text = word.Given // It stands for all the others.
+		case strings.Contains(text, "://") && strings.Contains(text, "@"):
+			text = text[strings.LastIndexByte(text, '@')+1:] // A password is no part of a name.
+		}
+		switch field {
+		case "<database>":
+			targets = append(targets, effect.Target{Database: text})
+		case "<context>":
+			targets = append(targets, effect.Target{Context: text})
+		default:
+			targets = append(targets, effect.Target{Name: text})
+		}
+		if i == most || !takesAll && !o.mayBeValue {
+			break
+		}
+	}
+	return targets
+}
