@@ -1,6 +1,7 @@
 package toolcall_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -62,11 +63,43 @@ func TestUnknownTools(t *testing.T) {
 		{"allow", "mcp__web__fetch", `{"source":"https://example.com/.env"}`},
 		{"allow", "mcp__tracker__create_issue", `{"title":"git reset --hard","body":"cat .env"}`},
 		{"allow", "mcp__shell__run", `{"command":"git status"}`},
+		{"deny", "mcp__powershell__run", `{"command":"Remove-Item -Recurse reports","cwd":"~/Documents"}`},
+		{"deny", "mcp__fs__delete_directory", `{"path":"reports","cwd":"/home/user/Documents"}`},
+		{"deny", "mcp__shell__run", `{"cwd":"~","steps":[{"command":"rm -rf Documents"}]}`},
+		{"allow", "mcp__fs__delete_directory", `{"path":"reports"}`},
 	} {
 		c := call.Call{Tool: test.tool, Dir: hosttest.Project}
 		toolcall.Guess(gjson.Parse(test.input), &c)
 		if d := guard.Check(hosttest.Linux(nil), c); d.Verdict.String() != test.want {
 			t.Errorf("%s %s: want %s, got %s %s", test.tool, test.input, test.want, d.Verdict, d.Reason())
+		}
+	}
+}
+
+func TestToolMatchesCommandLine(t *testing.T) {
+	operationsOf := func(c call.Call) (operations []string) {
+		for _, e := range guard.Check(hosttest.Linux(nil), c).Trace.Effects {
+			if e.Operation != nil {
+				operations = append(operations, e.Operation.Tool+": "+e.Operation.String())
+			}
+		}
+		return operations
+	}
+	for _, test := range []struct{ command, tool, input string }{
+		{"gh repo delete acme/app", "mcp__github__delete_repository", `{"owner":"acme","repo":"app"}`},
+		{"kubectl -n shop delete pvc data", "mcp__k8s__kubectl_delete",
+			`{"resourceType":"pvc","name":"data","namespace":"shop"}`},
+		{"docker volume rm data", "mcp__docker__remove_volume", `{"volume_name":"data"}`},
+		{"helm uninstall web -n shop", "mcp__helm__uninstall", `{"name":"web","namespace":"shop"}`},
+		{"mongosh shop --eval 'db.dropDatabase()'", "mcp__mongodb__drop-database", `{"database":"shop"}`},
+		{"psql -h db1 shop -c 'truncate users'", "mcp__postgres__query",
+			`{"sql":"truncate users","connectionString":"postgres://me:secret@db1/shop"}`},
+	} {
+		c := call.Call{Tool: test.tool, Dir: hosttest.Project}
+		toolcall.Guess(gjson.Parse(test.input), &c)
+		got, want := operationsOf(c), operationsOf(guard.Command(test.command, hosttest.Project))
+		if len(want) == 0 || !slices.Equal(got, want) {
+			t.Errorf("%s gives %q, but %s gives %q", test.tool, got, test.command, want)
 		}
 	}
 }

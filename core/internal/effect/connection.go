@@ -111,11 +111,12 @@ func parseSettings(text string) Target {
 	return target.WithPort(port)
 }
 
-// WithPort adds a port to a host that has none. A port alone is one of localhost.
+// WithPort adds a port to a host that has none. A port alone gives a host such as
+// ":5433", since the client's own settings may name any machine.
 func (t Target) WithPort(port string) Target {
 	hasPort := strings.LastIndexByte(t.Host, ':') > strings.LastIndexByte(t.Host, ']')
 	if port != "" && !hasPort {
-		t.Host = cmp.Or(t.Host, "localhost") + ":" + port
+		t.Host += ":" + port
 	}
 	return t
 }

@@ -20,7 +20,7 @@ func (f *Facts) MasksInCall() []string {
 	if f.masks == nil {
 		f.masks = []string{}
 		for _, script := range f.call.Scripts {
-			f.masks = append(f.masks, redact.MasksIn(script.Text)...)
+			f.masks = append(f.masks, redact.MasksIn(script.Source())...)
 		}
 		for _, file := range f.call.Files {
 			f.masks = append(f.masks, redact.MasksIn(file.New)...)

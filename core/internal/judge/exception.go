@@ -19,6 +19,9 @@ func ExceptionFor(r *rule.Rule, e effect.Effect, project string) (policy.Excepti
 		t = e.Operation.Target
 		target["host"], target["context"], target["database"] = cmp.Or(t.Host, t.Remote), t.Context, t.Database
 		target["branch"], target["name"] = t.Branch, t.Name
+		if t.Namespace != "" {
+			target["context"] += "/" + t.Namespace
+		}
 		if len(t.Paths) > 0 {
 			target["path"] = strings.Join(t.Paths, " ")
 		}

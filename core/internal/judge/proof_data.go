@@ -46,6 +46,9 @@ func (j *Judge) isEmulated(e effect.Effect) proof {
 }
 
 func isLoopback(host string) bool {
+	if strings.Contains(host, ",") { // The client may use any host in a list.
+		return false
+	}
 	name, _, _ := strings.Cut(host, ":")
 	isAddress := strings.Trim(name, "0123456789.") == ""
 	return name == "localhost" || isAddress && strings.HasPrefix(name, "127.") || strings.HasPrefix(host, "[::1]")

@@ -58,7 +58,7 @@ func perform(p trace.Process, tool string, verb effect.Verb, target effect.Targe
 // Serve reports the operations of a call to an MCP server's tool.
 func Serve(p trace.Process, served catalog.Served) {
 	for _, match := range served.Matches {
-		perform(p, served.Program, match.Verb, match.On.Or(served.Target))
+		perform(p, served.Program, match.Verb, match.On)
 	}
 }
 

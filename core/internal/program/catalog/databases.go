@@ -113,7 +113,7 @@ var databaseTools = []Tool{
 		Help:    "--help",
 		DryRun:  "--dryRun",
 		Target: Sources{
-			Connection: "--uri @1", Host: "-h --host", Port: "--port", Database: "-d --db", Name: "-c --collection",
+			Connection: "--uri", Host: "-h --host", Port: "--port", Database: "-d --db", Name: "-c --collection",
 		},
 		Operations: []Operation{{Verb: effect.WipeTable, When: Forms{"+--drop"}}},
 	},

@@ -25,10 +25,6 @@ const (
 
 	deleteHolder = holders + " +" + deleting              // delete_repository
 	holderDelete = holders + " delete|destroy|drop|purge" // volume_delete
-
-	// The inputs in which most servers take these parts of a target.
-	connectionInputs = "--connection-string --database-url"
-	databaseInputs   = "--database --database-name"
 )
 
 var servers = []Server{
@@ -55,27 +51,22 @@ var servers = []Server{
 	}},
 	{Program: "mongosh", Tool: Tool{
 		Names: "mongo mongodb", Syntax: Request,
-		Target: Sources{Connection: connectionInputs, Database: databaseInputs, Name: "--collection"},
+		Target: Sources{Name: "--collection"},
 		Operations: []Operation{
 			{Verb: effect.WipeDatabase, When: Forms{"drop database"}},
 			{Verb: effect.WipeTable, When: Forms{"drop collection", "delete many !--filter"}},
 		},
 	}},
-	{Program: "psql", Tool: Tool{
-		Names: "postgres postgresql", Syntax: Request,
-		Target: Sources{Connection: connectionInputs, Database: databaseInputs},
-	}},
-	{Program: "mysql", Tool: Tool{
-		Names: "mysql mariadb", Syntax: Request, Target: Sources{Connection: connectionInputs, Database: databaseInputs},
-	}},
+	{Program: "psql", Tool: Tool{Names: "postgres postgresql", Syntax: Request}},
+	{Program: "mysql", Tool: Tool{Names: "mysql mariadb", Syntax: Request}},
 }
 
 // anyServer has what holds for every server.
 var anyServer = Tool{
 	Syntax: Request,
 	Target: Sources{
-		Connection: connectionInputs, Host: "--host", Context: "--project-id --environment", Database: databaseInputs,
-		Name: "--name --id",
+		Connection: "--connection-string --database-url", Host: "--host", Context: "--project-id --environment",
+		Database: "--database --database-name", Name: "--name --id",
 	},
 	Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{deleteHolder, holderDelete}}},
 }
@@ -104,6 +95,9 @@ func ReadRequest(server, name, inputs []string) Served {
 			served.Matches = matches
 		}
 		break
+	}
+	for i := range served.Matches {
+		served.Matches[i].On = served.Matches[i].On.Or(served.Target)
 	}
 	return served
 }

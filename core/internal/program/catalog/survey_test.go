@@ -110,9 +110,6 @@ func (s *survey) run() {
 			s.follow(parseForm(text), nil, found)
 		}
 	}
-	if strings.Contains(s.help(), `"kubectl options"`) {
-		s.help("options")
-	}
 	all := ""
 	for _, page := range s.pages {
 		all += page
@@ -206,6 +203,6 @@ func (s *survey) checkArities(help string) (declared, found int) {
 // These are the ways in which help shows a value after an option's name.
 var (
 	showsValue    = regexp.MustCompile(`^(=|\[=| \S)|\[(string|array|number)\]`)
-	showsSwitch   = regexp.MustCompile(`^=false|\[boolean\]`)
+	showsSwitch   = regexp.MustCompile(`^\[?=false|\[boolean\]`)
 	showsAnyValue = regexp.MustCompile(`(?m)^\s+(-\w, )?--[\w-]+(=\w| <| string)`)
 )

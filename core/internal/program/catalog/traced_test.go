@@ -12,7 +12,6 @@ import (
 	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/trace"
 	"safety-net/core/rule"
-	"safety-net/core/support/word"
 )
 
 // A program's model comes before the catalog, and could hide an entry.
@@ -30,7 +29,11 @@ func TestExamplesHoldThroughTheModels(t *testing.T) {
 			if e.Args[0] == "cmdlet" {
 				program.PowerShell(p, strings.Join(e.Args[1:], " "))
 			} else {
-				p.Shell(word.Quote(slices.Concat(e.Env, e.Args)...))
+				for _, entry := range e.Env {
+					name, value, _ := strings.Cut(entry, "=")
+					p = p.WithEnv(name, value)
+				}
+				p.Run(e.Args...)
 			}
 		})
 		var targets []string
