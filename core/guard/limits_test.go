@@ -163,6 +163,53 @@ func TestALinkLoopEnds(t *testing.T) {
 	}
 }
 
+func TestAVariableThatGrowsUnderManyConditions(t *testing.T) {
+	var grows strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&grows, `[ -n "$WITH_%d" ] && list="$list build/%d"; echo $list; `, i, i)
+	}
+	for command, want := range map[string]rule.Verdict{
+		"list=; " + grows.String() + "rm -rf $list":                                rule.Allow,
+		`list=; x && list="$list $HOME"; ` + grows.String() + "rm -rf $list":       rule.Deny,
+		"list=; " + grows.String() + `x && list="$list $HOME"; y; rm -rf -- $list`: rule.Deny,
+	} {
+		d := guard.Check(hosttest.Linux(nil), guard.Command(command, hosttest.Project))
+		if d.Verdict != want || d.Failure != nil {
+			t.Errorf("%.40s: got %s, %v", command, d.Verdict, d.Failure)
+		}
+	}
+}
+
+// BenchmarkSetupScript is 3,000 lines in the style of a machine's setup script: small
+// functions for logging, a settings file that is read line by line, and nested substitutions.
+func BenchmarkSetupScript(b *testing.B) {
+	script := `set -euo pipefail
+say() { echo "[$(date)] $*" | tee -a "$LOG"; }
+system() { if x; then echo linux; elif y; then echo macos; else echo other; fi; }
+section() {
+  local line inside=false found=()
+  while IFS= read -r line; do
+    [[ $line =~ ^\[(.+)\]$ ]] && { inside=false; [[ ${BASH_REMATCH[1]} == "$1" ]] && inside=true; continue; }
+    if [[ $inside == true && $line =~ ^(.+)=on$ ]]; then found+=("${BASH_REMATCH[1]}"); fi
+  done < settings
+  echo "${found[*]}"
+}
+`
+	settings := ""
+	for i := range 15 {
+		settings += fmt.Sprintf("[s%d]\n", i) + strings.Repeat("tool=on\n", 10)
+		script += fmt.Sprintf("phase%d() {\n  on=$(system)\n  for name in $(section s%d); do say $name $on; done\n", i, i)
+		script += strings.Repeat("  if ! command -v tool; then\n    install tool || say failed\n  fi\n", 65)
+		script += fmt.Sprintf("}\nphase%d\n", i)
+	}
+	h := hosttest.Linux(hosttest.Files{"setup.sh": script + "git reset --hard\n", "settings": settings})
+	for b.Loop() {
+		if d := guard.Check(h, guard.Command("bash setup.sh", hosttest.Project)); ruleOf(&d) != "git.reset-hard" {
+			b.Fatal("the script was not followed to its end")
+		}
+	}
+}
+
 func BenchmarkLarge(b *testing.B) {
 	h := hosttest.Linux(nil)
 	for _, scale := range []int{1, 10} {

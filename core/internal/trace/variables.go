@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"safety-net/core/support/word"
 )
@@ -73,6 +74,9 @@ func (b *Binding) Values() []Value {
 
 // Over lists the choices, with what the environment holds in place of [Absent].
 func (b *Binding) Over(inherited []Value) []Value {
+	if !slices.ContainsFunc(b.Choices, func(v Value) bool { return v.Presence == Absent }) {
+		return b.Choices
+	}
 	var values []Value
 	for _, choice := range b.Choices {
 		if choice.Presence == Absent {
@@ -93,11 +97,49 @@ func (b *Binding) equal(other *Binding) bool {
 	return b.Exported == other.Exported && slices.EqualFunc(b.Choices, other.Choices, Value.equal)
 }
 
+// withoutPartialLists thins out the values of a variable that is added to under many
+// conditions, as in `test … && flags="$flags -x"`. It has a value for each combination of
+// them, and the longest holds every word. The others that hold no word of their own give
+// way to unknown, but for the earliest, which show what happens with few additions.
+func withoutPartialLists(values []Value) []Value {
+	const earliest = 3
+	size := func(v Value) int { return len(v.Items) + len(v.Text()) }
+	longest := slices.MaxFunc(values, func(a, b Value) int { return size(a) - size(b) })
+	words := longest.words()
+	kept := slices.Clone(values[:min(earliest, len(values))])
+	for _, v := range values[len(kept):] {
+		if v.Presence == Set && size(v) < size(longest) && occurInOrder(v.words(), words) {
+			v = anyValue
+		}
+		kept = append(kept, v)
+	}
+	return kept
+}
+
+func (v Value) words() []string { return strings.Fields(strings.Join(v.Items, " ")) }
+
+// occurInOrder reports whether some can be made by leaving words out of all. An unknown
+// start stands for any of them.
+func occurInOrder(some, all []string) bool {
+	for len(some) > 0 && some[0] == word.Output {
+		some = some[1:]
+	}
+	for _, w := range all {
+		if len(some) > 0 && some[0] == w {
+			some = some[1:]
+		}
+	}
+	return len(some) == 0
+}
+
 func joinBindings(a, b *Binding) *Binding {
 	if a == b {
 		return a
 	}
-	choices := joinUpTo(maxShellValues, a.Values(), b.Values(), Value.equal, anyValue)
+	choices := joinUpTo(2*maxShellValues, a.Values(), b.Values(), Value.equal, anyValue)
+	if len(choices) > maxShellValues || slices.ContainsFunc(choices, anyValue.equal) {
+		choices = joinUpTo(maxShellValues, nil, withoutPartialLists(choices), Value.equal, anyValue)
+	}
 	exported := a.isExported() || b.isExported()
 	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
 		return a
@@ -109,8 +151,9 @@ func joinBindings(a, b *Binding) *Binding {
 // a branch or a subshell costs nothing, and two that are == hold the same.
 //
 // Each name is given a number when it is first set, and the bindings lie in a tree
-// of fixed height that the digits of that number lead through. Setting a variable
-// copies one path of the tree and shares the rest. Joining two branches skips
+// that the digits of that number lead through, so it is only as deep as the script has
+// many variables. Setting one copies one path of the tree and shares the rest.
+// Joining two branches skips
 // what they share, so it takes time for the variables that differ and no others.
 type Variables struct {
 	t    *tracer
@@ -118,14 +161,15 @@ type Variables struct {
 }
 
 type node struct {
-	children [1 << nodeBits]*node
+	children [8]*node
 	binding  *Binding
 }
 
-const (
-	nodeBits   = 3
-	treeHeight = 6
-)
+// step is the child that a slot lies under, and the slot's number within that child.
+// The number of a node's own binding is 0.
+func (n *node) step(slot int) (child **node, within int) {
+	return &n.children[(slot-1)%len(n.children)], (slot - 1) / len(n.children)
+}
 
 // NoVariables is the empty set, from which the sets of this call are made.
 func (p Process) NoVariables() Variables { return Variables{t: p.t} }
@@ -140,9 +184,9 @@ func (vs Variables) Get(name string) *Binding {
 		return nil
 	}
 	at := vs.root
-	for level := 0; level < treeHeight && at != nil; level++ {
-		at = at.children[slot%len(at.children)]
-		slot >>= nodeBits
+	for slot > 0 && at != nil {
+		child, within := at.step(slot)
+		at, slot = *child, within
 	}
 	if at == nil {
 		return nil
@@ -160,11 +204,8 @@ func (vs Variables) With(name string, b *Binding) Variables {
 		slot = len(vs.t.slots)
 		vs.t.slots[name] = slot
 	}
-	if slot >= 1<<(nodeBits*treeHeight) {
-		panic(ErrTooLong)
-	}
 	vs.t.spend(1)
-	vs.root = vs.root.with(slot, treeHeight, b)
+	vs.root = vs.root.with(slot, b)
 	return vs
 }
 
@@ -179,16 +220,16 @@ func (vs Variables) Join(other Variables) Variables {
 	return vs
 }
 
-func (n *node) with(slot, height int, b *Binding) *node {
+func (n *node) with(slot int, b *Binding) *node {
 	var copied node
 	if n != nil {
 		copied = *n
 	}
-	if height == 0 {
+	if slot == 0 {
 		copied.binding = b
 	} else {
-		child := &copied.children[slot%len(copied.children)]
-		*child = (*child).with(slot>>nodeBits, height-1, b)
+		child, within := copied.step(slot)
+		*child = (*child).with(within, b)
 	}
 	return &copied
 }

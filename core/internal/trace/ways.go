@@ -1,5 +1,7 @@
 package trace
 
+import "encoding/binary"
+
 // maxWays bounds the combinations of values tried for one statement. Past it,
 // each value of each variable is still tried once.
 const maxWays = 48
@@ -15,6 +17,7 @@ type Ways struct {
 	position int // the wheel that the next choice of this run uses
 	tried    int
 	widest   int
+	chosen   []byte // the choices of this run so far
 }
 
 type wheel struct{ at, size int }
@@ -37,6 +40,16 @@ func (w *Ways) Choose(count int) int {
 	if count <= 1 {
 		return 0
 	}
+	choice := w.next(count)
+	w.chosen = binary.AppendUvarint(w.chosen, uint64(choice))
+	return choice
+}
+
+// SoFar stands for the choices that this run has made. Two runs with the same have
+// done the same up to here, so the later one can reuse what the earlier found out.
+func (w *Ways) SoFar() string { return string(w.chosen) }
+
+func (w *Ways) next(count int) int {
 	w.widest = max(w.widest, min(count, maxWays))
 	if w.tried >= maxWays {
 		return (w.tried - maxWays) % count
@@ -51,7 +64,7 @@ func (w *Ways) Choose(count int) int {
 func (w *Ways) advance() bool {
 	w.tried++
 	w.wheels = w.wheels[:min(w.position, len(w.wheels))]
-	w.position = 0
+	w.position, w.chosen = 0, w.chosen[:0]
 	if w.tried >= maxWays {
 		return w.tried-maxWays < w.widest
 	}

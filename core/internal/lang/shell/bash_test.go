@@ -71,6 +71,8 @@ func generatedScript(t *rapid.T) string {
 			"while read -r k rest; do show \"$k\" \"$rest\"; done <<EOF\n$a $p\n $d\nEOF", "(shift; show @1)",
 			"(declare -A m=([k]=$a [$p]=x); m[a-b]=$d; m[k]=y; show \"${m[k]}\" ${m[$p]} ${m[a-b]} \"${m[no]}\")",
 			"g() { local -n r=$1; r=$p; }; (g a; show $a)", "(eval \"show ${list[*]@Q}\")",
+			"if [[ $p =~ ^/([a-z]+)/(.*)\\.so ]]; then show \"${BASH_REMATCH[@]}\"; fi; [[ $a =~ ^t ]] || show no",
+			"r='o(.)'; [[ $a =~ $r ]] && show ${BASH_REMATCH[1]}; [[ $a =~ \"$r\" ]] || show quoted",
 			"(trap 'show $a' EXIT; a=late)",
 		}).Draw(t, "form")
 		script.WriteString(strings.NewReplacer("@1", generatedWord(t), "@2", generatedWord(t)).Replace(form) + "\n")

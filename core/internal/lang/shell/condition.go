@@ -136,6 +136,9 @@ func (x *expander) testClause(expr syntax.TestExpr) flow {
 		}
 		left, leftOK := expr.X.(*syntax.Word)
 		right, rightOK := expr.Y.(*syntax.Word)
+		if leftOK && rightOK && expr.Op == syntax.TsReMatch {
+			return x.regexpTest(x.text(left), right)
+		}
 		if leftOK && rightOK {
 			return x.test([]string{x.text(left), expr.Op.String(), x.pattern(right)}, true)
 		}

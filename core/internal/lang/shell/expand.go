@@ -288,7 +288,7 @@ func (x *expander) part(pieces []piece, part syntax.WordPart, inQuotes bool) []p
 
 // substitution is one of the texts that $( ) may yield.
 func (x *expander) substitution(s *syntax.CmdSubst) string {
-	end := x.captured(x.st, s.Stmts...)
+	end := x.substitutedOnce(s.Stmts)
 	x.mayFail = x.mayFail || end.failed != nil
 	outputs := end.any().outputs()
 	text := x.FillIn(outputs[x.ways.Choose(len(outputs))])

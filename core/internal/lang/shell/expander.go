@@ -1,12 +1,19 @@
 package shell
 
-import "safety-net/core/internal/trace"
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"safety-net/core/internal/trace"
+)
 
 // expander expands the words of one command, for one choice of values.
 type expander struct {
 	shell
 	st   *state // changes as words assign and as values are chosen
 	ways *trace.Ways
+	// substituted is shared by the runs of one command. See [expander.substitutedOnce].
+	substituted   map[substitutionKey]flow
+	substitutions int // how many this run has met
 
 	mayFail         bool     // a substitution can fail
 	aborted         bool     // an expansion certainly ends the shell
@@ -17,9 +24,11 @@ type expander struct {
 
 // eachWay runs f once for each combination of the values that it reads.
 func (sh shell) eachWay(st *state, f func(*expander) flow) (end flow) {
+	var substituted map[substitutionKey]flow
 	trace.EachWay(func(ways *trace.Ways) {
-		x := expander{shell: sh, st: st, ways: ways}
+		x := expander{shell: sh, st: st, ways: ways, substituted: substituted}
 		result := f(&x)
+		substituted = x.substituted
 		for _, finish := range x.afterwards {
 			finish()
 		}
@@ -29,6 +38,28 @@ func (sh shell) eachWay(st *state, f func(*expander) flow) (end flow) {
 			end = end.or(result)
 		}
 	})
+	return end
+}
+
+type substitutionKey struct {
+	number  int
+	choices string
+}
+
+// substitutedOnce traces the statements of a substitution, unless an earlier run has got
+// here by the same choices. A command is run again for each text that a substitution may
+// print, so nested ones would otherwise multiply their work at each level.
+func (x *expander) substitutedOnce(list []*syntax.Stmt) flow {
+	x.substitutions++
+	key := substitutionKey{x.substitutions, x.ways.SoFar()}
+	end, isTraced := x.substituted[key]
+	if !isTraced {
+		end = x.captured(x.st, list...)
+		if x.substituted == nil {
+			x.substituted = map[substitutionKey]flow{}
+		}
+		x.substituted[key] = end
+	}
 	return end
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -25,8 +26,9 @@ func (x *expander) variable(name string) value {
 			return trace.Scalar(x.setting(dirSlot).Text())
 		}
 	}
-	if index, err := strconv.Atoi(name); err == nil && index > 0 {
-		if arguments := x.setting(argumentsSlot).Items; index <= len(arguments) {
+	if name != "" && name != "0" && ascii.IsDigit(name[0]) {
+		index, _ := strconv.Atoi(name) // It is zero for what is no number.
+		if arguments := x.setting(argumentsSlot).Items; index > 0 && index <= len(arguments) {
 			return trace.Scalar(arguments[index-1])
 		}
 		return unsetValue

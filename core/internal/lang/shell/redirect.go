@@ -157,7 +157,7 @@ func (x *expander) processSubstitution(substitution *syntax.ProcSubst) string {
 	x.session.pipes++
 	name, p := "/dev/fd/"+strconv.Itoa(62+x.session.pipes), x.process()
 	if substitution.Op != syntax.CmdOut {
-		outputs := x.captured(x.st, substitution.Stmts...).any().outputs()
+		outputs := x.substitutedOnce(substitution.Stmts).any().outputs()
 		p.AssumeContents(name, outputs[x.ways.Choose(len(outputs))])
 		return name
 	}

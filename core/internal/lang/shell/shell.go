@@ -20,6 +20,8 @@
 package shell
 
 import (
+	"regexp"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"safety-net/core/internal/trace"
@@ -46,8 +48,9 @@ type shell struct {
 // session is what all the shells of one call share.
 type session struct {
 	parser    *syntax.Parser
-	functions []function // a state refers to one by its index
-	pipes     int        // how many process substitutions there have been
+	functions []function                // a state refers to one by its index
+	regexps   map[string]*regexp.Regexp // by their source
+	pipes     int                       // how many process substitutions there have been
 }
 
 // Trace traces code in a new shell. The first of args, if any, is $0.
