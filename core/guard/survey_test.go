@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
+	"go.yaml.in/yaml/v3"
 
 	"safety-net/core/guard"
 	"safety-net/core/host"
@@ -59,11 +61,44 @@ func commandsOf(project string) []string {
 			commands = append(commands, "npm run "+target)
 		}
 	}
+	commands = append(commands, taskCommandsOf(project)...)
 	_ = fs.WalkDir(os.DirFS(project), ".", func(name string, _ fs.DirEntry, _ error) error { // what is unreadable has no script
 		if strings.HasSuffix(name, ".sh") && strings.Count(name, "/") <= 1 {
 			commands = append(commands, "bash "+word.Quote(name))
 		}
 		return nil
 	})
+	return commands
+}
+
+// taskCommandsOf runs each task that a project's task runners list, whatever its name.
+func taskCommandsOf(project string) (commands []string) {
+	for _, runner := range []struct{ file, table, command string }{
+		{"mise.toml", "tasks", "mise run"}, {".mise.toml", "tasks", "mise run"},
+		{"Taskfile.yml", "tasks", "task"}, {"Taskfile.yaml", "tasks", "task"},
+		{"Makefile.toml", "tasks", "cargo make"}, {"pixi.toml", "tasks", "pixi run"},
+		{"pyproject.toml", "tool poe tasks", "poe"}, {"pyproject.toml", "tool pdm scripts", "pdm run"},
+		{"pyproject.toml", "tool hatch envs default scripts", "hatch run"},
+		{"pyproject.toml", "tool rye scripts", "rye run"}, {"pyproject.toml", "tool taskipy tasks", "task"},
+	} {
+		text, _ := os.ReadFile(filepath.Join(project, runner.file))
+		decode := yaml.Unmarshal
+		if strings.HasSuffix(runner.file, ".toml") {
+			decode = toml.Unmarshal
+		}
+		var table map[string]any
+		_ = decode(text, &table) // A broken file has no tasks.
+		for key := range strings.FieldsSeq(runner.table) {
+			table, _ = table[key].(map[string]any)
+		}
+		for name := range table {
+			commands = append(commands, runner.command+" "+word.Quote(name))
+		}
+	}
+	scripts, _ := fs.Glob(os.DirFS(project), "mise-tasks/*")
+	for _, script := range scripts {
+		name := filepath.Base(script)
+		commands = append(commands, "mise run "+word.Quote(name, ":::", name+":*"))
+	}
 	return commands
 }

@@ -90,30 +90,28 @@ func (r *runner) run(p trace.Process, c call) bool {
 		p.Spend(len(key) / trace.BytesPerWork)
 		if !r.done[key] {
 			r.done[key] = true
-			trace.EachWay(func(ways *trace.Ways) { r.follow(p, d, ways) })
+			p.FromRecipe(d.file, d.name, 0, func(p trace.Process) {
+				trace.EachWay(func(ways *trace.Ways) { r.follow(p, d.read(p, ways)) })
+			})
 		}
 	}
 	return len(found) > 0
 }
 
-// follow traces one task. Its dependencies start from the runner's own process, since
-// they share neither the task's folder nor, perhaps, its file.
-func (r *runner) follow(p trace.Process, d definition, ways *trace.Ways) {
-	var t task
-	p.FromRecipe(d.file, d.name, 0, func(p trace.Process) { t = d.read(p, ways) })
+// follow traces one task. Its dependencies start from the process that it started from,
+// since they share neither its folder nor its variables.
+func (r *runner) follow(p trace.Process, t task) {
 	r.runDependencies(p, t.before)
-	p.FromRecipe(d.file, d.name, t.size(), func(caller trace.Process) {
-		if r.passesEnvironment {
-			caller = t.p
+	for _, s := range t.steps {
+		switch {
+		case s.call == nil:
+			r.perform(t.p, s)
+		case r.passesEnvironment:
+			r.run(t.p, *s.call)
+		default:
+			r.run(p, *s.call)
 		}
-		for _, s := range t.steps {
-			if s.call != nil {
-				r.run(caller, *s.call)
-			} else {
-				r.perform(t.p, s)
-			}
-		}
-	})
+	}
 	r.runDependencies(p, t.after)
 }
 
@@ -124,13 +122,6 @@ func (r *runner) runDependencies(p trace.Process, calls []call) {
 	for _, c := range calls {
 		r.run(p, c)
 	}
-}
-
-func (t task) size() (bytes int) {
-	for _, s := range t.steps {
-		bytes += len(s.code)
-	}
-	return bytes
 }
 
 func (r *runner) perform(p trace.Process, s step) {
