@@ -143,7 +143,6 @@ func (g *guesser) field(input gjson.Result, name, value string) {
 		databases = "sql db database postgres postgresql pg mysql mariadb sqlite supabase neon clickhouse snowflake " +
 			"bigquery duckdb mssql planetscale turso"
 	)
-	runs := g.about("shell bash sh terminal exec execute run command process powershell pwsh")
 	mayBePath := !strings.Contains(value, "\n") && (!strings.Contains(value, "://") || strings.HasPrefix(value, "file://"))
 	switch {
 	case value == "":
@@ -158,9 +157,12 @@ func (g *guesser) field(input gjson.Result, name, value string) {
 		}
 	case word.In(name, "input keys") && g.about("shell terminal tmux process"):
 		g.script(call.Shell, value)
+		if callsAMethod(value) {
+			g.startIn(languageLike(value), value) // The process may be a REPL.
+		}
 	case word.In(name, "url uri") && strings.HasPrefix(value, "file://"):
 		g.file(call.File{Action: call.Read, Path: fromFileURL(value)})
-	case name == "code" && runs && !g.about("browser playwright puppeteer chrome"):
+	case g.runsCode(name):
 		g.code(input, value)
 	case word.In(name, "sql sqlstatement sqlquery"), word.In(name, "query querie statement") && g.about(databases):
 		g.script(call.SQL, value)
@@ -172,26 +174,6 @@ func (g *guesser) field(input gjson.Result, name, value string) {
 			file.Action = call.DeleteTree
 		}
 		g.file(file)
-	}
-}
-
-func (g *guesser) code(input gjson.Result, code string) {
-	runner, flag := "python3", "-c"
-	switch language := strings.ToLower(input.Get("language").Str); {
-	case word.In(language, "bash sh shell") || g.about("bash shell"):
-		runner = "bash"
-	case word.In(language, "javascript typescript js node") || g.about("js javascript node"):
-		runner, flag = "node", "-e"
-	}
-	// In a notebook, "%%bash" makes a cell shell code, and "!" a line.
-	if first, rest, _ := strings.Cut(code, "\n"); word.In(strings.TrimSpace(first), "%%bash %%sh") {
-		runner, flag, code = "bash", "-c", rest
-	}
-	g.start(runner, flag, code)
-	for line := range strings.Lines(code) {
-		if command, escapes := strings.CutPrefix(strings.TrimSpace(line), "!"); escapes && runner == "python3" {
-			g.script(call.Shell, command)
-		}
 	}
 }
 

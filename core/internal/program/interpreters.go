@@ -98,7 +98,9 @@ func python(c command) {
 	}
 	switch {
 	case c.Has("-c"):
-		c.runInline(programIn(script.Python, c.Operands), c.Value("-c"))
+		program := programIn(script.Python, c.Operands)
+		program.PrintsResult = c.Name == "ipython"
+		c.runInline(program, c.Value("-c"))
 	case c.Has("-m"):
 		c.runModule(c.Value("-m"))
 	case c.Has("-V --version -h --help"):

@@ -161,11 +161,11 @@ func (f *taskfile) scope(p trace.Process, ways *trace.Ways) *goTemplate {
 	g.set("TASKFILE_DIR", f.dir())
 	g.setAll(f.command.Words)
 	g.define(f.get("env"))
+	g.define(f.inclusion.get("vars"))
 	g.define(f.get("vars"))
 	if f.parent == nil {
 		g.setAll(f.command.Words) // The command line outranks the root file.
 	}
-	g.define(f.inclusion.get("vars"))
 	return g
 }
 
