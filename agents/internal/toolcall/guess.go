@@ -143,7 +143,8 @@ func (g *guesser) field(input gjson.Result, name, value string) {
 		databases = "sql db database postgres postgresql pg mysql mariadb sqlite supabase neon clickhouse snowflake " +
 			"bigquery duckdb mssql planetscale turso"
 	)
-	mayBePath := !strings.Contains(value, "\n") && (!strings.Contains(value, "://") || strings.HasPrefix(value, "file://"))
+	mayBePath := !strings.Contains(value, "\n") &&
+		(!strings.Contains(value, "://") || strings.HasPrefix(value, "file://"))
 	switch {
 	case value == "":
 	case word.In(name, "command cmd commandline clicommand shellcommand"),

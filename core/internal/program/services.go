@@ -9,7 +9,8 @@ import (
 // cloudTools need more than their entries in the catalog.
 var cloudTools = []model{
 	{"terraform tofu", "-out=", option.Unbundled, terraform},
-	{"rclone", "--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run", 0, rclone},
+	{"rclone",
+		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run", 0, rclone},
 }
 
 // terraform follows a plan to destroy from the command that saves it to the one that applies it.

@@ -103,7 +103,8 @@ func takesText(program, flag string) bool {
 }
 
 func looksLikePath(arg string) bool {
-	return arg != "" && arg[0] != '-' && len(arg) < 1024 && !strings.Contains(arg, "\n") && !strings.Contains(arg, "://")
+	return arg != "" && arg[0] != '-' && len(arg) < 1024 && !strings.Contains(arg, "\n") && !strings.Contains(arg,
+		"://")
 }
 
 // plainlySecret reports whether a word can hardly be anything but a secret file.

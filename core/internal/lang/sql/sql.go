@@ -188,7 +188,8 @@ func (s *script) createdHere(words []string) bool {
 		words = words[1:]
 	}
 	name, rest := cutName(words)
-	isTemporary := strings.HasPrefix(name, "#") || strings.HasPrefix(name, "TEMP.") || strings.HasPrefix(name, "PG_TEMP.")
+	isTemporary := strings.HasPrefix(name, "#") || strings.HasPrefix(name, "TEMP.") || strings.HasPrefix(name,
+		"PG_TEMP.")
 	return (isTemporary || s.created[name]) && (len(rest) == 0 || rest[0] != ",")
 }
 

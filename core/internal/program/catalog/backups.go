@@ -28,8 +28,9 @@ var backupTools = []Tool{
 	},
 	{Names: "duplicity", Operations: []Operation{{Verb: effect.DeleteBackup, When: Forms{"remove-* +--force"}}}},
 	{
-		Names:      "tmutil",
-		Operations: []Operation{{Verb: effect.DeleteBackup, When: Forms{"delete|deletelocalsnapshots|thinlocalsnapshots"}}},
+		Names: "tmutil",
+		Operations: []Operation{{Verb: effect.DeleteBackup,
+			When: Forms{"delete|deletelocalsnapshots|thinlocalsnapshots"}}},
 	},
 	{Names: "tarsnap", Help: "--help", Operations: []Operation{{Verb: effect.DeleteBackup, When: Forms{"+-d|--nuke"}}}},
 	{Names: "timeshift", Operations: []Operation{{Verb: effect.DeleteBackup, When: Forms{"+--delete|--delete-all"}}}},

@@ -92,7 +92,9 @@ var cloudTools = []Tool{
 				"route53 change-resource-record-sets +*DELETE*",
 			}},
 			{Mirrors: true, When: Forms{"s3 sync +--delete"}},
-			{Sends: SQL, When: Forms{"rds-data|redshift-data|dynamodb *execute-statement", "athena start-query-execution"}},
+			{Sends: SQL, When: Forms{
+				"rds-data|redshift-data|dynamodb *execute-statement", "athena start-query-execution",
+			}},
 			{Prints: Variable, When: Forms{"configure get"}},
 			{Prints: Credential, When: Forms{
 				"configure export-credentials",
@@ -118,7 +120,8 @@ var cloudTools = []Tool{
 		Target: Sources{Context: "--project --configuration $CLOUDSDK_CORE_PROJECT", Database: "--database"},
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{
-				"** delete|destroy|purge|delete-instances|delete-version|delete-all|bulk-delete <name>... !configurations",
+				"** delete|destroy|purge|delete-instances|delete-version|delete-all|bulk-delete <name>... " +
+					"!configurations",
 				"** logs delete <name>", "** storage rm <name>...", "** sql backups restore",
 				"** sql instances restore-backup <name>",
 			}},
@@ -153,7 +156,9 @@ var cloudTools = []Tool{
 		Options: "-project= -instance=",
 		Target:  Sources{Host: "$BIGTABLE_EMULATOR_HOST", Context: "-project", Database: "-instance"},
 		Operations: []Operation{
-			{Verb: effect.DeleteCloudResource, When: Forms{"deletetable|deleteinstance|deletefamily|deleteallrows <name>"}},
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"deletetable|deleteinstance|deletefamily|deleteallrows <name>",
+			}},
 		},
 	},
 	{
@@ -167,7 +172,8 @@ var cloudTools = []Tool{
 				"webapp config backup|snapshot restore", "deployment ** create +--mode=Complete|--mode=complete",
 			}},
 			{Prints: Credential, When: Forms{
-				"account get-access-token", "keyvault secret show" + unlessMetadata, "acr|appconfig credential show|list",
+				"account get-access-token", "keyvault secret show" + unlessMetadata,
+				"acr|appconfig credential show|list",
 				"** keys|appsettings|connection-string list" + unlessMetadata, "staticwebapp secrets list",
 				"storage|iot ** show-connection-string", "** list-keys|list-connection-strings|list-publishing-*",
 				"containerapp ** secret list +--show-values", "containerapp ** secret show",
@@ -197,13 +203,16 @@ var cloudTools = []Tool{
 		Names:  "doctl hcloud linode-cli vultr-cli scw oci ibmcloud openstack civo exo",
 		Target: Sources{Context: "--context --profile --os-cloud"},
 		Operations: []Operation{
-			{Verb: effect.DeleteCloudResource, When: Forms{"** delete|rm|destroy|terminate|bulk-delete|rebuild <name>..."}},
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"** delete|rm|destroy|terminate|bulk-delete|rebuild <name>...",
+			}},
 		},
 	},
 	{
-		Names:   "rclone",
-		Options: "--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= --config=",
-		DryRun:  "-n",
+		Names: "rclone",
+		Options: "--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= " +
+			"--config=",
+		DryRun: "-n",
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{"delete|deletefile|purge|cleanup <name>"}},
 			{Mirrors: true, When: Forms{"sync|bisync"}},

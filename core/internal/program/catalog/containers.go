@@ -7,7 +7,8 @@ const (
 	DockerOptions = "-H|--host= -c|--context= --config= -l|--log-level= --tlscacert= --tlscert= --tlskey="
 	PodmanOptions = "--url= --connection= --identity= --root= --runroot= --runtime= --storage-driver= --storage-opt= " +
 		"--cgroup-manager= --namespace="
-	ComposeOptions = "--file= --project-name= --env-file= --profile= --project-directory= --progress= --ansi= --parallel="
+	ComposeOptions = "--file= --project-name= --env-file= --profile= --project-directory= --progress= --ansi= " +
+		"--parallel="
 	KubectlOptions = "-n|--namespace= -c|--container= --context= --kubeconfig= --cluster= --user= --as= --as-group= " +
 		"-s|--server= --token= --request-timeout= -v|--v= --image= --env= --restart= --pod-running-timeout= " +
 		"-o|--output= --template= -l|--selector= --field-selector= --filename= -k|--kustomize= --grace-period= " +
@@ -29,7 +30,8 @@ var containerTools = []Tool{
 				"system reset", "machine rm|reset <name>", // Podman is often installed under this name.
 				"rm <name>... +-v|--volumes", "container rm|remove <name>... +-v|--volumes",
 			}},
-			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"}, Target: Sources{Name: composeProject}},
+			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"},
+				Target: Sources{Name: composeProject}},
 			{Verb: effect.DeleteFromCluster, When: Forms{"stack|service|secret|config rm|remove|down <name>..."}},
 			{Prints: Credential, When: Forms{"swarm join-token"}},
 		},
@@ -44,7 +46,8 @@ var containerTools = []Tool{
 				"rm <name>... +-v|--volumes", "container rm|remove <name>... +-v|--volumes",
 				"machine rm|reset <name>", "kube down +--force",
 			}},
-			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"}, Target: Sources{Name: composeProject}},
+			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"},
+				Target: Sources{Name: composeProject}},
 			{Prints: Credential, When: Forms{"secret inspect +--showsecret"}},
 		},
 	},
@@ -90,9 +93,12 @@ var clusterTools = []Tool{
 		Target:  Sources{Host: "-s --server", Context: "--context --cluster", Namespace: "-n --namespace"},
 		Operations: []Operation{
 			{Verb: effect.DeleteFromCluster, When: Forms{
-				"apply +--prune", "replace +--force", "drain <name> +--force|--delete-emptydir-data|--delete-local-data",
+				"apply +--prune", "replace +--force",
+				"drain <name> +--force|--delete-emptydir-data|--delete-local-data",
 			}},
-			{Prints: Credential, When: Forms{"config view +--raw|--flatten", "create token", "whoami +-t|--show-token"}},
+			{Prints: Credential, When: Forms{
+				"config view +--raw|--flatten", "create token", "whoami +-t|--show-token",
+			}},
 		},
 	},
 	{

@@ -58,8 +58,9 @@ var databaseClients = []Tool{
 		Target:     Sources{Context: "-c --connection", Database: "-d --dbname --database"},
 	},
 	{
-		Names:      "mongosh mongo",
-		Options:    "--eval= -f|--file= -u|--username= -p|--password= --host= --port= --authenticationDatabase= --quiet",
+		Names: "mongosh mongo",
+		Options: "--eval= -f|--file= -u|--username= -p|--password= --host= --port= --authenticationDatabase= " +
+			"--quiet",
 		Statements: Statements{Inline: "--eval", Files: "-f"},
 		Target:     Sources{Connection: "@1", Host: "--host", Port: "--port", Database: "@1"},
 	},

@@ -4,7 +4,8 @@ import "safety-net/core/internal/effect"
 
 var developmentTools = []Tool{
 	// Git has a model of its own. Custom rules need these options to find its subcommand.
-	{Names: "git", Leading: "-c= -C= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source="},
+	{Names: "git",
+		Leading: "-c= -C= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source="},
 	{
 		Names:   "npm pnpm yarn",
 		Options: "--registry= --otp=",

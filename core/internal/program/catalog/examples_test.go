@@ -130,7 +130,8 @@ func (e Example) fault() string {
 	matches, connection := e.read()
 	var targets []string
 	for _, match := range matches {
-		unwanted := e.Heading == "nothing" && !match.LeavesFiles || e.Heading == "prints nothing" && match.Prints != 0 ||
+		unwanted := e.Heading == "nothing" && !match.LeavesFiles || e.Heading == "prints nothing" &&
+			match.Prints != 0 ||
 			e.Heading == "may change files" && match.LeavesFiles
 		if unwanted {
 			return "it matches: " + headingOf(match.Operation)
@@ -225,7 +226,8 @@ func TestEverySpellingHasAnExample(t *testing.T) {
 			try(group, &tool.DryRun)
 		}
 		for _, s := range sources {
-			for _, places := range []*string{&s.Connection, &s.Host, &s.Port, &s.Context, &s.Namespace, &s.Database, &s.Name} {
+			for _, places := range []*string{&s.Connection, &s.Host, &s.Port, &s.Context, &s.Namespace, &s.Database,
+				&s.Name} {
 				try("targets", places)
 			}
 		}

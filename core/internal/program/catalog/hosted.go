@@ -35,11 +35,14 @@ var hostedServices = []Tool{
 		Target:  Sources{Host: "--hostname $GITLAB_HOST", Context: "-R --repo"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
-				"repo|project|release|issue|mr|variable|var|ci|schedule|deploy-key|ssh-key|gpg-key delete|del|remove|rm <name>",
+				"repo|project|release|issue|mr|variable|var|ci|schedule|deploy-key|ssh-key|gpg-key delete|del|" +
+					"remove|rm <name>",
 				"securefile remove|delete|rm <name>", "opentofu state delete <name>", deleteRequest,
 			}},
 			{Sends: GraphQL, When: Forms{"api"}},
-			{Prints: Credential, When: Forms{"auth status +-t|--show-token", "token create|rotate", "variable|var export"}},
+			{Prints: Credential, When: Forms{
+				"auth status +-t|--show-token", "token create|rotate", "variable|var export",
+			}},
 			{Prints: Variable, When: Forms{"config get", "variable|var get"}},
 		},
 	},
@@ -64,7 +67,8 @@ var hostedServices = []Tool{
 			{Verb: effect.WipeDatabase, When: Forms{"pg:reset <database>"}},
 			{Sends: SQL, When: Forms{"psql|*pg:psql"}},
 			{Prints: Credential, When: Forms{
-				"auth:token|*pg:credentials:url|redis:credentials|authorizations:create|authorizations:info|git:credentials",
+				"auth:token|*pg:credentials:url|redis:credentials|authorizations:create|authorizations:info|" +
+					"git:credentials",
 			}},
 			{Prints: Settings, When: Forms{"config"}},
 			{Prints: Variable, When: Forms{"config:get"}},
@@ -90,7 +94,8 @@ var hostedServices = []Tool{
 		Target:  Sources{Context: "-S --scope"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
-				"remove|rm <name>...", "project|projects|domains|domain|dns|env|integration-resource|ir remove|rm <name>",
+				"remove|rm <name>...",
+				"project|projects|domains|domain|dns|env|integration-resource|ir remove|rm <name>",
 				"blob del|delete-store|empty-store", "blob store remove|rm", deleteRequest,
 			}},
 			{ShowsNoFile: true, When: Forms{"env pull"}},
@@ -121,7 +126,9 @@ var hostedServices = []Tool{
 			}},
 			{Sends: GraphQL, When: Forms{"api"}},
 			{Sends: SQL, When: Forms{"connect"}},
-			{Prints: Credential, When: Forms{"variable|variables|vars|var !set|delete|rm|remove|--set|--set-from-stdin"}},
+			{Prints: Credential, When: Forms{
+				"variable|variables|vars|var !set|delete|rm|remove|--set|--set-from-stdin",
+			}},
 		},
 	},
 	{
@@ -170,7 +177,8 @@ var hostedServices = []Tool{
 		Target:  Sources{Context: "--project-id"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
-				"projects|project|branches|branch|databases|database|db|snapshots|snapshot|buckets|bucket delete|reset <name>",
+				"projects|project|branches|branch|databases|database|db|snapshots|snapshot|buckets|bucket " +
+					"delete|reset <name>",
 				deleteRequest,
 			}},
 			{Sends: SQL, When: Forms{"psql"}},

@@ -26,7 +26,9 @@ var secretStores = []Tool{
 	{
 		Names: "op",
 		Operations: []Operation{
-			{Prints: Credential, When: Forms{"read !-o|--out-file", "item get +--reveal", "document get !-o|--out-file"}},
+			{Prints: Credential, When: Forms{
+				"read !-o|--out-file", "item get +--reveal", "document get !-o|--out-file",
+			}},
 		},
 	},
 	{
@@ -45,7 +47,9 @@ var secretStores = []Tool{
 	{
 		Names: "infisical",
 		Operations: []Operation{
-			{Prints: Credential, When: Forms{"secrets !set|delete|folders|generate-example-env", "export !--output-file"}},
+			{Prints: Credential, When: Forms{
+				"secrets !set|delete|folders|generate-example-env", "export !--output-file",
+			}},
 		},
 	},
 	{

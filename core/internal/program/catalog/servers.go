@@ -42,7 +42,8 @@ var servers = []Server{
 	}},
 	{Program: "docker", Tool: Tool{
 		Names: "docker", Syntax: Request, Target: Sources{Name: "--volume-name --name"},
-		Operations: []Operation{{Verb: effect.RemoveVolume, When: Forms{"volume +delete|remove", "volume delete|remove"}}},
+		Operations: []Operation{{Verb: effect.RemoveVolume, When: Forms{"volume +delete|remove",
+			"volume delete|remove"}}},
 	}},
 	{Program: "aws", Tool: Tool{
 		Names: "aws", Syntax: Request,

@@ -34,7 +34,8 @@ func TestSurvey(t *testing.T) {
 			}
 			t.Run(name, func(t *testing.T) {
 				t.Parallel()
-				s := survey{T: t, tool: tool, root: root, program: program, home: t.TempDir(), pages: map[string]string{}}
+				s := survey{T: t, tool: tool, root: root, program: program, home: t.TempDir(),
+					pages: map[string]string{}}
 				s.run()
 			})
 		}
@@ -81,7 +82,8 @@ func (s *survey) help(path ...string) string {
 	}
 	ctx, cancel := context.WithTimeout(s.Context(), 30*time.Second)
 	defer cancel()
-	command := exec.CommandContext(ctx, "unshare", slices.Concat([]string{"-rn", "nice", s.program}, path, []string{ask})...)
+	command := exec.CommandContext(ctx, "unshare", slices.Concat([]string{"-rn", "nice", s.program}, path,
+		[]string{ask})...)
 	libraries, _ := filepath.Glob(s.root + "/debian/usr/lib/*-linux-gnu")
 	more, _ := filepath.Glob(s.root + "/debian/lib/*-linux-gnu")
 	command.Dir, command.WaitDelay = s.home, time.Second

@@ -20,7 +20,8 @@ var diskTools = []Tool{
 		Names:  "sfdisk",
 		DryRun: "-n --no-act",
 		Operations: []Operation{{Verb: effect.EraseDisk, When: Forms{
-			"<name> +/dev/* !-l|--list|-F|--list-free|-d|--dump|-J|--json|-s|--show-size|-g|--show-geometry|-V|--verify",
+			"<name> +/dev/* !-l|--list|-F|--list-free|-d|--dump|-J|--json|-s|--show-size|-g|--show-geometry|-V|" +
+				"--verify",
 		}}},
 	},
 	{

@@ -28,7 +28,8 @@ var windowsTools = []Tool{
 		Operations: []Operation{{Verb: effect.DeleteBackup, When: Forms{"+delete|resize"}}},
 	},
 	{Names: "wbadmin", Syntax: Windows, Operations: []Operation{{Verb: effect.DeleteBackup, When: Forms{"+delete"}}}},
-	{Names: "bcdedit", Syntax: Windows, Operations: []Operation{{Verb: effect.RemoveFromSystem, When: Forms{"+/delete"}}}},
+	{Names: "bcdedit", Syntax: Windows, Operations: []Operation{{Verb: effect.RemoveFromSystem,
+		When: Forms{"+/delete"}}}},
 	{
 		Names: "net net1", Syntax: Windows,
 		Operations: []Operation{{Verb: effect.RemoveFromSystem, When: Forms{"+user +/del*"}}},
@@ -67,7 +68,8 @@ var Cmdlets = Tool{
 		{Verb: effect.DeleteCloudResource, When: Forms{
 			"remove-az* !remove-azcontext|remove-azaccount|remove-aztag|remove-azconfig",
 			"remove-s3bucket|remove-ec2instance|remove-ec2volume|remove-ec2snapshot|remove-rdsdbinstance|" +
-				"remove-rdsdbcluster|remove-ddbtable|remove-cfnstack|remove-ekscluster|remove-gcsbucket|remove-gceinstance",
+				"remove-rdsdbcluster|remove-ddbtable|remove-cfnstack|remove-ekscluster|remove-gcsbucket|" +
+				"remove-gceinstance",
 		}},
 	},
 }
