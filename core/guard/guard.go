@@ -6,7 +6,7 @@
 //		fmt.Println(decision.Reason())
 //	}
 //
-// It reads files and runs nothing, writes nothing and keeps no state.
+// Checking only reads: it runs nothing of the call, writes nothing and keeps no state.
 package guard
 
 import (
