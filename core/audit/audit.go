@@ -50,8 +50,14 @@ type Record struct {
 	Format  int    `json:"format"`
 	Verdict string `json:"verdict"`        // "allow", "ask" or "deny"
 	Kind    string `json:"kind,omitempty"` // the dialect of Command, or what a file tool did to it
-	Project string `json:"project,omitempty"`
-	CallID  string `json:"callId,omitempty"`
+	// WouldBe is the verdict that a trial spared the call. Rule and Reason are then about that.
+	WouldBe string `json:"wouldBe,omitempty"`
+	// ManagedBy is the administrator's file that the stop comes from.
+	ManagedBy string `json:"managedBy,omitempty"`
+	User      string `json:"user,omitempty"`
+	Host      string `json:"host,omitempty"`
+	Project   string `json:"project,omitempty"`
+	CallID    string `json:"callId,omitempty"`
 	// Fingerprint is set when the user may allow the call, and AllowedBy, the
 	// id of an earlier refusal, when they have.
 	Fingerprint string `json:"fingerprint,omitempty"`
@@ -75,11 +81,15 @@ type Record struct {
 	Line string `json:"-"`
 }
 
-// Folder is where the log lies. It is empty when logging is switched off.
+// Folder is where the log lies. It is empty when logging is switched off. Under a
+// managed policy it can be neither moved nor switched off.
 func Folder(h *host.Host) string {
-	moved, ok := h.LookupEnv("CC_SAFETY_NET_AUDIT_HOME")
+	moved := h.Getenv("CC_SAFETY_NET_AUDIT_HOME")
+	if moved != "" && place.ManagedFolder(h) != "" {
+		moved = ""
+	}
 	switch {
-	case ok && paths.IsAbs(h.Path(moved)):
+	case paths.IsAbs(h.Path(moved)):
 		return paths.Join(h.Path(moved), place.OwnFolder+"/logs")
 	case moved != "" || h.Home == "":
 		return ""
@@ -87,10 +97,10 @@ func Folder(h *host.Host) string {
 	return place.StateFolder(h) + "/logs"
 }
 
-// Wanted reports whether a decision is logged: every stop, every allowed
-// command, and every other call that a rule matched but let pass.
+// Wanted reports whether a decision is logged: every stop, every allowed command
+// or call of an MCP tool, and every other call that a rule matched but let pass.
 func Wanted(d *guard.Decision) bool {
-	if d.Verdict != rule.Allow || d.Permit != nil {
+	if d.Verdict != rule.Allow || d.Permit != nil || d.Observed != nil {
 		return true
 	}
 	for _, finding := range d.Findings {
@@ -98,7 +108,7 @@ func Wanted(d *guard.Decision) bool {
 			return true
 		}
 	}
-	return len(d.Call.Scripts) > 0 && d.Policy.LogAllowed
+	return (len(d.Call.Scripts) > 0 || isMCP(&d.Call)) && d.Policy.LogAllowed
 }
 
 // New describes a decision.
@@ -122,6 +132,9 @@ func New(d *guard.Decision, now time.Time) Record {
 	}
 	r.Dir = r.Dir[:min(len(r.Dir), 32768)]
 	r.Command = cut(d.Call.Summary(), 10_000)
+	if r.Command == "" && isMCP(&d.Call) { // Its inputs may hold anything, and are left out.
+		r.Command = r.Tool
+	}
 	r.Segment = r.Command
 	r.listFiles(&d.Call)
 	if d.Policy != nil {
@@ -129,6 +142,10 @@ func New(d *guard.Decision, now time.Time) Record {
 	}
 	if d.Places != nil {
 		r.Project = d.Places.Project
+	}
+	if o := d.Observed; o != nil {
+		r.WouldBe, r.Rule, r.ManagedBy = o.Verdict.String(), o.RuleID, o.Managed
+		r.Reason, r.Segment = o.Reason, o.Segment
 	}
 	if len(d.Call.Scripts) > 0 {
 		r.Kind = dialects[d.Call.Scripts[0].Dialect]
@@ -141,6 +158,7 @@ func New(d *guard.Decision, now time.Time) Record {
 	if d.Finding != nil {
 		r.Decision, r.Reason, r.Rule, r.Intent = "deny", d.Reason(), d.Finding.Rule.ID, string(d.Finding.Rule.Intent)
 		r.Segment, r.Fingerprint = word.Show(d.Finding.Effect.Step.Text), d.Fingerprint
+		r.ManagedBy = d.Finding.Managed
 		r.Commands, r.Exceptions = strings.Join(d.Commands, " "), strings.Join(d.Exceptions(), "\n")
 	}
 	if at := slices.IndexFunc(d.Findings, func(f judge.Finding) bool { return f.Lifted }); at >= 0 && d.Finding == nil {

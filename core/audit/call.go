@@ -19,6 +19,10 @@ var (
 	}
 )
 
+// isMCP reports whether a call goes to an MCP server. Agents name such tools in different
+// ways, such as mcp__db__query, db-query and MCP:query, but always in more than one part.
+func isMCP(c *call.Call) bool { return c.Unlisted && strings.ContainsAny(c.Tool, "_-:") }
+
 // maxPathBytes is the most that one record holds of paths.
 const maxPathBytes = 100_000
 

@@ -108,6 +108,14 @@ func (r *Record) text(key string) *string {
 		return &r.Verdict
 	case "kind":
 		return &r.Kind
+	case "wouldBe":
+		return &r.WouldBe
+	case "managedBy":
+		return &r.ManagedBy
+	case "user":
+		return &r.User
+	case "host":
+		return &r.Host
 	case "project":
 		return &r.Project
 	case "callId":

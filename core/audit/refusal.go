@@ -35,6 +35,9 @@ func (r Record) Unallowable() error {
 		return errors.New("that call was not refused")
 	case r.Format == 0:
 		return errors.New("that entry was written by cc-safety-net; have the agent try again")
+	case r.Fingerprint == "" && r.ManagedBy != "":
+		return errors.New("the managed policy in " + r.ManagedBy + " denies that call, and no permit lifts it; " +
+			"ask your administrator")
 	case r.Fingerprint == "" && r.Stage != "":
 		return errors.New("that call could not be read, so it cannot be recognised again")
 	case r.Fingerprint == "":

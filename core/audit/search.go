@@ -13,11 +13,14 @@ import (
 	"safety-net/core/internal/effect"
 )
 
-// Query selects records. Its zero value selects every stop.
+// Query selects records. Its zero value selects every stop, and every one
+// that a trial spared a call.
 type Query struct {
 	// All includes the calls that were allowed.
-	All   bool
-	Since time.Time
+	All bool
+	// Observed keeps only the stops that a trial spared a call.
+	Observed bool
+	Since    time.Time
 	// ID, Agent, Rule and Session must be equal, where they are set.
 	ID, Agent, Rule, Session string
 	// Project is a folder that the call ran in or below.
@@ -157,13 +160,15 @@ func (s *scan) passesOver(line []byte, needles [][]byte) bool {
 		return true
 	}
 	return slices.ContainsFunc(needles, func(needle []byte) bool { return !bytes.Contains(line, needle) }) ||
-		!s.All && bytes.Contains(line, []byte(`decision":"allow"`))
+		!s.All && bytes.Contains(line, []byte(`decision":"allow"`)) && !bytes.Contains(line, []byte(`"wouldBe":`))
 }
 
 func (s *scan) matches(r *Record) bool {
 	equal := func(wanted, got string) bool { return wanted == "" || wanted == got }
 	switch {
-	case r.Time < s.floor, r.Decision == "allow" && (!s.All || s.Suspect):
+	case r.Time < s.floor, r.Decision == "allow" && (!s.All && r.WouldBe == "" || s.Suspect):
+		return false
+	case s.Observed && r.WouldBe == "":
 		return false
 	case !equal(s.ID, r.ID) || !equal(s.Agent, r.Agent) || !equal(s.Rule, r.Rule):
 		return false

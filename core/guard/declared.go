@@ -9,6 +9,7 @@ import (
 
 // asDeclared reads a call as rule.json's command_tools say, if they name its tool.
 // A project's entry only adds to what was guessed, so that it cannot hide a folder.
+// So does the user's, on a machine with a managed policy.
 func asDeclared(c call.Call, p *policy.Policy) call.Call {
 	argument := c.Argument
 	c.Argument = nil
@@ -21,7 +22,7 @@ func asDeclared(c call.Call, p *policy.Policy) call.Call {
 				continue
 			}
 			script := call.Script{Text: argument("command"), Dir: call.FolderIn(argument, tool.Folders)}
-			if scope.Name == policy.User {
+			if scope.Name == policy.Managed || scope.Name == policy.User && p.Floor == nil {
 				c.Scripts = nil
 			}
 			isSame := func(guessed call.Script) bool {

@@ -39,6 +39,9 @@ type Decision struct {
 	// Failure is why the call could not be checked in full.
 	Failure error
 
+	// Observed is set when the call is allowed only because the policy is on trial.
+	Observed *Observation
+
 	// Policy and Places are nil only if the guard failed before it had them.
 	Policy *policy.Policy
 	Places *place.Map
@@ -67,6 +70,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 			d.Failure = fmt.Errorf("internal error: %v", cause)
 		}
 		d.conclude()
+		d.observe()
 		d.applyPermit()
 	}()
 	d.Places = Locate(h, c)
@@ -88,6 +92,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 		Policy: d.Policy, Places: d.Places, Secrets: secrets, Facts: facts.New(d.Places, d.Policy, &c), Source: c.Summary(),
 	}
 	d.Findings = j.Findings(d.Trace.Steps, d.Trace.Effects)
+	d.addFloor(j)
 	return d
 }
 
@@ -111,7 +116,11 @@ func (d *Decision) conclude() {
 			verdict = rule.Deny
 		}
 		whole := effect.Effect{Step: &effect.Step{Text: d.Call.Summary()}}
-		d.Findings = append(d.Findings, judge.Finding{Rule: rule.Failure(d.Failure, verdict), Verdict: verdict, Effect: whole})
+		failure := judge.Finding{Rule: rule.Failure(d.Failure, verdict), Verdict: verdict, Effect: whole}
+		if d.Policy != nil && d.Policy.Floor != nil && d.Policy.Floor.FailClosed {
+			failure.Managed = d.Policy.Files.ManagedPolicy
+		}
+		d.Findings = append(d.Findings, failure)
 	}
 	for i := range d.Findings {
 		switch f := &d.Findings[i]; {
@@ -122,7 +131,12 @@ func (d *Decision) conclude() {
 			f.Verdict, f.Waived = rule.Allow, "the user has switched prompts off, and a checkpoint covers it"
 		}
 	}
-	d.Finding = judge.Worst(d.Findings)
+	d.settle()
+}
+
+// settle takes the verdict from the findings.
+func (d *Decision) settle() {
+	d.Verdict, d.Finding = rule.Allow, judge.Worst(d.Findings)
 	if d.Finding == nil {
 		return
 	}

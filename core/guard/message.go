@@ -41,10 +41,18 @@ func (d *Decision) Spell(text string) string {
 	return self.Spell(d.Places.Host, text)
 }
 
-// Notes tell what the configuration has to do with the verdict: that trusting
-// the project would have let the call through, or that a file is at fault.
+// Notes tell what the configuration has to do with the verdict: that it is on trial
+// or an administrator's, that trusting the project would have let the call through, or
+// that a file is at fault.
 func (d *Decision) Notes() []string {
 	var notes []string
+	if o := d.Observed; o != nil {
+		notes = append(notes, "The policy only observes. Enforced, it would "+o.Verdict.String()+" this by "+o.RuleID+".")
+	}
+	if d.Finding != nil && d.Finding.Managed != "" {
+		notes = append(notes, "This comes from the managed policy in "+redact.Printable(d.Finding.Managed)+
+			", which only an administrator can change.")
+	}
 	if d.trustWouldHelp() {
 		notes = append(notes, d.Spell("The project's settings would allow this, but the user has not trusted them. "+
 			"The user can review them by running `safety-net policy trust` in a terminal."))

@@ -19,7 +19,7 @@ import (
 // that is wrong with it. It is empty for a call that nothing can let through.
 // Credentials are left out, since the log that holds it must not give them away.
 func (d *Decision) fingerprint() string {
-	if d.Finding == nil || d.Finding.Rule.Is(rule.Catastrophic) || d.Places == nil || d.Policy == nil {
+	if d.Finding == nil || d.Finding.Rule.Is(rule.Catastrophic) || d.deniedByFloor() || d.Places == nil || d.Policy == nil {
 		return ""
 	}
 	parts := []string{d.Places.Project, d.Call.Dir}
@@ -108,7 +108,7 @@ func (d *Decision) Exceptions() []string {
 	for _, f := range stops {
 		exception, ok := judge.ExceptionFor(f.Rule, f.Effect, policy.Identity(d.Places))
 		text := exception.String()
-		if !ok || len(text) > 4096 || redact.Text(text) != text {
+		if !ok || f.Managed != "" || len(text) > 4096 || redact.Text(text) != text {
 			return nil
 		}
 		if !slices.Contains(entries, text) {

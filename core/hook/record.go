@@ -48,7 +48,9 @@ func appendToLog(h *host.Host, d *guard.Decision) (audit.Appended, error) {
 		return audit.Appended{}, nil
 	}
 	now := time.Now()
-	logged, err := audit.Append(folder, audit.New(d, now))
+	r := audit.New(d, now)
+	r.User, r.Host = audit.Origin(h)
+	logged, err := audit.Append(folder, r)
 	if err != nil {
 		return audit.Appended{}, err
 	}

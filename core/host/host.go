@@ -23,6 +23,7 @@ type Host struct {
 	Env      []string // as from os.Environ
 	Home     string   // empty when there is none
 	Windows  bool
+	Mac      bool
 	FoldCase bool // file names ignore case
 	FS       FS
 }
@@ -51,6 +52,7 @@ func Current() *Host {
 	h := &Host{
 		Env:      os.Environ(),
 		Windows:  runtime.GOOS == "windows",
+		Mac:      runtime.GOOS == "darwin",
 		FoldCase: runtime.GOOS == "windows" || runtime.GOOS == "darwin",
 		FS:       OS{},
 	}

@@ -25,6 +25,16 @@ func (p *Policy) State() State {
 	return State{"degraded", strings.Join(p.Problems.Strings(), "; ")}
 }
 
+// TrialNote says what trial mode leaves in force, and which file asks for it. It is for
+// a policy that is [Policy.Observing].
+func (p *Policy) TrialNote() string {
+	stops := "catastrophic rules and self-protection"
+	if p.Floor != nil && !p.Floor.Observing {
+		stops = "catastrophic rules, self-protection and the managed policy"
+	}
+	return p.Settings.Find(Mode).File + ` loosens the guard with "mode": "observe": only ` + stops + " stop a call"
+}
+
 // Safety describes the level and the overrides of destructive rules.
 type Safety struct {
 	SelectedPreset string                   `json:"selectedPreset"`
@@ -36,7 +46,9 @@ type Safety struct {
 		Stored    int `json:"stored"`
 		Effective int `json:"effective"` // overrides that change a verdict
 	} `json:"ruleCounts"`
-	Scopes *Scopes `json:"policyScopes,omitempty"`
+	Scopes  *Scopes     `json:"policyScopes,omitempty"`
+	Mode    string      `json:"mode"`
+	Managed *Management `json:"managed,omitempty"`
 }
 
 // Scopes describes what a project's files change.
@@ -52,6 +64,7 @@ func (p *Policy) Safety() Safety {
 	s := Safety{
 		SelectedPreset: p.Settings.Value(Level), Level: p.Level(), Capabilities: map[rule.Gate]Capability{},
 		RuleOverrides: p.Settings.Overrides(DestructiveOverrides), Weakened: []string{},
+		Mode: p.Settings.Value(Mode), Managed: p.Management(),
 	}
 	for i, gate := range gates {
 		s.Capabilities[gate] = p.capabilities[i]
@@ -128,7 +141,7 @@ type RuleConfig struct {
 	Errors    []string `json:"errors,omitempty"`
 }
 
-// RuleConfig describes the rule.json of [User] or [Project].
+// RuleConfig describes the rule.json of one scope.
 func (p *Policy) RuleConfig(scope string) RuleConfig {
 	for _, s := range p.Scopes {
 		if s.Name == scope {

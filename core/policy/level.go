@@ -12,6 +12,8 @@ import (
 // variablePrefix starts the name of each of our variables.
 const variablePrefix = "CC_SAFETY_NET_"
 
+var levels = []string{"standard", "strict", "paranoid"}
+
 // gates are the capabilities that make up a level.
 var gates = [3]rule.Gate{rule.FailClosed, rule.ParanoidRm, rule.ParanoidInterpreters}
 
@@ -81,4 +83,4 @@ func environmentProblems(h *host.Host) configfile.Problems {
 }
 
 // rank orders the levels. It is negative for anything else.
-func rank(level string) int { return slices.Index([]string{"standard", "strict", "paranoid"}, level) }
+func rank(level string) int { return slices.Index(levels, level) }

@@ -58,10 +58,12 @@ func (o Options) Load(places *place.Map) *Policy {
 	h := places.Host
 	p := &Policy{Files: Files{UserFolder: places.UserFolder(), Root: Root(places)}}
 	l := loader{Options: o, Policy: p, places: places}
+	l.loadFloor()
 	if p.Files.UserFolder != "" {
 		p.Files.UserPolicy = p.Files.UserFolder + "/policy.json"
 		at := rulebook.UserLocation(places.Disk.Real(p.Files.UserFolder, true))
-		p.Settings = l.read(at, p.Files.UserPolicy, h.Home, p.Files.Root)
+		own := l.read(at, p.Files.UserPolicy, guardrailsBelow(h.Home), p.Files.Root)
+		p.Settings = append(p.Settings, l.aboveFloor(own)...)
 	}
 	if o.UserOnly {
 		p.compile(&host.Host{})
@@ -72,12 +74,12 @@ func (o Options) Load(places *place.Map) *Policy {
 	if root := p.Files.Root; root != "" {
 		at := rulebook.ProjectLocation(root)
 		p.Files.ProjectPolicy = at.Folder + "/policy.json"
-		l.merge(l.read(at, p.Files.ProjectPolicy, root, root), true)
+		l.merge(l.read(at, p.Files.ProjectPolicy, guardrailsBelow(root), root), true)
 	}
 	// An agent may declare a folder below the repository's top as the project.
 	if inner := places.Project; inner != p.Files.Root {
 		at := rulebook.ProjectLocation(inner)
-		l.merge(l.read(at, at.Folder+"/policy.json", inner, inner), false)
+		l.merge(l.read(at, at.Folder+"/policy.json", guardrailsBelow(inner), inner), false)
 	}
 	p.compileLists(places)
 	p.Problems = append(p.Problems, environmentProblems(h)...)
@@ -103,25 +105,30 @@ type loader struct {
 	places *place.Map
 }
 
-// read loads one scope's custom rules, and returns its settings. Its
-// guardrails.json lies below the folder above, and relative paths start at root.
-func (l *loader) read(at rulebook.Location, path, above, root string) Settings {
+// guardrailsBelow is the guardrails.json of a home or a project, or "" if there is no such folder.
+func guardrailsBelow(folder string) string {
+	if folder == "" {
+		return ""
+	}
+	return folder + "/.claude/guardrails.json"
+}
+
+// read loads one scope's custom rules, and returns the settings of its two files.
+// Relative paths in them start at root.
+func (l *loader) read(at rulebook.Location, path, guardrailsPath, root string) Settings {
 	h := l.places.Host
-	file, guardrails := configfile.Read(h, path), &configfile.File{}
+	file, guardrails := configfile.Read(h, path), configfile.Read(h, guardrailsPath)
 	if l.Draft != nil && l.DraftScope == at.Name && (at.Name == User || path == l.Files.ProjectPolicy) {
 		draft := *l.Draft
 		draft.Path, draft.Problems = path, slices.Clone(draft.Problems)
 		file = &draft
 	}
-	if above != "" {
-		guardrails = configfile.Read(h, above+"/.claude/guardrails.json")
-	}
 	settings := append(ReadSettings(h, file, at.Name), readGuardrails(h, guardrails, at.Name)...)
 	for i := range settings {
 		settings[i].root = root
 	}
-	if at.Name == User {
-		l.RetentionUnsure = MayHideRetention(file.Problems, settings)
+	if at.Name != Project && MayHideRetention(file.Problems, settings) {
+		l.RetentionUnsure = true
 	}
 	for _, f := range []*configfile.File{file, guardrails} {
 		l.Problems = append(l.Problems, f.Problems...)
@@ -148,6 +155,7 @@ func MayHideRetention(problems configfile.Problems, settings Settings) bool {
 // order within the project's files cannot hide a loosening. The record of trust
 // is read only once a loosening is found, which spares most calls a file.
 func (l *loader) merge(settings Settings, mayLoosen bool) {
+	settings = l.aboveFloor(settings)
 	if len(settings) == 0 {
 		return
 	}
@@ -189,16 +197,17 @@ func order(s Setting) int {
 func (p *Policy) compile(h *host.Host) {
 	s := p.Settings
 	on := func(field string) bool { return s.Value(field) == "true" }
+	p.Observing = s.Value(Mode) == Observe
 	p.capabilities = capabilities(h, s)
 	p.FailClosed = p.capabilities[0].Enabled
 	p.ParanoidRm = p.capabilities[1].Enabled
 	p.ParanoidInterpreters = p.capabilities[2].Enabled
-	p.WorktreeMode = on(WorktreeMode) || variableOn(h, "WORKTREE") != ""
+	p.WorktreeMode = on(WorktreeMode) || variableOn(h, "WORKTREE") != "" && p.LockedBy(WorktreeMode, "") == ""
 	p.FeatureForcePush, p.SecretReads = on(FeatureForcePush), on(SecretReads)
 	p.DestructiveOff, p.SecretsOff = !on(DestructiveEnabled), !on(SecretsEnabled)
 	p.TightenOnly = variableOn(h, "PROJECT_TIGHTEN_ONLY") != ""
 	scope := h.Getenv(variablePrefix + "AUDIT_SCOPE")
-	p.LogAllowed = scope == "" || scope == "all"
+	p.LogAllowed = scope == "" || scope == "all" || p.Floor != nil
 	p.RetentionDays = int(s.number(Retention))
 	megabytes := func(name string) int64 { return s.number("checkpoints.max_"+name+"_mb") << 20 }
 	p.Checkpoints = Checkpoints{

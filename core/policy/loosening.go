@@ -30,8 +30,9 @@ func (p *Policy) loosening(s Setting) string {
 	}
 	switch field.Kind {
 	case Choice:
-		if current := p.Settings.Value(Level); rank(s.Value) < rank(current) {
-			return subject + "lowers level: " + current + " -> " + s.Value
+		current := p.Settings.Value(s.Field)
+		if slices.Index(field.Choices, s.Value) < slices.Index(field.Choices, current) {
+			return subject + "lowers " + strings.TrimPrefix(s.Field, "safety.") + ": " + current + " -> " + s.Value
 		}
 	case Switch:
 		current := p.Settings.Value(s.Field)

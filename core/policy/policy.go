@@ -1,9 +1,10 @@
-// Package policy compiles the user's and the project's settings into one value.
+// Package policy compiles an administrator's, the user's and the project's settings into one value.
 //
-// [Load] reads policy.json, guardrails.json and the rulebooks of both scopes,
+// [Load] reads policy.json, guardrails.json and the rulebooks of each scope,
 // and the environment. A broken file never fails it: what is valid applies, and
 // the rest is listed in [Policy.Problems]. A project tightens at once, and
-// loosens only what the user has trusted.
+// loosens only what the user has trusted. Neither goes below what an administrator
+// has set (managed.go).
 package policy
 
 import (
@@ -18,12 +19,16 @@ import (
 
 // The scopes.
 const (
+	Managed = rulebook.Managed
 	User    = rulebook.User
 	Project = rulebook.Project
 )
 
 // Policy is what is enforced. It does not change once loaded.
 type Policy struct {
+	// Observing is set in trial mode, where most stops are only logged.
+	Observing bool
+
 	FailClosed           bool
 	ParanoidRm           bool
 	ParanoidInterpreters bool
@@ -46,7 +51,7 @@ type Policy struct {
 	Protected, Asked, SecretGlobs, Exempted PathList
 	AllowCommands, BlockCommands            []*glob.Glob
 
-	// Scopes hold the custom rules: the user's, then the project's.
+	// Scopes hold the custom rules: the administrator's, the user's, then the project's.
 	Scopes []*rulebook.Scope
 
 	// Files are where the settings come from, and Settings those in force.
@@ -60,6 +65,11 @@ type Policy struct {
 	TrustedFolder string
 	Problems      configfile.Problems
 
+	// Floor is the managed policy by itself, or nil. Overruled are the settings below it.
+	Floor     *Policy
+	Overruled []Overruled
+
+	isFloor      bool
 	overrides    map[string]string
 	capabilities [3]Capability
 }
@@ -67,7 +77,9 @@ type Policy struct {
 // Files names the configuration of one project. A path is empty where there is
 // no home or no project.
 type Files struct {
-	UserFolder string
+	// ManagedFolder and ManagedPolicy are empty on a machine that has no such folder.
+	ManagedFolder, ManagedPolicy string
+	UserFolder                   string
 	// Root is the folder that holds the project's files.
 	Root                      string
 	UserPolicy, ProjectPolicy string
@@ -129,6 +141,8 @@ func (p *Policy) inherited(r *rule.Rule) rule.Verdict {
 func verdictOf(state string) rule.Verdict {
 	return rule.Verdict(slices.Index([]string{"off", "ask", "on"}, state))
 }
+
+func isError(p configfile.Problem) bool { return !p.Warning }
 
 // DenyPath is the id of a stop by deny_paths.
 const DenyPath = "secret.deny-path"

@@ -47,9 +47,9 @@ func (r *reader) section(fields []Field, object gjson.Result, prefix string) {
 		case name == "version" || name == "$schema":
 		case strings.Contains(key, "."):
 			r.Reject(value, name, "unknown field; write it as nested objects")
-		case name == "audit" && r.scope != User:
+		case name == "audit" && r.scope == Project:
 			r.Reject(value, "", "audit settings are user scope only; remove the audit section from a project proposal")
-		case field != nil && field.userOnly && r.scope != User:
+		case field != nil && field.userOnly && r.scope == Project:
 			r.Reject(value, name, "only the user's own policy can set this")
 		case field != nil:
 			r.field(field, value)
@@ -68,8 +68,8 @@ func (r *reader) set(field *Field, id, value string) {
 func (r *reader) field(field *Field, value gjson.Result) {
 	switch field.Kind {
 	case Choice:
-		if rank(value.Str) < 0 {
-			r.Reject(value, field.Name, "must be standard, strict or paranoid")
+		if last := len(field.Choices) - 1; !slices.Contains(field.Choices, value.Str) {
+			r.Reject(value, field.Name, "must be "+strings.Join(field.Choices[:last], ", ")+" or "+field.Choices[last])
 			return
 		}
 		r.set(field, "", value.Str)

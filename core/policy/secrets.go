@@ -17,18 +17,40 @@ type Secrets struct {
 	secret.Finder
 	policy *Policy
 	known  *redact.Known
+	floor  *Secrets // nil without a managed policy
 }
 
 // Secrets applies the policy to the files of a project and its machine.
 func (p *Policy) Secrets(places *place.Map) *Secrets {
-	return &Secrets{policy: p, Finder: secret.Finder{
+	s := &Secrets{policy: p, Finder: secret.Finder{
 		Host: places.Host, Disk: places.Disk, Home: places.Home, Project: places.Project,
 		Enabled: func(id string) bool { return p.Verdict(rule.ForSecret(id)) != rule.Allow },
 	}}
+	if p.Floor != nil {
+		s.floor = p.Floor.Secrets(places)
+	}
+	return s
 }
 
-// Rule is the rule that makes the file at a clean path a secret, or nil.
+// Rule is the rule that makes the file at a clean path a secret, or nil. What the
+// managed policy locks stays a secret, whatever the user allows.
 func (s *Secrets) Rule(path string) *rule.Rule {
+	r := s.ownRule(path)
+	if r == nil && s.floor != nil {
+		r = s.floor.ownRule(path)
+		if r != nil && !s.floor.policy.Covers(r) {
+			return nil
+		}
+	}
+	return r
+}
+
+// floorLocks reports whether the managed policy has the last word on a pattern.
+func (s *Secrets) floorLocks(id string) bool {
+	return s.floor != nil && s.floor.policy.Covers(rule.ForSecret(id))
+}
+
+func (s *Secrets) ownRule(path string) *rule.Rule {
 	id := s.Match(path)
 	if id != "" && !s.policy.FailClosed && s.IsHarmless(path) {
 		id = ""
@@ -63,6 +85,9 @@ func (s *Secrets) Hidden(path string) bool { return s.Rule(path) != nil && !s.Pu
 
 // Holds reports whether a file that is not hidden has a credential in it that must not be shown.
 func (s *Secrets) Holds(path string) bool {
+	if s.floorLocks(secret.ByContents) && s.floor.Holds(path) {
+		return true
+	}
 	return s.Enabled(secret.ByContents) && len(s.Inside(path)) > 0 && !s.isExempt(path) && !s.isSwitchedOff(path)
 }
 
@@ -99,6 +124,9 @@ func (s *Secrets) Below(folder string, walk secret.Walk) []string {
 
 // Masks reports whether credentials are to be masked in the output of a call that reads these files.
 func (s *Secrets) Masks(read ...string) bool {
+	if s.floorLocks(secret.InOutput) && s.floor.Masks(read...) {
+		return true
+	}
 	isAllowed := func(path string) bool { return s.isExempt(path) || s.isSwitchedOff(path) }
 	return s.Enabled(secret.InOutput) && !s.policy.SecretReads && (len(read) == 0 || !allOf(read, isAllowed))
 }

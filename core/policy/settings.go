@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -8,6 +9,7 @@ import (
 // The names of the settings: their dotted place in policy.json, or their key in
 // guardrails.json.
 const (
+	Mode                 = "mode"
 	Level                = "safety.level"
 	CapabilityOverrides  = "safety.overrides."
 	WorktreeMode         = "workflow.worktree_mode"
@@ -33,6 +35,9 @@ const (
 	AllowPaths     = "allow_paths"
 )
 
+// Observe is the value of [Mode] for a trial.
+const Observe = "observe"
+
 // MaxRetention is the most days that the log can be kept.
 const MaxRetention = 365
 
@@ -41,7 +46,7 @@ type Kind uint8
 
 // The kinds.
 const (
-	Choice Kind = iota // a level
+	Choice Kind = iota // one of a few words
 	Switch
 	Number
 	List
@@ -53,11 +58,13 @@ type Field struct {
 	Name    string
 	Kind    Kind
 	Default string
+	// Choices are the values of a choice, from the loosest to the strictest.
+	Choices []string
 	// Inherited marks a field that cc-safety-net knows too.
 	Inherited bool
 
 	max      int
-	userOnly bool
+	userOnly bool // No project may set it.
 	// loose is the value of a switch that needs consent.
 	loose string
 	// loosening describes a change that needs consent: a switch set to loose, or
@@ -67,7 +74,8 @@ type Field struct {
 
 // Fields lists the settings of policy.json.
 var Fields = []Field{
-	{Name: Level, Kind: Choice, Default: "standard", Inherited: true},
+	{Name: Mode, Kind: Choice, Default: "enforce", Choices: []string{Observe, "enforce"}},
+	{Name: Level, Kind: Choice, Default: "standard", Choices: levels, Inherited: true},
 	{
 		Name: CapabilityOverrides + "fail_closed", Kind: Switch, Inherited: true,
 		loose: "false", loosening: "disables fail_closed",
@@ -125,6 +133,11 @@ var GuardrailsFields = []Field{
 // FieldNamed is the setting of policy.json with this name, or nil.
 func FieldNamed(name string) *Field { return fieldNamed(Fields, name) }
 
+// anyField is the setting of either file with this name.
+func anyField(name string) *Field {
+	return cmp.Or(FieldNamed(name), fieldNamed(GuardrailsFields, name))
+}
+
 func fieldNamed(fields []Field, name string) *Field {
 	if i := slices.IndexFunc(fields, func(f Field) bool { return f.Name == name }); i >= 0 {
 		return &fields[i]
@@ -137,7 +150,7 @@ type Setting struct {
 	Field string `json:"field"`
 	Rule  string `json:"rule,omitempty"` // of an override
 	Value string `json:"value"`
-	Scope string `json:"scope"` // "user" or "project"
+	Scope string `json:"scope"` // "managed", "user" or "project"
 	File  string `json:"file"`
 
 	root string // what a relative path starts from

@@ -85,6 +85,11 @@ func (r *Rule) Is(trait Trait) bool { return r.Traits&trait != 0 }
 // Secret reports whether the rule protects a secret file.
 func (r *Rule) Secret() bool { return strings.HasPrefix(r.ID, "secret.") }
 
+// ProtectsGuard reports whether the rule protects the guard itself, or stands for its failure.
+func (r *Rule) ProtectsGuard() bool {
+	return strings.HasPrefix(r.ID, "guard.") || r.ID == PolicyProtection || r.ID == PolicyApplyProtection
+}
+
 // Group is rules on one subject.
 type Group struct {
 	Title string

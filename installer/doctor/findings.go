@@ -49,6 +49,7 @@ func (e *examination) diagnose() {
 	e.diagnosePrograms()
 	e.diagnoseConfig()
 	e.diagnosePosture()
+	e.diagnoseTeam()
 	e.diagnoseStorage()
 	order := []string{Error, Warning, Info}
 	slices.SortStableFunc(e.Findings, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
@@ -157,6 +158,9 @@ func (e *examination) diagnosePosture() {
 
 // diagnoseProbes reports what the policy lets through although its main switch is on.
 func (e *examination) diagnoseProbes() {
+	if e.policy.Observing { // That has a finding of its own.
+		return
+	}
 	var allowed []string
 	if !e.policy.DestructiveOff {
 		allowed = append(allowed, e.Posture.Probes.Destructive.Allowed...)

@@ -20,6 +20,9 @@ func Protection(places *place.Map) []Row {
 	warn := func(subject, warning string) {
 		rows = append(rows, Row{Status: Warn, Name: subject, Warnings: []string{warning}})
 	}
+	if p.Observing {
+		warn("mode", p.TrialNote())
+	}
 	if p.DestructiveOff {
 		warn("destructive command protection", "switched off")
 	}

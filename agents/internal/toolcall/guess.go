@@ -15,6 +15,7 @@ import (
 // Guess describes a tool that no table knows, such as one from an MCP server,
 // by the words in its name and the names of its inputs.
 func Guess(input gjson.Result, c *call.Call) {
+	c.Input, c.Unlisted = input.Raw, true
 	g := guesser{call: c, words: wordsOf(c.Tool)}
 	// An MCP tool is named mcp__server__tool, and only the tool says what it does.
 	g.verbs = wordsOf(c.Tool[strings.LastIndex(c.Tool, "__")+1:])

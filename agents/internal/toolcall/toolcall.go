@@ -67,6 +67,7 @@ func Decode(h *host.Host, tools []Tool, input gjson.Result, c *call.Call) error 
 	if c.Tool == "" {
 		return errors.New("the agent's payload names no tool")
 	}
+	c.Input = input.Raw
 	for i := range tools {
 		if word.In(c.Tool, tools[i].Names) {
 			return tools[i].decode(h, input, c)

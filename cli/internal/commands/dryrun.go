@@ -75,6 +75,8 @@ func printVerdicts(out printer, h *host.Host, base call.Call, commands, files []
 		if d.Finding != nil {
 			stopped = true
 			out.line("       %s: %s", d.Finding.Rule.ID, d.Reason())
+		} else if o := d.Observed; o != nil {
+			out.line("       would %s, but the policy only observes. %s: %s", o.Verdict, o.RuleID, o.Reason)
 		}
 	}
 	return stopped, nil

@@ -24,8 +24,8 @@ func init() { register(logsCommand) }
 
 type logsFlags struct {
 	audit.Query
-	since, limit                string
-	asJSON, pruneLegacy, dryRun bool
+	since, limit                        string
+	asJSON, follow, pruneLegacy, dryRun bool
 }
 
 func logsCommand() *cobra.Command {
@@ -49,6 +49,8 @@ func logsCommand() *cobra.Command {
 	flags.StringVar(&f.Session, "session", "", "Only this session")
 	flags.StringVar(&f.Project, "project", "", "Only calls made in this folder or below it")
 	flags.BoolVar(&f.Suspect, "suspect", false, "Only stops that may be false: failures, and commands tried again")
+	flags.BoolVar(&f.Observed, "observed", false, "Only calls that trial mode let through")
+	flags.BoolVar(&f.follow, "follow", false, "Print new entries as they are written; with --json, one on each line")
 	flags.BoolVar(&f.All, "all", false, "Include allowed calls")
 	flags.BoolVar(&f.pruneLegacy, "prune-legacy", false, "Delete the log files of the old layout, for good")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "With --prune-legacy, only say what would be deleted")
@@ -57,7 +59,7 @@ func logsCommand() *cobra.Command {
 }
 
 func (f *logsFlags) check(given func(string) bool) error {
-	filtered := slices.ContainsFunc(strings.Fields("agent rule session project suspect since limit"), given)
+	filtered := slices.ContainsFunc(strings.Fields("agent rule session project suspect observed since limit"), given)
 	switch {
 	case given("id") && !audit.IsID(f.ID):
 		return errors.New("--id must be 16 hexadecimal characters")
@@ -67,6 +69,8 @@ func (f *logsFlags) check(given func(string) bool) error {
 	case given("id") && filtered:
 		return errors.New("--id cannot be combined with " +
 			"--agent, --rule, --session, --project, --suspect, --since, or --limit")
+	case f.follow && slices.ContainsFunc(strings.Fields("id suspect limit prune-legacy"), given):
+		return errors.New("--follow cannot be combined with --id, --suspect, --limit, or --prune-legacy")
 	case f.dryRun && !f.pruneLegacy:
 		return errors.New("--dry-run requires --prune-legacy")
 	}
@@ -116,6 +120,9 @@ func (f *logsFlags) run(cmd *cobra.Command) error {
 	if err := audit.Prune(folder, p, time.Now()); err != nil {
 		warn.line("warning: old log files could not be deleted: %v", err)
 	}
+	if f.follow {
+		return f.stream(cmd, folder)
+	}
 	records, unreadable := audit.Search(folder, f.Query)
 	if unreadable > 0 {
 		warn.line("warning: %s could not be read; these results are incomplete",
@@ -145,25 +152,29 @@ func (f *logsFlags) print(out printer, records []audit.Record) error {
 }
 
 func printTable(out printer, records []audit.Record) {
-	ruleWidth := 20
+	verdictWidth, ruleWidth := 5, 20
 	for _, r := range records {
+		verdictWidth = max(verdictWidth, len(verdictOf(r)))
 		ruleWidth = max(ruleWidth, min(len(r.Rule), 48))
 	}
 	for _, r := range records {
 		shown := r.Subject()
-		if headline := r.Headline(); headline != r.Command && r.Decision != "allow" {
+		if headline := r.Headline(); headline != r.Command && r.Rule != "" {
 			shown = "↳ " + headline
 		}
-		out.line("%-16s  %s  %-5s  %-15s  %-*s  %s  [%s]", cmp.Or(r.ID, "-"), minuteOf(r), r.Verdict,
+		out.line("%-16s  %s  %-*s  %-15s  %-*s  %s  [%s]", cmp.Or(r.ID, "-"), minuteOf(r), verdictWidth, verdictOf(r),
 			cmp.Or(r.Agent, "-"), ruleWidth, cmp.Or(r.Rule, "-"), redact.Excerpt(shown, 50), cmp.Or(r.Dir, "-"))
 	}
 }
+
+func verdictOf(r audit.Record) string { return either(r.WouldBe == "", r.Verdict, "would-"+r.WouldBe) }
 
 func minuteOf(r audit.Record) string { return r.When().Local().Format("2006-01-02 15:04") }
 
 func printRecord(out printer, r audit.Record) {
 	for _, row := range [][2]string{
-		{"id", r.ID}, {"ts", minuteOf(r)}, {"decision", r.Decision}, {"verdict", r.Verdict}, {"agent", r.Agent},
+		{"id", r.ID}, {"ts", minuteOf(r)}, {"decision", r.Decision}, {"verdict", verdictOf(r)},
+		{"agent", r.Agent}, {"user", r.User}, {"host", r.Host}, {"managed", r.ManagedBy},
 		{"level", r.Level}, {"tool", r.Tool}, {"rule", r.Rule}, {"intent", r.Intent}, {"stage", r.Stage},
 		{"error", r.ErrorCode}, {"session", r.Session}, {"call", r.CallID}, {"kind", r.Kind}, {"cwd", r.Dir},
 		{"project", r.Project}, {"version", r.Version}, {"degraded", either(r.Degraded, "yes", "")},

@@ -28,6 +28,8 @@ type statusReport struct {
 	Destructive  bool               `json:"destructiveProtection"`
 	Secrets      bool               `json:"secretProtection"`
 	Probes       posture.Posture    `json:"probes"`
+	Mode         string             `json:"mode"`
+	Managed      *policy.Management `json:"managed,omitempty"`
 	Level        string             `json:"level"`
 	Customised   bool               `json:"customised"`
 	CustomRules  int                `json:"customRules"`
@@ -56,9 +58,10 @@ func statusCommand() *cobra.Command {
 			h := places.Host
 			checkpoints, details, problems := checkpointRow(h, places.Project, p)
 			probes := posture.Of(places, p)
-			notes := slices.Concat(protectionNotes(h, places.Project), p.Problems.Strings(), trustNotes(h, p), problems)
+			notes := slices.Concat(protectionNotes(h, places.Project), p.Problems.Strings(), trustNotes(h, p),
+				floorNotes(p), problems)
 			r := statusReport{
-				State: p.State().State, Probes: probes,
+				State: p.State().State, Probes: probes, Mode: p.Settings.Value(policy.Mode), Managed: p.Management(),
 				Destructive: probes.Destructive.State != posture.Off, Secrets: probes.Secrets.State != posture.Off,
 				Level: p.Level(), Customised: p.Customised(), CustomRules: len(p.EffectiveRules()),
 				WorktreeMode: p.WorktreeMode, Project: places.Project, UserPolicy: p.Files.UserPolicy,
@@ -94,6 +97,17 @@ func trustNotes(h *host.Host, p *policy.Policy) (notes []string) {
 	return notes
 }
 
+// floorNotes lists what trial mode and the managed policy keep from applying.
+func floorNotes(p *policy.Policy) (notes []string) {
+	if p.Observing {
+		notes = append(notes, p.TrialNote())
+	}
+	for _, overruled := range p.Overruled {
+		notes = append(notes, overruled.String())
+	}
+	return notes
+}
+
 func (r statusReport) print(out printer, h *host.Host, p *policy.Policy, checkpoints string) {
 	shield, bullet := "", "-"
 	marks := map[posture.State]string{posture.Whole: "ok", posture.Partial: "PARTIAL", posture.Off: "OFF"}
@@ -115,14 +129,23 @@ func (r statusReport) print(out printer, h *host.Host, p *policy.Policy, checkpo
 	for i, command := range slices.Concat(r.Probes.Destructive.Allowed, r.Probes.Secrets.Allowed) {
 		row(either(i == 0, "Lets pass", ""), command)
 	}
+	if p.Observing {
+		row("Mode", "OBSERVE: stops are logged, not enforced")
+	}
 	row("Level", r.Level+either(r.Customised, " (customised)", ""))
 	row("Rules", either(r.CustomRules == 0, "none", fmt.Sprint(r.CustomRules))+" active")
 	row("Checkpoints", checkpoints)
+	if r.Managed != nil {
+		row("Managed", r.Managed.Folder)
+		for i, locked := range r.Managed.Summary() {
+			row(either(i == 0, "Locked", ""), locked)
+		}
+	}
 	row("Policy", cmp.Or(show.Path(h, r.UserPolicy), "none"))
 	for _, file := range r.Files {
 		if strings.HasSuffix(file, "/guardrails.json") {
 			row("Guardrails", show.Path(h, file))
-		} else if file != r.UserPolicy {
+		} else if file != r.UserPolicy && file != p.Files.ManagedPolicy {
 			row("Project", show.Path(h, file))
 		}
 	}

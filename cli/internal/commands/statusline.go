@@ -26,8 +26,9 @@ func statuslineCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "statusline --claude-code",
 		Short: "Print one line of indicators for a status bar",
-		Long: "✅ standard, 🔒 strict, 👁️ paranoid, 🔧 customised, ❌ not installed; then 🌳 worktree mode,\n" +
-			"🔻 loosened by the project, ⚠️ degraded. Piped text other than JSON is put in front.",
+		Long: "✅ standard, 🔒 strict, 👁️ paranoid, 🔧 customised, 🧪 on trial, ❌ not installed;\n" +
+			"then 🏢 managed, 🌳 worktree mode, 🔻 loosened by the project, ⚠️ degraded.\n" +
+			"Piped text other than JSON is put in front.",
 		GroupID: groupAgents,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -66,6 +67,12 @@ func indicators(h *host.Host, c call.Call) string {
 	line := map[string]string{"standard": "✅", "strict": "🔒", "paranoid": "👁️"}[p.Level()]
 	if line == "" || p.Customised() || !posture.Of(places, p).Whole() {
 		line = "🔧"
+	}
+	if p.Observing {
+		line = "🧪"
+	}
+	if p.Floor != nil {
+		line += "🏢"
 	}
 	if p.WorktreeMode {
 		line += "🌳"

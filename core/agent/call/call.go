@@ -9,6 +9,9 @@ type Call struct {
 	Tool    string
 	Session string
 	ID      string // the agent's id for this call, if it has one
+	Input   string // the tool's input, as JSON
+	// Unlisted marks a tool that its agent's table lacks.
+	Unlisted bool
 
 	Dir   string // where the call runs
 	Root  string // the project that the agent declares, if any

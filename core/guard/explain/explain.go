@@ -31,7 +31,11 @@ type Result struct {
 	Reason  string `json:"reason,omitempty"`
 	Segment string `json:"segment,omitempty"`
 	RuleID  string `json:"ruleId,omitempty"`
-	Project string `json:"project"`
+	// WouldBe is the verdict that a trial spares the call. RuleID is then the rule for that.
+	WouldBe string `json:"wouldBe,omitempty"`
+	// ManagedBy is the administrator's file that the stop comes from.
+	ManagedBy string `json:"managedBy,omitempty"`
+	Project   string `json:"project"`
 	Settings
 }
 
@@ -91,6 +95,11 @@ func Of(d *guard.Decision) Result {
 	}
 	if d.Finding != nil {
 		r.Result, r.RuleID = "blocked", d.Finding.Rule.ID
+		r.ManagedBy = d.Finding.Managed
+	}
+	if o := d.Observed; o != nil {
+		r.WouldBe, r.RuleID, r.ManagedBy = o.Verdict.String(), o.RuleID, o.Managed
+		r.Reason, r.Segment = o.Reason, shown(o.Segment)
 	}
 	return r
 }

@@ -68,7 +68,7 @@ func protection(places *place.Map, p *policy.Policy, probes []string, switchedOf
 		}
 	}
 	switch {
-	case switchedOff, len(result.Allowed) > 0 && stopped == 0:
+	case switchedOff && (p.Floor == nil || stopped == 0), len(result.Allowed) > 0 && stopped == 0:
 		result.State = Off
 	case len(result.Allowed) > 0:
 		result.State = Partial

@@ -47,6 +47,9 @@ const (
 // Own tells what the guard needs the file at p for.
 func (m *Map) Own(p string) Own {
 	key := m.Host.Key(p)
+	if m.isManaged(key) {
+		return Sealed
+	}
 	// The guard's own folders are hidden or bear its name, unless the user has moved one.
 	looksOrdinary := !strings.Contains(key, "/.") && !strings.Contains(key, "safety-net")
 	if looksOrdinary && m.Host.Getenv("CC_SAFETY_NET_HOME") == "" {

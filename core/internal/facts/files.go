@@ -64,6 +64,9 @@ func (f *Facts) settingsFiles() []string {
 			files = append(files, top+"/.claude/guardrails.json", top+"/.claude/settings.json")
 		}
 	}
+	if managed := f.policy.Files.ManagedFolder; managed != "" {
+		files = append(files, managed+"/policy.json", managed+"/guardrails.json", managed+"/rules/rule.json")
+	}
 	for _, scope := range f.policy.Scopes {
 		for _, source := range scope.Sources {
 			files = append(files, scope.Rules()+"/"+source.Name+"/rulebook.json")

@@ -38,7 +38,8 @@ func (j *Judge) deniedByPolicy(e effect.Effect) bool {
 	if entry == "" {
 		return false
 	}
-	return j.report(policy.DeniedPathRule(entry), e) == rule.Deny && !e.Recursive
+	// In a trial the call may still run, so a graver rule must have its say.
+	return j.report(policy.DeniedPathRule(entry), e) == rule.Deny && !e.Recursive && !j.Policy.Observing
 }
 
 // changeListed judges a change by the protected_paths and ask_paths of guardrails.json.

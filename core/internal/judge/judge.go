@@ -49,6 +49,8 @@ type Finding struct {
 	Approval session.Entry
 	// Shows is what a refusal can safely tell of the file that it keeps from the agent.
 	Shows string
+	// Managed is the administrator's file that the stop comes from, if any.
+	Managed string
 
 	// stakes is set where more can be found out than the rule says. That runs git, so
 	// it waits until a refusal is worded.
@@ -126,7 +128,7 @@ func (j *Judge) flag(id string, e effect.Effect) { j.report(rule.Get(id), e) }
 // report records that e breaks r, unless something excuses it, and returns the verdict.
 func (j *Judge) report(r *rule.Rule, e effect.Effect) rule.Verdict {
 	f := Finding{Rule: r, Effect: e, Waived: "the rule is off"}
-	if verdict := j.Policy.Verdict(r); verdict != rule.Allow {
+	if verdict := j.Policy.Verdict(r); verdict != rule.Allow && j.Policy.Covers(r) {
 		f.Waived = j.excuse(r, e)
 		if f.Waived == "" {
 			f.Rule = reportedUnder(r, e.Step.Guess)

@@ -32,6 +32,9 @@ func (j *Judge) changesGuard(e effect.Effect) bool {
 	for i := 0; i < len(names) && own == place.NotOwn; i++ {
 		own = j.Places.Own(names[i])
 	}
+	if j.reachesManagedFiles(e, names) {
+		own = place.Sealed
+	}
 	switch own {
 	case place.Sealed, place.Checkpoints:
 		j.flag(rule.PolicyProtection, e)
@@ -50,6 +53,20 @@ func (j *Judge) changesGuard(e effect.Effect) bool {
 		return false
 	}
 	return true
+}
+
+// reachesManagedFiles reports whether e changes an administrator's files by another
+// name: through a link, or by taking a whole folder that holds them.
+func (j *Judge) reachesManagedFiles(e effect.Effect, names []string) bool {
+	managed := j.Policy.Files.ManagedFolder
+	if managed == "" {
+		return false
+	}
+	managed = j.Facts.Real(managed)
+	folder, _ := contentsOf(e.Path)
+	takesFolder := e.Recursive && (e.Kind == effect.Delete || e.Kind == effect.Move || e.Kind == effect.Chmod)
+	return takesFolder && j.Places.Within(folder, managed) || j.Places.Within(managed, e.Path) ||
+		slices.ContainsFunc(names, func(name string) bool { return j.Places.Within(j.Policy.Files.ManagedFolder, name) })
 }
 
 // endangersHook reports whether a change to an agent's settings drops our entry,

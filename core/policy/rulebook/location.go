@@ -4,19 +4,23 @@ import "safety-net/core/host/place"
 
 // The names of the scopes.
 const (
+	Managed = "managed"
 	User    = "user"
 	Project = "project"
 )
 
 // Location is where one scope keeps its files.
 type Location struct {
-	Name   string // User or Project
+	Name   string // Managed, User or Project
 	Root   string // of the project; empty for the user
 	Folder string // its .cc-safety-net
 	// Legacy is the file of inline rules that came before rulebooks, and
 	// LegacyMark what migrated_from says in the rulebook made from it.
 	Legacy, LegacyMark string
 }
+
+// ManagedLocation is the administrator's scope, kept in folder.
+func ManagedLocation(folder string) Location { return Location{Name: Managed, Folder: folder} }
 
 // UserLocation is the user's scope, kept in folder.
 func UserLocation(folder string) Location {

@@ -98,6 +98,9 @@ func (s *Scope) commandTool(index int, entry gjson.Result) {
 // cannot be used again.
 func Load(h *host.Host, at Location, taken []*Book) *Scope {
 	s := ReadConfig(h, at)
+	if at.Name == Managed && s.Config.Problems.Err() != nil {
+		s.listEveryBook(h)
+	}
 	for _, source := range s.Sources {
 		sameName := func(b *Book) bool { return b.Source != "" && strings.EqualFold(b.Name, source.Name) }
 		if slices.ContainsFunc(taken, sameName) || slices.ContainsFunc(s.Books, sameName) {
@@ -115,6 +118,18 @@ func Load(h *host.Host, at Location, taken []*Book) *Scope {
 	return s
 }
 
+// listEveryBook adds the rulebooks that lie beside a faulty rule.json, so that a slip
+// in an administrator's list does not switch a rule off for everyone.
+func (s *Scope) listEveryBook(h *host.Host) {
+	entries, _ := h.FS.ReadDir(s.Rules()) // The fault in rule.json is the one to report.
+	for _, entry := range entries {
+		isListed := slices.ContainsFunc(s.Sources, func(source Source) bool { return source.Name == entry.Name() })
+		if IsName(entry.Name()) && !isListed && len(s.Sources) < MaxSources {
+			s.Sources = append(s.Sources, Source{Name: entry.Name()})
+		}
+	}
+}
+
 func (s *Scope) loadBook(h *host.Host, source Source) {
 	b := ReadBook(configfile.Read(h, s.BookPath(source.Name)), source.Name)
 	b.Source, b.Scope = source.String(), s.Name
@@ -126,6 +141,10 @@ func (s *Scope) loadBook(h *host.Host, source Source) {
 		return
 	}
 	cause := "the rulebook is missing; create it, or run `safety-net rule remove " + b.Source
+	if s.Name == Managed {
+		s.Problems = append(s.Problems, configfile.Problem{File: b.File.Path, Cause: "the rulebook is missing"})
+		return
+	}
 	if _, err := h.FS.Lstat(s.Rules() + "/rule.lock"); err == nil && source.Remote() {
 		cause = "the rulebook is missing; to restore it from the old cache, run `safety-net rule sync"
 	} else if source.Remote() {
@@ -137,7 +156,7 @@ func (s *Scope) loadBook(h *host.Host, source Source) {
 // Migrated is the listed rulebook that was made from the legacy file, or nil.
 func (s *Scope) Migrated() *Book {
 	for _, b := range s.Books {
-		if b.MigratedFrom == s.LegacyMark {
+		if b.MigratedFrom != "" && b.MigratedFrom == s.LegacyMark {
 			return b
 		}
 	}
@@ -155,7 +174,7 @@ func ReadLegacy(h *host.Host, at Location) *Book {
 }
 
 func (s *Scope) loadLegacy(h *host.Host) {
-	if s.Migrated() != nil {
+	if s.Legacy == "" || s.Migrated() != nil {
 		return
 	}
 	b := ReadLegacy(h, s.Location)
