@@ -98,7 +98,7 @@ func TestTheFloorLocksOnlyWhatItSets(t *testing.T) {
 	}
 	for command, want := range map[string]rule.Verdict{
 		"git reset --hard": rule.Ask, "git clean -fd": rule.Allow, "cat .env": rule.Allow,
-		"cat docs/guide.md": rule.Deny, "npm publish": rule.Deny, "touch src/new.go": rule.Deny,
+		"cat docs/guide.md": rule.Deny, "npm publish": rule.Deny, "echo > src/new.go": rule.Deny,
 		"safety-net uninstall --all": rule.Ask,
 	} {
 		if d := checkWith(command, nil, files); d.Verdict != want {

@@ -85,11 +85,12 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 	secrets := d.Policy.Secrets(d.Places)
 	config := program.Config(h, d.Places.Disk)
 	config.Secret, config.Wrapper = secrets.Hidden, d.Policy.IsWrapper
-	config.Secrets = secrets
+	config.Secrets, config.NeedsTarget = secrets, d.Policy.MindsTarget
 	d.Trace = trace.Run(config, dir, func(p trace.Process) { perform(p, c) })
 	d.Failure = d.Trace.Err
 	j := judge.Judge{
-		Policy: d.Policy, Places: d.Places, Secrets: secrets, Facts: facts.New(d.Places, d.Policy, &c), Source: c.Summary(),
+		Policy: d.Policy, Places: d.Places, Secrets: secrets, Facts: facts.New(d.Places, d.Policy, &c),
+		Source: c.Summary(), Tool: c.Tool, Input: c.Input,
 	}
 	d.Findings = j.Findings(d.Trace.Steps, d.Trace.Effects)
 	d.addFloor(j)

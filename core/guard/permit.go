@@ -19,7 +19,10 @@ import (
 // that is wrong with it. It is empty for a call that nothing can let through.
 // Credentials are left out, since the log that holds it must not give them away.
 func (d *Decision) fingerprint() string {
-	if d.Finding == nil || d.Finding.Rule.Is(rule.Catastrophic) || d.deniedByFloor() || d.Places == nil || d.Policy == nil {
+	if d.Finding == nil || d.Places == nil || d.Policy == nil {
+		return ""
+	}
+	if d.Finding.Rule.Is(rule.Catastrophic) || d.deniedByFloor() {
 		return ""
 	}
 	parts := []string{d.Places.Project, d.Call.Dir}
@@ -36,6 +39,10 @@ func (d *Decision) fingerprint() string {
 	}
 	if len(serve(d.Call.Request).Matches) > 0 {
 		parts = append(parts, redact.Text(d.Call.Tool+" "+d.Call.Request.Text))
+	}
+	if d.Policy.MatchTool(d.Call.Tool, d.Call.Input) != nil {
+		input, _ := redact.Cut(d.Call.Input, 64<<10)
+		parts = append(parts, d.Call.Tool, input, d.Call.Input[min(len(d.Call.Input), 64<<10):])
 	}
 	var previous judge.Finding
 	for _, f := range d.Findings {

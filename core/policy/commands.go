@@ -21,9 +21,12 @@ type CommandMatch struct {
 	Rule *rule.Rule
 }
 
+// Targets lists what a step acts on.
+type Targets func(*effect.Step) []effect.Target
+
 // MatchCommands finds the steps that the user's rules stop. Source is the call's
 // own text, which block_commands may also match as a whole.
-func (p *Policy) MatchCommands(steps []*effect.Step, source string) []CommandMatch {
+func (p *Policy) MatchCommands(steps []*effect.Step, source string, targetsOf Targets) []CommandMatch {
 	var matches []CommandMatch
 	add := func(step *effect.Step, r *rule.Rule) {
 		if r != nil {
@@ -37,7 +40,7 @@ func (p *Policy) MatchCommands(steps []*effect.Step, source string) []CommandMat
 			continue
 		}
 		runsAProgram = true
-		add(step, p.customRuleFor(step, byProgram))
+		add(step, p.customRuleFor(step, byProgram, targetsOf))
 		if len(p.BlockCommands) > 0 {
 			plain := append([]string{step.Program()}, step.Args[1:]...)
 			add(step, p.blockedCommand(strings.Join(step.Args, " "), strings.Join(plain, " "), step.Text))
@@ -50,9 +53,9 @@ func (p *Policy) MatchCommands(steps []*effect.Step, source string) []CommandMat
 	return matches
 }
 
-// customRuleFor is the first rule that matches a step. After a declared wrapper,
+// customRuleFor is the strictest rule that matches a step. After a declared wrapper,
 // any later word may start the command.
-func (p *Policy) customRuleFor(step *effect.Step, byProgram map[string][]*rulebook.Rule) *rule.Rule {
+func (p *Policy) customRuleFor(step *effect.Step, byProgram map[string][]*rulebook.Rule, targetsOf Targets) *rule.Rule {
 	wrapper := p.IsWrapper(step.Program())
 	words := withInput(step)
 	for i, arg := range words {
@@ -66,10 +69,12 @@ func (p *Policy) customRuleFor(step *effect.Step, byProgram map[string][]*rulebo
 			}
 			byProgram[program] = rules
 		}
-		for _, r := range rules {
-			if r.Matches(program, words[i:]) {
-				return usersRule(rule.CustomPrefix+r.Key(), r.Intent, "["+r.Key()+"] "+r.Reason)
-			}
+		matched := strictest(rules, func(r *rulebook.Rule) bool {
+			isMinded := func(t effect.Target) bool { return r.MatchesTarget(t, p.FailClosed) }
+			return r.Matches(program, words[i:]) && (r.Target == nil || slices.ContainsFunc(targetsOf(step), isMinded))
+		})
+		if matched != nil {
+			return Custom(matched)
 		}
 		if !wrapper || len(rules) > 0 && i > 0 || word.In(program, "echo printf grep rg cat") {
 			break

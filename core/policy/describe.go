@@ -166,6 +166,9 @@ type EffectiveRule struct {
 	CommandPath []string `json:"commandPath,omitempty"`
 	AnyArgs     []string `json:"anyArgs,omitempty"`
 	ExcludeArgs []string `json:"excludeArgs,omitempty"`
+	Verdict     string   `json:"verdict"`
+	// Subject describes what a rule of any kind is about.
+	Subject string `json:"subject"`
 }
 
 // EffectiveRules describes the custom rules in force.
@@ -176,6 +179,7 @@ func (p *Policy) EffectiveRules() []EffectiveRule {
 			Source: r.Book.Scope, Name: r.Key(), Reason: r.Reason,
 			Command: r.Command, Subcommand: r.Subcommand, BlockArgs: append([]string{}, r.BlockArgs...),
 			CommandPath: r.Path, AnyArgs: r.AnyArgs, ExcludeArgs: r.ExcludeArgs,
+			Verdict: r.Verdict.String(), Subject: r.Subject(),
 		})
 	}
 	return rules
@@ -184,6 +188,9 @@ func (p *Policy) EffectiveRules() []EffectiveRule {
 // Location is where a scope keeps its rules. It is false when there is no home,
 // or no project.
 func (p *Policy) Location(scope string) (rulebook.Location, bool) {
+	if scope == Managed {
+		return rulebook.ManagedLocation(p.Files.ManagedFolder), p.Floor != nil
+	}
 	if scope == User {
 		return rulebook.UserLocation(p.Files.UserFolder), p.Files.UserFolder != ""
 	}

@@ -224,6 +224,7 @@ func (p *Policy) compile(h *host.Host) {
 }
 
 func (p *Policy) compileLists(places *place.Map) {
+	p.compilePathRules(places)
 	p.DeleteAllowed = p.pathList(places, DestructiveAllow)
 	p.Denied = p.pathList(places, SecretDeny)
 	p.SecretsAllowed = p.pathList(places, SecretAllow)

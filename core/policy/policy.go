@@ -52,7 +52,8 @@ type Policy struct {
 	AllowCommands, BlockCommands            []*glob.Glob
 
 	// Scopes hold the custom rules: the administrator's, the user's, then the project's.
-	Scopes []*rulebook.Scope
+	Scopes    []*rulebook.Scope
+	PathRules []PathRule
 
 	// Files are where the settings come from, and Settings those in force.
 	Files    Files

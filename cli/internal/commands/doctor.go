@@ -153,7 +153,7 @@ func (p doctorPage) configuration() {
 	}
 	p.row("State: " + p.ConfigState.State)
 	for _, rule := range p.EffectiveRules {
-		p.row(rule.Source, rule.Name, strings.Join(slices.Concat([]string{rule.Command}, strings.Fields(rule.Subcommand), rule.CommandPath, rule.BlockArgs), " "))
+		p.row(rule.Source, rule.Name, strings.Join(append([]string{rule.Subject}, rule.BlockArgs...), " "))
 	}
 }
 

@@ -15,12 +15,13 @@ import (
 	"safety-net/core/policy/configfile"
 	"safety-net/core/policy/rulebook"
 	"safety-net/core/policy/rulebook/manage"
+	"safety-net/core/rule"
 	"safety-net/core/support/self"
 )
 
 func ruleList() *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the custom rules in force, of both scopes", Args: arguments(0, ""),
+		Use: "list", Short: "List the custom rules in force, of each scope", Args: arguments(0, ""),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			places, p, err := policyHere()
 			if err != nil {
@@ -69,7 +70,10 @@ func printRules(out printer, p *policy.Policy) {
 	out.heading("Active rules", len(rules))
 	for _, r := range rules {
 		out.line("  - [%s] %s", r.Book.Scope, r.Key())
-		out.line("      Command: %s", strings.TrimSpace(r.Command+" "+r.Subcommand+strings.Join(r.Path, " ")))
+		out.line("      %s: %s", either(r.Command == "", "Matches", "Command"), r.Subject())
+		if r.Verdict == rule.Ask {
+			out.line("      Verdict: ask")
+		}
 		for i, args := range [][]string{r.BlockArgs, r.AnyArgs, r.ExcludeArgs} {
 			if args != nil {
 				out.line("      %s args: %s", []string{"Block", "Any", "Exclude"}[i], strings.Join(args, ", "))
@@ -96,7 +100,7 @@ func ruleVerify() *cobra.Command {
 			v, err := e.Verify()
 			found, warned = printVerification(out, e.Host, v) || found, warned || len(v.Warnings) > 0
 			return errors.Join(err, v.Errors.Err())
-		}, policy.User, policy.Project)
+		}, policy.Managed, policy.User, policy.Project)
 		switch {
 		case err != nil:
 			return errors.Join(err, errors.New("Config validation failed."))

@@ -17,6 +17,9 @@ type Step struct {
 	Script string // the stored file that holds Text; empty for the call itself
 	Remote string // the host or container that it runs on
 
+	// Targets are what the step acts on even where that is no [Operation], as far as is known.
+	Targets []Target
+
 	// Guess is set when the words only look like a command.
 	Guess Guess
 	// Unlikely is set when the code is not expected to get here, as in a branch

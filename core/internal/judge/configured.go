@@ -31,10 +31,7 @@ func (j *Judge) deniedByPolicy(e effect.Effect) bool {
 	if len(j.Policy.Denied) == 0 {
 		return false
 	}
-	// A search of the whole project stays allowed, as it does with a .env there.
-	folder, _ := contentsOf(e.Path)
-	takesFolder := e.Kind.Changes() || e.Kind != effect.Use && j.Places.Of(folder) != place.Project
-	entry := j.listed(j.Policy.Denied, e, takesFolder)
+	entry := j.listed(j.Policy.Denied, e, j.takesFolder(e))
 	if entry == "" {
 		return false
 	}

@@ -27,12 +27,16 @@ type Judge struct {
 	Facts   *facts.Facts
 	// Source is the call's own text, which the user's lists of commands may match as a whole.
 	Source string
+	// Tool and Input are the call as the agent made it, for the policy to match its rules on tools against.
+	Tool, Input string
 
 	effects  []effect.Effect
 	findings []Finding
 	// operations are all of the call's, and passed counts those before the effect at hand.
 	operations []effect.Effect
 	passed     int
+	// targets are those of the operations by step, once a custom rule has asked for them.
+	targets map[*effect.Step][]effect.Target
 }
 
 // Finding is one rule that one effect breaks.
@@ -69,7 +73,7 @@ func (f *Finding) Stakes() (loss, wayOn string) {
 // Findings judges all that a call would do.
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
 	j.effects, j.findings = effects, nil
-	j.operations, j.passed = nil, 0
+	j.operations, j.passed, j.targets = nil, 0, nil
 	for _, e := range effects {
 		if e.Operation != nil {
 			j.operations = append(j.operations, e)
@@ -93,9 +97,7 @@ func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Findin
 			j.remove(e)
 		}
 	}
-	for _, match := range j.Policy.MatchCommands(steps, j.Source) {
-		j.report(match.Rule, effect.Effect{Kind: effect.Operate, Step: match.Step})
-	}
+	j.custom(steps)
 	// A call that is denied anyway is not worth walking its targets.
 	if worst := Worst(j.findings); worst == nil || worst.Verdict != rule.Deny {
 		j.unsaved(effects)

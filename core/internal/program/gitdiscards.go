@@ -137,6 +137,7 @@ func gitPush(g *gitCommand) {
 	}
 	for _, refspec := range g.refspecs() {
 		target := g.target(effect.Target{Remote: g.Operand(0), Branch: refspec.Destination, Revision: refspec.Source})
+		g.ActsOn(target)
 		switch {
 		case g.Has("-f") || refspec.Forced:
 			g.PerformOn(effect.PushByForce, target)

@@ -74,6 +74,9 @@ func Run(inv *trace.Invocation) {
 		return
 	}
 	name := withoutVersion(inv.Name)
+	if inv.NeedsTarget(inv.Name) {
+		inv.ActsOn(catalog.Read(name, inv.Args).Target(inv.LookupEnv))
+	}
 	if isLocalProgram(inv) && runExecutable(inv) {
 		command{Invocation: inv}.runAs(name, inv.Args) // bin/rails is a script, and is also rails
 		return

@@ -61,6 +61,14 @@ func (p Process) Host() *host.Host { return p.t.Host }
 // IsWrapper reports whether the user has declared name to be a wrapper.
 func (p Process) IsWrapper(name string) bool { return p.t.Wrapper != nil && p.t.Wrapper(name) }
 
+// NeedsTarget reports whether a model should say what this program acts on, whatever it does.
+func (p Process) NeedsTarget(name string) bool {
+	return p.t.NeedsTarget != nil && p.t.NeedsTarget(name)
+}
+
+// ActsOn notes a target of the step.
+func (p Process) ActsOn(target effect.Target) { p.Step.Targets = append(p.Step.Targets, target) }
+
 // Guessing marks what follows as only looking like a command.
 func (p Process) Guessing(why effect.Guess) Process {
 	if p.guess == effect.Certain {

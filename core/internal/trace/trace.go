@@ -56,6 +56,8 @@ type Config struct {
 	Secrets Secrets
 	// Wrapper reports whether the user has declared a program to be a wrapper. It may be nil.
 	Wrapper func(name string) bool
+	// NeedsTarget reports whether a program's target is wanted whatever the program does. It may be nil.
+	NeedsTarget func(name string) bool
 }
 
 // Secrets is what a trace needs to know of credentials beyond [Config.Secret]. Its paths are real.

@@ -193,7 +193,7 @@ func (f *File) Members(object gjson.Result, field string, visit func(key string,
 	}
 	offsets := map[string]int{}
 	object.ForEach(func(key, value gjson.Result) bool {
-		if earlier, repeated := offsets[key.Str]; repeated && !isRemark(key.Str) {
+		if earlier, repeated := offsets[key.Str]; repeated && !IsRemark(key.Str) {
 			f.noteRepeat(strings.TrimPrefix(field+"."+key.Str, "."), earlier, value)
 		}
 		offsets[key.Str] = value.Index
@@ -202,8 +202,8 @@ func (f *File) Members(object gjson.Result, field string, visit func(key string,
 	})
 }
 
-// isRemark reports whether a key is one that people use for comments in plain JSON.
-func isRemark(key string) bool {
+// IsRemark reports whether a key is one that people use for comments in plain JSON.
+func IsRemark(key string) bool {
 	return strings.HasPrefix(key, "//") || strings.HasSuffix(key, "comment")
 }
 

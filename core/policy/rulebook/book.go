@@ -1,11 +1,12 @@
 // Package rulebook reads custom rules and matches commands against them.
 //
-// A [Scope], the user's or a project's, has a rule.json that lists sources. Each
+// A [Scope], an administrator's, the user's or a project's, has a rule.json that lists sources. Each
 // source is a [Book] in a folder beside it. Package manage edits those files.
 package rulebook
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -64,9 +65,6 @@ func ReadBook(f *configfile.File, name string) *Book {
 	if b.Version == "" {
 		f.Reject(version, "version", "must be a string that is not empty")
 	}
-	if !commands.Exists() || !rules.Exists() {
-		f.Reject(f.Root, "", "allowed_commands and rules are required")
-	}
 	listed := map[string]bool{}
 	f.Strings(commands, "allowed_commands", func(command string) string {
 		if !IsCommand(command) {
@@ -77,7 +75,14 @@ func ReadBook(f *configfile.File, name string) *Book {
 		listed[command] = true
 		return ""
 	})
+	if !commands.Exists() {
+		listed = nil
+	}
 	b.readRules(rules, listed)
+	hasCommands := slices.ContainsFunc(b.Rules, func(r Rule) bool { return r.Command != "" })
+	if !rules.Exists() || hasCommands && !commands.Exists() {
+		f.Reject(f.Root, "", "allowed_commands and rules are required")
+	}
 	return b
 }
 
@@ -100,11 +105,13 @@ func (b *Book) readRules(rules gjson.Result, listed map[string]bool) {
 			switch {
 			case !isIntent(string(r.Intent)):
 				field, cause, r.Intent = ".intent", intentFault, rule.ManualOnly
+			case r.hasUnknownVerdict:
+				field, cause = ".verdict", `must be "ask" or "deny"; the rule denies`
 			case !isReason(r.Reason):
 				field, cause, r.Reason = ".reason", reasonFault, fmt.Sprintf("%.256s", r.Reason)
 			case names[name]:
 				field, cause = ".name", "is used by an earlier rule"
-			case listed != nil && !listed[r.Command]:
+			case listed != nil && r.Command != "" && !listed[r.Command]:
 				field, cause = ".command", "must be listed in allowed_commands"
 			}
 			b.Rules = append(b.Rules, r)

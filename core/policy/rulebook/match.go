@@ -20,7 +20,7 @@ func (r *Rule) MatchesSurely(program string, words []string) bool {
 // matches finds the subcommand as the built-in rules do. A rule's words are plain
 // text and not patterns, and it makes no exception for help or a dry run.
 func (r *Rule) matches(program string, words []string, guesses bool) bool {
-	if len(program) != len(r.Command) || !strings.EqualFold(program, r.Command) {
+	if r.Command == "" || len(program) != len(r.Command) || !strings.EqualFold(program, r.Command) {
 		return false
 	}
 	args := words[1:]

@@ -12,25 +12,34 @@ import (
 	"safety-net/core/support/word"
 )
 
-// Rule is one custom rule. Version 1 has Subcommand and BlockArgs; version 2
-// has Path, AnyArgs and ExcludeArgs.
+// Rule is one custom rule. It has a Command, Tools or Paths. For a command, version 1
+// has Subcommand and BlockArgs; version 2 has Path, AnyArgs, ExcludeArgs and Target.
 type Rule struct {
 	Book    *Book
 	Name    string
 	Command string
 	Reason  string
 	Intent  rule.Intent
+	Verdict rule.Verdict
 
 	Subcommand  string
 	BlockArgs   []string
 	Path        []string
 	AnyArgs     []string
 	ExcludeArgs []string
+	Target      []Condition
+
+	Tools  []string
+	Inputs []Condition
+
+	Paths, Effects []string
 
 	// Off and Reworded record what rule.json's overrides did.
 	Off, Reworded bool
 	// JSON is the rule as written.
 	JSON string
+
+	hasUnknownVerdict bool
 }
 
 // Key names the rule in overrides.
@@ -59,17 +68,27 @@ func isIntent(text string) bool {
 
 // readRule reads one rule. If it cannot be matched, cause says why, and field says where.
 func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
-	r = Rule{Book: b, Intent: rule.ManualOnly, JSON: value.Raw}
+	r = Rule{Book: b, Intent: rule.ManualOnly, Verdict: rule.Deny, JSON: value.Raw}
 	if !value.IsObject() {
 		return r, "", "must be an object"
 	}
-	var subcommand, blockArgs, match gjson.Result
+	var command, subcommand, blockArgs, match, tool, inputs, paths, effects gjson.Result
 	b.File.Members(value, "rules", func(key string, value gjson.Result) {
 		switch key {
 		case "name":
 			r.Name = value.Str
 		case "command":
-			r.Command = value.Str
+			command, r.Command = value, value.Str
+		case "verdict":
+			r.readVerdict(value)
+		case "tool":
+			tool = value
+		case "inputs":
+			inputs = value
+		case "paths":
+			paths = value
+		case "effects":
+			effects = value
 		case "reason":
 			r.Reason = value.Str
 		case "intent":
@@ -85,6 +104,14 @@ func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 	switch {
 	case !IsName(r.Name):
 		return r, ".name", nameFault
+	case command.Exists() && (tool.Exists() || paths.Exists()), tool.Exists() && paths.Exists():
+		return r, "", "takes only one of command, tool and paths"
+	case tool.Exists():
+		field, cause = r.readTool(tool, inputs)
+		return r, field, cause
+	case paths.Exists():
+		field, cause = r.readPaths(paths, effects)
+		return r, field, cause
 	case !IsCommand(r.Command):
 		return r, ".command", commandFault
 	case b.Format == 2 && (subcommand.Exists() || blockArgs.Exists()):
@@ -102,17 +129,30 @@ func (b *Book) readRule(value gjson.Result) (r Rule, field, cause string) {
 	return r, "", ""
 }
 
+// readVerdict leaves the rule denying if the value is not understood.
+func (r *Rule) readVerdict(value gjson.Result) {
+	r.Verdict, r.hasUnknownVerdict = rule.Deny, !word.In(value.Str, "ask deny")
+	if value.Str == "ask" {
+		r.Verdict = rule.Ask
+	}
+}
+
 const tokensFault = "must list 1 to 1,024 strings that are not empty"
 
 func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
 	if !match.IsObject() {
 		return ".match.command_path", tokensFault
 	}
+	var target gjson.Result
+	hasPath := false
 	r.Book.File.Members(match, "rules.match", func(key string, value gjson.Result) {
 		var list []string
 		switch key {
 		case "command_path":
-			r.Path = tokens(value)
+			r.Path, hasPath = tokens(value), true
+			return
+		case "target":
+			target = value
 			return
 		case "any_args":
 			list = tokens(value)
@@ -127,6 +167,12 @@ func (r *Rule) readMatch(match gjson.Result) (field, cause string) {
 			field, cause = ".match."+key, tokensFault+", without repeats"
 		}
 	})
+	if target.Exists() && cause == "" {
+		r.Target, field, cause = r.Book.readConditions(target, ".match.target", targetParts)
+		if !hasPath && (r.Target != nil || cause != "") { // The rule is about all that the program does there.
+			r.Path = []string{}
+		}
+	}
 	if r.Path == nil {
 		return ".match.command_path", tokensFault
 	}
