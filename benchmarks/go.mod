@@ -49,6 +49,7 @@ require (
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
 	golang.org/x/text v0.45.0 // indirect
+	mvdan.cc/sh/v3 v3.15.0 // indirect
 	safety-net/agents/amp v0.0.0-00010101000000-000000000000 // indirect
 	safety-net/agents/antigravity v0.0.0-00010101000000-000000000000 // indirect
 	safety-net/agents/claudecode v0.0.0-00010101000000-000000000000 // indirect

@@ -119,6 +119,24 @@ func (h *Host) Folder(variable, fallback string) string {
 	return paths.Join(h.Home, fallback)
 }
 
+// LookPath is the first file on PATH that is the program with this name, or "".
+func (h *Host) LookPath(name string) string {
+	separator := ":"
+	if h.Windows {
+		separator, name = ";", name+".exe"
+	}
+	for folder := range strings.SplitSeq(h.Getenv("PATH"), separator) {
+		file := paths.Child(h.Path(folder), name)
+		if !paths.IsAbs(h.Path(folder)) {
+			continue
+		}
+		if info, err := h.FS.Lstat(file); err == nil && !info.IsDir() {
+			return paths.Clean(file)
+		}
+	}
+	return ""
+}
+
 // Key is the form of a path in which two spellings of one file are equal.
 func (h *Host) Key(p string) string {
 	if h.FoldCase || paths.HasDrive(p) {

@@ -1,45 +1,69 @@
 package git
 
 import (
-	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
+	"safety-net/core/support/word"
 )
 
 // Config is git's settings for one work tree, by their lower-case names.
-//
-// The conditions of includeIf are not weighed: what such a file sets is empty here.
 type Config map[string]string
 
 // ReadConfig reads the files of git-config(1), and those that they include. A
 // work tree's git folder and the one that all share are the same for the main one.
 func ReadConfig(h *host.Host, gitFolder, commonFolder string) Config {
+	r := configReader{host: h, gitFolder: gitFolder, commonFolder: commonFolder, config: Config{}}
+	r.readAll()
+	return r.config
+}
+
+func (r *configReader) readAll() {
+	h := r.host
 	var files []string
 	if !isTrue(h.Getenv("GIT_CONFIG_NOSYSTEM")) {
-		files = append(files, cmp.Or(h.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
+		files = append(files, systemConfigFiles(h)...)
 	}
 	if global, set := h.LookupEnv("GIT_CONFIG_GLOBAL"); set {
 		files = append(files, global)
 	} else {
 		files = append(files, userFolder(h)+"/config", h.Home+"/.gitconfig")
 	}
-	r := configReader{host: h, config: Config{}}
-	for _, file := range append(files, commonFolder+"/config") {
-		r.read(h.Path(file), true)
+	for _, file := range append(files, r.commonFolder+"/config") {
+		r.read(h.Path(file))
 	}
 	if r.config.IsOn("extensions.worktreeconfig") {
-		r.read(gitFolder+"/config.worktree", true)
+		r.read(r.gitFolder + "/config.worktree")
 	}
-	return r.config
+}
+
+// systemConfigFiles lists where the git on PATH may keep the system's settings. The
+// place is fixed when git is built, and is usually "etc" beside its "bin".
+func systemConfigFiles(h *host.Host) []string {
+	if file, set := h.LookupEnv("GIT_CONFIG_SYSTEM"); set {
+		return []string{file}
+	}
+	files := []string{"/etc/gitconfig"}
+	switch prefix := paths.Dir(paths.Dir(h.LookPath("git"))); {
+	case prefix == "/usr" && h.FoldCase: // Apple's git, which lies with the developer tools
+		return append(files, "/Library/Developer/CommandLineTools/usr/share/git-core/gitconfig",
+			"/Applications/Xcode.app/Contents/Developer/usr/share/git-core/gitconfig")
+	case prefix == "/usr" || prefix == "/" || !paths.IsAbs(prefix):
+		return files
+	case h.Windows && word.In(path.Base(prefix), "mingw64 mingw32 clangarm64 ucrt64 usr"):
+		return append(files, paths.Dir(prefix)+"/etc/gitconfig")
+	default:
+		return append(files, prefix+"/etc/gitconfig")
+	}
 }
 
 // Submodules lists the paths that a work tree's .gitmodules declares, sorted.
 func Submodules(h *host.Host, top string) []string {
 	r := configReader{host: h, config: Config{}}
-	r.read(top+"/.gitmodules", true)
+	r.read(top + "/.gitmodules")
 	var folders []string
 	for name, value := range r.config {
 		if strings.HasPrefix(name, "submodule ") && strings.HasSuffix(name, ".path") {
@@ -94,23 +118,27 @@ func resolve(h *host.Host, folder, file string) string {
 }
 
 type configReader struct {
-	host   *host.Host
-	config Config
-	files  int
+	host                    *host.Host
+	gitFolder, commonFolder string
+	config                  Config
+	files                   int
+	// findsRemotes is set for a reader that is only after the addresses of remotes.
+	findsRemotes bool
 }
 
-func (r *configReader) read(file string, certain bool) {
+func (r *configReader) read(file string) {
 	const maxFiles = 100 // includes can form a loop
 	r.files++
 	if r.files > maxFiles {
 		return
 	}
 	text, _ := r.host.ReadText(file, 1<<20) // what cannot be read sets nothing
-	section := ""
+	var header, section string
 	for rest := strings.ReplaceAll(text, "\r\n", "\n"); rest != ""; {
 		rest = strings.TrimLeft(rest, " \t\n")
 		if strings.HasPrefix(rest, "[") {
-			section, rest = cutSection(rest[1:])
+			header, rest = cutSection(rest[1:])
+			section = strings.ToLower(header)
 			continue
 		}
 		var key, value string
@@ -118,11 +146,11 @@ func (r *configReader) read(file string, certain bool) {
 		switch {
 		case key == "":
 		case key == "path" && (section == "include" || strings.HasPrefix(section, "includeif ")):
-			r.read(resolve(r.host, paths.Dir(file), value), certain && section == "include")
-		case certain:
-			r.config[section+"."+key] = value
+			if section == "include" || r.holds(conditionIn(header), file) {
+				r.read(resolve(r.host, paths.Dir(file), value))
+			}
 		default:
-			r.config[section+"."+key] = ""
+			r.config[section+"."+key] = value
 		}
 	}
 }
@@ -136,7 +164,7 @@ func cutSection(text string) (section, rest string) {
 		case text[i] == '"':
 			quoted = !quoted
 		case text[i] == ']' && !quoted:
-			return strings.ToLower(text[:i]), text[i+1:]
+			return text[:i], text[i+1:]
 		}
 	}
 	return "", ""
