@@ -17,6 +17,7 @@ func TestParticularTools(t *testing.T) {
 	const (
 		grok     = `{"hookEventName":"pre_tool_use","cwd":"$APP","workspaceRoot":"$APP/","permissionMode":"default",`
 		cursor   = `{"hook_event_name":"preToolUse","cursor_version":"1","workspace_roots":["$APP","/home/user/work/other"],"cwd":"",`
+		projects = `{"cwd":"$APP","tool_name":"Projects","tool_input":{"method":"project_write",`
 		openclaw = `{"workspace":"$APP","event":`
 		gemini   = `{"hook_event_name":"BeforeTool","cwd":"$APP",`
 	)
@@ -32,6 +33,9 @@ func TestParticularTools(t *testing.T) {
 		{"grok-build", grok + `"toolName":"shell__run","toolInput":{"tool_input":{"command":"rm -rf other","cwd":".."}}}`, rule.Deny},
 		{"grok-build", grok + `"toolName":"hub__delete_repository","toolInput":{"tool_input":{"dry_run":true}}}`, rule.Allow},
 		{"claude-code", `{"cwd":"$APP","tool_name":"ReportFindings","tool_input":{"findings":[{"file":".env"}]}}`, rule.Allow},
+		{"claude-code", projects + `"local_path":".env","path":"notes.md"}}`, rule.Deny},
+		{"claude-code", projects + `"local_path":"README.md","path":".env"}}`, rule.Allow},
+		{"claude-code", `{"cwd":"$APP","tool_name":"Artifact","tool_input":{"file_paths":["a.png",".env"]}}`, rule.Deny},
 		{"qwen-code", `{"cwd":"$APP","tool_name":"exit_worktree","tool_input":{"name":"w","action":"keep"}}`, rule.Allow},
 		{"copilot-cli", `{"cwd":"$APP","toolName":"str_replace_editor","toolArgs":{"command":"view","path":".git/config"}}`, rule.Allow},
 		{"copilot-cli", `{"cwd":"$APP","toolName":"str_replace_editor","toolArgs":{"command":"insert","path":".git/config"}}`, rule.Deny},
@@ -46,8 +50,8 @@ func TestParticularTools(t *testing.T) {
 		{"cursor", cursor + `"tool_name":"Write","tool_input":{"file_path":"/home/user/.cursor/projects/app/agent-tools/1.txt","content":""}}`, rule.Allow},
 		{"cursor", cursor + `"tool_name":"Write","tool_input":{"file_path":"/home/user/.cursor/projects/app/mcp-approvals.json","content":""}}`, rule.Deny},
 		{"antigravity-cli", `{"toolCall":{"name":"run_command","args":{"CommandLine":"rm -rf Documents"}},"workspacePaths":[]}`, rule.Deny},
-		{"antigravity-cli", `{"conversationId":"c","stepIdx":3}`, rule.Ask},
-		{"antigravity-cli", `{"toolCall":{"name":"call_mcp_tool","args":{"ServerName":"hub","ToolName":"delete_repository","Arguments":{}}}}`, rule.Ask},
+		{"antigravity-cli", `{"conversationId":"c","stepIdx":3}`, rule.Deny},
+		{"antigravity-cli", `{"toolCall":{"name":"call_mcp_tool","args":{"ServerName":"hub","ToolName":"delete_repository","Arguments":{}}}}`, rule.Deny},
 		{"antigravity-cli", `{"toolCall":{"name":"run_command","args":{"CommandLine":"ls","Cwd":"$APP"}},"workspacePaths":[]}`, rule.Allow},
 		{"antigravity-cli", `{"toolCall":{"name":"manage_task","args":{"Action":"send_input","Input":"git reset --hard\n"}},"workspacePaths":["$APP"]}`, rule.Deny},
 		{"antigravity-cli", `{"toolCall":{"name":"manage_task","args":{"Action":"list"}},"workspacePaths":["$APP"]}`, rule.Allow},
@@ -85,8 +89,8 @@ func TestNobodyIsAskedWhereEveryQuestionIsApproved(t *testing.T) {
 		more       agent.Object
 		unattended bool
 	}{
-		{"antigravity-cli", hosttest.Files{settings: `{"toolPermission": "request-review"}`}, nil, false},
-		{"antigravity-cli", hosttest.Files{settings: `{"toolPermission": "always-proceed"}`}, nil, true},
+		// Its flag for approving everything shows nowhere.
+		{"antigravity-cli", hosttest.Files{settings: `{"toolPermission": "request-review"}`}, nil, true},
 		{"hermes-agent", nil, agent.Object{"approvals_off", false}, false},
 		{"hermes-agent", nil, agent.Object{"approvals_off", true}, true},
 	} {

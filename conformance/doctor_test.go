@@ -178,7 +178,7 @@ func TestSetupOnWindows(t *testing.T) {
 		}
 		const tail = "Neil/.cc-safety-net/bin/safety-net-hook.exe"
 		var text string
-		if setup := a.Setup(in.Site); len(setup.Files) > 0 {
+		if setup := a.Setup(in.Site); setup.Settings.Path == "" {
 			text = setup.Files[0].Text
 		} else {
 			text = setup.Settings.Entries[0].Handler.String()

@@ -56,7 +56,8 @@ func inMemory() *host.Host {
 func answer(entry agent.Agent, payload string) (stdout string, exit int) {
 	var out strings.Builder
 	exit = hook.Run(entry, hook.Process{
-		Host: inMemory(), Stdin: strings.NewReader(payload), Stdout: &out, Stderr: &strings.Builder{}, Agents: all.Agents(),
+		Host: inMemory(), Stdin: strings.NewReader(payload), Stdout: &out, Stderr: &strings.Builder{},
+		Agents: all.Agents(), Guests: all.Guests(),
 	})
 	return out.String(), exit
 }
@@ -91,7 +92,7 @@ func describeCall(c call.Call) string {
 		parts = append(parts, fmt.Sprintf("%s %q", []string{"shell", "powershell", "cmd", "sql"}[script.Dialect], script.Source()))
 	}
 	for _, f := range c.Files {
-		action := []string{"read", "list", "search", "write", "edit", "delete", "delete tree", "move"}[f.Action]
+		action := []string{"read", "list", "search", "write", "edit", "delete", "delete tree", "move", "upload"}[f.Action]
 		parts = append(parts, strings.TrimSpace(action+" "+strings.Replace(f.Path, hosttest.Project, "$APP", 1)+" "+f.To+f.Glob))
 	}
 	return strings.Join(parts, "; ")

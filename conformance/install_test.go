@@ -240,7 +240,7 @@ func TestInstallRepairsDriftAndUpdateDoesNot(t *testing.T) {
 		file := m.setup().Settings.Path
 		installed := m.Read(file)
 		drifted := strings.Replace(installed, `"command":`, `"matcher": "Bash", "command":`, 1)
-		drifted = strings.Replace(drifted, `"exec":`, `"matcher": "Bash", "exec":`, 1)
+		drifted = strings.Replace(drifted, `"bash":`, `"matcher": "Bash", "bash":`, 1)
 		drifted = strings.Replace(drifted, "command =", "matcher = 'Bash'\ncommand =", 1)
 		m.Write(file, drifted)
 		if warnings := m.status().Warnings; len(warnings) != 1 || !strings.Contains(warnings[0].Text, "narrows coverage") {

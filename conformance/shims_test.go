@@ -42,7 +42,7 @@ esac
 
 func TestShimsInAStandInHost(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a agent.Agent) {
-		if len(newMachine(t, a).setup().Files) == 0 {
+		if newMachine(t, a).setup().Settings.Path != "" {
 			return
 		}
 		m := newWorkingMachine(t, a)

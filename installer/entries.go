@@ -151,7 +151,10 @@ func (f *settingsFile) put(entry agent.Entry, m mode) error {
 	found := f.hooksFor(entry)
 	_, wantedWords := f.finder.identify(settings.Plain(entry.Handler))
 	chosen := slices.IndexFunc(found, func(h handler) bool {
-		return reflect.DeepEqual(settings.At(f.Value(), h.item...), settings.Plain(entry.Value())) || m == keep && slices.Equal(h.words, wantedWords)
+		// Not every agent that reads a file knows both ways to start a program.
+		startsAlike := (commandLine(h.value) == "") == (commandLine(settings.Plain(entry.Handler)) == "")
+		return reflect.DeepEqual(settings.At(f.Value(), h.item...), settings.Plain(entry.Value())) ||
+			m == keep && startsAlike && slices.Equal(h.words, wantedWords)
 	})
 	settled := chosen >= 0
 	if !settled {

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -119,25 +120,37 @@ func (i *inspector) inspectSettings() error {
 		i.Warn(text, i.reinstall())
 	}
 	i.inspectReports(value)
+	i.inspectStandIn()
 	return nil
 }
 
-// inspectReports checks the entries for prompts, results and ends of turns. Calls
+// inspectStandIn checks the plugin that an agent has besides its entries.
+func (i *inspector) inspectStandIn() {
+	for _, file := range i.setup.Files {
+		if text, _ := i.Host.ReadText(file.Path, settings.MaxSize); text != file.Text {
+			i.Warn(file.Path+" is missing or out of date", "Run: "+i.Command("update"))
+			return
+		}
+	}
+}
+
+// inspectReports checks the further entries, such as those for prompts and results. Calls
 // are judged without them, so their faults only warn.
 func (i *inspector) inspectReports(document map[string]any) {
 	var missing []string
 	for _, entry := range i.setup.Settings.Entries {
-		if entry.Report == "" {
+		if entry.Report == "" && !entry.Second {
 			continue
 		}
+		event := cmp.Or(entry.Report, entry.Path[len(entry.Path)-1])
 		found := ownedBy(us, forEvent(entry, i.finder.in(i.setup.Settings.Path, document, entry.Path)))
 		if len(found) == 0 {
-			missing = append(missing, entry.Report)
+			missing = append(missing, event)
 			continue
 		}
 		i.Reporters = append(i.Reporters, found[0].Handler)
 		for _, text := range drift(entry, document, found) {
-			i.Warn("for "+entry.Report+", "+text, i.reinstall())
+			i.Warn("for "+event+", "+text, i.reinstall())
 		}
 	}
 	if len(missing) > 0 {

@@ -7,6 +7,7 @@ import (
 	"safety-net/agents/claudecode"
 	"safety-net/agents/codex"
 	"safety-net/agents/copilot"
+	"safety-net/agents/copilot/vscode"
 	"safety-net/agents/cursor"
 	"safety-net/agents/droid"
 	"safety-net/agents/gemini"
@@ -40,6 +41,9 @@ func Agents() []agent.Agent {
 		droid.Agent{},
 	}
 }
+
+// Guests lists the agents that are guarded through another's entries.
+func Guests() []agent.Guest { return []agent.Guest{vscode.Agent{}} }
 
 // Default is the agent whose entry arrives without its flag: others run the
 // hooks in Claude Code's settings, and drop their arguments.

@@ -35,7 +35,7 @@ var envelope = toolcall.Envelope{
 		Call: "tool.call", Start: "session.start", Prompt: "agent.start", Result: "tool.result", TurnEnd: "agent.end",
 	},
 	Tool: "tool", Input: "input", Session: "thread.id", ID: "toolUseID", Dir: "workspace",
-	Output: "result", Failed: "result.output.exitCode",
+	Output: "result", Exit: "result.output.exitCode",
 }
 
 var tools = []toolcall.Tool{

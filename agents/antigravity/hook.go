@@ -7,7 +7,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/reply"
-	"safety-net/agents/internal/setting"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
@@ -26,7 +25,7 @@ func (Agent) Info() agent.Info {
 }
 
 var features = agent.Features{
-	Asks: true, Results: true, TurnEnds: true,
+	Results: true, TurnEnds: true,
 	Notes: []agent.Kind{agent.SessionStart},
 }
 
@@ -82,24 +81,25 @@ func (Agent) Kind(payload gjson.Result) agent.Kind {
 
 // Decode implements [agent.Hook]. The payload names no working
 // folder, and may have no workspace. The hook itself runs in the folder of hooks.json.
+//
+// Even "force_ask" lets a call run when prompts are switched off, and nothing tells a hook
+// of --dangerously-skip-permissions. So nobody is ever asked.
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	roots := toolcall.Roots(h, payload.Get("workspacePaths"))
-	// With this setting even "force_ask" lets the call run.
-	proceeds := setting.Read(h, dataFolder(h)+"/settings.json").Get("toolPermission").Str == "always-proceed"
 	e, err := envelope.Decode(a, h, payload, tools, call.Call{
-		Dir: cmp.Or(cmp.Or(roots...), h.Home), Unattended: proceeds, PromptsOff: proceeds,
+		Dir: cmp.Or(cmp.Or(roots...), h.Home), Unattended: true,
 	})
 	toolcall.ChooseRoot(h, &e.Call, roots, h.Path(payload.Get("artifactDirectoryPath").Str))
 	return e, err
 }
 
-// Encode implements [agent.Hook]. A plain "ask" would yield to saved grants, and even "{}" denies.
+// Encode implements [agent.Hook]. Even "{}" denies.
 func (Agent) Encode(r agent.Reply) agent.Output {
 	if r.Note != "" {
 		step := agent.Object{"systemMessage", agent.Object{"systemMessage", r.Note}}
 		return reply.Print(agent.Object{"injectSteps", []agent.Object{step}})
 	}
-	return reply.Decision(r, "force_ask")
+	return reply.Decision(r, "deny")
 }
 
 // Payload implements [agent.Agent].

@@ -1,17 +1,14 @@
 package claudecode
 
 import (
-	"strings"
-
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/setting"
+	"safety-net/agents/internal/transcript"
 	"safety-net/core/agent/layout"
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 )
-
-const maxTranscript = 256 << 20
 
 func configFolder(h *host.Host) string { return layout.ClaudeCode.Folder.On(h) }
 
@@ -35,10 +32,9 @@ func workFolders(h *host.Host, payload gjson.Result) []string {
 		}
 	}
 	// Folders from --add-dir appear only in the transcript.
-	transcript, _ := h.FS.ReadFile(h.Path(payload.Get("transcript_path").Str), maxTranscript)
-	for line := range strings.Lines(string(transcript)) {
-		if strings.Contains(line, `"additionalWorkingDirectories"`) && gjson.Get(line, "attachment.type").Str == "environment" {
-			for _, folder := range gjson.Get(line, "attachment.snapshot.additionalWorkingDirectories").Array() {
+	for record := range transcript.Mentioning(h, payload.Get("transcript_path").Str, `"additionalWorkingDirectories"`) {
+		if record.Get("attachment.type").Str == "environment" {
+			for _, folder := range record.Get("attachment.snapshot.additionalWorkingDirectories").Array() {
 				add(folder.Str, "")
 			}
 		}

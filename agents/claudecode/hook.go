@@ -2,6 +2,9 @@
 package claudecode
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/claudestyle"
@@ -10,6 +13,7 @@ import (
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
 	"safety-net/core/host"
+	"safety-net/core/support/word"
 )
 
 // Agent is Claude Code.
@@ -39,11 +43,25 @@ var tools = []toolcall.Tool{
 	{Names: "NotebookEdit", Action: call.Write, Path: "notebook_path", New: "new_source"},
 	{Names: "Grep", Action: call.Search, Path: "path", Glob: "glob", ListsByDefault: true},
 	{Names: "Glob", Action: call.List, Path: "path", Glob: "pattern"},
+	{Names: "Projects Artifact", Decode: upload},
 	{Names: "ExitWorktree", Decode: claudestyle.ExitWorktree},
 	// A subagent's own calls reach the hook one by one.
 	{Names: "Agent Task TodoWrite TaskCreate TaskUpdate TaskGet TaskList TaskOutput TaskStop WebFetch WebSearch " +
 		"AskUserQuestion EnterPlanMode ExitPlanMode Skill ToolSearch SendMessage BashOutput KillShell " +
 		"Workflow ListAgents ReportFindings ScheduleWakeup CronCreate CronDelete CronList PushNotification"},
+}
+
+// upload reads the tools that put local files on claude.ai. Their "path" is a name there.
+func upload(input gjson.Result, c *call.Call) error {
+	for _, field := range []string{"local_path", "file_path", "file_paths"} {
+		for _, name := range input.Get(field).Array() {
+			c.Files = append(c.Files, call.File{Action: call.Upload, Path: name.Str})
+		}
+	}
+	if folder := input.Get("out_dir").Str; folder != "" { // where a fetched asset is saved
+		c.Files = append(c.Files, call.File{Action: call.Write, Path: folder + "/" + input.Get("asset_id").Str})
+	}
+	return nil
 }
 
 // Sent implements [agent.Agent]. Claude Code runs no other agent's hooks, and
@@ -57,11 +75,30 @@ func (Agent) Kind(payload gjson.Result) agent.Kind { return toolcall.Claude.Kind
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	e, err := toolcall.Claude.Decode(a, h, payload, tools, call.Call{
 		Root:        h.Getenv("CLAUDE_PROJECT_DIR"),
-		Unattended:  h.Getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
+		Unattended:  !canPrompt(h),
 		WorkFolders: func() []string { return workFolders(h, payload) },
 	})
 	e.Outcome.Output.Printed = "stdout stderr file.content"
+	e.Outcome.NoteExit(len(e.Call.Scripts) > 0 && strings.HasPrefix(payload.Get("error").Str, "Exit code "))
 	return e, err
+}
+
+// canPrompt reports whether an ask reaches anybody. A program that is built on the Agent SDK
+// counts as unattended to Claude Code, even if it takes its prompts. Only the arguments that
+// it starts Claude Code with tell. Where they cannot be read it is safe to ask, since
+// Claude Code refuses a call for which it cannot prompt.
+func canPrompt(h *host.Host) bool {
+	if h.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0" {
+		return true
+	}
+	args := host.Arguments(h.Getenv("CLAUDE_PID"))
+	if args == nil {
+		return word.In(h.Getenv("CLAUDE_CODE_ENTRYPOINT"), "sdk-ts sdk-py")
+	}
+	has := func(option string) bool { return slices.Contains(args, option) }
+	namesPrompter := func(arg string) bool { return strings.HasPrefix(arg+"=", "--permission-prompt-tool=") }
+	nobodyAnswers := has("--permission-prompts=none") || has("--permission-prompts") && has("none")
+	return slices.ContainsFunc(args, namesPrompter) && !nobodyAnswers
 }
 
 // Encode implements [agent.Hook].

@@ -38,7 +38,11 @@ var tools = []toolcall.Tool{
 	{Names: "Bash", Script: "command", Shell: toolcall.SystemShell},
 	{Names: "apply_patch", Patch: true},
 	{Names: "view_image", Action: call.Read, Path: "path"},
-	{Names: "update_plan request_user_input spawn_agent send_input send_message wait_agent close_agent web_search tool_search list_agent_models"},
+	{Names: "update_plan request_user_input web_search tool_search list_agent_models"},
+	// A subagent's own calls reach the hook one by one. In code mode the names start with their namespace.
+	{Names: "spawn_agent send_input send_message wait_agent close_agent resume_agent"},
+	{Names: "collaborationspawn_agent collaborationsend_message collaborationwait_agent collaborationfollowup_task"},
+	{Names: "collaborationinterrupt_agent collaborationlist_agents"},
 }
 
 // Sent implements [agent.Agent].

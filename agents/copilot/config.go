@@ -17,15 +17,14 @@ func configFolder(h *host.Host) string { return layout.Copilot.Folder.On(h) }
 // Setup implements [agent.Agent].
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
+	// VS Code reads this file too. It knows no "exec", and Copilot CLI skips an entry that has both forms.
 	inShell := func(p agent.Program, args string) agent.Object {
-		return agent.Object{"type", "command", "bash", p.Shell + " " + args, "powershell", p.PowerShell + " " + args, "timeoutSec", agent.TimeoutSeconds}
+		return agent.Object{
+			"type", "command", "bash", p.Shell + " " + args, "powershell", p.PowerShell + " " + args,
+			"timeoutSec", agent.TimeoutSeconds,
+		}
 	}
-	calls := agent.Object{"type", "command", "exec", s.Hook.Path, "args", []string{"--copilot-cli"}, "timeoutSec", agent.TimeoutSeconds}
-	if s.Portable {
-		calls = inShell(s.Hook, "--copilot-cli")
-	}
-	// Only through a shell is a progress line shown, and not taken for the reply.
-	start := inShell(s.Full, "hook --copilot-cli")
+	calls, start := inShell(s.Hook, "--copilot-cli"), inShell(s.Full, "hook --copilot-cli")
 	entries := []agent.Entry{
 		{Path: []string{"hooks", events.Call}, Handler: calls}, {Path: []string{"hooks", events.Start}, Handler: start},
 	}
@@ -33,12 +32,12 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		return agent.Entry{Path: []string{"hooks", event}, Handler: inShell(s.Hook, option+" --copilot-cli")}
 	})...)
 	setup := agent.Setup{
-		Commands: []string{"copilot"}, Folder: folder, Skills: folder + "/skills",
+		Commands: []string{"copilot"}, Folder: telltale(s.Host, folder), Skills: folder + "/skills",
 		Settings: agent.Settings{
 			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Requires: agent.Object{"version", 1},
 			Entries: entries,
 		},
-		Next:      "Start a new Copilot CLI session.",
+		Next:      "Start a new session in Copilot CLI or VS Code.",
 		Packaging: claudestyle.Packaging(".github/plugin/plugin.json", "hooks/copilot.json", "${PLUGIN_ROOT}"),
 	}
 	user := []string{folder + "/settings.json", folder + "/config.json"}
@@ -48,6 +47,14 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		}
 	}
 	return setup
+}
+
+// telltale is the folder that shows Copilot CLI to be here, or else VS Code.
+func telltale(h *host.Host, folder string) string {
+	if _, err := h.FS.Lstat(folder); err != nil {
+		return h.Home + "/.vscode"
+	}
+	return folder
 }
 
 // projectSettings lists the strongest first.

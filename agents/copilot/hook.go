@@ -8,6 +8,7 @@ import (
 
 	"safety-net/agents/internal/reply"
 	"safety-net/agents/internal/toolcall"
+	"safety-net/agents/internal/transcript"
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
 	"safety-net/core/host"
@@ -21,7 +22,8 @@ type Agent struct{}
 // Info implements [agent.Hook].
 func (Agent) Info() agent.Info {
 	return agent.Info{
-		ID: "copilot-cli", Name: "GitHub Copilot CLI", Flags: []string{"--copilot-cli", "-cp"}, Features: features,
+		ID: "copilot-cli", Name: "GitHub Copilot CLI", Flags: []string{"--copilot-cli", "--vscode", "-cp"},
+		Features: features,
 	}
 }
 
@@ -105,12 +107,27 @@ func (Agent) Kind(payload gjson.Result) agent.Kind {
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	e, err := envelope.Decode(a, h, payload, tools, call.Call{
 		Start: h.Getenv("COPILOT_PROJECT_DIR"), PromptsOff: h.Getenv("COPILOT_ALLOW_ALL") == "true",
-		WorkFolders: toolcall.Folders(configFolder(h) + "/session-state"),
+		WorkFolders: func() []string { return workFolders(h, payload) },
 	})
 	if e.Kind == agent.Result && len(e.Call.Scripts) > 0 {
-		e.Outcome.Failed = e.Outcome.Failed || endsInFailure(e.Outcome.Output.Text())
+		e.Outcome.NoteExit(endsInFailure(e.Outcome.Output.Text()))
 	}
 	return e, err
+}
+
+// workFolders lists the session's own files, and the folders given with --add-dir. Those
+// appear only in what the model is told, which is on disk a moment after the first prompt.
+func workFolders(h *host.Host, payload gjson.Result) []string {
+	const heading = "* Additional directories available for file access:"
+	state := configFolder(h) + "/session-state"
+	var added []string
+	file := state + "/" + toolcall.First(payload, envelope.Session).Str + "/events.jsonl"
+	for record := range transcript.Mentioning(h, file, `"system.message"`) {
+		if record.Get("type").Str == "system.message" {
+			added = append(added, transcript.Listed(h, record.Get("data.content").Str, heading)...)
+		}
+	}
+	return append(added, state)
 }
 
 // endsInFailure reads the line that Copilot adds to a command's output.

@@ -17,7 +17,12 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		handler := append(agent.Object{"command", line, "timeout", agent.TimeoutSeconds}, more...)
 		return agent.Entry{Path: []string{"hooks", event}, Handler: handler}
 	}
-	calls := entry(events.Call, s.PlainLine(s.Hook, "--cursor"), "failClosed", true)
+	judging := func(event string) agent.Entry {
+		made := entry(event, s.PlainLine(s.Hook, "--cursor"), "failClosed", true)
+		made.Second = event != events.Call
+		return made
+	}
+	calls := judging(events.Call)
 	start := entry(events.Start, s.PlainLine(s.Full, "hook --cursor"))
 	reports := events.Reports(func(event, option string) agent.Entry {
 		return entry(event, s.PlainLine(s.Hook, option+" --cursor"))
@@ -26,7 +31,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Commands: []string{"cursor", "cursor-agent"}, Folder: folder, Skills: folder + "/skills",
 		Settings: agent.Settings{
 			Path: folder + "/hooks.json", Rejects: agent.TrailingCommas, Requires: agent.Object{"version", 1},
-			Entries: append([]agent.Entry{calls, start}, reports...),
+			Entries: append([]agent.Entry{calls, judging(beforeShell), judging(beforeMCP), start}, reports...),
 		},
 		Elsewhere: []agent.List{{File: s.InProject(".cursor/hooks.json"), Path: calls.Path, Keep: true}},
 		Next:      "Restart Cursor.",

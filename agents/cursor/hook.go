@@ -3,11 +3,13 @@ package cursor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/reply"
+	"safety-net/agents/internal/setting"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
 	"safety-net/core/agent/call"
@@ -28,7 +30,7 @@ func (Agent) Info() agent.Info {
 }
 
 var features = agent.Features{
-	Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesMCP,
+	Asks: true, Prompts: true, Results: true, TurnEnds: true, Replaces: agent.ReplacesMCP,
 	Notes: []agent.Kind{agent.SessionStart, agent.Call, agent.Result},
 }
 
@@ -36,6 +38,13 @@ var events = toolcall.Events{
 	Call: "preToolUse", Start: "sessionStart", Prompt: "beforeSubmitPrompt",
 	Result: "postToolUse", Failure: "postToolUseFailure", TurnEnd: "stop",
 }
+
+// Cursor presents a shell command and an MCP call a second time, under these names.
+// Only then can it ask about the one, and does it name the server of the other.
+const (
+	beforeShell = "beforeShellExecution"
+	beforeMCP   = "beforeMCPExecution"
+)
 
 var envelope = toolcall.Envelope{
 	Event: "hook_event_name", Events: events, Prompt: "prompt",
@@ -67,6 +76,9 @@ func (Agent) Sent(f agent.Fields) bool { return f.Has("cursor_version") }
 
 // Kind implements [agent.Hook]. A call that was refused is reported as a failure, but has no result.
 func (Agent) Kind(payload gjson.Result) agent.Kind {
+	if name := payload.Get(envelope.Event).Str; name == beforeShell || name == beforeMCP {
+		return agent.Call
+	}
 	kind := envelope.Kind(payload)
 	if kind == agent.Result && payload.Get("failure_type").Str == "permission_denied" {
 		return agent.Other
@@ -74,11 +86,25 @@ func (Agent) Kind(payload gjson.Result) agent.Kind {
 	return kind
 }
 
-// Decode implements [agent.Hook]. Cursor runs a call that is answered with an ask.
+// Decode implements [agent.Hook]. Cursor runs any other call than a shell command
+// if it is answered with an ask.
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	e, input, err := envelope.Open(a, payload, call.Call{Unattended: true})
 	c, roots := &e.Call, toolcall.Roots(h, payload.Get("workspace_roots"))
 	c.Dir = cmp.Or(c.Dir, cmp.Or(roots...), h.Home)
+	switch name := payload.Get(envelope.Event).Str; {
+	case name == beforeShell:
+		c.Tool, c.Unattended, input = "Shell", false, payload
+	case name == beforeMCP:
+		c.Tool = "mcp__" + toolcall.First(payload, "mcp_server_name url command").Str + "__" + c.Tool
+	case name == events.Call && c.Tool == "Shell" && isRegistered(h, beforeShell):
+		e.Provisional, c.Unattended = true, false
+	case name == events.Call && strings.HasPrefix(c.Tool, "MCP:"):
+		e.Provisional = isRegistered(h, beforeMCP)
+	}
+	if c.Tool == "Shell" {
+		c.ID = "" // The question has none, so its result must be matched without one.
+	}
 	if err == nil && e.HasTool() {
 		err = toolcall.Decode(h, tools, input, c)
 	}
@@ -90,10 +116,21 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	// The output is an object, encoded twice.
 	if output, notObject := agent.ParseObject(payload.Get(envelope.Output).Str); notObject == nil {
 		e.Outcome.Output.JSON = output.Raw
-		e.Outcome.Failed = e.Outcome.Failed || output.Get("exitCode").Int() != 0
+		e.Outcome.NoteExit(output.Get("exitCode").Int() != 0)
 	}
 	e.Outcome.Replaceable = e.Outcome.Replaceable && strings.HasPrefix(c.Tool, "MCP:")
 	return e, err
+}
+
+// isRegistered reports whether the user's hooks send us every event of this name. They do
+// not if Cursor only borrows Claude Code's entry.
+func isRegistered(h *host.Host, event string) bool {
+	entries := setting.Read(h, layout.Cursor.Folder.On(h)+"/hooks.json").Get("hooks." + event).Array()
+	return slices.ContainsFunc(entries, func(entry gjson.Result) bool {
+		line := entry.Get("command").Str
+		return strings.Contains(line, "safety-net-hook") && strings.HasSuffix(line, " --cursor") &&
+			!entry.Get("matcher").Exists()
+	})
 }
 
 // Encode implements [agent.Hook]. Under failClosed silence is a failure, and "allow" approves nothing.
@@ -112,13 +149,15 @@ func (Agent) Encode(r agent.Reply) agent.Output {
 	case r.Verdict == rule.Allow:
 		return reply.Print(agent.Object{"permission", "allow", "additional_context", reply.Relayed(r)})
 	}
-	return reply.Print(agent.Object{"permission", "deny", "user_message", reply.Full(r), "agent_message", r.Message})
+	return reply.Print(agent.Object{
+		"permission", r.Verdict.String(), "user_message", reply.Full(r), "agent_message", r.Message,
+	})
 }
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {
 	return agent.Object{
-		"hook_event_name", "preToolUse", "conversation_id", "probe", "cursor_version", "0", "workspace_roots", []string{dir},
-		"tool_name", "Shell", "tool_input", agent.Object{"command", command},
+		"hook_event_name", beforeShell, "conversation_id", "probe", "cursor_version", "0",
+		"workspace_roots", []string{dir}, "command", command,
 	}
 }

@@ -32,9 +32,28 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Settings: agent.Settings{
 			Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: entries,
 		},
+		Files:     extension(folder, entries),
 		Elsewhere: claudestyle.Kept("BeforeTool", s.InProject(".gemini/settings.json")),
-		Next:      "Start a new Gemini CLI session.",
+		Next:      "Start a new Gemini CLI session. It runs no hook in a container, so do not use --sandbox with one.",
 		Packaging: agent.Packaging{Manifest: "gemini-extension.json", Hooks: "hooks/hooks.json", Root: root},
+	}
+}
+
+// extension holds the same entries as the settings, since each can be dropped alone:
+// the settings' hooks in a folder that is not trusted, and an extension by `gemini -e`.
+// Where both are loaded, Gemini CLI runs entries with the same name and command once.
+func extension(folder string, entries []agent.Entry) []agent.File {
+	var hooks agent.Object
+	for _, entry := range entries {
+		hooks = append(hooks, entry.Path[1], []agent.Object{entry.Value()})
+	}
+	file := func(name string, members ...any) agent.File {
+		text := append(agent.Object{"description", agent.Marker}, members...).String()
+		return agent.File{Path: folder + "/extensions/" + extensionName + "/" + name, Text: text + "\n"}
+	}
+	return []agent.File{
+		file("hooks/hooks.json", "hooks", hooks),
+		file("gemini-extension.json", "name", extensionName, "version", "1.0.0"),
 	}
 }
 
@@ -55,5 +74,7 @@ func telltale(h *host.Host, folder string) string {
 
 const (
 	hookName = "safety-net"
-	root     = "${extensionPath}"
+	// extensionName differs from that of the marketplace's extension, which may be there too.
+	extensionName = "safety-net-hooks"
+	root          = "${extensionPath}"
 )

@@ -2,7 +2,6 @@
 package gemini
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -56,12 +55,7 @@ var tools = []toolcall.Tool{
 // readMany takes both paths and patterns.
 func readMany(input gjson.Result, c *call.Call) error {
 	for _, item := range toolcall.First(input, "include paths").Array() {
-		file := call.File{Action: call.Search, Path: item.Str}
-		if magic := strings.IndexAny(item.Str, "*?[{"); magic >= 0 {
-			folder := item.Str[:strings.LastIndexByte(item.Str[:magic], '/')+1]
-			file.Path, file.Glob = cmp.Or(folder, "."), item.Str[len(folder):]
-		}
-		c.Files = append(c.Files, file)
+		c.Files = append(c.Files, toolcall.SearchOf(item.Str))
 	}
 	return nil
 }
@@ -78,12 +72,13 @@ func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payloa
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	e, err := envelope.Decode(a, h, payload, tools, call.Call{
 		Unattended: true, Start: h.Getenv("GEMINI_PROJECT_DIR"),
-		WorkFolders: toolcall.Folders(configFolder(h) + "/tmp"),
+		WorkFolders: func() []string { return workFolders(h, payload) },
 	})
+	e.Sandboxed = h.Getenv("SANDBOX") == seatbelt
 	toolcall.PlainPaths(&e.Call)
 	e.Prompt = withoutHookContext(e.Prompt)
 	if e.Kind == agent.Result && len(e.Call.Scripts) > 0 { // only a status other than zero is spelled out
-		e.Outcome.Failed = e.Outcome.Failed || strings.Contains(e.Outcome.Output.JSON, `\nExit Code: `)
+		e.Outcome.NoteExit(strings.Contains(e.Outcome.Output.JSON, `\nExit Code: `))
 	}
 	return e, err
 }

@@ -40,7 +40,7 @@ var envelope = toolcall.Envelope{
 	},
 	Tool: "toolName", Input: "toolInput", Session: "sessionId", ID: "toolUseId", Dir: "cwd workspaceRoot",
 	Output: "toolResult", Printed: "output_for_prompt FileContent.content", Bytes: "output stdout stderr",
-	Error: "error", Failed: "toolResult.exit_code toolResult.FileNotFound",
+	Error: "error", Failed: "toolResult.FileNotFound", Exit: "toolResult.exit_code",
 }
 
 // The hashline toolset, and the profiles that imitate OpenCode and Codex, rename tools and fields.

@@ -33,7 +33,8 @@ var envelope = toolcall.Envelope{
 	Event: "hook", Events: toolcall.Events{Result: "after_tool_call"},
 	Tool: "event.toolName", Input: "event.params", Session: "ctx.sessionId ctx.sessionKey",
 	ID: "event.toolCallId", Dir: "workspace",
-	Output: "event.result", Printed: "content.#.text", Error: "event.error", Failed: "event.result.details.exitCode",
+	Output: "event.result", Printed: "content.#.text", Error: "event.error",
+	Exit: "event.result.details.exitCode",
 }
 
 var tools = []toolcall.Tool{

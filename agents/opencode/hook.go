@@ -38,7 +38,7 @@ var envelope = toolcall.Envelope{
 	Tool:   "input.tool event.tool", Input: "output.args input.args event.input",
 	Session: "input.sessionID event.sessionID", ID: "input.callID event.id",
 	Dir:    "directory event.properties.info.directory",
-	Output: "result", Printed: "output", Error: "error", Failed: "result.metadata.exit",
+	Output: "result", Printed: "output", Error: "error", Exit: "result.metadata.exit",
 }
 
 var tools = []toolcall.Tool{
@@ -67,7 +67,7 @@ func removeWorktree(input gjson.Result, c *call.Call) error {
 // Kind implements [agent.Hook].
 func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payload) }
 
-// Decode implements [agent.Hook]. Only version 2 can ask.
+// Decode implements [agent.Hook]. Only version 2 can ask, and its shim says when that has failed.
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	if shell := payload.Get("shell").Str; shell != "" { // from OpenCode's settings
 		configured := *h
@@ -75,7 +75,7 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 		h = &configured
 	}
 	e, err := envelope.Decode(a, h, payload, tools, call.Call{
-		Unattended:  !payload.Get("event.tool").Exists(),
+		Unattended:  !payload.Get("event.tool").Exists() || payload.Get("unattended").Bool(),
 		WorkFolders: toolcall.Folders(layout.OpenCodeData.On(h) + "/plans"),
 	})
 	if payload.Get("result.content").Exists() { // version 2, and MCP tools in version 1

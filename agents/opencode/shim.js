@@ -5,21 +5,32 @@ import { consult, greet, report, tell } from "../internal/shim/consult.js";
  * @property {string} directory
  * @property {{tui: {showToast(request: {body: {message: string, variant: string}}): Promise<unknown>}}} client
  * @typedef {{callID?: string}} Input
- * @typedef {{tool?: string, callID?: string, sessionID?: string, state?: {status: string, input?: unknown, error?: string}}} Part
+ * @typedef {{status: string, input?: unknown, error?: string}} State
+ * @typedef {{tool?: string, callID?: string, sessionID?: string, state?: State}} Part
  * @typedef {{type: string, properties?: {sessionID?: string, part?: Part}}} BusEvent
  */
 
 /**
  * @typedef {{output?: unknown, content?: unknown}} Result
- * @typedef {{id: string, result?: Result, error?: {message?: string}}} ToolEvent
+ * @typedef {{id: string, sessionID: string, agent?: string, messageID?: string}} Call
+ * @typedef {Call & {result?: Result, error?: {message?: string}}} ToolEvent
  * @typedef {{sessionID: string, system: object[], prompt?: {text?: string}}} SessionEvent
- * @typedef {{source?: {id?: string}, effect: string, message?: string}} Permission
+ * @typedef {{id?: string, action: string, resources: string[], source?: {id?: string}}} Request
+ * @typedef {object} Permissions
+ * @property {(request: Request & {sessionID: string, agent?: string}) => Promise<unknown>} assert
+ * @property {(query: {sessionID: string}) => Promise<Request[]>} list
+ * @property {(reply: {sessionID: string, requestID?: string, decision: string}) => Promise<unknown>} reply
  * @typedef {object} VersionTwo
  * @property {{directory: string}} location
- * @property {{hook(name: string, handler: (event: ToolEvent) => Promise<void>): Promise<unknown>}} tool
- * @property {{hook(name: string, handler: (event: SessionEvent) => Promise<void>): Promise<unknown>}} session
- * @property {{hook(name: string, handler: (permission: Permission) => void): Promise<unknown>}} permission
+ * @property {Hooks<ToolEvent>} tool
+ * @property {Hooks<Request & {effect: string, message?: string}> & Permissions} permission
+ * @property {Hooks<SessionEvent>} session
  * @property {{subscribe(): AsyncIterable<{type: string, data?: {sessionID?: string}}>}} event
+ */
+
+/**
+ * @template Event
+ * @typedef {{hook(name: string, handler: (event: Event) => Promise<void>): Promise<unknown>}} Hooks
  */
 
 /**
@@ -42,7 +53,8 @@ function finish(id, result, reply) {
   if (!result || (!note && !reply.replacement)) return undefined;
   const changed = { ...result, ...reply.replacement };
   if (!note) return changed;
-  if (Array.isArray(changed.content)) return { ...changed, content: [...changed.content, { type: "text", text: note }] };
+  const part = { type: "text", text: note };
+  if (Array.isArray(changed.content)) return { ...changed, content: [...changed.content, part] };
   if (typeof changed.content === "string") return { ...changed, content: `${changed.content}\n\n${note}` };
   return typeof changed.output === "string" ? { ...changed, output: `${changed.output}\n\n${note}` } : changed;
 }
@@ -84,28 +96,85 @@ async function server({ directory, client }) {
       running.set(input.callID, reply.context);
     },
     "tool.execute.after": async (/** @type {Input} */ input, /** @type {Result | undefined} */ result) => {
-      const reply = await report("result", "--opencode", () => ({ hook: "result", directory, shell, input, result }), show);
+      const describe = () => ({ hook: "result", directory, shell, input, result });
+      const reply = await report("result", "--opencode", describe, show);
       Object.assign(result ?? {}, finish(input.callID, result, reply));
     },
   };
 }
 
+// The resources of our two requests for permission.
+const QUESTION = "safety-net-question";
+const CONTROL = "safety-net-check";
+
+/**
+ * Puts a question to the user.
+ *
+ * With --auto, --yolo or "auto accept" the client grants every request unseen, and a plugin
+ * is not told of that. But such a client grants all that are waiting at once, while a person
+ * is shown one at a time. So a control request waits behind the question. If that is granted
+ * along with it, nobody has looked.
+ * @param {VersionTwo} ctx
+ * @param {Call} call
+ * @param {string} question
+ * @returns {Promise<{answer: "yes" | "no" | "nobody", feedback?: string}>}
+ */
+async function ask({ permission }, { id, sessionID, agent, messageID }, question) {
+  const source = { type: "tool", messageID, id };
+  // The terminal shows nothing of a request but its action, so that holds the text.
+  const request = (/** @type {string} */ resource, /** @type {string} */ text) =>
+    permission.assert({ sessionID, agent, action: text.replace(/\s+/g, " "), resources: [resource], source });
+  const asked = request(QUESTION, question);
+  const control = request(CONTROL, "safety-net (one moment: this needs no answer)").then(() => true, () => false);
+  try {
+    await asked;
+    const pause = new Promise((resolve) => setTimeout(resolve, 750, false));
+    return { answer: (await Promise.race([control, pause])) ? "nobody" : "yes" };
+  } catch (error) {
+    const feedback = error instanceof Error ? error.message : "";
+    return { answer: /non-interactive run|nobody is present/.test(feedback) ? "nobody" : "no", feedback };
+  } finally {
+    const waiting = await permission.list({ sessionID });
+    const left = waiting.find((other) => other.resources[0] === CONTROL && other.source?.id === id);
+    // It may be settled meanwhile.
+    if (left) await permission.reply({ sessionID, requestID: left.id, decision: "once" }).catch(() => {});
+  }
+}
+
 /** @param {VersionTwo} ctx */
 async function setup(ctx) {
-  /** @type {Map<string | undefined, string | undefined>} the question for each call that needs a person */
-  const questions = new Map();
+  /** @type {Set<string>} the running calls about which nobody could be asked */
+  const unasked = new Set();
+  /**
+   * Such a call goes by another id, so that its result is not taken for an approval.
+   * @param {Call} event
+   */
+  const about = (event) => {
+    const unattended = unasked.has(event.id);
+    const id = unattended ? `${event.id}-unattended` : event.id;
+    return { directory: ctx.location.directory, unattended, event: { ...event, id } };
+  };
   await ctx.tool.hook("execute.before", async (event) => {
-    const reply = await consult("--opencode", () => ({ directory: ctx.location.directory, event }));
+    let reply = await consult("--opencode", () => about(event));
+    const { answer, feedback } = reply.verdict === "ask" ? await ask(ctx, event, reply.message ?? "") : {};
+    if (answer === "nobody") {
+      unasked.add(event.id);
+      reply = await consult("--opencode", () => about(event));
+    }
     await tell(reply, console.error);
-    if (reply.verdict === "deny") throw new Error(reply.message);
-    if (reply.verdict === "ask") questions.set(event.id, reply.message);
+    if (reply.verdict !== "allow" && answer !== "yes") {
+      unasked.delete(event.id);
+      const refusal = answer === "no" ? `The user refused this call. ${feedback}\n\n` : "";
+      throw new Error(refusal + reply.message);
+    }
     running.set(event.id, reply.context);
   });
   await ctx.tool.hook("execute.after", async (finished) => {
     const { result, error, ...event } = finished;
     if (!running.has(event.id)) return; // we refused it
-    const describe = () => ({ hook: "result", directory: ctx.location.directory, event, result, error: error?.message });
+    const describe = () => ({ ...about(event), hook: "result", result, error: error?.message });
     const changed = finish(event.id, result, await report("result", "--opencode", describe, console.error));
+    unasked.delete(event.id);
     if (changed) finished.result = changed;
   });
   /** @type {Map<string, Promise<string | undefined>>} by session */
@@ -117,10 +186,10 @@ async function setup(ctx) {
     const text = await greetings.get(sessionID);
     if (text) system.push({ type: "text", text });
   });
-  await ctx.permission.hook("evaluate", (permission) => {
-    if (!questions.has(permission.source?.id) || permission.effect === "deny") return;
-    permission.effect = "ask";
-    permission.message = questions.get(permission.source?.id);
+  await ctx.permission.hook("evaluate", async (request) => {
+    if (![QUESTION, CONTROL].includes(request.resources[0]) || request.effect === "deny") return;
+    request.effect = "ask";
+    request.message = request.action;
   });
   await followTurns(ctx);
 }
@@ -136,7 +205,8 @@ async function followTurns(ctx) {
   const about = (sessionID) => ({ directory: ctx.location.directory, event: { sessionID } });
   await ctx.session.hook("prompt", async ({ sessionID, prompt }) => {
     busy.add(sessionID);
-    await report("prompt", "--opencode", () => ({ ...about(sessionID), hook: "prompt", prompt: prompt?.text }), console.error);
+    const describe = () => ({ ...about(sessionID), hook: "prompt", prompt: prompt?.text });
+    await report("prompt", "--opencode", describe, console.error);
   });
   const listen = async () => {
     for await (const { type, data } of ctx.event.subscribe()) {

@@ -2,6 +2,8 @@
 package pi
 
 import (
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"safety-net/agents/internal/shim"
@@ -54,6 +56,9 @@ func (Agent) Kind(payload gjson.Result) agent.Kind { return envelope.Kind(payloa
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	e, err := envelope.Decode(a, h, payload, tools, call.Call{Unattended: !payload.Get("ctx.hasUI").Bool()})
 	toolcall.PlainPaths(&e.Call)
+	if e.Outcome.Failed && len(e.Call.Scripts) > 0 {
+		e.Outcome.NoteExit(strings.Contains(e.Outcome.Output.Text(), "Command exited with code "))
+	}
 	return e, err
 }
 

@@ -17,6 +17,9 @@ import (
 
 type object = agent.Object
 
+// codeModeModel is one that Codex has call tools from JavaScript. Its requests list none.
+const codeModeModel = "gpt-6-sol"
+
 type toolCall struct {
 	name  string
 	input object
@@ -28,6 +31,13 @@ type model struct {
 	calls    []toolCall
 	requests []string // those that offered tools, each holding the results so far
 	all      []string // every request since the model started, also those on the side
+}
+
+// expect sets the calls for the next run.
+func (m *model) expect(calls []toolCall) {
+	m.Lock()
+	defer m.Unlock()
+	m.calls, m.requests = calls, nil
 }
 
 // heard is the request that followed the last call, or "" if none came.
@@ -53,7 +63,8 @@ func (m *model) next(body string) (*toolCall, string) {
 	m.Lock()
 	defer m.Unlock()
 	m.all = append(m.all, body)
-	if max(gjson.Get(body, "tools.#").Int(), gjson.Get(body, "tools.0.functionDeclarations.#").Int()) <= 2 {
+	offered := max(gjson.Get(body, "tools.#").Int(), gjson.Get(body, "tools.0.functionDeclarations.#").Int())
+	if offered <= 2 && gjson.Get(body, "model").Str != codeModeModel {
 		return nil, "side"
 	}
 	m.requests = append(m.requests, body)
@@ -109,10 +120,14 @@ func anthropicEvents(call *toolCall, id string) []object {
 
 func responsesEvents(call *toolCall, id string) []object {
 	item := object{"type", "message", "role", "assistant", "content", []object{{"type", "output_text", "text", "done"}}}
-	if call != nil && call.name == "apply_patch" {
+	if call != nil && (call.name == "apply_patch" || call.name == "exec") {
 		item = append(object{"type", "custom_tool_call", "call_id", id, "name", call.name}, call.input...)
 	} else if call != nil {
-		item = object{"type", "function_call", "call_id", id, "name", call.name, "arguments", call.input.String()}
+		dot := strings.IndexByte(call.name, '.') // after a namespace
+		item = object{
+			"type", "function_call", "call_id", id, "namespace", call.name[:max(dot, 0)], "name", call.name[dot+1:],
+			"arguments", call.input.String(),
+		}
 	}
 	return []object{{"type", "response.output_item.done", "item", item}, {"type", "response.completed", "response", object{"id", id}}}
 }

@@ -114,9 +114,7 @@ func (s *session) prompt(text string, calls ...toolCall) string {
 }
 
 func (s *session) run(args []string, calls []toolCall) string {
-	s.model.Lock()
-	s.model.calls, s.model.requests = calls, nil
-	s.model.Unlock()
+	s.model.expect(calls)
 	output, err := s.Command(s.Dir+"/bin/"+s.command, args...).CombinedOutput()
 	s.printed = fmt.Sprintf("%s\n(%v)", output, err)
 	return s.model.heard()

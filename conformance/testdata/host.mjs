@@ -45,7 +45,16 @@ const hosts = {
     return result?.block ? result.reason : undefined;
   },
   async opencode() {
-    await plugin.setup({ location: { directory: cwd }, session: { hook: on }, tool: { hook: on }, permission: { hook: on } });
+    const permission = {
+      hook: on,
+      list: async () => [],
+      async assert({ resources }) {
+        if (answer === "absent") return; // as with --auto
+        if (resources[0] !== "safety-net-question") await new Promise(() => {});
+        if (!(await confirm())) throw new Error("declined");
+      },
+    };
+    await plugin.setup({ location: { directory: cwd }, session: { hook: on }, tool: { hook: on }, permission });
     try {
       await handlers["execute.before"]({ tool: "shell", sessionID: "s", id: "c", input: { command } });
     } catch (error) {
@@ -54,9 +63,6 @@ const hosts = {
     const finished = { tool: "shell", sessionID: "s", id: "c", input: { command }, result: { content: [] } };
     await handlers["execute.after"](finished);
     assert.deepEqual(finished.result, { content: [] });
-    const permission = { source: { id: "c" }, effect: "allow" };
-    handlers.evaluate(permission);
-    if (permission.effect === "ask" && (answer === "absent" || !(await confirm()))) return permission.message;
   },
   async openclaw() {
     plugin.register({ on, logger: { info: notify, warn: notify }, runtime: { agent: { resolveAgentWorkspaceDir: () => cwd } } });

@@ -27,6 +27,13 @@ type Agent interface {
 	Payload(dir, command string) Object
 }
 
+// Guest is an agent that has no entries of its own, and runs those of others.
+type Guest interface {
+	Hook
+	// Visits reports whether a payload that came to the entry of the agent with this id is the guest's.
+	Visits(id string, payload Fields) bool
+}
+
 // Hook speaks one agent's hook protocol.
 type Hook interface {
 	Info() Info

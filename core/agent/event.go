@@ -48,6 +48,13 @@ type Event struct {
 	Prompt string
 	// Outcome is how the call ended, in a [Result].
 	Outcome Outcome
+
+	// Provisional is set for a [Call] that the agent will present again, at an entry that
+	// learns more of it or can ask. Until then only a denial is final.
+	Provisional bool
+	// Sandboxed is set when the hook runs in a sandbox of the agent's, which may keep it
+	// from writing its own folder.
+	Sandboxed bool
 }
 
 // HasTool reports whether the event is about one call of a tool.
@@ -58,6 +65,8 @@ type Outcome struct {
 	// Failed is set when the agent reports an error, or an exit status other than
 	// zero. A failed call may never have run: some agents report a refusal so.
 	Failed bool
+	// Exited is set when a failure comes with a command's exit status, which proves that it ran.
+	Exited bool
 	Output ToolOutput
 	// Partial is set when the agent passed on only the start of the output. A
 	// replacement then takes the place of the rest too.
@@ -65,3 +74,13 @@ type Outcome struct {
 	// Replaceable is set when the agent takes a replacement for this output.
 	Replaceable bool
 }
+
+// NoteExit records a failure if the agent has given an exit status other than zero.
+func (o *Outcome) NoteExit(notZero bool) {
+	if notZero {
+		o.Failed, o.Exited = true, true
+	}
+}
+
+// Ran reports whether the call is known to have run.
+func (o *Outcome) Ran() bool { return !o.Failed || o.Exited }

@@ -57,7 +57,8 @@ type Setup struct {
 	Commands []string
 	Folder   string
 
-	// An agent takes either entries in its Settings, or the Files of a plugin.
+	// An agent takes entries in its Settings, or the Files of a plugin. With both, the
+	// plugin stands in where the agent drops the entries.
 	Settings Settings
 	Files    []File
 	// Stage, if set, is where Files are written, for Activate to copy into place.
@@ -127,6 +128,8 @@ type Entry struct {
 	Matcher string
 	// Report is the agent's name for the event, in an entry for one that [Kind.IsReport].
 	Report string
+	// Second marks a further entry for calls, at which the agent presents some of them again.
+	Second bool
 }
 
 // Value is the entry as it stands in its list.

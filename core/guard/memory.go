@@ -15,7 +15,7 @@ import (
 func callKey(c *call.Call) string { return cmp.Or(c.ID, c.Tool+"\x00"+c.Summary()) }
 
 // Remember notes what the session will have had approved, or will have created, once
-// the call has run. [Ran] confirms that.
+// the call has run. [Ended] confirms that.
 func (d *Decision) Remember() error {
 	if d.Verdict == rule.Deny || d.Places == nil {
 		return nil
@@ -44,7 +44,10 @@ func approvals(findings []judge.Finding) []session.Entry {
 	return entries
 }
 
-// Ran tells the guard that a call has ended. If it succeeded, it was approved.
-func Ran(h *host.Host, c *call.Call, failed bool) error {
-	return session.Of(h, c.Session).Confirm(callKey(c), failed)
+// Ended tells the guard that a call is over. If it ran, it was approved, but only if it
+// also succeeded has it surely created what it names.
+func Ended(h *host.Host, c *call.Call, ran, succeeded bool) error {
+	return session.Of(h, c.Session).Confirm(callKey(c), func(e session.Entry) bool {
+		return succeeded || ran && e.Kind != session.Created
+	})
 }

@@ -97,6 +97,8 @@ func fileOperation(p trace.Process, name string, file call.File, masks bool) {
 		if !masks {
 			p.ShowAgent(contents)
 		}
+	case call.Upload:
+		p.SendAway(p.Read(name))
 	case call.List:
 		p.Use(name, patternIn(name, file.Glob))
 	case call.Search:

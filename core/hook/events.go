@@ -17,6 +17,9 @@ func (x *exchange) onCall(e agent.Event, undecoded error) agent.Reply {
 	if d.Policy == nil { // it failed before it knew whether the level is strict
 		d = failed(x.Host, e.Call, d.Failure)
 	}
+	if e.Provisional && d.Verdict != rule.Deny {
+		return e.Silence()
+	}
 	return x.conclude(d)
 }
 
@@ -51,7 +54,7 @@ func (x *exchange) onPrompt(e agent.Event) agent.Reply {
 func (x *exchange) onResult(e agent.Event) agent.Reply {
 	// Masking comes first, so that nothing slow or faulty after it lets a credential through.
 	reply := x.maskOutput(e)
-	_ = guard.Ran(x.Host, &e.Call, e.Outcome.Failed) // At worst the user is asked the same again.
+	_ = guard.Ended(x.Host, &e.Call, e.Outcome.Ran(), !e.Outcome.Failed) // At worst the user is asked the same again.
 	lost := guard.UnsavedLosses(x.Host, &e.Call)
 	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + lost)
 	reply.Note = strings.TrimSpace(reply.Note + "\n" + lost)

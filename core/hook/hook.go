@@ -42,6 +42,7 @@ type Process struct {
 	Watch func(giveUp func() int)
 	// Agents is all that may send a payload, also to another's entry.
 	Agents []agent.Agent
+	Guests []agent.Guest
 	// SessionStart, if set, says what to tell the user and the model.
 	SessionStart func(h *host.Host, agentID, dir string) (forUser, forModel string)
 }
@@ -79,7 +80,7 @@ func Run(entry agent.Hook, p Process) int {
 
 func (x *exchange) answer(entry agent.Hook) agent.Reply {
 	payload, unreadable := readPayload(x.Stdin)
-	sender := senderOf(payload.Map(), entry, x.Agents)
+	sender := x.senderOf(payload.Map(), entry)
 	kind := sender.Kind(payload)
 	// An unreadable payload is believed only if it says that it is a report.
 	if kind == agent.Call || unreadable != nil && !kind.IsReport() {
@@ -93,9 +94,9 @@ func (x *exchange) answer(entry agent.Hook) agent.Reply {
 	event.Kind = kind
 	switch kind {
 	case agent.Call:
-		return x.onCall(event, undecoded)
+		return x.despiteSandbox(event, x.onCall(event, undecoded))
 	case agent.SessionStart:
-		return x.onSessionStart(event)
+		return x.despiteSandbox(event, x.onSessionStart(event))
 	case agent.Prompt:
 		return x.onPrompt(event)
 	case agent.Result:
@@ -107,9 +108,14 @@ func (x *exchange) answer(entry agent.Hook) agent.Reply {
 }
 
 // senderOf is the agent whose entry was run, unless the payload is plainly another's.
-func senderOf(fields agent.Fields, entry agent.Hook, agents []agent.Agent) agent.Hook {
+func (x *exchange) senderOf(fields agent.Fields, entry agent.Hook) agent.Hook {
+	for _, guest := range x.Guests {
+		if guest.Visits(entry.Info().ID, fields) {
+			return guest
+		}
+	}
 	if named, ok := entry.(agent.Agent); ok && !named.Sent(fields) {
-		for _, other := range agents {
+		for _, other := range x.Agents {
 			if other.Sent(fields) {
 				return other
 			}

@@ -29,6 +29,8 @@ type Envelope struct {
 	Error string
 	// Failed names fields that mean a failure if any is true, not zero or not empty.
 	Failed string
+	// Exit holds a command's exit status.
+	Exit string
 }
 
 // Claude is Claude Code's envelope, which several agents have adopted.
@@ -85,6 +87,9 @@ func (e *Envelope) outcome(payload gjson.Result) agent.Outcome {
 	}
 	for field := range strings.FieldsSeq(e.Failed) {
 		outcome.Failed = outcome.Failed || isSet(payload.Get(field))
+	}
+	if e.Exit != "" {
+		outcome.NoteExit(payload.Get(e.Exit).Int() != 0)
 	}
 	return outcome
 }

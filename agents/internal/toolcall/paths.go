@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"encoding/hex"
 	"strings"
 
@@ -19,6 +20,16 @@ func PlainPaths(c *call.Call) {
 			c.Files = append(c.Files, file)
 		}
 	}
+}
+
+// SearchOf is a search of what a path or a pattern names, or else of the call's folder.
+func SearchOf(pattern string) call.File {
+	file := call.File{Action: call.Search, Path: cmp.Or(pattern, ".")}
+	if magic := strings.IndexAny(pattern, "*?[{"); magic >= 0 {
+		folder := pattern[:strings.LastIndexAny(pattern[:magic], `/\`)+1]
+		file.Path, file.Glob = cmp.Or(folder, "."), pattern[len(folder):]
+	}
+	return file
 }
 
 func fromFileURL(address string) string {

@@ -1,6 +1,7 @@
 package toolcall
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -37,6 +38,7 @@ func ChooseRoot(h *host.Host, c *call.Call, roots []string, own string) {
 	if c.Root == "" && len(roots) > 0 {
 		c.Root = roots[0]
 	}
+	c.Start = cmp.Or(c.Root, c.Start) // The call's folder may be the model's choice.
 	folders = slices.DeleteFunc(append(folders, own), func(folder string) bool {
 		return !paths.IsAbs(folder) || folder == c.Root || paths.Within(h.Key(folder), h.Key(h.Home))
 	})

@@ -55,6 +55,9 @@ func Hook(target Target) int {
 	// Agents run the call if the hook dies, as it would of writing to a closed pipe.
 	signal.Ignore(syscall.SIGPIPE)
 	checkpoint.ProgramFinishes = true
+	if target.Kind.IsReport() {
+		dieBySignal()
+	}
 	h := host.Current()
 	// Only shells keep PWD true, and Codex says where its session is in no other way.
 	if dir, err := syscall.Getwd(); err == nil {
@@ -63,7 +66,7 @@ func Hook(target Target) int {
 	return hook.Run(target.Agent, hook.Process{
 		Host: h, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Registered: target.Kind,
 		Watch:  func(giveUp func() int) { background.After(hook.Deadline, func() { os.Exit(giveUp()) }) },
-		Agents: all.Agents(), SessionStart: SessionStart,
+		Agents: all.Agents(), Guests: all.Guests(), SessionStart: SessionStart,
 	})
 }
 

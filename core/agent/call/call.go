@@ -104,6 +104,7 @@ const (
 	Delete            // removes a file
 	DeleteTree        // removes a folder and all in it
 	Move
+	Upload // sends a file off the machine, unseen by the model
 )
 
 // Summary is the call in a line: its first script, its first path, or else its request.

@@ -49,6 +49,7 @@ var codexFolder = Folder{".codex", "CODEX_HOME", ".codex"}
 var Gemini = Agent{
 	Folder:             geminiFolder,
 	HookFiles:          ".gemini/settings.json .gemini/extensions/extension-enablement.json",
+	OwnPlugins:         ".gemini/extensions",
 	MarketplacePlugins: ".gemini/extensions",
 	Secrets: []Secrets{
 		{"gemini", &geminiFolder,

@@ -79,6 +79,16 @@ func (m *Map) Repository() Repository {
 	return *m.git
 }
 
+// otherWorkTree is the top of the work tree that holds dir, if that shares the project's
+// repository but is not the project's own.
+func (m *Map) otherWorkTree(dir string) string {
+	own, other := m.RepositoryOf(m.Project), m.RepositoryOf(dir)
+	if other.Top == own.Top || other.Common != own.Common || other.Linked() && !other.Verified(m.Disk) {
+		return ""
+	}
+	return other.Top
+}
+
 // InAGitFolder reports whether p is, or lies in, the ".git" of any repository.
 func InAGitFolder(p string) bool { return strings.Contains(p+"/", "/.git/") }
 

@@ -48,7 +48,8 @@ type Map struct {
 
 // New maps the machine for a call. The project is the declared one, or else the
 // git top level of the folder that the session started in, or else that folder;
-// but never a root or a home.
+// but never a root or a home. A session that has moved from the declared project into
+// another work tree of its repository has that for its project.
 func New(h *host.Host, view *disk.View, declared, start string) *Map {
 	m := &Map{Host: h, Disk: view}
 	if h.Home != "" {
@@ -56,6 +57,9 @@ func New(h *host.Host, view *disk.View, declared, start string) *Map {
 	}
 	if declared != "" {
 		m.Project = m.asProject(view.Real(declared, true))
+	}
+	if m.Project != "" && start != declared {
+		m.Project = cmp.Or(m.asProject(m.otherWorkTree(view.Real(start, true))), m.Project)
 	}
 	if m.Project == "" {
 		start = view.Real(start, true)

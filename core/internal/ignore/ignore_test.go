@@ -115,13 +115,13 @@ func TestFollowsGitsSettings(t *testing.T) {
 	}
 }
 
-func TestASettingInDoubtIgnoresNothing(t *testing.T) {
+func TestAConditionalSettingCounts(t *testing.T) {
 	r := newRepository(t, map[string]string{
 		".gitconfig": "[core]\nexcludesFile = ~/mine\n[includeIf \"gitdir:~/\"]\npath = work\n",
 		"work":       "[core]\nexcludesFile = ~/other\n[include]\npath = work\npath = work\n", "mine": "a\n", "other": "b\n",
 	})
-	if r.ignores("a") || r.ignores("b") {
-		t.Error("a file is ignored that git may not ignore")
+	if r.ignores("a") || !r.ignores("b") {
+		t.Error("the included file's rules are not the ones in force")
 	}
 }
 

@@ -13,6 +13,7 @@ package session
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -112,9 +113,8 @@ func (m Memory) Add(callKey string, entries []Entry) error {
 	return m.write(callKey, confirmed, entries)
 }
 
-// Confirm remembers what was expected of a call that has run. A failure confirms
-// nothing: it may have created nothing, and some agents report a refusal as one.
-func (m Memory) Confirm(callKey string, failed bool) error {
+// Confirm remembers those of the entries expected of a call that its result proves.
+func (m Memory) Confirm(callKey string, proves func(Entry) bool) error {
 	if m.folder == "" {
 		return nil
 	}
@@ -123,10 +123,7 @@ func (m Memory) Confirm(callKey string, failed bool) error {
 		return nil
 	}
 	_ = os.Remove(m.path(callKey, pending)) // It is never read by anything else.
-	if failed {
-		return nil
-	}
-	return m.Add(callKey, entries)
+	return m.Add(callKey, slices.DeleteFunc(entries, func(e Entry) bool { return !proves(e) }))
 }
 
 func (m Memory) write(callKey, state string, entries []Entry) error {
