@@ -256,6 +256,24 @@ func BenchmarkPatternRefusal(b *testing.B) {
 	}
 }
 
+// FuzzZsh starts from the commands that test zsh's own syntax.
+func FuzzZsh(f *testing.F) {
+	for _, entry := range entriesOf(f, "testdata/verdicts/shell.txt") {
+		if _, command, _ := strings.Cut(entry.text, " "); strings.ContainsAny(command, "[(") {
+			f.Add(command)
+		}
+	}
+	f.Add(`a=(x y); echo ${(j:,:)a[1,-1]} "${(@f)$(ls)}" ${${a#x}:h} $a[2]:t ${=a} ${~a} *(^/D:r) [[ a =~ (b) ]]`)
+	h := hosttest.Linux(hosttest.Files{"src/a.txt": ""}, "SHELL=/bin/zsh")
+	f.Fuzz(func(t *testing.T, command string) {
+		var limit trace.LimitError
+		d := guard.Check(h, guard.Command(command, hosttest.Project))
+		if d.Failure != nil && !errors.As(d.Failure, &limit) {
+			t.Fatal(d.Failure)
+		}
+	})
+}
+
 // FuzzShell and FuzzSQL look for text that makes the guard fail by its own fault.
 func FuzzShell(f *testing.F) {
 	fuzz(f, call.Shell, "shell", "files", "git", "scripts", "services", "secrets")

@@ -10,12 +10,14 @@ import (
 )
 
 // everyRunner runs the task "all" in whichever of their files there is.
-const everyRunner = "mise run all; task all; poe all; pdm run all; hatch run all; rye run all; pixi run all; makers all"
+const everyRunner = "mise run all; task all; poe all; pdm run all; hatch run all; rye run all; pixi run all; " +
+	"makers all; tox -e all"
 
 func TestTaskFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"mise.toml":      "# Tasks\n[tasks.all]\nrun = '''\n#!/bin/bash\ngit reset \\\n  --hard\n'''\n",
 		"Taskfile.yml":   "---\ntasks:\n  all:\n    cmds:\n      - |\n        git reset \\\n          --hard\n",
+		"tox.ini":        "[testenv:all]\ncommands =\n    git reset \\\n      --hard\n",
 		"pyproject.toml": "[tool.poe.tasks]\nall = {\n  shell = \"git reset --hard\",\n}\n",
 	} {
 		for _, saved := range []string{text, "\ufeff" + text, strings.ReplaceAll(text, "\n", "\r\n")} {
@@ -44,7 +46,8 @@ func TestHostileTaskFilesHideNothingAfterThem(t *testing.T) {
 		{"mise.toml": "a = " + strings.Repeat("[", 4_000_000)},
 		{"mise.toml": "a" + strings.Repeat(".a", 500_000) + " = 1"},
 		{"mise.toml": "tasks.all = '{{" + strings.Repeat("(", 100_000) + "}}'"},
-		{"pyproject.toml": "[tool.poe.tasks]\nall = ['all x', 'all y']\n[tool.pdm.scripts]\nall.composite = ['all x', 'all y']"},
+		{"pyproject.toml": "[tool.poe.tasks]\nall = ['all x', 'all y']"},
+		{"pyproject.toml": "[tool.pdm.scripts]\nall.composite = ['all x', 'all y']"},
 	} {
 		d := guard.Check(hosttest.Linux(files), guard.Command(everyRunner+"; git reset --hard", hosttest.Project))
 		if ruleOf(&d) != "git.reset-hard" || d.Failure != nil {
@@ -66,7 +69,10 @@ func FuzzTaskFiles(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text, name string) {
-		files := hosttest.Files{"mise.toml": text, "Taskfile.yml": text, "pyproject.toml": text, "Makefile.toml": text}
+		files := hosttest.Files{}
+		for file := range strings.FieldsSeq("mise.toml Taskfile.yml pyproject.toml Makefile.toml tox.ini") {
+			files[file] = text
+		}
 		command := strings.ReplaceAll(everyRunner, "all", `"$TASK"`)
 		if d := guard.Check(hosttest.Linux(files, "TASK="+name), guard.Command(command, hosttest.Project)); d.Failure != nil {
 			t.Fatal(d.Failure)

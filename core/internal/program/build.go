@@ -67,7 +67,14 @@ func runMake(c command) {
 
 // just traces a recipe of a justfile.
 func just(c command) {
-	name, text, ok := firstFile(c.Process, append(c.Values("-f"), "justfile", "Justfile", ".justfile")...)
+	name, text, ok := firstFile(c.Process, c.Values("-f")...)
+	for dir := range c.FoldersUpwards() {
+		if ok {
+			break
+		}
+		name, text, ok = firstFile(c.In(dir), "justfile", "Justfile", ".justfile")
+		name = paths.Child(dir, name)
+	}
 	if !ok || c.Has("-n -l -s --summary --help") {
 		printUnknown(c.Invocation)
 		return
@@ -89,7 +96,7 @@ func goTool(c command) {
 		const options = "-C= -tags= -ldflags= -gcflags= -mod= -modfile= -exec="
 		run := option.Parse(c.From(1), options, leading|option.Unbundled)
 		pkg, _, _ := strings.Cut(run.Operand(0), "@")
-		if name := path.Base(pkg); name == "safety-net" || !strings.HasPrefix(pkg, ".") && hasOperations(name) {
+		if name := path.Base(pkg); word.In(name, "safety-net task") || !strings.HasPrefix(pkg, ".") && hasOperations(name) {
 			c.Run(slices.Concat([]string{name}, run.From(1))...)
 		}
 	}

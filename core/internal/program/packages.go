@@ -201,8 +201,11 @@ func runAll(c command) {
 // denoTask traces `deno task`, given the arguments that follow those words.
 func denoTask(p trace.Process, args []string) {
 	parsed := option.Parse(args, "-c|--config= --cwd=", 0)
-	if m, ok := nearestManifest(p, "deno.json", "tasks"); ok {
-		m.run(p, parsed.Operand(0), parsed.From(1))
+	for _, place := range [][2]string{{"deno.json", "tasks"}, {"deno.jsonc", "tasks"}, {"package.json", "scripts"}} {
+		if m, _ := nearestManifest(p, place[0], place[1]); m.script(parsed.Operand(0)).Exists() {
+			m.run(p, parsed.Operand(0), parsed.From(1))
+			return
+		}
 	}
 }
 

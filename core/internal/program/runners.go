@@ -116,7 +116,12 @@ func runAfter(c command) {
 		return
 	}
 	const options = "-n|--name= -p|--prefix= -e|--environment= --cwd= --spec= --node= --using="
-	c.Run(option.Parse(c.From(1), options, leading).Operands...)
+	words := option.Parse(c.From(1), options, leading).Operands
+	if c.Name == "devbox" && len(words) > 0 {
+		m, _ := nearestManifest(c.Process, "devbox.json", "shell.scripts")
+		m.run(c.Process, words[0], words[1:])
+	}
+	c.Run(words...)
 }
 
 // runAfterDashes is for runners whose own operands come before the command.

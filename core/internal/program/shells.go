@@ -80,8 +80,8 @@ func runStartupCode(c command) {
 }
 
 // shellFromInput traces a shell that reads its code from standard input.
-func shellFromInput(p trace.Process, args ...string) {
-	codeFromInput(p, func(p trace.Process, code string) { p.Shell(code, args...) })
+func shellFromInput(p trace.Process) {
+	codeFromInput(p, func(p trace.Process, code string) { p.Shell(code) })
 }
 
 // codeFromInput has interpret trace standard input, and also what went into any

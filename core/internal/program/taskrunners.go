@@ -29,6 +29,7 @@ var taskReaders = []model{
 	{"cargo makers cargo-make", cargoMakeOptions, leading, cargoMake},
 	{"turbo lerna", "-F|--filter|--scope= --ignore= --cwd= --concurrency= --cache-dir= --output-logs= --log-order= --ui=",
 		0, runInPackages},
+	{"tox", "-e= -c|--conf= -x|--override= -m= -f= --workdir=", 0, tox},
 	{"nx", "-t|--target|--targets= -p|--projects= -c|--configuration= --exclude= --base= --head=", 0, nx},
 }
 
@@ -77,7 +78,7 @@ func mise(c command) {
 		environments, _ := c.LookupEnv("MISE_ENV")
 		environments = cmp.Or(strings.Join(c.Values("-E"), ","), environments)
 		run := tasks.Mise{Words: c.Operands, SkipsDependencies: c.Has("--skip-deps")}
-		run.Environments = strings.FieldsFunc(environments, func(r rune) bool { return r == ',' })
+		run.Environments = commaList(environments)
 		run.Run(c.movedBy("-C"))
 	}
 	printUnknown(c.Invocation)
@@ -154,6 +155,23 @@ func (c *command) runProjectScript(p trace.Process) bool {
 	return tasks.Hatch(p, cmp.Or(environment, "default"), c.Operands)
 }
 
+func tox(c command) {
+	var args []string
+	if c.Dashes >= 0 {
+		c.Operands, args = c.Operands[:c.Dashes], c.Operands[c.Dashes:]
+	}
+	runs := len(c.Operands) == 0 || word.In(c.Operand(0), "run r run-parallel p")
+	if !runs || c.Has("-l -a -n --notest --showconfig -h --help --version") {
+		return
+	}
+	environments, _ := c.LookupEnv("TOXENV")
+	tasks.Tox(c.Process, commaList(cmp.Or(strings.Join(c.Values("-e"), ","), environments)), args)
+}
+
+func commaList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
 func cargoMake(c command) {
 	if c.Operand(0) == "make" {
 		c.readOn(cargoMakeOptions)
@@ -219,9 +237,7 @@ func runInPackages(c command) {
 // nx runs a target of some projects: a script of their package.json, or the commands
 // in their project.json.
 func nx(c command) {
-	split := func(options string) []string {
-		return strings.FieldsFunc(strings.Join(c.Values(options), ","), func(r rune) bool { return r == ',' || r == ' ' })
-	}
+	split := func(options string) []string { return commaList(strings.Join(c.Values(options), ",")) }
 	targets, projects := []string{c.Operand(0)}, []string{c.Operand(1)}
 	switch project, target, _ := strings.Cut(c.Operand(1), ":"); {
 	case c.Has("--dry-run --graph -h --help"):

@@ -138,7 +138,8 @@ func compareWith(
 	for i, want := range strings.Split(string(output), separator)[:len(scripts)] {
 		if got := traced(t, h, options, dir, prelude+scripts[i]); got != want {
 			t.Errorf("%sshell:\n%strace:\n%s", scripts[i], want, got)
-			if failures++; failures == 10 {
+			failures++
+			if failures == 10 {
 				t.FailNow()
 			}
 		}

@@ -66,7 +66,7 @@ func (x *expander) compileRegexp(expression *syntax.Word) *regexp.Regexp {
 // hasDoubtfulEscape reports whether a backslash comes before anything but an operator.
 func hasDoubtfulEscape(source string) bool {
 	for _, after := range strings.Split(source, `\`)[1:] {
-		if after == "" || !strings.Contains(`.+*?()|[]{}^$`, after[:1]) {
+		if after == "" || !strings.ContainsAny(after[:1], `.+*?()|[]{}^$`) {
 			return true
 		}
 	}

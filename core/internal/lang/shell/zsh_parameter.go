@@ -306,7 +306,7 @@ func (x *expander) modify(text, modifier string) string {
 // $file:h, which the parser takes for text. It returns the rest of that text.
 func modifiersAfter(exp *syntax.ParamExp, text string) (modified *syntax.ParamExp, rest string) {
 	copied := *exp
-	for len(text) >= 2 && text[0] == ':' && strings.Contains("htreluaAP", text[1:2]) {
+	for len(text) >= 2 && text[0] == ':' && strings.ContainsAny(text[1:2], "htreluaAP") {
 		copied.Modifiers = append(slices.Clip(copied.Modifiers), &syntax.Lit{Value: text[1:2]})
 		text = text[2:]
 	}

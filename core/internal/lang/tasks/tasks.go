@@ -208,7 +208,7 @@ func splitOutside(text, separator string) []string {
 }
 
 func unquoted(text string) string {
-	if len(text) >= 2 && strings.Contains("\"'`", text[:1]) && text[len(text)-1] == text[0] {
+	if len(text) >= 2 && strings.ContainsAny(text[:1], "\"'`") && text[len(text)-1] == text[0] {
 		return text[1 : len(text)-1]
 	}
 	return text
