@@ -102,6 +102,8 @@ const (
 	keyArmour = "-----BEGIN"
 	// telegramMark stands between a bot's number and the rest of its token.
 	telegramMark = ":AA"
+	// azureMark follows the first three characters of a client secret.
+	azureMark = "8Q~"
 	// leastPossible is enough of a body to hide in a command, where a key may be cut short.
 	leastPossible = 16
 )
@@ -114,6 +116,8 @@ func (s *scanner) shape(at int) {
 		s.privateKey(at)
 	case strings.HasPrefix(rest, telegramMark):
 		s.telegramToken(at)
+	case strings.HasPrefix(rest, azureMark):
+		s.azureSecret(at)
 	case startsWord(s.text, at) && runLength(s.ahead(at, leastPossible), "_-./+=") == leastPossible:
 		for i := range shapes {
 			prefix := prefixAmong(rest, shapes[i].prefixes)
@@ -192,6 +196,14 @@ func (s *scanner) telegramToken(colon int) {
 	body := s.ahead(colon+1, runLength(s.text[colon+1:], urlSafe))
 	if colon-from >= leastDigits && len(body) >= bodyLength && !isPlaceholder(body) {
 		s.add(span{from, colon + 1 + len(body)}, "Telegram-token", byShape)
+	}
+}
+
+func (s *scanner) azureSecret(mark int) {
+	const before, length = 3, 40
+	from := max(0, mark-before)
+	if startsWord(s.text, from) && runLength(s.ahead(from, length+1), "_-.~") == length {
+		s.add(span{from, from + length}, "Azure-client-secret", byShape)
 	}
 }
 

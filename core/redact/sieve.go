@@ -56,6 +56,7 @@ func builtInCues() *sieve {
 		}
 		builtIn.add(keyArmour)
 		builtIn.add(telegramMark)
+		builtIn.add(azureMark)
 	})
 	return &builtIn
 }

@@ -28,7 +28,7 @@ func ForSecret(id string) *Rule {
 		r.Safer = "Use it by its name, as in `\"$API_KEY\"`."
 	case id == secret.MaskWritten:
 		r.Intent = UseAlternative
-		r.Reason = "This would write a mask (<redacted:…>) into a file that holds the real credential. " +
+		r.Reason = "This would write a mask (<redacted:…>) where the real credential is kept. " +
 			"You were shown the mask in its place, so the real value would be lost."
 		r.Safer = "Edit only the parts that need to change, and leave the masked value out of both the old and the new text."
 	case strings.Contains(id, ".env") && id != "secret.basename.envrc" && id != "secret.system.environ",

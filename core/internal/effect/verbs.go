@@ -31,6 +31,7 @@ const (
 	OpenRootShell          Verb = "open a root shell"
 	Shred                  Verb = "shred"
 	OpenToEveryone         Verb = "let everyone write"
+	StoreMask              Verb = "store a mask in place of a credential"
 	RevealCredential       Verb = "reveal a credential"
 	FetchMachineCredential Verb = "fetch the machine's cloud credential"
 )

@@ -5,12 +5,17 @@ import (
 
 	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/secret"
 	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
 
 // operation judges an operation by the rule for its verb.
 func (j *Judge) operation(e effect.Effect) {
+	if e.Does(effect.StoreMask) {
+		j.report(rule.ForSecret(secret.MaskWritten), e)
+		return
+	}
 	r := rule.ForVerb(e.Operation.Verb)
 	if r == nil || e.Does(effect.PushWithLease) && !j.reachesMainBranch(e.Operation.Target) {
 		return

@@ -100,12 +100,12 @@ func (j *Judge) writesMask(e effect.Effect) {
 	if len(masks) == 0 {
 		return
 	}
+	// A file that has a mask in it already is about masks, as a test of them is.
 	text := j.Facts.StoredText(e.Path)
-	for _, m := range j.Secrets.Detector(e.Step.Dir, e.Path).Find(text) {
-		if slices.Contains(masks, m.Name) {
-			j.report(rule.ForSecret(secret.MaskWritten), e)
-			return
-		}
+	stored := redact.MasksIn(text)
+	addsMask := slices.ContainsFunc(masks, func(name string) bool { return !slices.Contains(stored, name) })
+	if addsMask && len(j.Secrets.Detector(e.Step.Dir, e.Path).Find(text)) > 0 {
+		j.report(rule.ForSecret(secret.MaskWritten), e)
 	}
 }
 

@@ -73,6 +73,7 @@ func Run(inv *trace.Invocation) {
 		unknownName(inv)
 		return
 	}
+	noteStoredMask(inv)
 	name := withoutVersion(inv.Name)
 	if inv.NeedsTarget(inv.Name) {
 		inv.ActsOn(catalog.Read(name, inv.Args).Target(inv.LookupEnv))

@@ -3,6 +3,7 @@ package secret
 import (
 	"iter"
 	"strings"
+	"unicode"
 )
 
 // Setting is one NAME=value of an environment file such as .env.
@@ -70,7 +71,7 @@ func lineEnd(text string, from int) int {
 // valueAt finds the value that follows an "=".
 func valueAt(text string, afterSign int) Setting {
 	line := text[afterSign:lineEnd(text, afterSign)]
-	from := afterSign + len(line) - len(strings.TrimLeft(line, " \t"))
+	from := afterSign + len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
 	if end := closingQuote(text[from:]); end > 0 {
 		return Setting{From: from + 1, To: from + end, Quote: text[from : from+1]}
 	}

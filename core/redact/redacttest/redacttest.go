@@ -35,7 +35,7 @@ var Kinds = []Kind{
 	{"GOOGLE_API_KEY", "AIzaSy{u33}", true},
 	{"GOOGLE_CLIENT_SECRET", "GOCSPX-{u28}", true},
 	{"GOOGLE_ACCESS_TOKEN", "ya29.a0{u160}", true},
-	{"AZURE_CLIENT_SECRET", "{a3}8Q~{u34}", false},
+	{"AZURE_CLIENT_SECRET", "{a3}8Q~{u34}", true},
 	{"AZURE_STORAGE_ACCOUNT_KEY", "{b86}==", false},
 	{"SLACK_BOT_TOKEN", "xoxb-{d12}-{d13}-{a24}", true},
 	{"SLACK_USER_TOKEN", "xoxp-{d12}-{d12}-{d13}-{h32}", true},
