@@ -68,7 +68,8 @@ func (m *Masker) Mask(text string) string {
 
 // wasGiven reports whether the agent itself wrote a value into the call, and so has it already.
 func (m *Masker) wasGiven(value string) bool {
-	return slices.ContainsFunc(m.call.Scripts, func(s call.Script) bool { return strings.Contains(s.Text, value) }) ||
+	return strings.Contains(m.call.Input, value) ||
+		slices.ContainsFunc(m.call.Scripts, func(s call.Script) bool { return strings.Contains(s.Text, value) }) ||
 		slices.ContainsFunc(m.call.Files, func(f call.File) bool { return strings.Contains(f.New, value) })
 }
 

@@ -30,6 +30,10 @@ func (s *scanner) setting(name span) {
 		s.header(text, at+1)
 	case strings.HasPrefix(rest, ":") && (quoted || strings.IndexByte(" \t\"'", ascii.At(rest, 1)) >= 0):
 		s.field(text, s.afterType(at+1))
+	case strings.HasPrefix(rest, ":") && at == name.to:
+		if value := s.value(at + 1); SecretName(text) && LooksRandom(s.text[value.from:value.to]) {
+			s.take(value, text)
+		}
 	case strings.HasPrefix(rest, ",") && quoted && s.isFirstArgument(name):
 		s.secondArgument(text, at+1)
 	case strings.HasPrefix(rest, ">") && ascii.At(s.text, name.from-1) == '<':
@@ -101,7 +105,8 @@ func (s *scanner) assignment(name span) {
 	given := s.text[value.from:value.to]
 	inAddress := strings.IndexByte("?&", ascii.At(s.text, name.from-1)) >= 0
 	switch {
-	case isSessionCookie(text) && !isIdentifier(given), inAddress && (text == "key" || isSignature(text)):
+	case isSessionCookie(text) && !isIdentifier(given), inAddress && (text == "key" || isSignature(text)),
+		isBareKey(text, given):
 		if LooksRandom(given) {
 			s.take(value, text)
 		}
@@ -128,6 +133,14 @@ func (s *scanner) isChosenSetting(name, value string) bool {
 func isPassword(value string) bool {
 	const shortest = 5
 	return len(value) >= shortest && isOneWord(value) && !IsReference(value) && !IsDefault(value) && !isPlaceholder(value)
+}
+
+// isBareKey reports whether what is only called a key is a credential. The keys of
+// caches and tables are shorter, or in one case, or have signs in them.
+func isBareKey(name, value string) bool {
+	const shortest, longest = 32, 64
+	return strings.EqualFold(name, "key") && len(value) >= shortest && len(value) <= longest &&
+		runLength(value, plain) == len(value) && hasByte(value, isSmall) && hasByte(value, isCapital)
 }
 
 // isIdentifier reports whether a value is a UUID, by which sessions are mostly named and not opened.
@@ -251,7 +264,7 @@ func (s *scanner) nextWord(name span, at int) {
 		value := s.value(at)
 		given := strings.TrimRight(s.text[value.from:value.to], ".")
 		isOwnWord := !strings.ContainsAny(strings.TrimRight(given, "="), ".=")
-		if isOwnWord && (SecretName(text) || strings.EqualFold(text, "bearer")) && LooksRandom(given) {
+		if isOwnWord && (SecretName(text) || strings.EqualFold(text, "bearer") || isBareKey(text, given)) && LooksRandom(given) {
 			s.take(span{value.from, value.from + len(given)}, text)
 		}
 	}
@@ -311,6 +324,19 @@ func (s *scanner) address(from int) {
 		s.add(span{from + len(user) + 1, from + len(account)}, "password", byPlace)
 	case LooksRandom(user) && !strings.Contains(text, "sentry.io"): // Sentry's key is meant for browsers.
 		s.add(span{from, from + len(user)}, "token", byPlace)
+	}
+}
+
+// socketMark follows the account in a MySQL address as Go programs write it.
+const socketMark = "@tcp("
+
+// accountBefore reads the user:password that ends at the offset.
+func (s *scanner) accountBefore(at int) {
+	const longest = 256
+	before := s.text[max(0, at-longest):at]
+	_, secret, _ := strings.Cut(before[strings.LastIndexAny(before, " \t\n\"'`=/")+1:], ":")
+	if s.acceptsPassword(secret) {
+		s.add(span{at - len(secret), at}, "password", byPlace)
 	}
 }
 

@@ -108,6 +108,8 @@ func (s *scanner) scan() {
 		switch {
 		case strings.HasPrefix(s.text[at:], "://"):
 			s.address(at + len("://"))
+		case strings.HasPrefix(s.text[at:], socketMark):
+			s.accountBefore(at)
 		case at >= s.nameRead:
 			name := s.nameAround(at)
 			s.nameRead = name.to

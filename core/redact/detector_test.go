@@ -51,6 +51,7 @@ var leaks = []string{
 	"'secret' => '«secret»',", `token := "«token»"`, "spring.datasource.password=«spring.datasource.password»",
 	"aws_secret_access_key = «aws_secret_access_key»", "api_token    «api_token»", "Your token is «token».",
 	`{"auths":{"h":{"auth":"«auth»"}}}`, "client-key-data: «client-key-data»", "ENV NPM_TOKEN «NPM_TOKEN»",
+	"token:«token»", "connecting with key «key»", "app:«password»@tcp(db:3306)/shop",
 	`"A=1\nTOKEN=«TOKEN»\nB=2"`, `{"Name": "DB_PASSWORD", "Value": "«DB_PASSWORD»"}`,
 }
 

@@ -46,7 +46,7 @@ var (
 // builtInCues stops at every shape, and in every name that says something of what follows it.
 func builtInCues() *sieve {
 	fillBuiltIn.Do(func() {
-		for cue := range strings.SplitSeq(nameCues+","+programCues+",://", ",") {
+		for cue := range strings.SplitSeq(nameCues+","+programCues, ",") {
 			builtIn.add(cue)
 		}
 		for _, kind := range shapes {
@@ -54,9 +54,9 @@ func builtInCues() *sieve {
 				builtIn.add(prefix)
 			}
 		}
-		builtIn.add(keyArmour)
-		builtIn.add(telegramMark)
-		builtIn.add(azureMark)
+		for _, mark := range []string{"://", socketMark, keyArmour, telegramMark, azureMark} {
+			builtIn.add(mark)
+		}
 	})
 	return &builtIn
 }

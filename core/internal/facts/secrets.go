@@ -18,7 +18,9 @@ func (f *Facts) OutputIsMasked() bool { return f.call.Masks && len(f.call.Script
 // MasksInCall names the masks in the text that the call runs or writes.
 func (f *Facts) MasksInCall() []string {
 	if f.masks == nil {
-		f.masks = []string{}
+		// A patch or an unknown tool has its text anywhere in the input.
+		unescaped := strings.ReplaceAll(strings.ReplaceAll(f.call.Input, `\u003c`, "<"), `\u003e`, ">")
+		f.masks = append([]string{}, redact.MasksIn(unescaped)...)
 		for _, script := range f.call.Scripts {
 			f.masks = append(f.masks, redact.MasksIn(script.Source())...)
 		}

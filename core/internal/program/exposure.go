@@ -11,8 +11,6 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/secret"
-	"safety-net/core/internal/trace"
-	"safety-net/core/redact"
 	"safety-net/core/support/word"
 )
 
@@ -173,18 +171,4 @@ func (c command) serve(folder, address string) {
 		return
 	}
 	c.discloseAll(effect.ViaServing, c.SecretsBelow(folder, secret.Walk{Folders: secret.Thorough}))
-}
-
-// noteStoredMask reports a command that stores a setting, and is given a mask for it.
-// Hosting tools, vaults and git all say so in much the same words.
-func noteStoredMask(inv *trace.Invocation) {
-	const storing = "set put patch set-url secret secrets config config:set env:set put-secret-value put-parameter"
-	hasMask := func(arg string) bool { return len(redact.MasksIn(arg)) > 0 }
-	stores := func(arg string) bool { return word.In(arg, storing) }
-	if !slices.ContainsFunc(inv.Args, hasMask) && !hasMask(inv.Input()) {
-		return
-	}
-	if slices.ContainsFunc(inv.Args, stores) && !word.In(inv.Name, greps+" "+treeGreps+" echo printf") {
-		inv.Perform(effect.StoreMask)
-	}
 }

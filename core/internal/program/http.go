@@ -131,7 +131,9 @@ func curl(c command) {
 		r.body += c.Read(name)
 	}
 	c.Use(c.Values("-K -E --key --netrc-file")...)
-	c.showRequest()
+	if c.Has("-v --verbose") && !c.Has("--stderr") || c.Value("--trace --trace-ascii") == "-" {
+		c.showRequest(slices.Concat(c.Values("-H -u -b --oauth2-bearer"), c.Operands))
+	}
 	response, outputs := c.send(r), c.Values("-o")
 	if c.Has("-O") {
 		for _, url := range r.urls {
@@ -141,14 +143,13 @@ func curl(c command) {
 	c.deliver(response, c.Value("--output-dir"), outputs)
 }
 
-// showRequest reports the headers and the address that curl prints when it is verbose.
-func (c command) showRequest() {
-	request := c.DerivedFrom(strings.Join(slices.Concat(c.Values("-H -u -b --oauth2-bearer"), c.Operands), " "))
-	switch {
-	case c.Value("--trace --trace-ascii") == "-":
-		c.Print(request)
-	case c.Has("-v --verbose") && !c.DropsErrors && !c.Has("--stderr"):
-		c.ShowAgent(request)
+// showRequest reports the headers and the address that a verbose client prints, as
+// it does to standard error.
+func (c command) showRequest(parts []string) {
+	for _, part := range parts {
+		if c.DerivedFrom(part) != word.Output {
+			c.PrintError("> " + part + "\n")
+		}
 	}
 }
 
@@ -180,6 +181,9 @@ func wget(c command) {
 	for _, name := range c.Values("--post-file -i") {
 		r.body += c.Read(name)
 	}
+	if c.Has("-d --debug") {
+		c.showRequest(slices.Concat(c.Values("--header"), c.Operands))
+	}
 	response := c.send(r)
 	if c.Has("-O") {
 		c.deliver(response, "", c.Values("-O"))
@@ -196,6 +200,9 @@ func httpie(c command) {
 	r.urls = []string{c.Operand(0)}
 	for _, item := range c.From(1) {
 		r.body += c.upload(item, "@")
+	}
+	if c.Has("-v --verbose") {
+		c.Print(c.DerivedFrom(strings.Join(c.Args, " ")))
 	}
 	c.deliver(c.send(r), "", c.Values("-o"))
 }

@@ -3,7 +3,9 @@ package program
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/filter"
 	"safety-net/core/internal/option"
 	"safety-net/core/support/word"
@@ -30,6 +32,11 @@ func jq(c command) {
 	}
 	if word.In(c.Operand(0), "env $ENV") {
 		c.Run("env")
+	}
+	for _, prefix := range []string{"env.", "$ENV."} {
+		if rest, found := strings.CutPrefix(c.Operand(0), prefix); found && ascii.NameLength(rest) == len(rest) {
+			c.Run("printenv", rest)
+		}
 	}
 	query := filter.Query(word.Given)
 	if !c.Has("-f") && (c.Name != "yq" || len(c.Operands) > 1 || !c.Exists(c.Operand(0))) {

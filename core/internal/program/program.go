@@ -68,12 +68,13 @@ func Config(h *host.Host, files *disk.View) trace.Config {
 }
 
 // Run reports the effects of one command.
-func Run(inv *trace.Invocation) {
+func Run(inv *trace.Invocation) { withCredentials(inv, runModel) }
+
+func runModel(inv *trace.Invocation) {
 	if !word.Known(inv.Name) {
 		unknownName(inv)
 		return
 	}
-	noteStoredMask(inv)
 	name := withoutVersion(inv.Name)
 	if inv.NeedsTarget(inv.Name) {
 		inv.ActsOn(catalog.Read(name, inv.Args).Target(inv.LookupEnv))

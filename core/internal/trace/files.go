@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"path"
 	"strings"
 
 	"safety-net/core/host/disk"
@@ -163,6 +164,8 @@ func (p Process) MakeLink(name, target string) {
 	found, view := p.locate(name, false)
 	if !found.Remote || !p.machine.Disposable {
 		found.Kind = effect.Overwrite
+		source := p.In(path.Dir(name)).Resolve(target)
+		found.Copy = &effect.Copy{From: source, To: found.Path, Replaces: found.Exists}
 		p.Report(found)
 	}
 	if !word.StartsUnknown(target) {

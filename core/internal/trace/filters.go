@@ -98,8 +98,10 @@ func (t *tracer) marked(text string, depth int) (result filter.Text, exact bool)
 			t.addVariable(&out, line)
 		case strings.Contains(line, word.Setting):
 			out.Add(filter.Sample(": ", t.mark(nil, "")))
-		default:
+		case strings.Contains(line, word.Assignment):
 			out.Add(filter.Sample("=", t.mark(nil, "")))
+		default:
+			out.Add(filter.Marked(filter.StandIn+"\n", t.mark(nil, "")|filter.Unseen))
 		}
 	}
 	return out.Text(), true
@@ -116,6 +118,12 @@ func holdsFile(text string) bool {
 func (t *tracer) addVariable(out *filter.Builder, line string) {
 	name, _, _ := strings.Cut(line, "=")
 	stored := t.Host.Getenv(name[strings.LastIndexByte(name, ' ')+1:])
+	// Of an address, only the password is secret.
+	whole := name + "=" + stored
+	if matches := secret.Credentials(".env", whole); len(matches) > 0 && line == name+"="+word.Credential+"\n" {
+		out.Add(t.markedAt(whole+"\n", matches, nil, 0))
+		return
+	}
 	if stored == "" || !out.HasRoom(2*len(stored)*strings.Count(line, word.Credential)) {
 		stored = filter.StandIn
 	}
@@ -182,8 +190,7 @@ func (t *tracer) markedFile(f *file, depth int) (contents filter.Text, exact boo
 	if !t.Secret(name) && f.secret {
 		name = at.Named
 	}
-	var out filter.Builder
-	copied, matches := 0, t.Secrets.Credentials(name, text)
+	matches := t.Secrets.Credentials(name, text)
 	// A file that is one key has nothing to pick from. Aiming a search at it could
 	// only test what the key is, so its lines are not looked at.
 	var unseen filter.Mark
@@ -191,13 +198,20 @@ func (t *tracer) markedFile(f *file, depth int) (contents filter.Text, exact boo
 	if f.lastRead > 0 && !secret.IsEnvironmentFile(name) && !slices.ContainsFunc(matches, isNamed) {
 		unseen = filter.Unseen
 	}
+	return t.markedAt(text, matches, &at, unseen), true
+}
+
+// markedAt gives each credential in a text a mark of its own.
+func (t *tracer) markedAt(text string, matches []redact.Match, from *effect.Effect, unseen filter.Mark) filter.Text {
+	var out filter.Builder
+	copied := 0
 	for _, m := range matches {
 		value := text[m.From:m.To]
-		out.Add(filter.Marked(text[copied:m.From], filter.Plain), filter.Marked(value, t.mark(&at, value)|unseen))
+		out.Add(filter.Marked(text[copied:m.From], filter.Plain), filter.Marked(value, t.mark(from, value)|unseen))
 		copied = m.To
 	}
 	out.Add(filter.Marked(text[copied:], filter.Plain))
-	return out.Text(), true
+	return out.Text()
 }
 
 // excerpt is what a filter has printed of secrets.
@@ -250,6 +264,14 @@ func (t *tracer) resembling(input string) string {
 func isGlimpse(shown, whole string) bool {
 	const most = 8
 	return len(shown) <= min(most, len(whole)/4) && (strings.HasPrefix(whole, shown) || strings.HasSuffix(whole, shown))
+}
+
+// KeepsInput reports that standard input goes into a program that is not followed,
+// unless a filter has taken it. One that signs in with it may be given a single value.
+func (p Process) KeepsInput(signsIn bool) {
+	if !p.Stdin.Filtered {
+		p.passOn(p.Input(), !signsIn)
+	}
 }
 
 // passOn reports that the excerpts in text go where they are not followed.

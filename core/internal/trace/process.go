@@ -27,6 +27,8 @@ type Process struct {
 	Stdout Sink
 	// DropsErrors is set when standard error goes nowhere.
 	DropsErrors bool
+	// JoinsErrors is set when standard error goes where the command's output does.
+	JoinsErrors bool
 	// Globbed is set when the command's arguments came from a pattern.
 	Globbed bool
 	// LoadsVariables is set when what is read goes into variables, as with `source`.
@@ -155,9 +157,6 @@ func (p Process) Run(args ...string) (succeeds bool) {
 		Process: p.BeginStep(p.Text, args...), Name: effect.ProgramName(program), Program: program, Args: args[1:],
 	}
 	p.t.Program(&inv)
-	if !inv.Step.NoOtherEffects && !p.Stdin.Filtered {
-		inv.passOn(p.Input(), false)
-	}
 	return inv.succeeds
 }
 

@@ -31,6 +31,17 @@ func (p Process) Print(text string) {
 	p.Stdout(p, text)
 }
 
+// PrintError writes to standard error, which the agent sees unless it is redirected.
+func (p Process) PrintError(text string) {
+	switch {
+	case p.DropsErrors:
+	case p.JoinsErrors:
+		p.Print(text)
+	default:
+		p.ShowAgent(text)
+	}
+}
+
 // Capture returns what f prints, in place of printing it.
 func (p Process) Capture(f func(Process)) string {
 	var text strings.Builder

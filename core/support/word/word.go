@@ -31,6 +31,9 @@ const (
 // Setting is how a list of settings shows a credential: after its name and a colon.
 const Setting = Name + ": " + Credential
 
+// Assignment is how a list of variables shows one: after its name and "=".
+const Assignment = Name + "=" + Credential
+
 const (
 	firstHole    = '\uFDD0'
 	lastMayEmpty = '\uFDD2'

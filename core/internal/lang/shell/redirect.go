@@ -13,6 +13,7 @@ import (
 
 // redirected runs a statement's command with its redirections in place.
 func (sh shell) redirected(stmt *syntax.Stmt, st *state) flow {
+	sh.JoinsErrors = false // Inside a block or a script, output may lead elsewhere.
 	if len(stmt.Redirs) == 0 {
 		return sh.command(stmt.Cmd, st)
 	}
@@ -61,6 +62,7 @@ func (sh *shell) startCommand() {
 
 // redirect applies one redirection to the target's streams.
 func (x *expander) redirect(r *syntax.Redirect, target *trace.Process) {
+	target.JoinsErrors = r.Op == syntax.DplOut && r.N != nil && r.N.Value == "2" && r.Word.Lit() == "1"
 	stream := ""
 	if r.N != nil {
 		stream = r.N.Value
