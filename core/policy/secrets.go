@@ -160,7 +160,7 @@ func (s *Secrets) learnFiles(dir string) {
 	isHidden := func(path string, _ bool) bool { return s.Hidden(path) }
 	var files []string
 	if s.Project != "" {
-		files = s.Finder.Below(s.Project, secret.Walk{Folders: secret.Quick}, isHidden)
+		files = s.Finder.Below(s.Project, secret.Walk{Folders: secret.Quick, OnlyLikely: true}, isHidden)
 	}
 	// Programs look for their settings from the working folder upwards.
 	for ; paths.IsAbs(dir) && dir != s.Project; dir = paths.Dir(dir) {

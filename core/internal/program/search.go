@@ -92,7 +92,7 @@ func (s Search) run(p trace.Process, files []string) (text string, printed bool)
 		case !s.Recursive:
 			inputs = append(inputs, p.Read(name))
 		case len(found) == 0:
-			inputs = append(inputs, p.ReadTree(name)+s.readAimedAt(p, name))
+			inputs = append(inputs, p.ReadTree(name)+s.readAimedAt(p, name, false))
 		default:
 			inputs, searched = append(inputs, p.ReadTree(name)), append(searched, name)
 		}
@@ -106,16 +106,16 @@ func (s Search) run(p trace.Process, files []string) (text string, printed bool)
 	// A pattern that is unknown or malformed is not taken to be aimed at the files
 	// that the search only passes through. A glob may be.
 	for _, name := range searched {
-		inputs = append(inputs, s.readAimedAt(p, name))
+		inputs = append(inputs, s.readAimedAt(p, name, true))
 	}
 	return strings.Join(inputs, ""), false
 }
 
 // readAimedAt reports that what the globs name below a folder is read, whether or not it is there.
-func (s Search) readAimedAt(p trace.Process, folder string) string {
+func (s Search) readAimedAt(p trace.Process, folder string, assumesMore bool) string {
 	text := ""
 	for _, glob := range s.Globs {
-		text += readMatching(p, folder, glob)
+		text += readMatching(p, folder, glob, assumesMore)
 	}
 	return text
 }
@@ -310,14 +310,19 @@ func excludedPath(spec string) (string, bool) {
 }
 
 // readMatching reports that the files below folder that match a search tool's
-// glob are read, and returns a hole for their contents.
-func readMatching(p trace.Process, folder, glob string) string {
+// glob are read, and returns a hole for their contents. Where real ones are found,
+// others that cannot be seen are taken to be there only with assumesMore.
+func readMatching(p trace.Process, folder, glob string, assumesMore bool) string {
 	if glob == "" || glob[0] == '!' {
 		return ""
 	}
 	var text strings.Builder
 	for _, pattern := range expandBraces(p, glob) {
-		for _, name := range matchesBelow(p, folder, path.Base(pattern)) {
+		names := matchesBelow(p, folder, path.Base(pattern))
+		if len(names) > 1 && !assumesMore {
+			names = names[1:]
+		}
+		for _, name := range names {
 			text.WriteString(p.Read(name))
 		}
 	}

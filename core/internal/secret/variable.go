@@ -49,7 +49,10 @@ func lastWord(name string) string {
 const plainEndings = "PORT HOST HOSTNAME LEVEL ENV ENVIRONMENT DEBUG MODE REGION ZONE NAME NAMESPACE VERSION " +
 	"USER USERNAME EMAIL DOMAIN PATH DIR HOME LANG LOCALE TZ TIMEZONE ENABLED DISABLED TIMEOUT LIMIT SIZE COUNT " +
 	"TYPE KIND ID ARN BUCKET DRIVER PROVIDER MODEL FORMAT OUTPUT PROTOCOL CONTEXT CLUSTER PROFILE REGISTRY " +
-	"LABELS DATE TIME TIMESTAMP EXPIRY EXPIRATION SCOPE SCOPES STATUS"
+	"LABELS DATE TIME TIMESTAMP EXPIRY EXPIRATION SCOPE SCOPES STATUS ENABLE DISABLE ENDPOINT ORIGIN ORIGINS INTERVAL TTL"
+
+// publicAddresses come before "URL" in the name of an address that has no account in it.
+const publicAddresses = "BASE API APP SITE WEB PUBLIC FRONTEND BACKEND CALLBACK REDIRECT"
 
 // IsPlainName reports whether a name is that of a plain setting, when its value
 // cannot be seen. A whole name is, unless it may be a secret's or an address. One
@@ -58,6 +61,8 @@ func IsPlainName(name string, isWhole bool) bool {
 	switch last := lastWord(name); {
 	case !IsSettingName(name) || ascii.IsDigit(name[0]) || strings.Contains(name, ".") || isSecretInFile(name):
 		return false
+	case last == "URL" && word.In(lastWord(name[:max(0, len(name)-len("_URL"))]), publicAddresses):
+		return true
 	case isWhole:
 		return !word.In(last, "URL URI DSN STRING WEBHOOK CONNECTION")
 	default:

@@ -24,6 +24,8 @@ import (
 type Walk struct {
 	// Folders is how many are opened at most.
 	Folders int
+	// OnlyLikely is set to open no folder but those in which settings often lie.
+	OnlyLikely bool
 	// SkipsHidden and SkipsIgnored are set for a program that leaves such files out.
 	SkipsHidden, SkipsIgnored bool
 	// OnlyTracked is set for a program that takes only what git has.
@@ -58,7 +60,7 @@ func (f *Finder) Below(top string, w Walk, isSecret func(path string, lookInside
 	likely = append(likely, top)
 	for range w.Folders {
 		queue := &likely
-		if len(likely) == 0 {
+		if len(likely) == 0 && !w.OnlyLikely {
 			queue = &others
 		}
 		if len(*queue) == 0 {
@@ -76,6 +78,16 @@ func (f *Finder) Below(top string, w Walk, isSecret func(path string, lookInside
 			case isFolder:
 				others = append(others, p)
 			case isSecret(p, w.Staging || isLocalSettings(item.Name)) && f.isTaken(top, p, w):
+				found = append(found, p)
+			}
+		}
+	}
+	// Asking for the usual names costs far less than opening a folder.
+	unopened := slices.Concat(likely, others)
+	for _, folder := range unopened[:min(len(unopened), 4*w.Folders)] {
+		for _, name := range []string{".env", ".env.local"} {
+			p := paths.Child(folder, name)
+			if !w.SkipsHidden && f.Disk.Kind(p) != disk.Missing && isSecret(p, false) && f.isTaken(top, p, w) {
 				found = append(found, p)
 			}
 		}
