@@ -160,13 +160,14 @@ func (s *scan) passesOver(line []byte, needles [][]byte) bool {
 		return true
 	}
 	return slices.ContainsFunc(needles, func(needle []byte) bool { return !bytes.Contains(line, needle) }) ||
-		!s.All && bytes.Contains(line, []byte(`decision":"allow"`)) && !bytes.Contains(line, []byte(`"wouldBe":`))
+		!s.All && bytes.Contains(line, []byte(`decision":"allow"`)) &&
+			!bytes.Contains(line, []byte(`"wouldBe":`)) && !bytes.Contains(line, []byte(`"leaked":`))
 }
 
 func (s *scan) matches(r *Record) bool {
 	equal := func(wanted, got string) bool { return wanted == "" || wanted == got }
 	switch {
-	case r.Time < s.floor, r.Decision == "allow" && (!s.All && r.WouldBe == "" || s.Suspect):
+	case r.Time < s.floor, r.Decision == "allow" && (!s.All && r.WouldBe == "" && len(r.Leaked) == 0 || s.Suspect):
 		return false
 	case s.Observed && r.WouldBe == "":
 		return false

@@ -50,7 +50,9 @@ func reference() string {
 		}
 	}
 	page.WriteString("\n## Secret files\n\nEach of these denies reading, copying, sending, changing and deleting the files that it covers. " +
-		"Names ignore case. Example files (`.example`, `.sample`, `.template`), public keys and certificates are not secret.\n\n" +
+		"Names ignore case. Example files (`.example`, `.sample`, `.template`), public keys and certificates are not secret. " +
+		"[Secrets](secrets.md) says which are judged by their contents, and describes `secret.contents`, " +
+		"`secret.output` and `secret.mask-written`.\n\n" +
 		"| Rule | Covers, for example |\n|---|---|\n")
 	for _, r := range rule.All() {
 		note := ""

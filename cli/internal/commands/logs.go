@@ -162,6 +162,9 @@ func printTable(out printer, records []audit.Record) {
 		if headline := r.Headline(); headline != r.Command && r.Rule != "" {
 			shown = "↳ " + headline
 		}
+		if len(r.Leaked) > 0 {
+			shown = "rotate " + strings.Join(r.Leaked, ", ")
+		}
 		out.line("%-16s  %s  %-*s  %-15s  %-*s  %s  [%s]", cmp.Or(r.ID, "-"), minuteOf(r), verdictWidth, verdictOf(r),
 			cmp.Or(r.Agent, "-"), ruleWidth, cmp.Or(r.Rule, "-"), redact.Excerpt(shown, 50), cmp.Or(r.Dir, "-"))
 	}

@@ -33,8 +33,6 @@ type Call struct {
 	Files   []File
 	// Request is set for a tool that may act on a service.
 	Request *Request
-	// Input is the tool's input as the agent sent it, in JSON. It is empty for a call from elsewhere.
-	Input string
 	// Opaque marks a tool that may change files in ways that are not listed.
 	Opaque bool
 	// Argument is set for a tool that its agent's table lacks. It finds the text of an input.

@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/host/disk"
 	"safety-net/core/internal/effect"
+	"safety-net/core/redact"
 	"safety-net/core/support/word"
 )
 
@@ -81,7 +82,8 @@ func (p Process) PackedHole(name string) string {
 	return p.t.addFile(file{at: found, secret: true, read: func() (string, error) { return word.Output, nil }})
 }
 
-// FillIn replaces the holes for files by their contents. A secret stays a hole.
+// FillIn replaces the holes for files by their contents. A secret stays a hole,
+// and so does a credential in an ordinary file.
 func (p Process) FillIn(text string) string { return p.t.fillIn(text, 0) }
 
 func (t *tracer) fillIn(text string, depth int) string {
@@ -99,6 +101,10 @@ func (t *tracer) fillIn(text string, depth int) string {
 			return word.Output
 		}
 		t.spend(1 + len(contents)/(4*BytesPerWork))
+		if t.isGuarded(f) {
+			found := t.Secrets.Credentials(f.at.Path, contents)
+			contents = redact.Replace(contents, found, func(redact.Match) string { return word.Credential })
+		}
 		return t.fillIn(contents, depth+1)
 	})
 }

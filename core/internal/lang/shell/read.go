@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/filter"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
@@ -67,11 +68,32 @@ func (x *expander) readCommand(name string, args []string) flow {
 	line, rest, complete := strings.Cut(in.Text, delimiter)
 	in.Text = rest
 	x.Grant(trace.WorkPerItem)
-	x.assignLine(parsed, line)
+	if !x.assignSetting(parsed.Operands, line) {
+		x.assignLine(parsed, line)
+	}
 	if complete && word.Known(line) {
 		return succeeded(x.st)
 	}
 	return either(x.st)
+}
+
+// assignSetting is `IFS== read name value` on the lines of a secret, which sets their
+// names apart from their values as cut does. It reports whether that is the case.
+func (x *expander) assignSetting(names []string, line string) bool {
+	if len(names) != 2 || x.separators() != "=" || x.LoadsVariables {
+		return false
+	}
+	for i, fields := range []string{"1", "2-"} {
+		filtered := false
+		text := x.process().Capture(func(p trace.Process) {
+			filtered = p.Filter(filter.Cut{List: fields, Delimiter: "="}.Run, line)
+		})
+		if !filtered {
+			return false
+		}
+		x.set(names[i], trace.Scalar(strings.TrimSuffix(text, "\n")))
+	}
+	return true
 }
 
 // assignLine shares a line among the variables that read names. The last takes the rest.
