@@ -82,7 +82,8 @@ func foundByGitleaks(program string, samples []sample) (found map[int]bool, err 
 			return nil, err
 		}
 	}
-	report, err := exec.Command(program, "dir", folder, "--exit-code=0", "--report-format=json", "--report-path=-").Output()
+	cmd := exec.Command(program, "dir", folder, "--exit-code=0", "--report-format=json", "--report-path=-")
+	report, err := cmd.Output()
 	if err != nil {
 		return nil, err
 	}

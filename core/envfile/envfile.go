@@ -92,7 +92,8 @@ func (f *File) Set(name, value string) (changed bool, err error) {
 	if err != nil || text == string(data) {
 		return false, err
 	}
-	edit := call.Call{Agent: "safety-net", Tool: "env set", Dir: f.dir, Files: []call.File{{Action: call.Edit, Path: f.Path}}}
+	edit := call.Call{Agent: "safety-net", Tool: "env set", Dir: f.dir}
+	edit.Files = []call.File{{Action: call.Edit, Path: f.Path}}
 	decision := guard.Check(f.places.Host, edit)
 	if problem := decision.Checkpoint(); problem != "" {
 		return false, fmt.Errorf("nothing was changed, since no checkpoint could be taken (%s)", problem)

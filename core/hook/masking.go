@@ -41,7 +41,8 @@ func (x *exchange) maskOutput(e agent.Event) agent.Reply {
 	if folder := audit.Folder(x.Host); folder != "" {
 		record := audit.OfOutput(&d, masker.Names(), e.Outcome.Replaceable, time.Now())
 		if _, err := audit.Append(folder, record); err != nil {
-			reply.Notice = strings.TrimSpace(reply.Notice + "\nsafety-net could not write its log: " + redact.Printable(err.Error()))
+			problem := "safety-net could not write its log: " + redact.Printable(err.Error())
+			reply.Notice = strings.TrimSpace(reply.Notice + "\n" + problem)
 		}
 	}
 	return reply

@@ -264,7 +264,8 @@ func (s *scanner) nextWord(name span, at int) {
 		value := s.value(at)
 		given := strings.TrimRight(s.text[value.from:value.to], ".")
 		isOwnWord := !strings.ContainsAny(strings.TrimRight(given, "="), ".=")
-		if isOwnWord && (SecretName(text) || strings.EqualFold(text, "bearer") || isBareKey(text, given)) && LooksRandom(given) {
+		isNamed := SecretName(text) || strings.EqualFold(text, "bearer") || isBareKey(text, given)
+		if isOwnWord && isNamed && LooksRandom(given) {
 			s.take(span{value.from, value.from + len(given)}, text)
 		}
 	}

@@ -98,7 +98,8 @@ func TestLookAlikesAreLeftAlone(t *testing.T) {
 		"PASSWORD_FILE=/run/secrets/db1", "--- PASS: TestLogin2 (0.01s)", "the password is incorrect", "PWD=/srv/app2",
 		"http://localhost:3000/@vite/client", "git@github.com:a/b.git", "npm_config_user_agent_for_the_install=1",
 		"task-runner-for-the-whole-build-pipeline", "sk-button-primary-large-rounded-outline", "docker run -u 1000:1000 x",
-		`if strings.HasPrefix(pem, "-----BEGIN ` + `PRIVATE KEY-----") {`, "mysql -p app", "session=3f2b8c1e-9d4a-4c7b-8e2f-1a6d5c9b0e73",
+		`if strings.HasPrefix(pem, "-----BEGIN ` + `PRIVATE KEY-----") {`, "mysql -p app",
+		"session=3f2b8c1e-9d4a-4c7b-8e2f-1a6d5c9b0e73",
 	} {
 		output = fill.Replace(output)
 		if got, _ := (redact.Detector{}).Masked(output); got != output {
@@ -133,8 +134,9 @@ func TestKnownValues(t *testing.T) {
 		"using " + key + ".": "using <redacted:KEY>.", "x" + key + key: "x<redacted:KEY><redacted:KEY>",
 		"token: " + key: "token: <redacted:KEY>", key[:30] + "…": "<redacted:KEY>…", key[:8] + "…": key[:8] + "…",
 		`p@ss/w"rd9 p@ss/w\"rd9 p%40ss%2Fw%22rd9`: "<redacted:PASS> <redacted:PASS> <redacted:PASS>",
-		"hunter2 hunter22":                        "<redacted:SHORT> hunter22", "2: " + strings.ToUpper(key): "2: <redacted:PEM>",
-		"postgres your-key-here staging 300000": "postgres your-key-here staging 300000",
+		"hunter2 hunter22":                        "<redacted:SHORT> hunter22",
+		"2: " + strings.ToUpper(key):              "2: <redacted:PEM>",
+		"postgres your-key-here staging 300000":   "postgres your-key-here staging 300000",
 	} {
 		if got, _ := d.Masked(output); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -172,7 +174,9 @@ func BenchmarkMasked(b *testing.B) {
 		"    for (const item of order.items) { total += item.price * item.quantity; }\n"
 	inputs := [][2]string{{"10KB", strings.Repeat(page, 10_000/len(page))}, {"4MB", strings.Repeat(page, 10_000)}}
 	// Text made of nothing but cues must still take linear time.
-	for _, cue := range []string{"mysql ", "key=", `key="`, "key: ", "://", "echo ", "sk-", "cookie: ", "-----BEGIN PRIVATE KEY-----"} {
+	for _, cue := range []string{
+		"mysql ", "key=", `key="`, "key: ", "://", "echo ", "sk-", "cookie: ", "-----BEGIN PRIVATE KEY-----",
+	} {
 		inputs = append(inputs, [2]string{cue, strings.Repeat(cue, 100_000)})
 	}
 	random := newRandom()

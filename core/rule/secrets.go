@@ -34,8 +34,9 @@ func ForSecret(id string) *Rule {
 	case strings.Contains(id, ".env") && id != "secret.basename.envrc" && id != "secret.system.environ",
 		id == "secret.basename.dev-vars":
 		r.Intent = UseAlternative
-		r.Safer = "`safety-net env list [FILE]` shows its names and plain settings, and `safety-net env set NAME VALUE [FILE]` " +
-			"changes one. A program can load the file itself (`--env-file .env`)."
+		r.Safer = "`safety-net env list [FILE]` shows its names and plain settings, and " +
+			"`safety-net env set NAME VALUE [FILE]` changes one. " +
+			"A program can load the file itself (`--env-file .env`)."
 	}
 	return r
 }

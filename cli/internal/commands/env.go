@@ -14,9 +14,10 @@ func init() { register(envCommand) }
 
 func envCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "env <list|set>",
-		Short:   "Show or change an environment file, without its secrets",
-		Long:    "Show or change an environment file such as .env. No secret is ever shown, replaced or removed,\nso agents may run both subcommands.",
+		Use:   "env <list|set>",
+		Short: "Show or change an environment file, without its secrets",
+		Long: "Show or change an environment file such as .env.\n" +
+			"No secret is ever shown, replaced or removed, so agents may run both subcommands.",
 		GroupID: groupAgents,
 	}
 	return withSubcommands(cmd, envListCommand(), envSetCommand())

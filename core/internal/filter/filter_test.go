@@ -13,23 +13,28 @@ const settings = "PORT=3000\n# a b\n\nKEY=one=two three\nexport URL=\"x://u:p@h/
 // The marks are only as good as the bytes that they ride on, so each filter is
 // held against the real program, where that is installed.
 var filters = map[string]filter.Filter{
-	`grep -n -A1 '^\(PORT\|#\)' | tr - :`: filter.Search{Patterns: []string{`^\(PORT\|#\)`}, Numbers: true, After: 1}.Run,
-	`grep -viE 'key|^$'`:                  filter.Search{Patterns: []string{"key|^$"}, Syntax: filter.Extended, Invert: true, IgnoreCase: true}.Run,
-	`grep -o '^[^=]*='`:                   filter.Search{Patterns: []string{"^[^=]*="}, OnlyMatching: true}.Run,
-	`grep -wF two`:                        filter.Search{Patterns: []string{"two"}, Syntax: filter.Fixed, WholeWords: true}.Run,
-	`cut -d= -f1,3-`:                      filter.Cut{List: "1,3-", Delimiter: "="}.Run,
-	`cut -s -d= -f2`:                      filter.Cut{List: "2", Delimiter: "=", OnlyDelimited: true}.Run,
-	`cut -c-3,6`:                          filter.Cut{List: "-3,6"}.Run,
-	`head -n 2`:                           filter.End{Count: "2"}.Run,
-	`tail -n +4`:                          filter.End{Count: "+4", IsTail: true}.Run,
-	`tail -c 7`:                           filter.End{Count: "7", IsTail: true, Bytes: true}.Run,
-	`LC_ALL=C sort -r`:                    filter.Order{Sort: true, Reverse: true}.Run,
-	`tr -d '"='`:                          filter.Translate{From: `"=`}.Run,
+	`grep -n -A1 '^\(PORT\|#\)' | tr - :`: filter.Search{
+		Patterns: []string{`^\(PORT\|#\)`}, Numbers: true, After: 1,
+	}.Run,
+	`grep -viE 'key|^$'`: filter.Search{
+		Patterns: []string{"key|^$"}, Syntax: filter.Extended, Invert: true, IgnoreCase: true,
+	}.Run,
+	`grep -o '^[^=]*='`: filter.Search{Patterns: []string{"^[^=]*="}, OnlyMatching: true}.Run,
+	`grep -wF two`:      filter.Search{Patterns: []string{"two"}, Syntax: filter.Fixed, WholeWords: true}.Run,
+	`cut -d= -f1,3-`:    filter.Cut{List: "1,3-", Delimiter: "="}.Run,
+	`cut -s -d= -f2`:    filter.Cut{List: "2", Delimiter: "=", OnlyDelimited: true}.Run,
+	`cut -c-3,6`:        filter.Cut{List: "-3,6"}.Run,
+	`head -n 2`:         filter.End{Count: "2"}.Run,
+	`tail -n +4`:        filter.End{Count: "+4", IsTail: true}.Run,
+	`tail -c 7`:         filter.End{Count: "7", IsTail: true, Bytes: true}.Run,
+	`LC_ALL=C sort -r`:  filter.Order{Sort: true, Reverse: true}.Run,
+	`tr -d '"='`:        filter.Translate{From: `"=`}.Run,
 }
 
 func init() {
 	for _, script := range []string{
-		`s/=.*/=*/`, `s/=/:/2`, `s/\([A-Z]*\)=\(.\)/\2&/g`, `2,4d`, `/KEY/,$s/e/E/g`, `/=/!d;s|[[:space:]/]|_|`, `/KEY/{p;q;}`,
+		`s/=.*/=*/`, `s/=/:/2`, `s/\([A-Z]*\)=\(.\)/\2&/g`, `2,4d`, `/KEY/,$s/e/E/g`,
+		`/=/!d;s|[[:space:]/]|_|`, `/KEY/{p;q;}`,
 	} {
 		filters["sed '"+script+"'"] = filter.Sed{Script: script}.Run
 	}

@@ -122,7 +122,8 @@ func (j *Judge) showSettings(f *Finding) {
 			names = append(names, m.Name)
 		}
 		slices.Sort(names)
-		if names = slices.Compact(names); len(names) > 0 {
+		names = slices.Compact(names)
+		if len(names) > 0 {
 			f.Shows = "It holds: " + strings.Join(names[:min(len(names), mostSettings)], ", ")
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 const curlOptions = "-o|--output= -O|--remote-name|--remote-name-all -J|--remote-header-name --output-dir= " +
 	"-d|--data|--data-ascii|--data-binary|--json= --data-raw= --data-urlencode= -F|--form= -T|--upload-file= " +
-	"-X|--request= -H|--header= -u|--user= --oauth2-bearer= -A|--user-agent= -e|--referer= -b|--cookie= -K|--config= -E|--cert= " +
+	"-X|--request= -H|--header= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie= -K|--config= -E|--cert= " +
+	"--oauth2-bearer= " +
 	"--key= --cacert= --capath= --netrc-file= -m|--max-time= --connect-timeout= --retry= --retry-delay= " +
 	"-w|--write-out= -x|--proxy= --proto= --resolve= --unix-socket= --url= -r|--range= -C= -P= -U= -Q= -Y= -y= -t= " +
 	"-z= -c|--cookie-jar=+ -D|--dump-header=+ --trace=+ --trace-ascii=+ --stderr=+ --libcurl=+ --etag-save=+ " +

@@ -229,11 +229,12 @@ const maxSet = 256
 func tr(c command) {
 	c.NoOtherEffects()
 	from, to, text := characterSet(c.Operand(0)), characterSet(c.Operand(1)), c.Input()
+	isSpelledOut := word.Known(from+to) && !strings.Contains(from+to, "[:")
 	isPlain := word.Known(text+from+to) && !strings.ContainsAny(from+to, `[\`)
 	switch {
 	case c.Has("-c -s"):
 		c.printFiltered(text)
-	case word.Known(from+to) && !strings.Contains(from+to, "[:") && c.Filter(filter.Translate{From: from, To: to}.Run, text):
+	case isSpelledOut && c.Filter(filter.Translate{From: from, To: to}.Run, text):
 	case len(from) == 1 && len(to) <= 1:
 		c.Print(strings.ReplaceAll(text, from, to))
 	case len(from) == len(to) && len(from) <= maxSet && isPlain:
@@ -251,7 +252,8 @@ func tr(c command) {
 // characterSet spells out the ranges and the commonest escapes in an operand
 // of tr. It stops once the set is longer than maxSet.
 func characterSet(operand string) string {
-	operand = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\0`, "\x00", "[:upper:]", "A-Z", "[:lower:]", "a-z").Replace(operand)
+	operand = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\0`, "\x00",
+		"[:upper:]", "A-Z", "[:lower:]", "a-z").Replace(operand)
 	var set []byte
 	for i := 0; i < len(operand) && len(set) <= maxSet; i++ {
 		if operand[i] != '-' || i == 0 || i+1 == len(operand) {

@@ -103,7 +103,8 @@ func OptIn(id string) bool {
 func Patterns() []Pattern {
 	var all []Pattern
 	add := func(id, example string) {
-		if id = "secret." + id; len(all) == 0 || all[len(all)-1].ID != id { // rows in a run may share an id
+		id = "secret." + id
+		if len(all) == 0 || all[len(all)-1].ID != id { // rows in a run may share an id
 			all = append(all, Pattern{id, example})
 		}
 	}

@@ -36,10 +36,11 @@ func (p Process) Filter(f filter.Filter, inputs ...string) bool {
 	}
 	texts := make([]filter.Text, len(inputs))
 	for i, input := range inputs {
-		var exact bool
-		if texts[i], exact = p.t.marked(input, 0); !exact {
+		text, exact := p.t.marked(input, 0)
+		if !exact {
 			return false
 		}
+		texts[i] = text
 		p.Spend(texts[i].Len() / (4 * BytesPerWork))
 	}
 	printed, ok := f.Run(texts)

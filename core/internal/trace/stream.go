@@ -21,6 +21,8 @@ type Stdin struct {
 	Supplied bool
 	// FilledIn is set once Text has been through [Process.FillIn].
 	FilledIn bool
+	// IsLoaded is set when it is a file that a loop reads into variables, as `source` would.
+	IsLoaded bool
 	// Filtered is set once it has been through [Process.Filter].
 	Filtered bool
 }

@@ -215,7 +215,8 @@ func selectString(c *call) (out value) {
 		return unknown()
 	}
 	sought := filter.Search{
-		Patterns: c.value("pattern").strings(), Syntax: filter.Perl, IgnoreCase: !c.on("casesensitive"), Invert: c.on("notmatch"),
+		Patterns: c.value("pattern").strings(), Syntax: filter.Perl,
+		IgnoreCase: !c.on("casesensitive"), Invert: c.on("notmatch"),
 	}
 	if c.on("simplematch") {
 		sought.Syntax = filter.Fixed

@@ -80,7 +80,7 @@ func (x *expander) readCommand(name string, args []string) flow {
 // assignSetting is `IFS== read name value` on the lines of a secret, which sets their
 // names apart from their values as cut does. It reports whether that is the case.
 func (x *expander) assignSetting(names []string, line string) bool {
-	if len(names) != 2 || x.separators() != "=" || x.LoadsVariables {
+	if len(names) != 2 || x.separators() != "=" || x.Stdin.IsLoaded {
 		return false
 	}
 	for i, fields := range []string{"1", "2-"} {

@@ -23,6 +23,9 @@ func (sh shell) redirected(stmt *syntax.Stmt, st *state) flow {
 		for _, r := range stmt.Redirs {
 			x.redirect(r, &inner.Process)
 		}
+		if inner.Stdin != x.Stdin {
+			inner.Stdin.IsLoaded = x.LoadsVariables
+		}
 		inner.willDropErrors = dropsErrors(stmt.Redirs)
 		if _, simple := stmt.Cmd.(*syntax.CallExpr); !simple {
 			inner.startCommand()
