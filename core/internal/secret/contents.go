@@ -25,6 +25,12 @@ func IsEnvironmentFile(p string) bool {
 	return strings.Contains(id, ".env") || id == "secret.basename.dev-vars"
 }
 
+// HasSettings reports whether a secret file is of a kind that has each value after a name and "=".
+func HasSettings(p string) bool {
+	return IsEnvironmentFile(p) || word.In(path.Base(p), ".npmrc .pypirc .my.cnf .s3cfg .boto") ||
+		strings.HasSuffix(p, "/.aws/credentials") || strings.HasSuffix(p, "/.aws/config")
+}
+
 // IsArchive reports whether a file is, by its name, one that holds others.
 func IsArchive(p string) bool {
 	return word.In(strings.ToLower(path.Ext(p)), ".tar .tgz .gz .tbz2 .bz2 .txz .xz .zst .zip .7z")

@@ -182,7 +182,7 @@ func (t *tracer) markedFile(f *file, depth int) (contents filter.Text, exact boo
 		return contents, false // The call has put something unknown into it.
 	case err == nil && !word.Known(text):
 		return t.marked(text, depth+1)
-	case (err != nil || len(text) > secret.MaxScanned) && secret.IsEnvironmentFile(at.Path):
+	case (err != nil || len(text) > secret.MaxScanned) && secret.HasSettings(at.Path):
 		return filter.Sample("=", t.mark(&at, "")), true
 	case err != nil || len(text) > secret.MaxScanned || strings.HasPrefix(at.Path, "/proc/"):
 		return filter.Marked(filter.StandIn+"\n", t.mark(&at, "")|filter.Unseen), true
