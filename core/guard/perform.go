@@ -17,6 +17,10 @@ import (
 // traceShell traces a command in the shell that the agent would start. Those listed start
 // the user's own. The others start bash whatever SHELL says, or are not known not to.
 func traceShell(p trace.Process, agent, code string) {
+	chosen, isChosen := p.LookupEnv("CLAUDE_CODE_SHELL")
+	if isChosen && agent == "claude-code" {
+		p = p.WithEnv("SHELL", chosen)
+	}
 	if agent == "" || word.In(agent, "claude-code codex cursor opencode") {
 		program.UsersShell(p, code)
 	} else {

@@ -76,6 +76,10 @@ var outputCleaners = []rewriter{
 		does: empties, to: "-d"},
 	{programs: "mkdocs", commands: "build", options: "-d|--site-dir= -f|--config-file=", unless: "--dirty",
 		does: empties, to: "-d"},
+	{programs: "sphinx-build", commands: "clean", when: "-M", does: empties, operands: secondOperand},
+	{programs: "cargo", commands: "clean", options: "--target-dir=", unless: "-p --package --doc --release -n",
+		does: empties, to: "--target-dir"},
+	{programs: "openapi-ts", options: "-o|--output= -i|--input=", does: empties, to: "-o"},
 	{programs: "mdbook", commands: "build clean", options: "-d|--dest-dir=", does: empties, to: "-d"},
 	{programs: "zola", commands: "build", options: "-o|--output-dir=", when: "-f --force", does: empties, to: "-o"},
 	{programs: "pelican", options: "-o|--output= -s|--settings=", when: "-d --delete-output-directory",
@@ -93,9 +97,9 @@ var outputCleaners = []rewriter{
 // inPlaceEditors change their input so that it cannot be changed back. Formatters of
 // source code are not among them, since they lose nothing.
 var inPlaceEditors = []rewriter{
-	{programs: "mogrify", options: mogrifyOptions, style: option.Unbundled, unless: "-format",
+	{programs: "mogrify", options: mogrifyOptions, style: option.Unbundled,
 		does: overwrites, to: "-path", operands: everyOperand},
-	{programs: "magick gm", commands: "mogrify", options: mogrifyOptions, style: option.Unbundled, unless: "-format",
+	{programs: "magick gm", commands: "mogrify", options: mogrifyOptions, style: option.Unbundled,
 		does: overwrites, to: "-path", operands: everyOperand},
 	{programs: "sips", options: "-o|--out=",
 		when: "-s -d -r -f -c -p -z -Z -m -e --setProperty --deleteProperty --rotate --flip --cropToHeightWidth " +
@@ -105,7 +109,10 @@ var inPlaceEditors = []rewriter{
 		when: "-overwrite_original -overwrite_original_in_place", does: overwrites, operands: everyOperand},
 	{programs: "ffmpeg", options: "-i= -attach= -filter_script= -filter_complex_script= -f=", style: option.Unbundled,
 		when: "-y", does: overwrites, operands: everyOperand},
+	{programs: "pngquant", options: "-o|--output= --ext= -Q|--quality=", when: "--ext -o",
+		does: overwrites, to: "-o", operands: everyOperand},
 	{programs: "convert", style: option.Unbundled, does: overwrites, operands: lastOperand},
+	{programs: "magick", style: option.Unbundled, when: imageChanges, does: overwrites, operands: lastOperand},
 	{programs: "optipng", options: "-out= -dir=", style: option.Unbundled, unless: "-simulate -backup -keep",
 		does: overwrites, to: "-out -dir", operands: everyOperand},
 	{programs: "oxipng", options: "--out= --dir=", unless: "-P --pretend --stdout",
@@ -120,4 +127,8 @@ var inPlaceEditors = []rewriter{
 	{programs: "mat2 qpdf", when: "--inplace --replace-input", does: overwrites, operands: everyOperand},
 }
 
-const mogrifyOptions = "-path= -format= -profile= -font= -mask= -texture="
+const (
+	mogrifyOptions = "-path= -format= -profile= -font= -mask= -texture="
+	// imageChanges tell a conversion from magick's other jobs, whose last operand is an input.
+	imageChanges = "-resize -thumbnail -scale -crop -rotate -quality -strip -trim -colorspace -flatten -auto-orient"
+)

@@ -70,6 +70,10 @@ func programOfPackage(name string) string {
 		}
 	}
 	switch name {
+	case "angular":
+		return "ng"
+	case "nestjs":
+		return "nest"
 	case "aws-cdk":
 		return "cdk"
 	case "firebase-tools":
@@ -145,6 +149,27 @@ func runAfterDashes(c command) {
 		c.Run(option.Parse(c.From(1), options, leading).Operands...)
 	default:
 		printUnknown(c.Invocation)
+	}
+}
+
+// runWithHostedSettings models the subcommands with which a platform's client runs a
+// local command, in the environment that the platform holds.
+func runWithHostedSettings(c command) {
+	const options = "-e|--environment|--env= --git-branch= --context= --only= --import= -P|--project= --stage= --target="
+	if c.Operand(0) == "env" {
+		c.Operands = c.From(1)
+	}
+	action := c.Operand(0)
+	c.readOn(options)
+	switch {
+	case action == "emulators:exec":
+		c.Shell(c.Operand(0))
+	case action == "env:exec":
+		c.Shell(c.Operand(1))
+	case action == "run" && word.In(c.Name, "pulumi esc"): // The environment's name comes first.
+		c.Run(option.Parse(c.From(1), "", leading).Operands...)
+	case word.In(action, "dev:exec shell"), action == "run" && word.In(c.Name, "vercel vc"):
+		c.Run(c.Operands...)
 	}
 }
 

@@ -30,6 +30,7 @@ var taskReaders = []model{
 	{"turbo lerna", "-F|--filter|--scope= --ignore= --cwd= --concurrency= --cache-dir= --output-logs= --log-order= --ui=",
 		0, runInPackages},
 	{"tox", "-e= -c|--conf= -x|--override= -m= -f= --workdir=", 0, tox},
+	{"vercel vc netlify ntl eas firebase pulumi esc sst", "-P|--project= --cwd=", leading, runWithHostedSettings},
 	{"nx", "-t|--target|--targets= -p|--projects= -c|--configuration= --exclude= --base= --head=", 0, nx},
 }
 

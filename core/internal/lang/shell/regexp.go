@@ -18,7 +18,7 @@ func (x *expander) regexpTest(text string, expression *syntax.Word) flow {
 		matched = "match"
 	}
 	compiled := x.compileRegexp(expression)
-	if compiled == nil || !word.Known(text) {
+	if compiled == nil || !word.Known(text) || x.st.get(optionPrefix+"nocasematch") != nil {
 		x.st = x.st.bind(matched, nil)
 		return either(x.st)
 	}
