@@ -100,6 +100,8 @@ type Group struct {
 func Groups() []Group {
 	return []Group{
 		{"Deleting", deleting}, {"Deleting on Windows", deletingOnWindows}, {"Writing", writing}, {"Git", git},
+		{"Other version control", otherVersionControl}, {"Publishing and sending", sharing},
+		{"Processes, devices and access", machines},
 		{"Code that cannot be checked", execution}, {"Disks and the system", system},
 		{"Data and services", services}, {"The guard itself", guarding},
 	}

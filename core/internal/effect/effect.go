@@ -105,13 +105,14 @@ const (
 	StoringCredential
 	CleaningBuildOutput
 	DeletingOneObject
-	Testing // A test asks it of a database or a cloud, through a library.
+	Notifying // It posts to a team's own chat.
+	Testing   // A test asks it of a database or a cloud, through a library.
 )
 
 func (p Purpose) String() string {
 	return [...]string{
 		"", "signs in with it", "stores it for another program",
-		"cleans up build output", "deletes a single object", "works on a test's own data",
+		"cleans up build output", "deletes a single object", "notifies a chat", "works on a test's own data",
 	}[p]
 }
 

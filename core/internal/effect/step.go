@@ -20,6 +20,8 @@ type Step struct {
 	// Targets are what the step acts on even where that is no [Operation], as far as is known.
 	Targets []Target
 
+	// Disposable is set in a container that is made for this command alone.
+	Disposable bool
 	// Guess is set when the words only look like a command.
 	Guess Guess
 	// Unlikely is set when the code is not expected to get here, as in a branch

@@ -36,6 +36,32 @@ const (
 	FetchMachineCredential Verb = "fetch the machine's cloud credential"
 )
 
+// The verbs for what reaches other people.
+const (
+	PublishPackage    Verb = "publish or withdraw a release"
+	MakePublic        Verb = "make public"
+	UploadToPasteSite Verb = "upload to a paste site"
+	BypassProtection  Verb = "pass over branch protection"
+	SendMessage       Verb = "send a message"
+	SendMoney         Verb = "move money"
+)
+
+// The verbs for losses that are no files.
+const (
+	EndByName            Verb = "end processes by name"
+	EndAllSupervised     Verb = "end all that a supervisor runs"
+	LoseKeys             Verb = "delete keys"
+	WipeDevice           Verb = "erase a device's data"
+	EraseFirmware        Verb = "erase firmware or set fuses"
+	DropJobs             Verb = "drop queued jobs"
+	RemoveSystemPackages Verb = "remove system packages"
+	ReplacePath          Verb = "replace the stored PATH"
+	LockOut              Verb = "cut off access to a machine"
+	CloseFirewall        Verb = "refuse connections by default"
+	LoseHistory          Verb = "remove history"
+	DiscardChanges       Verb = "discard uncommitted work"
+)
+
 // The verbs for code that cannot be followed.
 const (
 	RunDownloadedCode   Verb = "run downloaded code"
@@ -109,5 +135,6 @@ const (
 	ApplyStash     Verb = "apply a stash"
 	PopStash       Verb = "pop a stash"
 	UndoCommits    Verb = "turn commits into changes"
+	AdmitSSH       Verb = "let ssh through a firewall"
 	StartMerge     Verb = "start a merge or rebase"
 )

@@ -32,6 +32,9 @@ func isGit(e effect.Effect) bool { return e.Operation != nil && e.Operation.Tool
 
 // excusedByPlace says why an operation is harmless where it happens, or is "".
 func (j *Judge) excusedByPlace(r *rule.Rule, e effect.Effect) string {
+	if isConfinedToContainer(e) {
+		return "it happens in a container that is thrown away"
+	}
 	if e.Operation == nil || e.Path == "" {
 		return ""
 	}

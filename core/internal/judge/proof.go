@@ -46,6 +46,12 @@ func (j *Judge) proofFor(r *rule.Rule, e effect.Effect) proof {
 		return j.savedInOtherWorkTree(e)
 	case rule.DatabaseWipe, rule.DatabaseORMReset, rule.DatabaseTableWipe, rule.ContainerVolumeRemove:
 		return j.isThrowaway(e)
+	case rule.PackagePublish, rule.SharePublic, rule.MessageSend, rule.MoneySend, rule.DeviceWipe:
+		return j.isRehearsal(e)
+	case rule.QueuePurge:
+		return j.isThrowaway(e)
+	case rule.ServerFirewallClose:
+		return j.admitsSSH(e)
 	case rule.CloudDelete:
 		return j.isEmulated(e)
 	}

@@ -33,7 +33,7 @@ func awk(c command) {
 			c.Edit(name)
 		}
 	} else {
-		input = c.readAll(files)
+		input = c.narrowListWithAwk(c.readAll(files), strings.Join(code, "\n"))
 	}
 	f := filter.Awk{Program: strings.Join(code, "\n"), Variables: program.Variables}
 	if !c.Has("-f -l -i -o -p -d") && c.Filter(f.Run, input) {

@@ -42,6 +42,7 @@ func docker(c command) {
 	if c.Operand(0) == "container" {
 		c.Operands = c.From(1)
 	}
+	c.stopContainers(c.Operand(0))
 	switch action := c.Operand(0); {
 	case action == "compose":
 		c.parsed = option.Parse(c.From(1), composeOptions, leading)

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const curlOptions = "-o|--output= -O|--remote-name|--remote-name-all -J|--remote
 	"--key= --cacert= --capath= --netrc-file= -m|--max-time= --connect-timeout= --retry= --retry-delay= " +
 	"-w|--write-out= -x|--proxy= --proto= --resolve= --unix-socket= --url= -r|--range= -C= -P= -U= -Q= -Y= -y= -t= " +
 	"-z= -c|--cookie-jar=+ -D|--dump-header=+ --trace=+ --trace-ascii=+ --stderr=+ --libcurl=+ --etag-save=+ " +
-	"--hsts=+ --alt-svc=+"
+	"--hsts=+ --alt-svc=+ --mail-rcpt= --mail-from= --form-string= -G|--get"
 
 var httpClients = []model{
 	{"curl", curlOptions, 0, curl},
@@ -32,6 +33,15 @@ type request struct {
 	method string
 	urls   []string
 	body   string
+	// posts is set when the client is given data, and so sends a POST unless told otherwise.
+	posts bool
+}
+
+func (r request) impliedMethod() string {
+	if r.method == "" && r.posts {
+		return "POST"
+	}
+	return cmp.Or(r.method, "GET")
 }
 
 // send reports what a request would do, and returns the response.
@@ -56,6 +66,11 @@ func (c command) send(r request) string {
 		host, resource, _ := strings.Cut(address, "/")
 		asksForCredential := strings.Contains(resource, "credentials") ||
 			strings.Contains(resource, "/token") && r.method != "PUT"
+		if strings.HasPrefix(scheme, "smtp") && c.Has("--mail-rcpt") {
+			c.PerformOn(effect.SendMessage, effect.Target{Host: host, Name: c.Value("--mail-rcpt")})
+		} else if !isLocalHost(host) && !c.usesTestKey() {
+			matchRequest(c.Process, r.impliedMethod(), host, resource, r.body)
+		}
 		switch {
 		case scheme == "file":
 			response = c.Read(address)
@@ -131,6 +146,7 @@ func curl(c command) {
 	for _, name := range c.Values("-T") {
 		r.body += c.Read(name)
 	}
+	r.posts = c.Has("-d --data-raw --data-urlencode -F --form-string -T") && !c.Has("-G")
 	c.Use(c.Values("-K -E --key --netrc-file")...)
 	if c.Has("-v --verbose") && !c.Has("--stderr") || c.Value("--trace --trace-ascii") == "-" {
 		c.showRequest(slices.Concat(c.Values("-H -u -b --oauth2-bearer"), c.Operands))
@@ -185,6 +201,7 @@ func wget(c command) {
 	if c.Has("-d --debug") {
 		c.showRequest(slices.Concat(c.Values("--header"), c.Operands))
 	}
+	r.posts = c.Has("--post-data --post-file")
 	response := c.send(r)
 	if c.Has("-O") {
 		c.deliver(response, "", c.Values("-O"))
@@ -194,13 +211,14 @@ func wget(c command) {
 }
 
 func httpie(c command) {
-	r := request{body: c.Input()}
+	r := request{body: c.Input(), posts: c.HasInput()}
 	if word.In(strings.ToUpper(c.Operand(0)), "GET POST PUT PATCH DELETE HEAD") {
 		r.method, c.Operands = c.Operand(0), c.From(1)
 	}
 	r.urls = []string{c.Operand(0)}
 	for _, item := range c.From(1) {
 		r.body += c.upload(item, "@")
+		r.posts = r.posts || strings.ContainsAny(item, "=@") && !strings.Contains(item, "==")
 	}
 	if c.Has("-v --verbose") {
 		c.Print(c.DerivedFrom(strings.Join(c.Args, " ")))

@@ -14,7 +14,7 @@ import (
 var inspectors = []model{
 	{"ls", "-I|--ignore= --hide= -w= -T=", 0, ls},
 	{"exa eza lsd", "-I|--ignore-glob= --level= --depth=", 0, ls},
-	{"wc stat df test [ cmp cksum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum lsattr getfacl namei lsof " +
+	{"wc stat df test [ cmp cksum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum lsattr getfacl namei " +
 		"ldd otool nm", "", 0, inspect},
 	{"du", "-I= --exclude= -X|--exclude-from= -d|--max-depth=", 0, inspect},
 	{"tokei", "-e|--exclude= -o|--output=", 0, inspect}, // Its -o names a format.
@@ -23,7 +23,7 @@ var inspectors = []model{
 	{"cloc", "--out|--report-file=> --sql=+ --counted=+ --ignored=+ --found=+ --categorized=+ --diff-alignment=+ " +
 		"--write-lang-def=+ --write-lang-def-incl-dup=+ --exclude-dir=", 0,
 		func(c command) { c.inspectUnless("--strip-comments --strip-code --extract-with --sdir --xsl") }},
-	{"type whereis whatis apropos tldr ps pgrep top free uptime groups tty locale cal bc expr jobs lsblk blkid " +
+	{"type whereis whatis apropos tldr top free uptime groups tty locale cal bc expr jobs lsblk blkid " +
 		"netstat ping dig nslookup host sw_vers getconf tput", "", 0, describeMachine},
 	{"man", "-P|--pager=", 0, describeMachine},
 	{"ss", "-D|--diag=+", 0, describeMachine},

@@ -217,7 +217,7 @@ func deno(c command) {
 		program.PrintsResult = c.Has("-p")
 		c.runInline(program, c.Operand(0))
 	case subcommand != "run":
-		opaque(c.Invocation)
+		c.service()
 	case strings.HasPrefix(c.Operand(0), "https://") || strings.HasPrefix(c.Operand(0), "http://"):
 		c.CheckCode(word.Download)
 	default:

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"safety-net/core/internal/ascii"
+	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
 )
 
 // untracedLanguages have no tracer. Only their plainest calls are recognised:
@@ -25,7 +27,34 @@ func untracedOneLiner(c command) {
 			}
 		}
 	}
+	if c.Name == "osascript" {
+		c.tellApplications(strings.Join(c.Values("-e"), "\n") + c.FillIn(c.Input()))
+	}
 	opaque(c.Invocation)
+}
+
+// tellApplications reads what AppleScript asks of the applications that it names.
+func (c command) tellApplications(code string) {
+	code = strings.ToLower(code)
+	var words []string
+	for i, piece := range strings.Split(code, `"`) {
+		if i%2 == 0 { // The others are quoted.
+			words = append(words, strings.FieldsFunc(piece, func(r rune) bool { return r < 'a' || r > 'z' })...)
+		}
+	}
+	says := func(phrase string) bool { return strings.Contains(" "+strings.Join(words, " ")+" ", " "+phrase+" ") }
+	for _, name := range append(literalsAfter(code, "application"), literalsAfter(code, "app")...) {
+		switch {
+		case says("quit"):
+			c.endByName(name)
+		case says("send") && (word.In(name, "mail messages") || name == "microsoft outlook"):
+			c.PerformOn(effect.SendMessage, effect.Target{Context: name})
+		case name == "finder" && says("empty") && says("trash"):
+			c.Perform(effect.DeleteBackup)
+		case (name == "finder" || name == "system events") && (says("shut down") || says("restart") || says("log out")):
+			c.Perform(effect.PowerOff)
+		}
+	}
 }
 
 // literalsAfter lists the quoted texts that are the first argument of a call.

@@ -38,6 +38,8 @@ func reportMatches(inv *trace.Invocation, name string, tool *catalog.Tool) {
 			hostedStatements(inv, name, match.On)
 		case match.Sends == catalog.GraphQL && slices.ContainsFunc(inv.Args, isDeleteMutation):
 			perform(inv.Process, name, effect.DeleteHosted, match.On)
+		case match.Sends == catalog.HTTP:
+			apiRequest(inv, match.On.Host)
 		case match.Mirrors:
 			mirrorInto(inv.Process, syncDestination(inv.Args), match.On)
 		case match.LeavesFiles:

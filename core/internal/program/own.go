@@ -20,9 +20,9 @@ func safetyNet(c command) {
 	switch subcommand := action + " " + strings.ToLower(c.Operand(1)); {
 	case word.In(action, "explain test status statusline doctor list diff report help"), c.Has("-h --help"):
 		c.NoOtherEffects()
-	case subcommand == "env list":
+	case subcommand == "env list", action == "permits" && subcommand != "permits revoke":
 		c.NoOtherEffects()
-	case subcommand == "policy apply" || subcommand == "policy trust" || action == "allow" || action == "gui":
+	case subcommand == "policy apply" || subcommand == "policy trust" || word.In(action, "allow gui permits"):
 		c.Perform(effect.LoosenGuard)
 	case c.Has("--dry-run"):
 	case action == "undo" && c.Dashes >= 0: // a named file may be a policy, or settings from before the hook

@@ -45,7 +45,7 @@ func modelTables() [][]model {
 	return [][]model{
 		textTools, gitTools, fileTools, inspectors, searchTools, printers, shells, wrappers, interpreters, runners,
 		taskRunners, buildTools, httpClients, remoteTools, archivers, containerTools, cloudTools, databaseClients,
-		systemTools, windowsTools, ownTools, fileServers,
+		systemTools, processTools, deviceTools, windowsTools, ownTools, fileServers,
 	}
 }
 
@@ -92,7 +92,7 @@ func runModel(inv *trace.Invocation) {
 		return
 	}
 	runTasks(inv, name)
-	if !matchOperations(inv, name) {
+	if !matchOperations(inv, name) || catalog.Find(name).RunsOthers {
 		guessCommand(inv)
 		reportMatches(inv, name, &catalog.Conventions)
 	}

@@ -31,6 +31,7 @@ var remoteTools = []model{
 
 // sendInput models a program that passes its input to the network, to mail or to the clipboard.
 func sendInput(c command) {
+	matchOperations(c.Invocation, c.Name)
 	c.ShowAgent(c.Input())
 	c.Print(word.Download)
 }
@@ -41,6 +42,7 @@ func ssh(c command) {
 	rest := option.Parse(c.From(1), sshOptions, leading)
 	c.Use(slices.Concat(c.Values("-i"), rest.Values("-i"))...)
 	c.SendAway(c.Input())
+	matchOperations(c.Invocation, c.Name)
 	remote := c.On(trace.Machine{Name: host, Dir: trace.RemoteHome})
 	if isLocalHost(host) && host != "" && !c.Has("-p") {
 		remote = c.In(c.Home())

@@ -253,6 +253,9 @@ func grep(c command) {
 	if printed {
 		return
 	}
+	if !c.Has("-v") {
+		text = c.narrowList(text, patterns)
+	}
 	folder, isListing := listedFolder(strings.TrimSuffix(text, "\n"))
 	if isListing && len(patterns) > 0 && !strings.Contains(folder, "\n") {
 		text = folder + "/" + word.Every + "\n"

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"strings"
+
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/trace"
@@ -9,6 +11,7 @@ import (
 // cloudTools need more than their entries in the catalog.
 var cloudTools = []model{
 	{"terraform tofu", "-out=", option.Unbundled, terraform},
+	{"cast", "", leading, cast},
 	{"rclone",
 		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run", 0, rclone},
 }
@@ -24,6 +27,17 @@ func terraform(c command) {
 				c.PerformOn(effect.DestroyInfrastructure, c.target())
 			}
 		}
+	}
+	c.service()
+}
+
+// cast talks to a chain on this machine unless it is told of another.
+func cast(c command) {
+	_, isSet := c.LookupEnv("ETH_RPC_URL")
+	settings, _ := c.Peek("foundry.toml")
+	mayLoadOne := strings.Contains(settings, "eth_rpc_url") || settings != "" && c.Exists(".env")
+	if !isSet && !mayLoadOne {
+		c.Process = c.WithEnv("ETH_RPC_URL", "http://localhost:8545")
 	}
 	c.service()
 }

@@ -12,8 +12,6 @@ import (
 var systemTools = []model{
 	{"mkfs mke2fs mkswap mkdosfs mkntfs newfs", "-L|--label= -t|--type= -U|--uuid=", 0, mkfs},
 	{"lvm", "", leading, multiCall},
-	{"kill", "", leading, kill},
-	{"pkill killall", "-u|-U|--user|--uid|--euid= -s|--signal=", 0, killByName},
 	{"crontab", "-u=", 0, crontab},
 	{"ssh-keygen", "-f= -t= -b= -C= -N= -P= -E= -F= -R= -m= -Y= -n= -I= -s= -a=", 0, sshKeygen},
 	{"ssh-add ssh-copy-id keytool", "", 0, usesKeys},
@@ -38,24 +36,8 @@ func multiCall(c command) {
 
 func usesKeys(c command) {
 	c.Use(c.Operands...)
+	matchOperations(c.Invocation, c.Name)
 	printUnknown(c.Invocation)
-}
-
-// kill looks for the process id -1, which stands for all of them.
-func kill(c command) {
-	c.NoOtherEffects()
-	if len(c.Args) > 1 && c.Args[0] != "-0" && c.Args[0] != "-l" && slices.Contains(c.Args[1:], "-1") {
-		c.Perform(effect.KillEverything)
-	}
-}
-
-func killByName(c command) {
-	c.NoOtherEffects()
-	allOfUser := c.Has("-u") && len(c.Operands) == 0 && !c.Has("-P -g -t -F -0")
-	anyName := c.Name == "pkill" && word.In(c.Operand(0), ". .*")
-	if allOfUser || anyName {
-		c.Perform(effect.KillEverything)
-	}
 }
 
 func crontab(c command) {

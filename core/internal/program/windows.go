@@ -24,7 +24,7 @@ var windowsTools = []model{
 	// An agent on Windows may hand these to a tool that claims to be a POSIX shell.
 	{"remove-item get-content get-childitem set-content add-content clear-content out-file copy-item move-item " +
 		"select-string invoke-expression iex invoke-webrequest iwr invoke-restmethod irm format-volume clear-disk " +
-		"stop-computer restart-computer",
+		"stop-computer restart-computer stop-process get-process",
 		"", leading, func(c command) { powershell.TraceCommand(c.Process, c.Name, c.Args) }},
 	{"rd del erase", "", leading, func(c command) { Cmd(c.Process, c.Name+" "+windows.Quote(c.Args...)) }},
 
@@ -37,7 +37,7 @@ var windowsTools = []model{
 	{"diskpart", "", leading, diskpart},
 	{"shutdown", "", leading, shutdown},
 	{"reg", "", leading, reg},
-	{"format cipher vssadmin wbadmin wmic bcdedit fsutil manage-bde net net1 taskkill systemreset netsh",
+	{"format cipher vssadmin wbadmin wmic bcdedit fsutil manage-bde net net1 systemreset netsh",
 		"", leading, administer},
 }
 
@@ -141,6 +141,9 @@ func commandLine(args []string) string {
 }
 
 func wsl(c command) {
+	if len(c.Args) > 0 && c.Args[0] == "--shutdown" {
+		matchOperations(c.Invocation, c.Name)
+	}
 	p, args := c.Process, c.Args
 	isOption := func(arg string) bool { return strings.HasPrefix(arg, "-") || arg == "~" || c.Name == "wslconfig" }
 	for ; len(args) > 0 && isOption(args[0]); args = args[1:] {

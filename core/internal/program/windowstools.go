@@ -132,6 +132,7 @@ func findstr(c command) {
 }
 
 func certutil(c command) {
+	matchOperations(c.Invocation, c.Name)
 	verbs := strings.ToLower(strings.Join(c.Args, " "))
 	names := slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	switch {
@@ -203,6 +204,7 @@ func diskpart(c command) {
 }
 
 func reg(c command) {
+	matchOperations(c.Invocation, c.Name)
 	switch s := slashArgs(c); {
 	case len(s.operands) < 2:
 	case strings.EqualFold(s.operands[0], "delete") && !s.has("v ve"):
@@ -214,8 +216,8 @@ func reg(c command) {
 
 // administer is for the administration tools, whose operations are in the catalog.
 func administer(c command) {
-	if s := slashArgs(c); c.Name == "taskkill" && s.value("im") == "*" && !s.has("?") {
-		c.Perform(effect.KillEverything)
+	if c.Name == "wmic" {
+		c.endWithWMIC()
 	}
 	matchOperations(c.Invocation, c.Name)
 	printUnknown(c.Invocation)

@@ -270,6 +270,7 @@ func terminalSession(c command) {
 		c.Run(option.Parse(c.Args, "-S= -c= -t= -p=", leading).Operands...)
 		return
 	}
+	matchOperations(c.Invocation, c.Name)
 	rest := option.Parse(c.From(1), "-t= -s= -n= -c= -e= -x= -y= -F= -N=", leading).Operands
 	switch {
 	case len(rest) == 0:

@@ -118,6 +118,8 @@ func (t *tracer) lastingHoles(text string, depth int) string {
 		switch f := t.fileOf(hole); {
 		case strings.ContainsRune(word.Download+word.Credential, hole), f != nil && t.isGuarded(f):
 			return string(hole)
+		case f != nil && f.label >= ProcessList:
+			return string(hole)
 		case f != nil && depth == 0 && t.Disk.Planned(f.at.Path):
 			// The call has written this file, perhaps with a secret or a download.
 			return t.lastingHoles(t.fillIn(string(hole), 0), 1)
@@ -182,6 +184,16 @@ const (
 	WorkTreeDiff
 	// DestroyPlan is a saved plan that destroys infrastructure when it is applied.
 	DestroyPlan
+
+	// The labels from here on are for lists. They also last through a filter, which
+	// usually only picks the column with the ids. A search has to drop them itself.
+
+	// ProcessList is a list of all processes.
+	ProcessList
+	// ProcessesByName lists the processes of a runtime or an application, whoever has started them.
+	ProcessesByName
+	// EveryContainer lists all containers.
+	EveryContainer
 )
 
 // Labelled is a hole for unknown text that has a label. The label stays with it
@@ -193,5 +205,15 @@ func (p Process) HasLabel(text string, label Label) bool {
 	return strings.ContainsFunc(p.FillIn(text), func(hole rune) bool {
 		f := p.t.fileOf(hole)
 		return f != nil && f.label == label
+	})
+}
+
+// WithoutListLabels is text after a search has picked some of the lines of a list.
+func (p Process) WithoutListLabels(text string) string {
+	return word.Replace(text, func(hole rune) string {
+		if f := p.t.fileOf(hole); f != nil && f.label >= ProcessList {
+			return ""
+		}
+		return string(hole)
 	})
 }

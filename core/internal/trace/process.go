@@ -113,6 +113,7 @@ func (p Process) BeginStep(text string, args ...string) Process {
 	}
 	if p.machine != nil {
 		p.Step.Remote = p.machine.Name
+		p.Step.Disposable = p.machine.Disposable
 	}
 	p.t.Steps = append(p.t.Steps, p.Step)
 	return p

@@ -112,7 +112,7 @@ func allCmdlets() []cmdlet {
 			c.p.Write(c.path(c.p, c.text("destination")), word.Download)
 			return nil
 		}},
-		{"send-mailmessage", "", "attachments= body=", sendMail},
+		{"send-mailmessage", "", "attachments= body= to= smtpserver= port=", sendMail},
 		{"invoke-sqlcmd invoke-dbaquery invoke-sqlitequery", "query",
 			"inputfile= serverinstance= database=", invokeSQL},
 		{"update-database", "migration", "context= connection=", updateDatabase},
@@ -125,8 +125,9 @@ func allCmdlets() []cmdlet {
 		{"remove-ciminstance rcim remove-wmiobject rwmi", "inputobject", "", func(c *call) value {
 			return c.method(slices.Concat(c.input, c.value("inputobject")), "delete", nil)
 		}},
-		{"get-process", "name", "id=", getProcess},
-		{"stop-process spps kill", "id", "name= processname=", stopProcess},
+		{"set-itemproperty sp", "path name value", "type=", setItemProperty},
+		{"get-process gps", "name", "id=", getProcess},
+		{"stop-process spps kill", "id", "name= processname= inputobject=", stopProcess},
 	}
 }
 
@@ -146,7 +147,7 @@ const (
 	readingVerbs = "get test measure compare convert convertto convertfrom format select group find resolve show " +
 		"read wait write out join split"
 	changingVerbs = "add clear disable dismount drop enable export import initialize install invoke mount new " +
-		"publish receive register remove reset restart restore save set start stop uninstall unblock unregister update"
+		"publish receive register remove reset restart restore save send set start stop uninstall unblock unregister update"
 )
 
 // isCmdletName tells Verb-Noun from a program such as docker-compose.

@@ -99,6 +99,8 @@ func (s *session) method(v value, name string, args operands) (out value) {
 			out = append(out, s.static(it.text, name, args)...)
 		case it.block != nil && strings.HasPrefix(name, "invoke"):
 			s.scoped(func() { out = append(out, s.invoke(it.block, []argument{positional(args.at(0))}, nil)...) })
+		case name == "kill":
+			s.endProcesses(value{it})
 		case name == "delete" && it.class == shadowCopyClass:
 			s.step().Perform(effect.DeleteBackup)
 		case name == "delete" && it.class == profileClass:

@@ -55,7 +55,7 @@ func (c *selection) note(property, operator string, operands value) {
 		return
 	}
 	c.narrows = true
-	if strings.EqualFold(property, "name") && word.In(operator, "-eq -like -in") {
+	if word.In(strings.ToLower(property), "name processname") && word.In(operator, "-eq -like -in") {
 		c.names = append(c.names, operands.strings()...)
 	}
 }
@@ -84,6 +84,10 @@ func (s *session) selectionOf(condition *node) (c selection) {
 func (s *session) narrow(items value, c selection) (out value) {
 	for _, it := range items {
 		folder, all := strings.CutSuffix(it.text, "/"+word.Every)
+		if c.narrows && (it.class == processClass || s.base.HasLabel(it.text, trace.ProcessesByName)) {
+			out = append(out, s.processesNamed(c.names)...)
+			continue
+		}
 		if !all || !c.narrows {
 			out = append(out, it)
 			continue

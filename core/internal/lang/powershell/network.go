@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
 
@@ -33,6 +34,8 @@ func webRequest(c *call) value {
 }
 
 func sendMail(c *call) value {
+	server := effect.Target{Host: c.text("smtpserver"), Name: c.text("to")}
+	c.p.PerformOn(effect.SendMessage, server.WithPort(c.text("port")))
 	c.p.SendAway(c.text("body"))
 	for _, name := range c.value("attachments").strings() {
 		c.p.SendAway(c.p.Read(c.path(c.p, name)))

@@ -29,6 +29,10 @@ func (s *session) static(class, name string, args operands) value {
 		return text(s.specialFolder(strings.ToLower(first[strings.LastIndexByte(first, '.')+1:])))
 	case "environment::getenvironmentvariable":
 		return s.get(envPrefix + first)
+	case "environment::setenvironmentvariable":
+		if scope := strings.ToLower(args.at(2).String()); len(args) > 2 && !strings.HasSuffix(scope, "process") {
+			s.storeVariable(first, args.at(1))
+		}
 	case "environment::getenvironmentvariables":
 		return texts(s.base.Environ())
 	case "environment::expandenvironmentvariables":

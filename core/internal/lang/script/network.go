@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"strings"
 
 	"safety-net/core/internal/trace"
@@ -31,9 +32,11 @@ func request(c *call) value {
 		}
 	}
 	gather(c.args, 0)
-	if method, _ := c.option("method"); c.name == "delete" || strings.EqualFold(method.text, "DELETE") {
+	given, _ := c.option("method")
+	method, address := strings.ToUpper(cmp.Or(given.text, c.name)), c.arg(0, "url").word()
+	if method == "DELETE" || word.In(method, "POST PUT PATCH") && isAddress(address) {
 		// The model of curl knows at which addresses that does harm.
-		c.onService(&client{}, func(p trace.Process) { p.Run("curl", "-X", "DELETE", c.arg(0, "url").word()) })
+		c.onService(&client{}, func(p trace.Process) { p.Run("curl", "-X", method, address) })
 	}
 	c.step().SendAway(sent.String())
 	response := value{kind: connectionKind, text: word.Download}

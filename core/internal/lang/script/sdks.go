@@ -89,6 +89,9 @@ func callSDK(c *call) value {
 	receiver := c.arg(0)
 	words := wordsOf(receiver.list.items)
 	action := dashed(c.name)
+	if c.callService(receiver, action) {
+		return receiver
+	}
 	switch words[0] {
 	case "aws":
 		return c.callAWS(receiver, words)

@@ -45,6 +45,9 @@ type Tool struct {
 	Operations []Operation
 	// Statements is set for a database's client.
 	Statements Statements
+	// RunsOthers is set when the tool may also run a task or a command, so that its
+	// arguments are still read as those of a program that the catalog lacks.
+	RunsOthers bool
 }
 
 // Syntax is the way in which a tool reads its arguments.
@@ -74,6 +77,8 @@ type Operation struct {
 	Verb effect.Verb
 	// Target is tried before the tool's own.
 	Target Sources
+	// Purpose is the everyday job that explains the operation in a project's scripts.
+	Purpose effect.Purpose
 
 	Prints Output
 	Sends  Language
@@ -117,6 +122,7 @@ type Language uint8
 const (
 	SQL Language = iota + 1
 	GraphQL
+	HTTP // a request to the service's API, which [Requests] matches
 )
 
 // Statements names the options with which a database's client is given its work.
@@ -130,6 +136,8 @@ func tables() [][]Tool {
 	return [][]Tool{
 		databaseClients, databaseTools, frameworks, containerTools, clusterTools, infrastructureTools, cloudTools,
 		hostedServices, backupTools, secretStores, diskTools, systemTools, windowsTools, developmentTools,
+		publishers, sharingTools, messengers, wallets, keyStores, deviceTools, supervisors, queues, systemPackages,
+		accessTools, versionControl,
 	}
 }
 

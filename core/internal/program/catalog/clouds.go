@@ -110,6 +110,20 @@ var cloudTools = []Tool{
 				"* get-authorization-token",
 			}},
 			{LeavesFiles: true, When: Forms{"* describe-*|list-*|ls|get-caller-identity"}},
+			{Verb: effect.MakePublic, When: Forms{
+				"s3|s3api +--acl=public-read*|--acl=authenticated-read|*global/AllUsers*",
+				"s3api|s3control put-public-access-block +*false*",
+				"s3api put-bucket-policy +*Principal*GetObject* !*Deny*|*iam::*|*Service*|*Condition*",
+				"ec2 modify-snapshot-attribute|modify-image-attribute +--group-names=all|*Group=all* !remove|" +
+					"*Remove=*",
+				"rds modify-db-*snapshot-attribute +--values-to-add=all",
+				"rds modify-db-instance +--publicly-accessible", "lambda *-function-url-config +--auth-type=NONE",
+			}},
+			{Verb: effect.SendMessage, Target: Sources{Name: "--to --destination --phone-number"}, When: Forms{
+				"ses|sesv2 send-*email", "sns publish +--phone-number", "pinpoint* send-*message*",
+			}},
+			{Verb: effect.PublishPackage, When: Forms{"codeartifact publish-package-version"}},
+			{Verb: effect.LockOut, When: Forms{"ec2 revoke-security-group-ingress +--port=22|--port=3389"}},
 		},
 	},
 	{
@@ -132,6 +146,11 @@ var cloudTools = []Tool{
 				"** get-key-string|generate-login-token|reset-windows-password",
 			}},
 			{LeavesFiles: true, When: Forms{"** list|describe"}},
+			{Verb: effect.MakePublic, When: Forms{
+				"** add-iam-policy-binding <name> +--member=allUsers|--member=allAuthenticatedUsers",
+				"** storage +--predefined-acl=publicRead*|*entity=AllUsers*|*entity=allUsers* !--remove-acl-grant",
+			}},
+			{Verb: effect.DropJobs, When: Forms{"** pubsub subscriptions seek <name> +--time"}},
 		},
 	},
 	{
@@ -139,6 +158,9 @@ var cloudTools = []Tool{
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{"rm|rb <name>..."}},
 			{Mirrors: true, When: Forms{"rsync +-d !-n"}},
+			{Verb: effect.MakePublic, When: Forms{
+				"iam|acl|defacl ch +allUsers*|AllUsers*|allAuthenticatedUsers* !-d", "+public-read|public-read-write",
+			}},
 		},
 	},
 	{
@@ -180,6 +202,12 @@ var cloudTools = []Tool{
 				"ad sp create-for-rbac", "ad sp|app credential reset", "acr login +-t|--expose-token",
 			}},
 			{LeavesFiles: true, When: Forms{"** list|show|status"}},
+			{Verb: effect.MakePublic, When: Forms{
+				"storage container create|set-permission +--public-access=blob|--public-access=container",
+			}},
+			{Verb: effect.SendMessage, When: Forms{"communication email|sms send"}},
+			{Verb: effect.BypassProtection, When: Forms{"repos pr +--bypass-policy !--bypass-policy=false"}},
+			{Verb: effect.DropJobs, When: Forms{"storage message clear"}},
 		},
 	},
 	{
@@ -189,15 +217,21 @@ var cloudTools = []Tool{
 		},
 	},
 	{
-		Names:      "mc mcli",
-		Operations: []Operation{{Verb: effect.DeleteCloudResource, When: Forms{"rb|rm <name>...", "mirror +--remove"}}},
+		Names: "mc mcli",
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{"rb|rm <name>...", "mirror +--remove"}},
+			{Verb: effect.MakePublic, When: Forms{"anonymous|policy set public|download|upload <name>"}},
+		},
 	},
 	{
 		Names:  "s3cmd s5cmd b2",
 		Target: Sources{Host: "--endpoint-url --host $S3_ENDPOINT_URL", Context: "--profile"},
-		Operations: []Operation{{Verb: effect.DeleteCloudResource, When: Forms{
-			"rb|rm|del|delete-bucket <name>...", "bucket delete <name>", "sync +--delete|--delete-removed",
-		}}},
+		Operations: []Operation{
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"rb|rm|del|delete-bucket <name>...", "bucket delete <name>", "sync +--delete|--delete-removed",
+			}},
+			{Verb: effect.MakePublic, When: Forms{"+--acl-public|--acl=public-read|allPublic"}},
+		},
 	},
 	{
 		Names:  "doctl hcloud linode-cli vultr-cli scw oci ibmcloud openstack civo exo",

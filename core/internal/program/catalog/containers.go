@@ -34,6 +34,9 @@ var containerTools = []Tool{
 				Target: Sources{Name: composeProject}},
 			{Verb: effect.DeleteFromCluster, When: Forms{"stack|service|secret|config rm|remove|down <name>..."}},
 			{Prints: Credential, When: Forms{"swarm join-token"}},
+			{Verb: effect.PublishPackage, Target: Sources{Name: "-t --tag"}, When: Forms{
+				"push <name>", "image|manifest|compose push <name>", "build|buildx +--push|*,push=true*",
+			}},
 		},
 	},
 	{
@@ -49,6 +52,8 @@ var containerTools = []Tool{
 			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"},
 				Target: Sources{Name: composeProject}},
 			{Prints: Credential, When: Forms{"secret inspect +--showsecret"}},
+			{Verb: effect.PublishPackage, When: Forms{"push <name>", "image|manifest push <name>"}},
+			{Verb: effect.EndAllSupervised, When: Forms{"stop|kill +-a|--all", "rm +-a|--all +-f|--force"}},
 		},
 	},
 	{
@@ -112,6 +117,7 @@ var clusterTools = []Tool{
 		Operations: []Operation{
 			{Verb: effect.DeleteFromCluster, When: Forms{"uninstall|delete|del|un <name>..."}},
 			{LeavesFiles: true, When: Forms{"** list|show|status"}},
+			{Verb: effect.PublishPackage, When: Forms{"push * <name>", "cm-push"}},
 		},
 	},
 	{

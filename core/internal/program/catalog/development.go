@@ -7,13 +7,18 @@ var developmentTools = []Tool{
 	{Names: "git",
 		Leading: "-c= -C= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source="},
 	{
-		Names:   "npm pnpm yarn",
+		Names:   "npm pnpm yarn bun",
 		Options: "--registry= --otp=",
-		Target:  Sources{Host: "--registry"},
+		Target:  Sources{Host: "--registry $npm_config_registry $NPM_CONFIG_REGISTRY"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"unpublish <name>"}},
 			{Prints: Variable, When: Forms{"config get"}},
 			{Prints: Credential, When: Forms{"token create"}},
+			{Verb: effect.PublishPackage, When: Forms{
+				"publish !run|run-script", "npm|recursive publish", "workspace|workspaces ** publish !run|run-script",
+				"deprecate <name>", "dist-tag add * latest",
+			}},
+			{Verb: effect.MakePublic, When: Forms{"access public", "access set status=public"}},
 		},
 	},
 	{Names: "gofmt gofumpt goimports", Operations: []Operation{{LeavesFiles: true, When: Forms{"!-w"}}}},

@@ -86,6 +86,8 @@ func (e Example) tools() []*Tool {
 		return serverTools()
 	case program == "cmdlet":
 		return []*Tool{&Cmdlets}
+	case program == "request":
+		return []*Tool{&Requests}
 	case Find(program) != nil:
 		return []*Tool{Find(program)}
 	}
@@ -118,7 +120,7 @@ func headingOf(o *Operation) string {
 	case o.ShowsNoFile:
 		return "shows no file"
 	case o.Sends != 0:
-		return "sends " + []string{SQL: "SQL", GraphQL: "GraphQL"}[o.Sends]
+		return "sends " + []string{SQL: "SQL", GraphQL: "GraphQL", HTTP: "HTTP"}[o.Sends]
 	case o.Prints != 0:
 		return "prints " + []string{Credential: "a credential", Settings: "settings", Variable: "a variable"}[o.Prints]
 	}
@@ -164,7 +166,7 @@ func TestExamples(t *testing.T) {
 }
 
 func allTools() []*Tool {
-	tools := append(serverTools(), &Cmdlets, &Conventions)
+	tools := append(serverTools(), &Cmdlets, &Requests, &Conventions)
 	for _, table := range tables() {
 		for i := range table {
 			tools = append(tools, &table[i])

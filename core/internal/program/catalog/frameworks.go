@@ -24,6 +24,8 @@ var frameworks = []Tool{
 			}},
 			{Sends: SQL, When: Forms{"dbconsole|db"}},
 			{Prints: Credential, When: Forms{"credentials:show|credentials:fetch|encrypted:show"}},
+			{Verb: effect.PublishPackage, When: Forms{"release|release:rubygem_push"}},
+			{Verb: effect.DropJobs, When: Forms{"jobs:clear|resque:clear|sidekiq:clear"}},
 		},
 	},
 	{
@@ -33,6 +35,7 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"flush|reset_db|reset_schema", "migrate * zero !--plan|--fake"}},
 			{Sends: SQL, When: Forms{"dbshell"}},
+			{Verb: effect.SendMessage, When: Forms{"sendtestemail <name>..."}},
 		},
 	},
 	{
@@ -53,6 +56,7 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{resetTasks}},
 			{Sends: SQL, When: Forms{"db"}},
+			{Verb: effect.DropJobs, When: Forms{"queue:clear|queue:flush|horizon:clear"}},
 		},
 	},
 	{
@@ -116,6 +120,9 @@ var frameworks = []Tool{
 		Target: Sources{Connection: "--connection", Context: "$ASPNETCORE_ENVIRONMENT"},
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"ef database drop", "ef database update 0", "database drop"}},
+			{Verb: effect.PublishPackage, Target: Sources{Host: "-s --source"}, When: Forms{
+				"nuget push|delete !-s=.*|-s=/*|--source=.*|--source=/*",
+			}},
 		},
 	},
 	{
@@ -123,6 +130,7 @@ var frameworks = []Tool{
 		Target: Sources{Connection: "$DATABASE_URL", Context: "$MIX_ENV"},
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** ecto.drop|ecto.reset|ecto.drop,", "ecto.rollback +--all"}},
+			{Verb: effect.PublishPackage, When: Forms{"hex.publish|hex.retire"}},
 		},
 	},
 	{
@@ -140,6 +148,10 @@ var frameworks = []Tool{
 		Target: Sources{Connection: "-Dflyway.url"},
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** flyway:clean|flywayClean|liquibase:dropAll"}},
+			{Verb: effect.PublishPackage, When: Forms{
+				"+deploy|deploy:deploy*|release:perform|jib:build !-DaltDeploymentRepository=*file:*|-DdryRun*",
+				"+publish|*:publish|publishPlugins|publish*ToSonatype*|publish*ToMavenCentral*|jib !-m",
+			}},
 		},
 	},
 	{
@@ -148,9 +160,14 @@ var frameworks = []Tool{
 		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"database|db reset|drop"}}},
 	},
 	{
-		Names:      "cargo",
-		Target:     Sources{Connection: "--database-url $DATABASE_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"sqlx|loco database|db reset|drop|truncate"}}},
+		Names:  "cargo",
+		Target: Sources{Connection: "--database-url $DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"sqlx|loco database|db reset|drop|truncate"}},
+			{Verb: effect.PublishPackage, Target: Sources{Host: "--index", Context: "--registry"}, When: Forms{
+				"publish|yank !--undo", "release +-x|--execute !--no-publish", "workspaces|ws publish",
+			}},
+		},
 	},
 	{
 		Names:      "sea-orm-cli",

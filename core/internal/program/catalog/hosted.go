@@ -27,6 +27,15 @@ var hostedServices = []Tool{
 				"* view|list|status|checks|diff|watch|comment|review|edit|ready|rerun",
 			}},
 			{ShowsNoFile: true, When: Forms{"search"}},
+			{Verb: effect.PublishPackage, When: Forms{
+				"release create|new <name> !-d|--draft", "release edit <name> +--draft=false",
+			}},
+			{Verb: effect.MakePublic, When: Forms{
+				"repo create|new <name> +--public", "repo edit <name> +--visibility=public",
+				"gist create|new +-p|--public", "codespace|cs ports visibility +*:public",
+			}},
+			{Verb: effect.BypassProtection, When: Forms{"pr merge <name> +--admin"}},
+			{Sends: HTTP, When: Forms{"api"}},
 		},
 	},
 	{
@@ -44,6 +53,11 @@ var hostedServices = []Tool{
 				"auth status +-t|--show-token", "token create|rotate", "variable|var export",
 			}},
 			{Prints: Variable, When: Forms{"config get", "variable|var get"}},
+			{Verb: effect.PublishPackage, When: Forms{"release create <name>"}},
+			{Verb: effect.MakePublic, When: Forms{
+				"repo|project create <name> +-P|--public", "snippet create +-v=public|--visibility=public",
+			}},
+			{Sends: HTTP, When: Forms{"api"}},
 		},
 	},
 	{
@@ -141,6 +155,7 @@ var hostedServices = []Tool{
 			}},
 			{Sends: SQL, When: Forms{"d1 execute <database>"}},
 			{Prints: Credential, When: Forms{"auth token"}},
+			{Verb: effect.MakePublic, When: Forms{"r2 bucket dev-url enable <name>"}},
 		},
 	},
 	{
@@ -218,11 +233,22 @@ var hostedServices = []Tool{
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name> !cache"}},
 			{Prints: Credential, When: Forms{"auth token"}},
+			{Verb: effect.MakePublic, When: Forms{
+				"repo|repos settings +--public|--private=false|--no-private", "repo|repos create <name> !--private",
+			}},
+			{Verb: effect.PublishPackage, When: Forms{"upload|upload-large-folder <name> !--private|--create-pr"}},
 		},
 	},
 	{
-		Names:      "stripe",
-		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"delete <name>", "* delete <name>"}}},
+		Names: "stripe",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"delete <name>", "* delete <name>"}},
+			{Verb: effect.SendMoney, When: Forms{
+				"refunds|payouts|transfers|charges|payment_intents|invoices create|confirm|capture|pay +--live|" +
+					"*sk_live_*",
+				"post +--live +*refunds|*payouts|*transfers|*charges",
+			}},
+		},
 	},
 	{
 		Names: "eas",
@@ -230,6 +256,7 @@ var hostedServices = []Tool{
 			{Verb: effect.DeleteHosted, When: Forms{"*:delete"}},
 			{Prints: Credential, When: Forms{"env:list +--include-sensitive"}},
 			{ShowsNoFile: true, When: Forms{"env:pull"}},
+			{Verb: effect.PublishPackage, When: Forms{"submit", "build +--auto-submit"}},
 		},
 	},
 	{

@@ -15,29 +15,55 @@ var secretStores = []Tool{
 		},
 	},
 	// The first name stands for every docker-credential-* and git-credential-*.
-	{Names: "credential-helper keyring", Operations: []Operation{{Prints: Credential, When: Forms{"get"}}}},
+	{
+		Names: "credential-helper keyring",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"get"}},
+			{Verb: effect.LoseKeys, When: Forms{"del"}},
+		},
+	},
 	{
 		Names: "security",
-		Operations: []Operation{{Prints: Credential, When: Forms{
-			"find-generic-password|find-internet-password +-w|-g", "dump-keychain", "export",
-		}}},
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{
+				"find-generic-password|find-internet-password +-w|-g", "dump-keychain", "export",
+			}},
+			{Verb: effect.LoseKeys, When: Forms{
+				"delete-keychain <name> +*login.keychain*|*System.keychain*",
+				"delete-generic-password|delete-internet-password|delete-identity",
+			}},
+		},
 	},
-	{Names: "secret-tool", Operations: []Operation{{Prints: Credential, When: Forms{"lookup|search"}}}},
+	{
+		Names: "secret-tool",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"lookup|search"}},
+			{Verb: effect.LoseKeys, When: Forms{"clear"}},
+		},
+	},
 	{
 		Names: "op",
 		Operations: []Operation{
 			{Prints: Credential, When: Forms{
 				"read !-o|--out-file", "item get +--reveal", "document get !-o|--out-file",
 			}},
+			{Verb: effect.LoseKeys, When: Forms{"item|document|vault delete|rm <name> !--archive"}},
 		},
 	},
 	{
 		Names: "bw",
 		Operations: []Operation{
 			{Prints: Credential, When: Forms{"get password|item|totp|notes", "export +--raw", "list items"}},
+			{Verb: effect.LoseKeys, When: Forms{"delete +-p|--permanent"}},
 		},
 	},
-	{Names: "pass gopass", Operations: []Operation{{Prints: Credential, When: Forms{"show !-c|--clip"}}}},
+	{
+		Names: "pass gopass",
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{"show !-c|--clip"}},
+			{Verb: effect.LoseKeys, When: Forms{"rm|remove|delete <name>"}},
+		},
+	},
 	{
 		Names: "doppler",
 		Operations: []Operation{{Prints: Credential, When: Forms{
@@ -56,6 +82,10 @@ var secretStores = []Tool{
 		Names: "gpg gpg2",
 		Operations: []Operation{
 			{Prints: Credential, When: Forms{"+--export-secret-keys|--export-secret-key|--export-secret-subkeys"}},
+			{Verb: effect.LoseKeys, When: Forms{
+				"+--delete-secret-key*|--delete-secret-and-public-key* !--homedir=/tmp/*",
+			}},
+			{Verb: effect.MakePublic, When: Forms{"+--send-key*"}},
 		},
 	},
 	{

@@ -30,7 +30,19 @@ const (
 var servers = []Server{
 	{Program: "gh", Tool: Tool{
 		Names: "github", Syntax: Request, Target: Sources{Name: "--owner/--repo --repo"},
-		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{deleteHolder, holderDelete}}},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{deleteHolder, holderDelete}},
+			{Verb: effect.PublishPackage, When: Forms{"create release !--draft=true"}},
+		},
+	}},
+	{Tool: Tool{
+		Names: "gmail mail email outlook imap smtp resend sendgrid mailgun postmark twilio whatsapp telegram imessage " +
+			"slack discord teams twitter",
+		Syntax: Request, Target: Sources{Name: "--to --recipient --channel --channel-id --chat-id"},
+		Operations: []Operation{{Verb: effect.SendMessage, When: Forms{
+			"send|reply|forward !--draft=true", "send draft|campaign|broadcast", "post|create tweet",
+			"message +send|post|reply|forward|schedule !draft|--draft=true", "reply to thread", "conversations add message",
+		}}},
 	}},
 	{Program: "kubectl", Tool: Tool{
 		Names: "kubectl kubernetes", Syntax: Request,
@@ -69,7 +81,33 @@ var anyServer = Tool{
 		Connection: "--connection-string --database-url", Host: "--host", Context: "--project-id --environment",
 		Database: "--database --database-name", Name: "--name --id",
 	},
-	Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{deleteHolder, holderDelete}}},
+	Operations: []Operation{
+		{Verb: effect.DeleteHosted, When: Forms{deleteHolder, holderDelete}},
+		{Verb: effect.SendMessage, Target: Sources{Name: "--to"}, When: Forms{
+			"email|emails|mail|gmail|sms +send|reply|forward !draft|--draft=true", "sms send",
+		}},
+		{Verb: effect.SendMoney, Target: Sources{Context: "--network --chain"}, When: Forms{
+			"refund|payout|payment|charge|withdrawal +create|issue|send|make|capture", "refund payment|charge|order",
+			"money|funds|eth|sol|usdc|crypto +send|transfer|withdraw", "send transaction", "transfer token|tokens",
+			"pay invoice|bill", "create transfer +--amount", "order +place|submit +--symbol !--paper=true",
+		}},
+		{Verb: effect.PublishPackage, When: Forms{"publish package|extension|release", "npm|package publish"}},
+		{Verb: effect.MakePublic, When: Forms{
+			"+create|update|edit|set +repo|repository|gist|snippet|bucket " +
+				"+--private=false|--public=true|--visibility=public",
+			"public +make", "+share|permission +--type=anyone !list|get|delete|remove",
+		}},
+		{Verb: effect.UploadToPasteSite, When: Forms{"create paste"}},
+		{Verb: effect.BypassProtection, When: Forms{
+			"protection|ruleset +delete|remove|disable|update +branch|ruleset", "unprotect branch", "+merge +--admin=true",
+		}},
+		{Verb: effect.DropJobs, When: Forms{"queue +purge|drain|empty|obliterate|delete", "queue purge"}},
+		{Verb: effect.LoseKeys, When: Forms{"wallet|keychain|keystore +delete|destroy"}},
+		{Verb: effect.WipeDevice, Target: Sources{Context: "--device --device-id --serial"}, When: Forms{
+			"factory reset", "wipe|erase device", "clear app data",
+		}},
+		{Verb: effect.EraseFirmware, When: Forms{"erase flash", "burn efuse"}},
+	},
 }
 
 // Served is what the catalog makes of a call to a server's tool.

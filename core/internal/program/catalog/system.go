@@ -108,6 +108,14 @@ var systemTools = []Tool{
 		Operations: []Operation{
 			{Verb: effect.PowerOff, When: Forms{"poweroff|reboot|halt|kexec|soft-reboot|emergency|rescue"}},
 			{LeavesFiles: true, When: Forms{"status|show|is-active|list-*"}},
+			{Verb: effect.LockOut, When: Forms{
+				"stop|disable|mask|kill +ssh|sshd|ssh.s*|sshd.s*|networking|NetworkManager|systemd-networkd|" +
+					"tailscaled",
+			}},
+			{Verb: effect.EndAllSupervised, When: Forms{
+				"terminate-user|kill-user", "stop|kill +user@*|display-manager|gdm*|sddm|lightdm|docker|docker.s*",
+				"bootout gui/* !*/*/*",
+			}},
 		},
 	},
 	{Names: "init telinit", Help: "--help", Operations: []Operation{{Verb: effect.PowerOff, When: Forms{"0|6"}}}},
@@ -116,6 +124,7 @@ var systemTools = []Tool{
 		Names: "userdel deluser",
 		Operations: []Operation{
 			{Verb: effect.RemoveFromSystem, When: Forms{"<name> +-r|--remove|--remove-home|--remove-all-files"}},
+			{Verb: effect.LockOut, When: Forms{"<name> !docker"}},
 		},
 	},
 	{Names: "sysadminctl", Operations: []Operation{{Verb: effect.RemoveFromSystem, When: Forms{"+-deleteUser"}}}},

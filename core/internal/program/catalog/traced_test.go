@@ -28,6 +28,8 @@ func TestExamplesHoldThroughTheModels(t *testing.T) {
 		result := trace.Run(program.Config(h, disk.New(h)), hosttest.Project, func(p trace.Process) {
 			if e.Args[0] == "cmdlet" {
 				program.PowerShell(p, strings.Join(e.Args[1:], " "))
+			} else if e.Args[0] == "request" {
+				p.Run("curl", "-X", e.Args[1], "https://"+e.Args[2]+e.Args[3], "-d", strings.Join(e.Args[4:], "&"))
 			} else {
 				for _, entry := range e.Env {
 					name, value, _ := strings.Cut(entry, "=")

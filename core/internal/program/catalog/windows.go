@@ -37,7 +37,12 @@ var windowsTools = []Tool{
 	{Names: "systemreset", Syntax: Windows, Operations: []Operation{{Verb: effect.RemoveFromSystem, When: Forms{""}}}},
 	{
 		Names: "netsh", Syntax: Windows,
-		Operations: []Operation{{Verb: effect.RevealCredential, When: Forms{"+wlan +key=clear"}}},
+		Operations: []Operation{
+			{Verb: effect.RevealCredential, When: Forms{"+wlan +key=clear"}},
+			{Verb: effect.LockOut, When: Forms{
+				"interface set interface +disable*|admin=disable*", "advfirewall set +blockinboundalways*",
+			}},
+		},
 	},
 }
 
@@ -70,6 +75,16 @@ var Cmdlets = Tool{
 			"remove-s3bucket|remove-ec2instance|remove-ec2volume|remove-ec2snapshot|remove-rdsdbinstance|" +
 				"remove-rdsdbcluster|remove-ddbtable|remove-cfnstack|remove-ekscluster|remove-gcsbucket|" +
 				"remove-gceinstance",
+		}},
+		{Verb: effect.PublishPackage, When: Forms{"publish-module|publish-script|publish-psresource"}},
+		{Verb: effect.SendMessage, When: Forms{"send-mgusermail"}},
+		{Verb: effect.LoseKeys, When: Forms{"remove-secret|remove-storedcredential|remove-bitlockerkeyprotector"}},
+		{Verb: effect.RemoveSystemPackages, When: Forms{
+			"uninstall-package|remove-appxpackage|remove-appxprovisionedpackage|remove-windowscapability|" +
+				"uninstall-windowsfeature",
+		}},
+		{Verb: effect.LockOut, When: Forms{
+			"disable-netadapter|disable-localuser|disable-psremoting", "stop-service +sshd|winrm|termservice",
 		}},
 	},
 }
