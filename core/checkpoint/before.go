@@ -25,11 +25,23 @@ type Change struct {
 	Partial bool
 	// KnownLosses are the paths of effects whose loss the user is being told of already.
 	KnownLosses []string
+	// Asked is set when the user is being asked about the call.
+	Asked bool
+	// Promises are what the verdict relies on being saved.
+	Promises []Promise
 }
 
-// Before saves what a call may change, in each root that it reaches. It returns a
-// notice for the user if that failed.
-func Before(places *place.Map, limits policy.Checkpoints, change Change) string {
+// Saved is the outcome of [Before].
+type Saved struct {
+	// Step is the number of the call in the history of Root. It is zero if nothing was saved.
+	Step int64
+	Root string
+	// Notice is for the user, if there was trouble.
+	Notice string
+}
+
+// Before saves what a call may change, in each root that it reaches.
+func Before(places *place.Map, limits policy.Checkpoints, change Change) (saved Saved) {
 	area := target.Area{Places: places, Added: change.Call.WorkFolders}
 	targets := area.Of(change.Effects)
 	for i := range targets {
@@ -38,14 +50,30 @@ func Before(places *place.Map, limits policy.Checkpoints, change Change) string 
 		}
 	}
 	scanned := mayChangeAnything(area, change)
+	for _, promise := range change.Promises {
+		targets = slices.Concat(promise.Targets, targets)
+		if promise.GitState != "" {
+			scanned = including(scanned, promise.GitState)
+		}
+	}
 	roots := slices.Clone(scanned)
 	for _, t := range targets {
 		roots = including(roots, t.Root)
 	}
+	// The project's history lists every step of its sessions, wherever that acts.
+	project := target.ProjectRoot(places)
+	isAway := project != "" && len(roots) > 0 && !slices.Contains(roots, project)
+	if isAway {
+		roots = append(roots, project)
+	}
+	before, step := callOf(places, change.Call), stepOf(change)
 	var notices []string
 	for i := 0; i < len(roots); i++ { // The project's links can add to the roots.
 		root := roots[i]
-		request := Request{Before: callOf(places, change.Call), Scan: slices.Contains(scanned, root), OnlyTargets: true}
+		request := Request{
+			Before: before, Step: step, Scan: slices.Contains(scanned, root), OnlyTargets: true,
+			IsAway: isAway && root == project,
+		}
 		for _, t := range targets {
 			if t.Root == root {
 				request.Targets = append(request.Targets, t)
@@ -59,9 +87,28 @@ func Before(places *place.Map, limits policy.Checkpoints, change Change) string 
 			}
 			return slices.Delete(slices.Clone(roots), i, i+1)
 		}
-		notices = append(notices, For(places, root, limits).Take(request))
+		number, notice := For(places, root, limits).Take(request)
+		notices = append(notices, notice)
+		if number > 0 && (saved.Step == 0 || root == project) {
+			saved.Step, saved.Root = number, root
+		}
 	}
-	return strings.TrimSpace(strings.Join(notices, "\n"))
+	saved.Notice = strings.TrimSpace(strings.Join(notices, "\n"))
+	return saved
+}
+
+func stepOf(change Change) Step {
+	step := Step{Key: NewKey(), Asked: change.Asked, Reach: Foreseen}
+	if runsUnknownCode(change) {
+		step.Reach = Anything
+	}
+	for _, e := range change.Effects {
+		step.Restores = step.Restores || e.Does(effect.ApplyStash) || e.Does(effect.PopStash)
+		if e.Kind == effect.Revise { // This is how a command that changes only git's state shows.
+			step.Reach = Anything
+		}
+	}
+	return step
 }
 
 func including(list []string, more ...string) []string {
@@ -117,8 +164,12 @@ func mayChangeAnything(area target.Area, change Change) (roots []string) {
 		}
 	}
 	for _, e := range change.Effects {
-		if (e.Kind == effect.Read || e.Kind == effect.Revise) && isUnknownCode(e.Step) && isFolder(e) {
+		if (e.Kind == effect.Read && isUnknownCode(e.Step) || e.Kind == effect.Revise) && isFolder(e) {
 			add(e.Path)
+		}
+		// Git's state in a nested repository is not in the scan of the project around it.
+		if e.Operation != nil && e.Step.Remote == "" && e.Operation.Target.Repository != "" {
+			roots = including(roots, area.RootsOfRepository(e.Operation.Target.Repository)...)
 		}
 	}
 	return roots

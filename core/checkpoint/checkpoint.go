@@ -1,8 +1,8 @@
-// Package checkpoint saves what a call may change, before it runs. Package history
-// reads the checkpoints back.
+// Package checkpoint saves what a call may change, before it runs, and what it has left
+// afterwards. Package history reads that back.
 //
-//	notice := checkpoint.Before(places, limits, change)     // before the call
-//	losses, err := checkpoint.LossesAfter(places, limits, c) // after it
+//	saved := checkpoint.Before(places, limits, change)         // before the call
+//	losses, err := checkpoint.After(places, limits, c, failed) // after it
 //
 // # Roots and stores
 //
@@ -13,8 +13,9 @@
 //
 // A store keeps objects (package object): the contents of files, and listings that
 // give the names in a folder with the ids of their objects. So one id stands for a whole
-// tree, and two states share all that has not changed. A ledger has one line for each
-// call, with the id of the state that the call found.
+// tree, and two states share all that has not changed. A ledger has a [Line] for each
+// call, with the id of the state that the call found, and one for each result and prompt.
+// The hook only writes down what it sees. Who changed what is worked out by the reader.
 //
 // # Scans and targets
 //

@@ -91,7 +91,7 @@ func TestAnUnforeseenLossIsReported(t *testing.T) {
 			number := w.before(tool)
 			c.harm(w)
 			w.save() // A call in parallel hides nothing.
-			losses, err := checkpoint.LossesAfter(w.places(), w.limits, &tool)
+			losses, err := checkpoint.After(w.places(), w.limits, &tool, false)
 			w.must(err)
 			notice := checkpoint.DescribeLosses(losses)
 			if strings.Contains(notice, "deep/model.pt (8000 bytes)") != c.isLoss {
@@ -116,7 +116,7 @@ func TestAMovedFileIsNotLost(t *testing.T) {
 	tool := shell(unknown)
 	w.before(tool)
 	w.must(os.Rename(w.path("deep"), w.path("other")))
-	if losses, err := checkpoint.LossesAfter(w.places(), w.limits, &tool); len(losses) > 0 || err != nil {
+	if losses, err := checkpoint.After(w.places(), w.limits, &tool, false); len(losses) > 0 || err != nil {
 		t.Errorf("got %+v, %v", losses, err)
 	}
 }

@@ -2,11 +2,13 @@ package checkpoint
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
-	"strconv"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -39,8 +41,8 @@ type Record struct {
 	HasUnsaved bool `json:"hasUnsaved,omitempty"`
 	// Elsewhere lists the other roots that have a checkpoint for the same call.
 	Elsewhere []string `json:"elsewhere,omitempty"`
-	// Event is empty for the state before a call. Lines with another are left for
-	// whoever knows it, so a new kind of line needs no new version of the store.
+	// Event is empty for the state before a call. A line with one that is not known is
+	// passed over, so a new kind of line needs no new version of the store.
 	Event string `json:"event,omitempty"`
 	// Call is the last call that found the project in this state, at Time.
 	Call
@@ -55,92 +57,119 @@ func (r *Record) digest(salt string) object.ID {
 	return object.Sum(append(append([]byte(salt), r.Tree[:]...), r.Targets[:]...))
 }
 
-// appendLine writes what json.Marshal would, whose first use of a type takes as
-// long as scanning a small project.
-func (r *Record) appendLine(line []byte) []byte {
-	line = strconv.AppendInt(append(line, `{"number":`...), r.Number, 10)
-	text := func(key, value string) {
-		if value != "" {
-			line = gjson.AppendJSONString(append(append(append(line, `,"`...), key...), `":`...), value)
-		}
-	}
-	id := func(key string, value object.ID) {
-		if !value.IsZero() {
-			text(key, value.String())
-		}
-	}
-	text("time", r.Time.Format(time.RFC3339Nano))
-	text("event", r.Event)
-	text("branch", r.Branch)
-	id("tree", r.Tree)
-	id("targets", r.Targets)
-	text("agent", r.Agent)
-	text("tool", r.Tool)
-	text("summary", r.Summary)
-	text("callId", r.Call.ID)
-	text("sessionId", r.Session)
-	if r.Incomplete {
-		line = append(line, `,"incomplete":true`...)
-	}
-	if r.HasUnsaved {
-		line = append(line, `,"hasUnsaved":true`...)
-	}
-	if len(r.Elsewhere) > 0 {
-		line = append(line, `,"elsewhere":[`...)
-		for _, root := range r.Elsewhere {
-			line = append(gjson.AppendJSONString(line, root), ',')
-		}
-		line[len(line)-1] = ']'
-	}
-	return append(line, "}\n"...)
-}
-
-// Records lists the checkpoints, oldest first. It needs no lock.
-func (s *Store) Records() (records []Record, err error) {
+// Lines reads the whole ledger, oldest first. It needs no lock.
+func (s *Store) Lines() (lines []Line, err error) {
 	if s.Folder == "" {
 		return nil, nil
 	}
 	for _, generation := range []string{previous, current} {
 		data, err := safefile.Read(s.Folder + "/" + generation + "/" + ledgerFile)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return records, err
+			return lines, err
 		}
-		for line := range bytes.Lines(data) {
-			var r Record
-			switch last := len(records) - 1; {
-			case json.Unmarshal(line, &r) != nil || r.Number < 1: // a line that a kill has torn
-			case r.Event != "":
-			case last >= 0 && records[last].Number == r.Number:
-				r.Earlier = records[last].Earlier
-				r.Earlier = append(r.Earlier, records[last].Call)
-				records[last] = r
-			default:
-				records = append(records, r)
+		lines = slices.Grow(lines, bytes.Count(data, []byte("\n")))
+		for text := range strings.Lines(string(data)) {
+			var l Line
+			if l.parse(text) {
+				lines = append(lines, l)
 			}
 		}
 	}
-	return records, nil
+	return lines, nil
 }
 
-// enter adds a line to the ledger. A state that equals the last one keeps its number.
-func (s *Session) enter(r *Record) error {
-	digest := r.digest(r.Branch)
-	r.Number = s.state.Last
-	if digest != s.state.LastDigest {
-		r.Number++
+// Records lists the checkpoints, oldest first. It needs no lock.
+func (s *Store) Records() ([]Record, error) {
+	lines, err := s.Lines()
+	return RecordsIn(lines), err
+}
+
+// RecordsIn lists the checkpoints among a ledger's lines.
+func RecordsIn(lines []Line) (records []Record) {
+	for i := range lines {
+		switch r, last := lines[i].Record, len(records)-1; {
+		case r.Event != "":
+		case last >= 0 && records[last].Number == r.Number:
+			r.Earlier = records[last].Earlier
+			r.Earlier = append(r.Earlier, records[last].Call)
+			records[last] = r
+		default:
+			records = append(records, r)
+		}
 	}
-	line := make([]byte, 0, 1024)
+	return records
+}
+
+// field is the text by which [Store.recentLines] knows the lines that have a value.
+// For an empty value, which is not written, it is in every line.
+func field(key, value string) []byte {
+	if value == "" {
+		return []byte(`"number":`)
+	}
+	return gjson.AppendJSONString([]byte(`"`+key+`":`), value)
+}
+
+// recentLines yields the lines that hold some text, the newest first. It looks only at
+// the last few hundred, so that a hook takes no longer as the history grows.
+func (s *Store) recentLines(mark []byte) iter.Seq[*Line] {
+	const recent = 128 << 10
+	return func(yield func(*Line) bool) {
+		rest := object.End(s.Folder+"/"+current+"/"+ledgerFile, recent)
+		for at := bytes.LastIndex(rest, mark); at >= 0; at = bytes.LastIndex(rest, mark) {
+			start := bytes.LastIndexByte(rest[:at], '\n') + 1
+			text, _, _ := bytes.Cut(rest[start:], []byte("\n"))
+			rest = rest[:start]
+			var l Line
+			if l.parse(string(text)) && !yield(&l) {
+				return
+			}
+		}
+	}
+}
+
+// enter numbers a line and adds it to the ledger.
+func (s *Session) enter(l *Line) error {
+	next := s.state
+	next.number(l)
+	data := make([]byte, 0, 1024)
 	if s.torn {
-		line = append(line, '\n')
+		data = append(data, '\n')
 	}
 	file, err := object.Open(s.file(ledgerFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(r.appendLine(line))
+	_, err = file.Write(l.appendTo(data))
 	err = errors.Join(err, file.Close())
 	if err == nil {
-		s.state.Last, s.state.LastDigest, s.torn = r.Number, digest, false
+		s.state, s.torn = next, false
 	}
 	return err
+}
+
+// number gives a line its number, and moves the counters on. A call that finds the same
+// state as the last one shares its number, unless that one is known to be still running
+// or to have changed something. So a number stands for one step that changed anything.
+func (s *state) number(l *Line) {
+	digest := l.digest(l.Branch + l.Git.String())
+	who := object.Sum([]byte(l.Session + "\x00" + cmp.Or(l.Call.ID, l.Key)))
+	switch l.Event {
+	case Prompt:
+		s.Prompts++
+		l.Prompt = s.Prompts
+	case TurnEnd:
+	case Result:
+		if who == s.Running {
+			s.Running = object.ID{}
+		}
+		if digest != s.LastDigest {
+			s.LastDigest = object.ID{}
+		}
+	default:
+		isBeside := s.HearsResults && !s.Running.IsZero() && s.Running != who
+		if digest != s.LastDigest || isBeside || l.Event == Away {
+			s.Last++
+		}
+		l.Number, s.LastDigest, s.Running = s.Last, digest, who
+	}
 }

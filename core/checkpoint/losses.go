@@ -1,27 +1,17 @@
 package checkpoint
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/tidwall/gjson"
-
-	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
-	"safety-net/core/checkpoint/target"
 	"safety-net/core/host/paths"
-	"safety-net/core/host/place"
-	"safety-net/core/policy"
 	"safety-net/core/redact"
-	"safety-net/core/support/safefile"
 	"safety-net/core/support/show"
 )
 
@@ -39,29 +29,6 @@ type Loss struct {
 // unsavedKinds are the reasons for skipping a file that may be somebody's work.
 func unsavedKinds() scan.Kinds {
 	return scan.KindsOf(object.TooLarge, object.Unreadable, object.Pending, object.NoRoom, object.NoSpace)
-}
-
-// LossesAfter lists what a call that has just run has destroyed although its checkpoints
-// have no copy. It is for the hook after a call, and finds the checkpoints by the call's
-// id, or else by its text. Where they saved everything, it only reads the ledger.
-func LossesAfter(places *place.Map, limits policy.Checkpoints, c *call.Call) (losses []Loss, err error) {
-	if !limits.Enabled {
-		return nil, nil
-	}
-	roots := []string{target.ProjectRoot(places)}
-	if places.Project == "" {
-		roots = Roots(places)
-	}
-	for i := 0; i < len(roots); i++ { // A checkpoint names the other roots of its call.
-		s := For(places, roots[i], limits)
-		r, found := s.recordOf(c)
-		roots = including(roots, r.Elsewhere...)
-		if found && r.HasUnsaved {
-			more, trouble := s.lossesSince(r)
-			losses, err = append(losses, more...), errors.Join(err, trouble)
-		}
-	}
-	return losses, err
 }
 
 // DescribeLosses is what to tell the user and the model. It is "" without any.
@@ -87,35 +54,12 @@ func DescribeLosses(losses []Loss) string {
 	return text.String()
 }
 
-// recordOf finds the line that the ledger has for a call, without decoding the others.
-func (s *Store) recordOf(c *call.Call) (r Record, found bool) {
-	ledger, _ := safefile.Read(s.Folder + "/" + current + "/" + ledgerFile) // Without one nothing is known.
-	mark := gjson.AppendJSONString([]byte(`"callId":`), short(c.ID))
-	if c.ID == "" {
-		mark = gjson.AppendJSONString([]byte(`"summary":`), callOf(s.places, c).Summary)
-	}
-	at := bytes.LastIndex(ledger, mark)
-	if at < 0 {
-		return r, false
-	}
-	line, _, _ := bytes.Cut(ledger[bytes.LastIndexByte(ledger[:at], '\n')+1:], []byte("\n"))
-	if !bytes.Contains(line, []byte(`"hasUnsaved"`)) && !bytes.Contains(line, []byte(`"elsewhere"`)) {
-		return r, false // Decoding would take longer than the rest of the hook.
-	}
-	err := json.Unmarshal(line, &r)
-	return r, err == nil && r.Session == short(c.Session)
-}
-
-func (s *Store) lossesSince(r Record) ([]Loss, error) {
-	arrived := time.Now()
-	session, err := s.Open(Patience)
-	if err != nil {
-		return nil, err
-	}
-	finder := lossFinder{Session: session, copied: map[string]bool{}}
-	err = finder.find(r, arrived)
-	session.failed = err != nil
-	return finder.withoutMoves(), errors.Join(err, session.Close())
+// lossesSince lists what has been destroyed since a checkpoint that has no copy of it.
+// The scan of the present may be nil.
+func (s *Session) lossesSince(r Record, now *scan.Tree) ([]Loss, error) {
+	finder := lossFinder{Session: s, copied: map[string]bool{}}
+	err := finder.find(r, now)
+	return finder.withoutMoves(), err
 }
 
 // lossFinder compares a checkpoint with a new scan, in the folders where they differ.
@@ -126,7 +70,7 @@ type lossFinder struct {
 	losses []Loss
 }
 
-func (f *lossFinder) find(r Record, arrived time.Time) error {
+func (f *lossFinder) find(r Record, now *scan.Tree) error {
 	targets, err := f.listing(r.Targets)
 	if err != nil {
 		return err
@@ -135,26 +79,16 @@ func (f *lossFinder) find(r Record, arrived time.Time) error {
 		f.check(e.Name, e)
 		f.copied[e.Name] = true
 	}
-	if r.Tree.IsZero() {
+	if now == nil {
 		return nil
-	}
-	quick := f.paceOfCall(arrived)
-	quick.doesBacklog, quick.mayRotate = false, false
-	now, err := f.scan(quick)
-	if err != nil || now == nil {
-		return err
 	}
 	return f.compare("", r.Tree, now.ID)
 }
 
 func (f *lossFinder) listing(id object.ID) (map[string]object.Entry, error) {
 	entries := map[string]object.Entry{}
-	if id.IsZero() {
-		return entries, nil
-	}
-	var text strings.Builder
-	err := f.objects.Copy(&text, id)
-	for _, e := range object.Entries(text.String()) {
+	all, err := f.entries(id)
+	for _, e := range all {
 		entries[e.Name] = e
 	}
 	return entries, err

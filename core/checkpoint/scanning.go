@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"time"
 
+	"safety-net/core/checkpoint/internal/gitstate"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
 	"safety-net/core/host/paths"
@@ -53,7 +54,7 @@ func (s *Session) scan(p pace) (*scan.Tree, error) {
 		s.state.Filled = true
 		return nil, nil
 	}
-	if !s.state.Filled && repository.Top != "" && s.objects.Lender == nil {
+	if !s.state.Filled && repository.Top != "" && s.objects.Lender == nil && !s.IsReadOnly() {
 		s.objects.Lender = &object.Lender{Objects: repository.Common + "/objects"}
 	}
 	started, space := time.Now(), s.space()
@@ -92,6 +93,16 @@ func (s *Session) scan(p pace) (*scan.Tree, error) {
 		s.state.Filled, s.state.Baseline = true, s.mark().Size
 	}
 	return s.tree, nil
+}
+
+// SaveGit saves git's own state, and returns its id. That is zero unless the root is
+// the top of a work tree.
+func (s *Session) SaveGit() (object.ID, error) {
+	repository := s.Repository()
+	if repository.Top != s.Root || repository.Git == "" {
+		return object.ID{}, nil
+	}
+	return gitstate.Save(s.places.Host, repository, s.objects, &s.state.Git)
 }
 
 // generationLimit is the size at which a generation is replaced. A store holds two.

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"safety-net/core/checkpoint/internal/gitstate"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
 	"safety-net/core/checkpoint/target"
@@ -26,6 +27,7 @@ type Session struct {
 	tree    *scan.Tree // the last scan
 	torn    bool       // the ledger may end in part of a line
 	failed  bool
+	taken   int64 // the number of the checkpoint that it has made for a call
 }
 
 var errNoHome = errors.New("there is no home folder to keep checkpoints in")
@@ -51,6 +53,23 @@ func (s *Store) Open(patience time.Duration) (*Session, error) {
 	}
 	return session, nil
 }
+
+// OpenToRead opens the store without locking or changing it, which also works where it
+// is read-only. What a scan would save is held in memory, and nothing can be entered.
+func (s *Store) OpenToRead() *Session {
+	session := &Session{Store: s}
+	session.space = sync.OnceValue(func() object.Space { return object.SpaceAt(s.Folder) })
+	session.older = &object.Store{Folder: s.Folder + "/" + previous, ReadOnly: true}
+	session.objects = &object.Store{Folder: s.Folder + "/" + current, ReadOnly: true, CanClone: func() bool { return false }}
+	if file, err := object.Open(s.Folder+"/"+stateFile, os.O_RDONLY); err == nil {
+		session.state, _ = readState(file) // A damaged state reads as a new one.
+		file.Close()
+	}
+	return session
+}
+
+// IsReadOnly reports whether the session comes from [Store.OpenToRead].
+func (s *Session) IsReadOnly() bool { return s.lock == nil }
 
 func (s *Session) openObjects() {
 	s.older = &object.Store{Folder: s.Folder + "/" + previous}
@@ -98,10 +117,10 @@ func (s *Session) mend() error {
 	if err != nil {
 		return err
 	}
-	records, err := s.Records()
+	lines, err := s.Lines()
 	s.state.LastDigest = object.ID{}
-	if len(records) > 0 {
-		s.state.Last = max(s.state.Last, records[len(records)-1].Number)
+	for i := range lines {
+		s.state.Last, s.state.Prompts = max(s.state.Last, lines[i].Number), max(s.state.Prompts, lines[i].Prompt)
 	}
 	if err != nil || s.Recovered == "" {
 		return err
@@ -121,6 +140,7 @@ func (s *Session) mend() error {
 
 func (s *Session) forgetScan() error {
 	s.state.Entries = 0 // so that an edit scans too
+	s.state.Git = gitstate.Last{}
 	if err := os.Remove(s.file(cacheFile)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -153,6 +173,9 @@ func (s *Session) Generations() []*object.Store {
 // Close unlocks the store.
 func (s *Session) Close() error {
 	defer s.release()
+	if s.IsReadOnly() {
+		return nil
+	}
 	s.objects.Close() // on Windows, only then are its times final
 	s.state.Phase, s.state.Mark, s.state.Tail = finished, s.mark(), object.Tail(s.objects.Folder)
 	if s.failed || s.torn {
@@ -165,5 +188,7 @@ func (s *Session) release() {
 	s.objects.Close()
 	s.older.Close()
 	s.tree.Close()
-	s.lock.release()
+	if s.lock != nil {
+		s.lock.release()
+	}
 }

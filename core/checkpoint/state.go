@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"safety-net/core/checkpoint/internal/gitstate"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
 )
@@ -43,6 +44,11 @@ type state struct {
 	ScanStarted int64      // in nanoseconds since 1970
 	Kinds       scan.Kinds // of the last scan's entries
 	Tail        uint32     // see [object.Tail]
+
+	Prompts      int64     // the newest prompt's number
+	Running      object.ID // a digest of who made the newest call, until its result comes
+	HearsResults bool      // some agent here reports results
+	Git          gitstate.Last
 }
 
 // mark shows whether anything else has changed a generation's files.
@@ -50,7 +56,7 @@ type mark struct{ Size, Times int64 }
 
 // readState returns the zero state for a new store.
 func readState(file *os.File) (found state, intact bool) {
-	var data [256]byte
+	var data [512]byte
 	length, err := file.ReadAt(data[:], 0) // Read would wait for a FIFO
 	if length == 0 {
 		return state{}, errors.Is(err, io.EOF)
@@ -58,7 +64,9 @@ func readState(file *os.File) (found state, intact bool) {
 	size, err := binary.Decode(data[4:], binary.LittleEndian, &found)
 	if found.Format == 1 {
 		const sizeOfVersion1 = 89
-		size, found.Ceiling, found.ScanStarted, found.Kinds, found.Tail = sizeOfVersion1, 0, 0, 0, 0
+		clear(data[4+sizeOfVersion1:])
+		_, err = binary.Decode(data[4:], binary.LittleEndian, &found)
+		size = sizeOfVersion1
 	}
 	isSound := err == nil && binary.LittleEndian.Uint32(data[:]) == adler32.Checksum(data[4:4+size])
 	if !isSound || found.Format > Format {
@@ -68,7 +76,7 @@ func readState(file *os.File) (found state, intact bool) {
 }
 
 func (s *Session) writeState() error {
-	data, err := binary.Append(make([]byte, 4, 128), binary.LittleEndian, &s.state)
+	data, err := binary.Append(make([]byte, 4, 256), binary.LittleEndian, &s.state)
 	if err == nil {
 		binary.LittleEndian.PutUint32(data, adler32.Checksum(data[4:]))
 		_, err = s.lock.WriteAt(data, 0)

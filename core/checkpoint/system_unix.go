@@ -28,3 +28,5 @@ func unlock(file *os.File) { _ = unix.Flock(int(file.Fd()), unix.LOCK_UN) }
 
 // detached keeps a process out of the hook's group, which an agent may wait for or kill.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
+func canWriteIn(folder string) bool { return unix.Access(folder, unix.W_OK|unix.X_OK) == nil }

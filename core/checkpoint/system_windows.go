@@ -40,3 +40,9 @@ func unlock(*os.File) {}
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
+
+// canWriteIn trusts a folder in the user's own home, since Windows has no cheap test.
+func canWriteIn(folder string) bool {
+	info, err := os.Stat(folder)
+	return err == nil && info.IsDir()
+}

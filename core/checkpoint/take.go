@@ -16,30 +16,30 @@ const smallTree = 5000
 // Request is a call that needs a checkpoint.
 type Request struct {
 	Before Call
+	Step   Step
 	// Scan is set when the call may change more than its targets.
 	Scan bool
 	// OnlyTargets is set when the call has too little to do with the root to scan it at all.
 	OnlyTargets bool
-	Targets     []target.Target
+	// IsAway is set when the call acts only in other roots, and this one just lists it.
+	IsAway  bool
+	Targets []target.Target
 	// Elsewhere, unless nil, lists the other roots that the call is saved in. It is
 	// given the links near the top of this one, which may lead to more.
 	Elsewhere func(links []string) []string
 }
 
-// Take saves a checkpoint. It never stops a call: trouble is kept for
-// [Store.Health], and returned as a notice for the user when it is new.
-func (s *Store) Take(request Request) (notice string) {
-	if s.places.Within(place.CheckpointFolder(s.places.Host), s.Root) {
-		return ""
+// Take saves a checkpoint, and returns its number, or zero if it has made none. It never
+// stops a call: trouble is kept for [Store.Health], and returned as a notice for the user
+// when it is new.
+func (s *Store) Take(request Request) (number int64, notice string) {
+	if s.isInsideStores() {
+		return 0, ""
 	}
 	arrived, told := time.Now(), s.problem()
-	patience := Patience
-	if told != nil && told.Text == notSaved+ErrBusy.Error() {
-		patience = heartbeat * 3 / 2
-	}
-	session, err := s.Open(patience)
+	session, err := s.Open(s.patience(told))
 	if err != nil {
-		return s.report(told, notSaved+err.Error())
+		return 0, s.report(told, notSaved+err.Error())
 	}
 	trouble, err := session.take(request, arrived)
 	if err != nil {
@@ -51,7 +51,19 @@ func (s *Store) Take(request Request) (notice string) {
 	if session.state.Kinds.Has(object.Pending) && s.finishInBackground() && trouble == unfinished {
 		trouble = ""
 	}
-	return s.report(told, trouble)
+	return session.taken, s.report(told, trouble)
+}
+
+func (s *Store) isInsideStores() bool {
+	return s.places.Within(place.CheckpointFolder(s.places.Host), s.Root)
+}
+
+// patience is short once a holder of the store is known to be stuck.
+func (s *Store) patience(told *problem) time.Duration {
+	if told != nil && told.Text == notSaved+ErrBusy.Error() {
+		return heartbeat * 3 / 2
+	}
+	return Patience
 }
 
 const (
@@ -93,12 +105,23 @@ func (s *Session) attempt(request Request, arrived time.Time) (trouble string, e
 			return "", err
 		}
 	}
-	r := Record{Call: request.Before}
-	if request.Elsewhere != nil && tree != nil {
-		r.Elsewhere = request.Elsewhere(tree.Links())
+	l := Line{Record: Record{Call: request.Before}, Step: request.Step}
+	if request.IsAway {
+		l.Event = Away
+	}
+	if request.Elsewhere != nil {
+		l.Elsewhere = request.Elsewhere(tree.Links())
+	}
+	if tree == nil || !request.Scan {
+		l.Reach = OnlyClaims
+	}
+	l.Claims, err = s.claims(request.Targets)
+	if err != nil {
+		return "", err
 	}
 	// The verdict has promised that the targets are saved, so a new generation takes them whatever their size.
-	lost, err := s.save(&r, tree, request.Targets, hasGrown)
+	lost, err := s.save(&l, tree, request.Targets, hasGrown)
+	s.taken = l.Number
 	switch {
 	case len(lost) > 0:
 		trouble = lost[0].Name + " is not in the checkpoint: " + lost[0].Kind.String()
@@ -112,36 +135,49 @@ func (s *Session) attempt(request Request, arrived time.Time) (trouble string, e
 	return trouble, err
 }
 
-// Save makes a checkpoint of a scan, which may be nil, and of the targets that it
-// lacks. It also returns the entries of certain losses that could not be saved.
-func (s *Session) Save(before Call, tree *scan.Tree, targets []target.Target) (Record, []object.Entry, error) {
-	r := Record{Call: before}
-	lost, err := s.save(&r, tree, targets, false)
-	return r, lost, err
+// Begin makes the checkpoint before a step of the guard's own, from a scan, which may
+// be nil, and the targets that it lacks. The step will leave the paths in claims as they
+// are listed there. It also returns the entries of certain losses that could not be saved.
+func (s *Session) Begin(l *Line, tree *scan.Tree, targets []target.Target, claims []object.Entry) ([]object.Entry, error) {
+	var listing []byte
+	for _, e := range claims {
+		listing = e.Append(listing)
+	}
+	var err error
+	l.Claims, err = s.objects.Put(listing)
+	if err != nil {
+		return nil, err
+	}
+	l.Reach, s.state.LastDigest = OnlyClaims, object.ID{} // It never shares its number.
+	return s.save(l, tree, targets, false)
 }
 
-// save completes r and enters it. If it mayRotate, it fails with [object.ErrFull] when the generation is full.
-func (s *Session) save(r *Record, tree *scan.Tree, targets []target.Target, mayRotate bool) ([]object.Entry, error) {
-	r.Time, r.Branch = time.Now().UTC().Truncate(time.Millisecond), s.Branch()
+// Put saves contents that no file has yet.
+func (s *Session) Put(data []byte) (object.ID, error) { return s.objects.Put(data) }
+
+// save completes l and enters it. If it mayRotate, it fails with [object.ErrFull] when the generation is full.
+func (s *Session) save(l *Line, tree *scan.Tree, targets []target.Target, mayRotate bool) ([]object.Entry, error) {
+	l.Time, l.Branch = time.Now().UTC().Truncate(time.Millisecond), s.Branch()
 	saver := targetSaver{Session: s, tree: tree, mayRotate: mayRotate}
 	err := saver.saveAll(targets)
-	if err != nil || tree == nil && saver.listing == nil {
+	if err != nil || tree == nil && saver.listing == nil && l.Event == "" {
 		return nil, err
 	}
 	kinds := saver.kinds
 	if tree != nil {
-		r.Tree, r.Incomplete = tree.ID, tree.Kinds.Has(object.Pending) || tree.Kinds.Has(object.NoSpace)
+		l.Tree, l.Incomplete = tree.ID, tree.Kinds.Has(object.Pending) || tree.Kinds.Has(object.NoSpace)
 		kinds |= tree.Kinds
+		l.Git, err = s.SaveGit()
 	}
-	r.HasUnsaved = kinds&unsavedKinds() != 0
-	if saver.listing != nil {
-		r.Targets, err = s.objects.Put(saver.listing)
+	l.HasUnsaved = kinds&unsavedKinds() != 0
+	if err == nil && saver.listing != nil {
+		l.Targets, err = s.objects.Put(saver.listing)
 	}
 	if err == nil {
 		err = s.objects.Flush()
 	}
 	if err == nil {
-		err = s.enter(r)
+		err = s.enter(l)
 	}
 	s.failed = s.failed || err != nil
 	return saver.lost, err

@@ -11,6 +11,7 @@ import (
 	"safety-net/core/checkpoint/target"
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
+	"safety-net/core/internal/effect"
 )
 
 // JournalSuffixes end the names of the files that SQLite and DuckDB keep beside a database.
@@ -142,12 +143,33 @@ func (s *targetSaver) saveEntry(t *target.Target, at string, info fs.FileInfo) (
 
 // addAbsent notes a file that the call will make, or the first of the new folders that it needs.
 func (s *targetSaver) addAbsent(name string) {
+	s.add(object.Entry{Name: s.firstNew(name), Kind: object.Absent})
+}
+
+// firstNew is the topmost folder above a path that does not exist, or else the path.
+func (s *Session) firstNew(name string) string {
 	for ; path.Dir(name) != "."; name = path.Dir(name) {
 		if _, err := s.places.Host.FS.Lstat(paths.Child(s.Root, path.Dir(name))); !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
-	s.add(object.Entry{Name: name, Kind: object.Absent})
+	return name
+}
+
+// claims saves the list of the paths that a call is known to change. They tell whose a
+// change is when calls overlap.
+func (s *Session) claims(targets []target.Target) (object.ID, error) {
+	var listing []byte
+	for i := range targets {
+		t := &targets[i]
+		if name := t.Below(t.Path); name != "" && t.Pattern == nil && t.Effect.Kind != effect.Read {
+			listing = object.Entry{Name: s.firstNew(name)}.Append(listing)
+		}
+	}
+	if listing == nil {
+		return object.ID{}, nil
+	}
+	return s.objects.Put(listing)
 }
 
 func (s *targetSaver) add(e object.Entry) {

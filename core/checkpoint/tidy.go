@@ -38,7 +38,10 @@ func (s *Session) rotate() error {
 	if err := dropGeneration(s.older.Folder); err != nil {
 		return err
 	}
-	s.state = state{Format: Format, Phase: running, Born: time.Now().Unix(), Last: s.state.Last}
+	s.state = state{
+		Format: Format, Phase: running, Born: time.Now().Unix(),
+		Last: s.state.Last, Prompts: s.state.Prompts, HearsResults: s.state.HearsResults,
+	}
 	if err := errors.Join(s.writeState(), os.Rename(s.objects.Folder, s.older.Folder)); err != nil {
 		return err
 	}

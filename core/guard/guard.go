@@ -14,6 +14,7 @@ import (
 	"fmt"
 
 	"safety-net/core/agent/call"
+	"safety-net/core/checkpoint"
 	"safety-net/core/host"
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
@@ -52,6 +53,9 @@ type Decision struct {
 	Commands    []string
 	Permit      *permit.Permit
 	unpermitted *Decision
+
+	promises []checkpoint.Promise
+	saved    checkpoint.Saved
 }
 
 // Command is the call that runs a shell command in the folder dir.
@@ -94,6 +98,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 	}
 	d.Findings = j.Findings(d.Trace.Steps, d.Trace.Effects)
 	d.addFloor(j)
+	d.promises = j.Facts.Promises()
 	return d
 }
 

@@ -30,6 +30,7 @@ func (x *exchange) conclude(d guard.Decision) agent.Reply {
 	x.settleFor(reply)
 	if reply.Verdict != rule.Deny {
 		reply.Notice = strings.TrimSpace(reply.Notice + "\n" + d.Checkpoint())
+		reply.Note = strings.TrimSpace(reply.Note + "\n" + d.WayBack())
 		_ = d.Remember() // At worst the user is asked the same again.
 	}
 	return reply
@@ -46,6 +47,7 @@ func (x *exchange) onSessionStart(e agent.Event) agent.Reply {
 
 // onPrompt hears what the user has asked for.
 func (x *exchange) onPrompt(e agent.Event) agent.Reply {
+	_ = guard.Prompted(x.Host, &e.Call, e.Prompt) // The next call's checkpoint reports trouble with the store.
 	return e.Silence()
 }
 
@@ -55,7 +57,7 @@ func (x *exchange) onResult(e agent.Event) agent.Reply {
 	// Masking comes first, so that nothing slow or faulty after it lets a credential through.
 	reply := x.maskOutput(e)
 	_ = guard.Ended(x.Host, &e.Call, e.Outcome.Ran(), !e.Outcome.Failed) // At worst the user is asked the same again.
-	lost := guard.UnsavedLosses(x.Host, &e.Call)
+	lost := guard.RecordResult(x.Host, &e.Call, !e.Outcome.Ran())
 	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + lost)
 	reply.Note = strings.TrimSpace(reply.Note + "\n" + lost)
 	return reply
@@ -64,5 +66,6 @@ func (x *exchange) onResult(e agent.Event) agent.Reply {
 // onTurnEnd hears that the agent has finished with a prompt. It may hear so more
 // than once, or, if the agent is interrupted, never.
 func (x *exchange) onTurnEnd(e agent.Event) agent.Reply {
+	_ = guard.TurnEnded(x.Host, &e.Call) // The next call's checkpoint reports trouble with the store.
 	return e.Silence()
 }

@@ -121,9 +121,11 @@ func (v *view) compare(s *state, chosen selection) ([]change, error) {
 		}
 	}
 	c.joinDatabases()
-	byPath := func(a, b change) int { return strings.Compare(a.name+"/", b.name+"/") }
 	return slices.SortedFunc(maps.Values(c.changes), byPath), nil
 }
+
+// byPath puts each folder right before its contents.
+func byPath(a, b change) int { return strings.Compare(a.name+"/", b.name+"/") }
 
 // folder compares a listing with now, which has no id if the scan skipped it.
 func (c *comparison) folder(at string, then object.ID, now object.Entry) error {

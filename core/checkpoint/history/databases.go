@@ -68,8 +68,8 @@ func (c *comparison) holdsPages(journal string) bool {
 
 // isDatabase tells a database from a file such as "notes" beside "notes-journal". One that
 // is gone or has been emptied gets the benefit of the doubt.
-func (c *comparison) isDatabase(name string) bool {
-	file, err := object.Open(c.path(name), os.O_RDONLY)
+func (v *view) isDatabase(name string) bool {
+	file, err := object.Open(v.path(name), os.O_RDONLY)
 	if err != nil {
 		return true
 	}

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -40,7 +41,7 @@ func (h *History) Diff(which string, names []string) (result *Difference, err er
 	if err != nil {
 		return nil, err
 	}
-	err = h.open(func(v *view) error {
+	err = h.openCheckpoints(toScan, func(v *view) error {
 		return v.look(func() error {
 			s, changes, err := v.choose(which, chosen, v.undoes(chosen))
 			if errors.Is(err, ErrUnchanged) {
@@ -49,7 +50,7 @@ func (h *History) Diff(which string, names []string) (result *Difference, err er
 			if err != nil {
 				return err
 			}
-			d := differ{v, chosen, v.policy.Secrets(v.places).Hidden, []File{}}
+			d := differ{v, []File{}}
 			for _, c := range changes {
 				d.add(c)
 			}
@@ -62,12 +63,18 @@ func (h *History) Diff(which string, names []string) (result *Difference, err er
 
 type differ struct {
 	*view
-	chosen   selection
-	isSecret func(path string) bool
-	files    []File
+	files []File
 }
 
 func (d *differ) add(c change) {
+	d.files = append(d.files, d.describeFile(c, true))
+	if c.then.Kind == object.Absent && c.now.Kind == object.Folder {
+		d.addContents(c)
+	}
+}
+
+// describeFile says how a path has changed, with a patch if that is asked for.
+func (v *view) describeFile(c change, withPatch bool) File {
 	f := File{Path: shown(c.name, c.then), Status: "modified"}
 	then, now := c.then.Kind, c.now.Kind
 	if then == object.Absent {
@@ -81,7 +88,10 @@ func (d *differ) add(c change) {
 	} else if f.Status == "modified" && c.then.Mode != c.now.Mode {
 		notes = append(notes, fmt.Sprintf("mode %o became %o", c.then.Mode, c.now.Mode))
 	}
-	f.Secret = d.isSecret(d.path(c.name))
+	if v.isSecret == nil {
+		v.isSecret = v.policy.Secrets(v.places).Hidden
+	}
+	f.Secret = withPatch && v.isSecret(v.path(c.name))
 	switch {
 	case c.err != nil:
 		notes = append(notes, c.err.Error())
@@ -89,21 +99,18 @@ func (d *differ) add(c change) {
 		notes, f.Unsaved = []string{lossOf(c)}, then != object.Generated && then != object.Special
 	case now.Skipped():
 		notes = append(notes, "not compared: "+now.String())
-	case then == object.Folder || now == object.Folder || c.then.ID == c.now.ID && !c.now.ID.IsZero():
+	case !withPatch || then == object.Folder || now == object.Folder || c.then.ID == c.now.ID && !c.now.ID.IsZero():
 	case f.Secret:
 		notes = append(notes, "it is a secret file, so its contents are not shown")
 	default:
 		var err error
-		f.Patch, err = d.patch(c)
+		f.Patch, err = v.patch(c)
 		if err != nil {
 			notes = append(notes, err.Error())
 		}
 	}
 	f.Note = strings.Join(notes, "; ")
-	d.files = append(d.files, f)
-	if then == object.Absent && now == object.Folder {
-		d.addContents(c)
-	}
+	return f
 }
 
 func (d *differ) addContents(c change) {
@@ -119,39 +126,48 @@ func (d *differ) addContents(c change) {
 
 var errNotText = errors.New("it is binary or over 4 MiB, so its contents are not shown")
 
-func (d *differ) patch(c change) (string, error) {
-	var then, now string
-	var err error
+func (v *view) patch(c change) (string, error) {
+	then, thenErr := v.textOf(c.name, c.then)
+	now, nowErr := v.textOf(c.name, c.now)
+	if err := cmp.Or(thenErr, nowErr); err != nil {
+		return "", err
+	}
 	from, to := "/dev/null", "/dev/null"
 	if c.then.Kind != object.Absent {
-		if _, size, _ := d.holder(c.then.ID); size > largestPatched {
-			return "", errNotText
-		}
-		then, err = d.read(c.then.ID)
-		if err != nil {
-			return "", err
-		}
 		from = "a/" + c.name
 	}
 	if c.now.Kind != object.Absent {
-		now, err = d.present(c)
-		if err != nil {
-			return "", err
-		}
 		to = "b/" + c.name
-	}
-	if strings.Contains(then, "\x00") || strings.Contains(now, "\x00") {
-		return "", errNotText
 	}
 	patch := string(diff.Diff(from, []byte(then), to, []byte(now)))
 	return strings.TrimPrefix(patch, "diff "+from+" "+to+"\n"), nil
 }
 
-func (d *differ) present(c change) (string, error) {
-	if c.now.Kind == object.Link {
-		return os.Readlink(d.path(c.name))
+// textOf reads an entry's contents from the store, or from the disk if it is what is there now.
+func (v *view) textOf(name string, e object.Entry) (text string, err error) {
+	if e.Kind == object.Absent {
+		return "", nil
 	}
-	data, err := d.places.Host.FS.ReadFile(d.path(c.name), largestPatched)
+	_, size, err := v.holder(e.ID)
+	switch {
+	case err != nil && (e.ID.IsZero() || v.current(name).ID == e.ID):
+		text, err = v.readDisk(name, e)
+	case err == nil && size > largestPatched:
+		err = errNotText
+	default:
+		text, err = v.read(e.ID)
+	}
+	if strings.Contains(text, "\x00") {
+		return "", errNotText
+	}
+	return text, err
+}
+
+func (v *view) readDisk(name string, e object.Entry) (string, error) {
+	if e.Kind == object.Link {
+		return os.Readlink(v.path(name))
+	}
+	data, err := v.places.Host.FS.ReadFile(v.path(name), largestPatched)
 	if errors.Is(err, host.ErrTooLarge) {
 		err = errNotText
 	}

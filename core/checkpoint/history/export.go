@@ -54,7 +54,7 @@ func (h *History) Export(which string) (*Exported, error) {
 		return nil, fmt.Errorf("%s is not in a git repository, so there is nowhere to make a commit; "+
 			"undo works without one", h.Root())
 	}
-	err := h.open(func(v *view) error {
+	err := h.openCheckpoints(toScan, func(v *view) error {
 		e.view = v
 		if err := e.checkWorkTree(); err != nil {
 			return err

@@ -1,11 +1,18 @@
-// Package history lists, compares, restores and exports checkpoints. The command
-// line and the dashboard share it; the hook does not link it.
+// Package history tells who changed what, and takes it back. The command line and the
+// dashboard share it, and the judge asks it what a session has made.
 //
 //	past := history.Find(host.Current(), dir)
-//	result, err := past.Undo(history.Undo{Which: "3"})
+//	listing, err := past.Steps(history.Filter{Limit: 20})
+//	preview, err := past.Revert(history.Revert{Prompt: 4, DryRun: true, Patches: true})
+//	done, err := past.Revert(history.Revert{Prompt: 4, Expect: preview.Plan})
+//
+// There are two ways back. A step is one call of an agent, and [History.Revert] takes
+// out just what some steps did, to files and to git's state. A checkpoint is the state
+// before the step with the same number, and [History.Undo] puts the files back as they
+// were then, whoever has changed them since.
 //
 // A checkpoint is named by its number or its id. The empty name means the newest
-// one that undo would change something for.
+// one after which anything changed.
 package history
 
 import (
@@ -93,6 +100,9 @@ func (h *History) Others() []string {
 		return !paths.Below(h.Root(), root) || paths.IsRoot(h.Root()) || h.Root() == h.places.Home
 	})
 }
+
+// AllRoots lists every folder that has checkpoints.
+func (h *History) AllRoots() []string { return checkpoint.Roots(h.places) }
 
 // Root is the folder that the checkpoints are of.
 func (h *History) Root() string { return h.store.Root }

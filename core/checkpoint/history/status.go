@@ -43,7 +43,7 @@ func (h *History) Verify() error {
 	if records, err := h.store.Records(); len(records) == 0 {
 		return err
 	}
-	return h.open(func(v *view) error {
+	return h.open(toWrite, func(v *view) error {
 		damaged, err := v.repair()
 		if err == nil && damaged > 0 {
 			err = fmt.Errorf("%d saved files or folders are damaged, so older checkpoints are incomplete", damaged)

@@ -11,7 +11,6 @@ import (
 
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/internal/object"
-	"safety-net/core/checkpoint/target"
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/support/self"
@@ -33,6 +32,7 @@ type Undone struct {
 	Root       string     `json:"root"`
 	Checkpoint Checkpoint `json:"checkpoint"`
 	// Before holds the state that the undo replaced. It is nil if nothing was written.
+	// A revert of its number takes the undo back.
 	Before   *Checkpoint `json:"before"`
 	DryRun   bool        `json:"dryRun"`
 	Restored []string    `json:"restored"`
@@ -68,6 +68,7 @@ type undoing struct {
 	program string // as the user can run it
 	chosen  selection
 	writes  []change
+	begun   checkpoint.Line
 }
 
 // Undo puts files back as they were at a checkpoint, after taking one of the
@@ -78,7 +79,11 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 		return nil, err
 	}
 	u := &undoing{program: self.Command(h.places.Host), chosen: chosen}
-	err = h.open(func(v *view) error {
+	mode := toWrite
+	if request.DryRun {
+		mode = toScan
+	}
+	err = h.openCheckpoints(mode, func(v *view) error {
 		u.view = v
 		if err := v.look(func() error { return u.plan(request) }); err != nil {
 			return err
@@ -87,7 +92,7 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 			if err := u.saveFirst(); err != nil {
 				return err
 			}
-			if err := u.write(); err != nil {
+			if err := errors.Join(u.write(), u.endOwnStep(&u.begun, false)); err != nil {
 				return err
 			}
 		}
@@ -130,13 +135,14 @@ func (v *view) isGuards(name string, chosen selection) bool {
 	})
 }
 
-// undoes reports whether a change is one that undo is for.
+// undoes reports whether a change makes the checkpoint before it the one for a bare undo.
+// A new file does, although undo keeps it: passing over it would undo the step before.
 func (v *view) undoes(chosen selection) func(change) bool {
 	return func(c change) bool {
-		existed := c.then.Kind != object.Absent && c.then.Kind != object.Generated && c.then.Kind != object.Special
+		isWork := !isMadeByTools(c.then) && (c.then.Kind != object.Absent || !isMadeByTools(c.now))
 		_, isJournal := cutJournal(c.name)
 		isLeft := isTemporary(c.name) || isJournal && c.apart != ""
-		return (existed || c.isNewJournal) && !isLeft && !v.isGuards(c.name, chosen)
+		return isWork && !isLeft && !v.isGuards(c.name, chosen)
 	}
 }
 
@@ -276,19 +282,13 @@ func (u *undoing) noteChangesSinceVersion1(s *state) {
 // saveFirst takes the checkpoint that makes the undo reversible, and drops the
 // writes that it does not cover.
 func (u *undoing) saveFirst() error {
-	var targets []target.Target
-	for _, c := range u.writes {
-		if c.now.Kind != object.Folder {
-			targets = append(targets, target.Target{Root: u.store.Root, Path: u.path(c.name), Risk: target.Certain})
-		}
-	}
 	summary := fmt.Sprint("safety-net undo ", u.Checkpoint.Number)
-	before := checkpoint.Call{Agent: "safety-net", Tool: "undo", Summary: summary}
-	record, lost, err := u.session.Save(before, u.now, targets)
+	u.begun.Call, u.begun.Key = checkpoint.Call{Agent: ownAgent, Tool: "undo", Summary: summary}, checkpoint.NewKey()
+	lost, err := u.beginOwnStep(&u.begun, u.writes)
 	if err != nil {
 		return fmt.Errorf("nothing was restored, since the present state cannot be saved first: %w", err)
 	}
-	if saved := describe(record); record.Number > 0 {
+	if saved := describe(u.begun.Record); saved.Number > 0 {
 		u.Before = &saved
 	}
 	unsaved := map[string]bool{}

@@ -4,63 +4,128 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
+	"syscall"
 
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
 )
 
-// view is a locked store, and the project as it is now.
+// view is an open store, and the project as it is now.
 type view struct {
 	*History
 	*reader
 	session *checkpoint.Session
-	records []checkpoint.Record
-	now     *scan.Tree // nil where there are no scans
+	mode    access
+	lines   []checkpoint.Line
+	records []checkpoint.Record // only where a checkpoint is chosen
+	now     *scan.Tree          // nil before a scan, and where there are none
+	present *checkpoint.Line    // the same as a sighting, once that is asked for
+	steps   *timeline
 
 	listings map[object.ID][]object.Entry
+	named    map[object.ID]map[string]object.Entry
 	hashes   map[string]object.ID
+	isSecret func(path string) bool
 }
 
-func (h *History) open(use func(*view) error) error {
+// access is what a store is opened for.
+type access uint8
+
+const (
+	toRead access = iota
+	toWrite
+	// toScan saves its scan for the next call, unless the store is read-only.
+	toScan
+)
+
+// ErrReadOnly is returned when a store cannot be written, as in an agent's sandbox.
+var ErrReadOnly = errors.New("the checkpoints can be read here, but not written")
+
+func (h *History) view(mode access) (*view, error) {
 	none := fmt.Errorf("%w of %s", ErrNone, h.Root())
-	if records, err := h.store.Records(); err == nil && len(records) == 0 {
-		return none // opening would make a store
+	if h.store.LastUsed().IsZero() {
+		return nil, none // opening would make a store
+	}
+	session, err := h.openSession(mode)
+	if err != nil {
+		return nil, err
+	}
+	lines, err := h.store.Lines()
+	isStep := func(l checkpoint.Line) bool { return l.Event == "" || l.Event == checkpoint.Away }
+	if err == nil && !slices.ContainsFunc(lines, isStep) {
+		err = none
+	}
+	if err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return h.newView(session, mode, lines), nil
+}
+
+func (h *History) openSession(mode access) (*checkpoint.Session, error) {
+	if mode == toRead {
+		return h.store.OpenToRead(), nil
 	}
 	session, err := h.store.Open(checkpoint.Patience)
+	switch {
+	case !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EROFS):
+		return session, err
+	case mode == toScan:
+		return h.store.OpenToRead(), nil
+	}
+	return nil, fmt.Errorf("%w (%w)", ErrReadOnly, err)
+}
+
+func (h *History) newView(session *checkpoint.Session, mode access, lines []checkpoint.Line) *view {
+	return &view{
+		History: h, session: session, mode: mode, lines: lines, reader: newReader(h.places.Host, session.Generations()),
+		listings: map[object.ID][]object.Entry{}, named: map[object.ID]map[string]object.Entry{},
+		hashes: map[string]object.ID{},
+	}
+}
+
+func (h *History) open(mode access, use func(*view) error) error {
+	v, err := h.view(mode)
 	if err != nil {
 		return err
 	}
-	v := &view{
-		History: h, session: session, reader: newReader(h.places.Host, session.Generations()),
-		listings: map[object.ID][]object.Entry{}, hashes: map[string]object.ID{},
-	}
-	v.records, err = h.store.Records()
-	if err == nil && len(v.records) == 0 {
-		err = none
-	}
-	if err == nil {
-		err = use(v)
-	}
-	if v.damaged {
+	err = use(v)
+	return errors.Join(err, v.close())
+}
+
+// openCheckpoints is [History.open] for a use that needs at least one checkpoint.
+func (h *History) openCheckpoints(mode access, use func(*view) error) error {
+	return h.open(mode, func(v *view) error {
+		v.records = checkpoint.RecordsIn(v.lines)
+		if len(v.records) == 0 {
+			return fmt.Errorf("%w of %s", ErrNone, h.Root())
+		}
+		return use(v)
+	})
+}
+
+func (v *view) close() error {
+	if v.damaged && !v.session.IsReadOnly() {
 		_, _ = v.repair() // the damage itself has been reported
 	}
-	v.close()
-	return errors.Join(err, session.Close())
+	v.reader.close()
+	return v.session.Close()
 }
 
 // look scans the project and calls plan. If plan meets damage, it runs again on
 // a repaired store, where all that the project still holds is saved anew.
 func (v *view) look(plan func() error) (err error) {
 	for again := true; ; again = false {
+		v.present = nil
 		v.now, err = v.session.Scan()
 		if err != nil {
 			return fmt.Errorf("the present state cannot be saved, so nothing was done: %w", err)
 		}
 		err = plan()
-		if !v.damaged || !again {
+		if !v.damaged || !again || v.session.IsReadOnly() {
 			return err
 		}
 		if _, err := v.repair(); err != nil {

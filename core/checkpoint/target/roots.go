@@ -65,6 +65,24 @@ func (a Area) RootsOfWork(folder string) []string {
 	return roots
 }
 
+// RootsOfRepository has the top of the work tree around a folder, unless that is
+// temporary or can have no history of its own.
+func (a Area) RootsOfRepository(folder string) []string {
+	top := a.WorkTreeOf(folder)
+	if top == "" || a.Places.Of(top) == place.Temporary {
+		return nil
+	}
+	return []string{top}
+}
+
+// WorkTreeOf is the top of the work tree around a folder, or "" if that cannot be a root.
+func (a Area) WorkTreeOf(folder string) string {
+	if top := a.Places.RepositoryOf(folder).Top; isWorkTree(a.Places, top) {
+		return top
+	}
+	return ""
+}
+
 // RootsOfLink is [Area.RootsOf] for the folder that a link in a project leads to,
 // which programs take for a part of the project.
 func (a Area) RootsOfLink(folder string) []string {

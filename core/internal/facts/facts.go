@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"safety-net/core/agent/call"
+	"safety-net/core/checkpoint"
+	"safety-net/core/checkpoint/history"
 	"safety-net/core/host/place"
 	"safety-net/core/policy"
 	"safety-net/core/policy/session"
@@ -24,6 +26,8 @@ type Facts struct {
 	workFolders []string
 	linked      map[string]string
 	remembered  []session.Entry
+	promises    []checkpoint.Promise
+	pasts       map[string]*history.Authorship // by work tree
 	gitAnswers  map[string]gitAnswer
 	gitDeadline time.Time
 	masks       []string

@@ -1,7 +1,9 @@
 package facts
 
 import (
+	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/target"
+	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
 )
 
@@ -11,18 +13,35 @@ func (f *Facts) Unsaved(effects []effect.Effect) []effect.Effect {
 	return area.Unsaved(effects, f.policy.Checkpoints)
 }
 
-// WillSave reports whether the checkpoint before this call holds what an effect changes.
+// WillSave reports whether the checkpoint of the work tree around a file will hold
+// what an effect changes there.
 func (f *Facts) WillSave(e effect.Effect) bool {
-	return f.policy.Checkpoints.Enabled && len(f.Unsaved([]effect.Effect{e})) == 0
+	return f.promise(paths.Dir(e.Path), []string{e.Path}, false)
 }
 
 // WillSaveChanges reports whether the checkpoint before this call holds git's state
 // in the work tree around dir, and the changed files.
 func (f *Facts) WillSaveChanges(dir string, changes []Change) bool {
-	top := f.Repository(dir).Top
-	var effects []effect.Effect
+	var files []string
 	for _, c := range changes {
-		effects = append(effects, effect.Effect{Kind: effect.Overwrite, Path: top + "/" + c.Name, Exists: true})
+		files = append(files, f.Repository(dir).Top+"/"+c.Name)
 	}
-	return top != "" && f.policy.Checkpoints.Enabled && len(f.Unsaved(effects)) == 0
+	return f.promise(dir, files, true)
 }
+
+// promise reports whether a work tree's store can take some files, and git's state
+// if that is asked for. If so it notes them, so that the checkpoint does take them.
+func (f *Facts) promise(dir string, files []string, withGitState bool) bool {
+	top := target.Area{Places: f.places}.WorkTreeOf(dir)
+	if top == "" {
+		return false
+	}
+	promise, ok := checkpoint.For(f.places, top, f.policy.Checkpoints).Promise(files, withGitState)
+	if ok {
+		f.promises = append(f.promises, promise)
+	}
+	return ok
+}
+
+// Promises lists what the judge has been told that the checkpoint will hold.
+func (f *Facts) Promises() []checkpoint.Promise { return f.promises }

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"safety-net/core/checkpoint/history"
 	"safety-net/core/policy/session"
 )
 
@@ -31,7 +32,31 @@ func (f *Facts) StashedBySessionAlone(dir string, files []StashedFile) bool {
 // ownVersions lists the contents that a file has had since anyone but this session
 // last changed it, as git's ids, with "" for no file. The first is what the session
 // started from. The list ends at the given id, or at the file as it is if that is nil.
-func (f *Facts) ownVersions(_, _ string, _ *string) []string { return nil }
+func (f *Facts) ownVersions(dir, name string, end *string) []string {
+	return f.authorship(dir).Versions(name, end)
+}
 
 // SessionMadeBranch reports whether this session created a branch, and nobody else has moved it since.
-func (f *Facts) SessionMadeBranch(_, _ string) bool { return false }
+func (f *Facts) SessionMadeBranch(dir, branch string) bool {
+	tip, _ := f.git(dir, "rev-parse", "--verify", "refs/heads/"+branch)
+	older, made := f.authorship(dir).MadeBranch(branch, tip)
+	if !made {
+		return false
+	}
+	// A new name for somebody else's commits does not make them the session's own.
+	alone := []string{"--ignore-missing", tip, "--not", "--exclude=" + branch, "--branches", "--remotes"}
+	all, known := f.countCommits(dir, alone...)
+	own, alsoKnown := f.countCommits(dir, append(alone, older...)...)
+	return known && alsoKnown && own == all
+}
+
+func (f *Facts) authorship(dir string) *history.Authorship {
+	top := f.Repository(dir).Top
+	if f.pasts == nil {
+		f.pasts = map[string]*history.Authorship{}
+	}
+	if f.pasts[top] == nil {
+		f.pasts[top] = history.AuthorshipOf(f.places, f.policy, top, f.call.Session)
+	}
+	return f.pasts[top]
+}

@@ -1,5 +1,5 @@
 // Package git reads git's own files, so that the hook need not start git: its
-// settings, the paths in its index, and HEAD where refs are kept in reftables.
+// settings, its index, its refs, and HEAD where refs are kept in reftables.
 // What is missing or damaged reads as empty.
 package git
 
@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"unsafe"
@@ -18,6 +20,9 @@ const (
 	maxIndex = 1 << 30
 
 	sha1Size, sha256Size = 20, 32
+
+	statSize = 40   // of the fields that start an entry
+	extended = 0x40 // in the first byte of an entry's flags
 )
 
 // Index is the paths that git tracks in a work tree.
@@ -29,10 +34,7 @@ type Index struct {
 // ReadIndex reads the index in a git folder. If it is split, what has been
 // removed since the split still counts as tracked.
 func ReadIndex(h *host.Host, gitFolder string, config Config) *Index {
-	hashSize := sha1Size
-	if config["extensions.objectformat"] == "sha256" {
-		hashSize = sha256Size
-	}
+	hashSize := HashSize(config)
 	data, _ := h.FS.ReadFile(gitFolder+"/index", maxIndex)
 	names, extensions := parseIndex(data, hashSize)
 	if link := extension(extensions, "link"); len(link) >= hashSize {
@@ -46,6 +48,41 @@ func ReadIndex(h *host.Host, gitFolder string, config Config) *Index {
 	}
 	slices.Sort(names)
 	return x
+}
+
+// HashSize is how many bytes the ids of a repository with these settings have.
+func HashSize(config Config) int {
+	if config["extensions.objectformat"] == "sha256" {
+		return sha256Size
+	}
+	return sha1Size
+}
+
+// Entry is one line of the index.
+type Entry struct {
+	Name string
+	ID   []byte
+	Mode uint16
+	// Stage is zero except for the sides of a conflict.
+	Stage       uint8
+	IntentToAdd bool
+}
+
+// ReadEntries reads what is staged. It reports false if the index is damaged or split.
+func ReadEntries(h *host.Host, gitFolder string, hashSize int) (entries []Entry, readable bool) {
+	const modeAt, intentToAdd = 26, 0x20
+	data, err := h.FS.ReadFile(gitFolder+"/index", maxIndex)
+	if err != nil {
+		return nil, errors.Is(err, fs.ErrNotExist)
+	}
+	extensions := walkIndex(data, hashSize, func(name string, fields []byte) {
+		flags := fields[statSize+hashSize:]
+		entries = append(entries, Entry{
+			Name: name, ID: fields[statSize:][:hashSize], Mode: binary.BigEndian.Uint16(fields[modeAt:]),
+			Stage: flags[0] >> 4 & 3, IntentToAdd: flags[0]&extended != 0 && flags[2]&intentToAdd != 0,
+		})
+	})
+	return entries, len(extensions) >= hashSize && extension(extensions, "link") == nil
 }
 
 func (x *Index) key(name string) string {
@@ -67,24 +104,28 @@ func (x *Index) Has(name string) bool {
 		at > 0 && strings.HasSuffix(x.names[at-1], "/") && strings.HasPrefix(name, x.names[at-1])
 }
 
-// parseIndex reads versions 2 to 4 of the format in gitformat-index(5). The names
-// share the memory of index, which can be megabytes.
+// parseIndex lists the names in an index.
 func parseIndex(index []byte, hashSize int) (names []string, extensions []byte) {
-	const (
-		headSize = 12
-		statSize = 40
-		extended = 0x40 // in the first byte of the flags
-	)
+	const usualEntry = 100
+	names = make([]string, 0, len(index)/usualEntry)
+	extensions = walkIndex(index, hashSize, func(name string, _ []byte) { names = append(names, name) })
+	return names, extensions
+}
+
+// walkIndex reads versions 2 to 4 of the format in gitformat-index(5), and visits each
+// entry's name with the bytes that the entry starts with. Both share the memory of
+// index, which can be megabytes. It returns what follows the entries.
+func walkIndex(index []byte, hashSize int, visit func(name string, fields []byte)) (extensions []byte) {
+	const headSize = 12
 	if len(index) < headSize || string(index[:4]) != "DIRC" {
-		return nil, nil
+		return nil
 	}
 	compressed, rest, name := index[7] == 4, index[headSize:], ""
 	count := min(binary.BigEndian.Uint32(index[8:]), uint32(len(rest)/statSize))
-	names = make([]string, 0, count)
 	for range count {
 		at, kept := statSize+hashSize+2, 0
 		if len(rest) < at+2 {
-			return names, nil
+			return nil
 		}
 		if rest[at-2]&extended != 0 {
 			at += 2
@@ -95,16 +136,17 @@ func parseIndex(index []byte, hashSize int) (names []string, extensions []byte) 
 		}
 		length := bytes.IndexByte(rest[at:], 0)
 		if length < 0 || kept < 0 || kept > len(name) {
-			return names, nil
+			return nil
 		}
 		name = name[:kept] + unsafe.String(&rest[at], length)
 		at += length + 1
 		if !compressed {
 			at = (at + 7) &^ 7
 		}
-		names, rest = append(names, name), rest[min(at, len(rest)):]
+		visit(name, rest)
+		rest = rest[min(at, len(rest)):]
 	}
-	return names, rest
+	return rest
 }
 
 // extension finds the data of one of the sections that follow the entries.

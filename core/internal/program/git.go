@@ -93,7 +93,26 @@ func (g *gitCommand) run(subcommand string, args []string) {
 			sub.run(g)
 		}
 	}
+	if g.changesOnlyState() {
+		g.revise(".")
+	}
 	g.Print(g.output + "\n")
+}
+
+// changesOnlyState reports whether a command that leaves the files moves a ref or
+// changes the index, which makes it a step of the history.
+func (g *gitCommand) changesOnlyState() bool {
+	switch g.subcommand {
+	case "add":
+		return !g.Has("-n")
+	case "branch", "tag":
+		return len(g.Operands) > 0 && !g.Has("-l --list --contains --merged --no-merged --points-at")
+	case "symbolic-ref":
+		return len(option.Parse(g.Args, "-m=", 0).Operands) > 1
+	case "fetch":
+		return slices.ContainsFunc(g.Args, func(arg string) bool { return strings.Contains(arg, ":") })
+	}
+	return false
 }
 
 // gitLeavesFiles are the subcommands that change no file but those that their models report.

@@ -10,22 +10,27 @@ import (
 
 // ownTools are the guard's own programs, and agents that could uninstall it.
 var ownTools = []model{
-	{"safety-net cc-safety-net ccsn", "--cwd= --path= --id= --rule=", 0, safetyNet},
+	{"safety-net cc-safety-net ccsn", "--cwd= --path= --id= --rule= --root= --session= --prompt= --since=", 0, safetyNet},
 	{"claude codex gemini copilot qwen droid openclaw hermes pi", "", 0, agentCommand},
 }
 
 func safetyNet(c command) {
 	defer printUnknown(c.Invocation)
 	action := strings.ToLower(c.Operand(0))
+	setsDryRun := func(arg string) bool { return strings.HasPrefix(arg, "--dry-run=") || strings.HasPrefix(arg, "-n=") }
+	onlyPretends := c.Has("--dry-run") && !slices.ContainsFunc(c.Args, setsDryRun)
 	switch subcommand := action + " " + strings.ToLower(c.Operand(1)); {
-	case word.In(action, "explain test status statusline doctor list diff report help"), c.Has("-h --help"):
+	case word.In(action, "explain test status statusline doctor list show diff report help"), c.Has("-h --help"):
 		c.NoOtherEffects()
 	case subcommand == "env list", action == "permits" && subcommand != "permits revoke":
 		c.NoOtherEffects()
 	case subcommand == "policy apply" || subcommand == "policy trust" || word.In(action, "allow gui permits"):
 		c.Perform(effect.LoosenGuard)
-	case c.Has("--dry-run"):
-	case action == "undo" && c.Dashes >= 0: // a named file may be a policy, or settings from before the hook
+	case onlyPretends:
+	case word.In(action, "undo revert") && c.Dashes >= 0: // A named file may be a policy, or settings from before the hook.
+		if c.Has("--cwd") {
+			c.Process = c.In(c.Value("--cwd"))
+		}
 		c.revise(c.From(c.Dashes)...)
 	case action == "logs" && c.Has("--prune-legacy"):
 		c.Perform(effect.DeleteGuardRecords)

@@ -58,10 +58,18 @@ func link(from, to string) bool {
 	return err == nil || errors.Is(err, fs.ErrExist)
 }
 
+// makeRepository makes the least that git takes for a bare repository.
+func makeRepository(folder string) error {
+	if info, err := os.Lstat(folder + "/HEAD"); err == nil && info.Size() > 0 {
+		return os.MkdirAll(folder+"/objects/pack", 0o700)
+	}
+	return errors.Join(os.MkdirAll(folder+"/objects/pack", 0o700), os.MkdirAll(folder+"/refs", 0o700),
+		WriteFile(folder+"/HEAD", "ref: refs/heads/none\n"))
+}
+
 // open lends nothing if it fails, and then files are copied.
 func (l *Lender) open(into string) {
-	if errors.Join(os.MkdirAll(into+"/objects/pack", 0o700), os.MkdirAll(into+"/refs", 0o700),
-		WriteFile(into+"/HEAD", "ref: refs/heads/none\n")) != nil {
+	if makeRepository(into) != nil {
 		return
 	}
 	for first := range l.loose {
@@ -84,8 +92,8 @@ func (l *Lender) open(into string) {
 
 func openPack(from, to string) *pack {
 	// A SHA-1 index ends with its pack's checksum and then its own.
-	checksum := tail(from+".pack", idSize)
-	if len(checksum) < idSize || !bytes.HasPrefix(tail(from+".idx", 2*idSize), checksum) {
+	checksum := End(from+".pack", idSize)
+	if len(checksum) < idSize || !bytes.HasPrefix(End(from+".idx", 2*idSize), checksum) {
 		return nil
 	}
 	index, err := Open(from+".idx", os.O_RDONLY)
@@ -105,8 +113,8 @@ func openPack(from, to string) *pack {
 	return p
 }
 
-// tail is the last bytes of a file, or all of a shorter one, or nil.
-func tail(name string, length int) []byte {
+// End is the last bytes of a file, or all of a shorter one, or nil.
+func End(name string, length int) []byte {
 	file, err := Open(name, os.O_RDONLY)
 	if err != nil {
 		return nil

@@ -134,7 +134,7 @@ func (s *Store) pieces(l location) ([]int64, error) {
 		return nil, ErrDamaged
 	}
 	offsets := make([]int64, l.length/8)
-	return offsets, binary.Read(io.NewSectionReader(s.data, l.offset, l.length), binary.LittleEndian, offsets)
+	return offsets, binary.Read(io.NewSectionReader(stored{s}, l.offset, l.length), binary.LittleEndian, offsets)
 }
 
 // joinPieces reads a file that is stored in pieces.
@@ -145,7 +145,7 @@ func (s *Store) joinPieces(l location) (io.Reader, error) {
 		if !s.contains(location{offset: offset}) {
 			return nil, ErrDamaged
 		}
-		pieces = append(pieces, io.NewSectionReader(s.data, offset, pieceSize))
+		pieces = append(pieces, io.NewSectionReader(stored{s}, offset, pieceSize))
 	}
 	return io.MultiReader(pieces...), err
 }

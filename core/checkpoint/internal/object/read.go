@@ -39,7 +39,7 @@ func (s *Store) Copy(w io.Writer, id ID) error {
 }
 
 func (s *Store) copy(w io.Writer, l location) (err error) {
-	var contents io.Reader = io.NewSectionReader(s.data, l.offset, l.length)
+	var contents io.Reader = io.NewSectionReader(stored{s}, l.offset, l.length)
 	switch {
 	case l.form == borrowed:
 		return ErrBorrowed
@@ -61,7 +61,7 @@ func (s *Store) copy(w io.Writer, l location) (err error) {
 }
 
 func (s *Store) contains(l location) bool {
-	return l.offset >= 0 && l.length >= 0 && l.length <= s.end-l.offset
+	return l.offset >= 0 && l.length >= 0 && l.length <= s.size()-l.offset
 }
 
 // CopyChecked copies size bytes, and returns [ErrDamaged] unless they have the id.
@@ -147,7 +147,7 @@ func Tail(folder string) uint32 {
 	const length = 64
 	var ends []byte
 	for _, name := range [...]string{DataFile, IndexFile} {
-		ends = append(ends, tail(folder+"/"+name, length)...)
+		ends = append(ends, End(folder+"/"+name, length)...)
 	}
 	return adler32.Checksum(ends)
 }

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -40,6 +41,8 @@ type Store struct {
 	CloneLimit int64
 	// Lender, unless nil, is asked for files before they are copied.
 	Lender *Lender
+	// ReadOnly holds new objects in memory, and writes no file.
+	ReadOnly bool
 
 	mu              sync.Mutex
 	data, indexFile *os.File
@@ -61,14 +64,18 @@ func (s *Store) load() (err error) {
 	if s.data != nil {
 		return nil
 	}
-	s.indexFile, err = Open(s.Folder+"/"+IndexFile, os.O_RDWR|os.O_CREATE)
+	flag := os.O_RDWR | os.O_CREATE
+	if s.ReadOnly {
+		flag = os.O_RDONLY
+	}
+	s.indexFile, err = Open(s.Folder+"/"+IndexFile, flag)
 	if err != nil {
 		return err
 	}
 	s.loaded, err = Load(s.indexFile)
 	if err == nil {
 		s.rows = s.loaded.Data[:len(s.loaded.Data)/rowSize*rowSize] // a torn row is written over
-		s.data, err = Open(s.Folder+"/"+DataFile, os.O_RDWR|os.O_CREATE)
+		s.data, err = Open(s.Folder+"/"+DataFile, flag)
 	}
 	if err == nil {
 		s.end, err = s.data.Seek(0, io.SeekEnd)
@@ -88,6 +95,16 @@ func (s *Store) closeFiles() {
 }
 
 func (s *Store) size() int64 { return s.end + int64(len(s.buffer)) }
+
+// stored is the file of objects, followed by those that are not written yet.
+type stored struct{ *Store }
+
+func (c stored) ReadAt(into []byte, offset int64) (int, error) {
+	if c.ReadOnly && offset >= c.end {
+		return bytes.NewReader(c.buffer).ReadAt(into, offset-c.end)
+	}
+	return c.data.ReadAt(into, offset)
+}
 
 // add lists an object, which is held as these bytes.
 func (s *Store) add(l location, stored []byte) error {
@@ -109,7 +126,7 @@ func (s *Store) Flush() error {
 
 // flush writes the objects before the rows that list them.
 func (s *Store) flush() error {
-	if s.flushed == len(s.added) {
+	if s.flushed == len(s.added) || s.ReadOnly {
 		return nil
 	}
 	if _, err := s.data.WriteAt(s.buffer, s.end); err != nil {

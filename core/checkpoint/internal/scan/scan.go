@@ -121,6 +121,9 @@ func (b *builder) refresh(c *cache) error {
 	if err := b.Objects.Flush(); err != nil {
 		return err
 	}
+	if b.Objects.ReadOnly {
+		return nil
+	}
 	return c.write()
 }
 

@@ -64,3 +64,17 @@ func stampOfAll(files ...string) uint64 {
 	}
 	return uint64(sum)
 }
+
+// Stamp changes when any of the files does. It is zero if one has changed so shortly
+// before the time now that another change might not show.
+func Stamp(now time.Time, files ...string) uint64 {
+	var sum stamp
+	for _, file := range files {
+		found, err := anywhere.lstat(file)
+		if err == nil && found.settled(now) == 0 {
+			return 0
+		}
+		sum = stampOf(int64(sum), int64(found.stamp))
+	}
+	return uint64(sum)
+}

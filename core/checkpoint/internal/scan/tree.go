@@ -65,7 +65,11 @@ func (t *Tree) Gaps(name string) []object.Entry {
 }
 
 // Links lists the symbolic links in the top folder and in those directly below it.
+// A nil tree has none.
 func (t *Tree) Links() (names []string) {
+	if t == nil {
+		return nil
+	}
 	for _, f := range append([]*folder{t.cache.root}, t.cache.root.children...) {
 		if !f.kinds.Has(object.Link) {
 			continue
