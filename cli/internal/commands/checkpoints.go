@@ -3,21 +3,19 @@ package commands
 import (
 	"errors"
 	"fmt"
-	"strings"
-	"text/tabwriter"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"safety-net/core/checkpoint/history"
 	"safety-net/core/host"
-	"safety-net/core/redact"
 	"safety-net/core/support/self"
 	"safety-net/core/support/show"
 	"safety-net/core/support/word"
 )
 
-func init() { register(checkpointListCommand, keepCommand, checkpointExportCommand) }
+func init() { register(keepCommand, checkpointExportCommand) }
 
 func checkpointName(c *history.Checkpoint) string {
 	return fmt.Sprintf("#%d (%s, %s)", c.Number, c.ID, c.Time.Local().Format(time.DateTime))
@@ -47,14 +45,20 @@ func checkpointCommand(cmd *cobra.Command, run historyAction) *cobra.Command {
 			past = history.Exactly(h, h.Abs(h.Path(c.Dir), root), c.Dir)
 		}
 		err = run(printerOf(cmd), past, asJSON, args)
+		if errors.Is(err, history.ErrReadOnly) {
+			err = fmt.Errorf("%w.\nNothing was changed. Run this outside the sandbox, with raised permissions or in a "+
+				"terminal:\n  cd %s && %s %s", err, word.Quote(c.Dir), self.Command(h), word.Quote(os.Args[1:]...))
+		}
 		switch {
 		case err == nil || errors.As(err, &status):
 			return err
 		case asJSON:
 			return errors.Join(exitStatus(1), printJSON(cmd.OutOrStdout(), map[string]string{"error": err.Error()}))
+		case errors.Is(err, history.ErrReadOnly):
+			return fmt.Errorf("Error: %w", err)
 		case errors.As(err, &branch):
 			return fmt.Errorf("Error: %w.\nSwitch back first, or pass --force to put its files on this branch.", err)
-		case errors.Is(err, history.ErrUnknown):
+		case errors.Is(err, history.ErrUnknown) || errors.Is(err, history.ErrNoStep):
 			return fmt.Errorf("Error: %w.\nTo see them, run: %s list", err, self.Command(h))
 		default:
 			return fmt.Errorf("Error: %w.", err)
@@ -63,57 +67,22 @@ func checkpointCommand(cmd *cobra.Command, run historyAction) *cobra.Command {
 	return cmd
 }
 
-func checkpointListCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "list [--json] [--verify]",
-		Short: "List this project's checkpoints, oldest first",
-		Args:  noArguments,
-	}
-	verify := cmd.Flags().Bool("verify", false, "First read back what is saved, and fail if any of it is damaged")
-	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, _ []string) error {
-		list, err := past.List()
-		if err == nil && *verify {
-			err = past.Verify()
-		}
-		switch {
-		case err != nil:
-			return err
-		case asJSON:
-			return printJSON(out, map[string]any{"root": past.Root(), "checkpoints": list})
-		case len(list) == 0:
-			out.line("There are no checkpoints of %s yet.", past.Root())
-			return nil
-		}
-		out.line("Checkpoints of %s", past.Root())
-		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "#\tTIME\tID\tBRANCH\tAGENT\tTAKEN BEFORE")
-		for _, c := range list {
-			before := c.Tool + ": " + redact.Excerpt(strings.Join(strings.Fields(c.Summary), " "), 70)
-			if c.Incomplete {
-				before += " (incomplete)"
-			}
-			fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\t%s\n", c.Number, c.Time.Local().Format(time.DateTime), c.ID,
-				redact.Printable(c.Branch), redact.Printable(c.Agent), redact.Printable(before))
-		}
-		err = table.Flush()
-		for _, other := range past.Others() {
-			out.line("%s has checkpoints of its own. To use them, add: --root %s", other, word.Quote(other))
-		}
-		return err
-	})
-}
-
 func keepCommand() *cobra.Command {
-	var all bool
+	var all, yes bool
 	cmd := &cobra.Command{
-		Use:   "keep [--all]",
+		Use:   "keep [--all] [--yes]",
 		Short: "Keep the files as they are, and delete this project's checkpoints",
 		Long: "Delete this project's checkpoints. No file of the project changes.\n" +
 			"An agent's next call starts a new series.",
 		Args: noArguments,
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "Delete the checkpoints of every project")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "Do not ask first, even in a terminal")
 	return checkpointCommand(cmd, func(out printer, past *history.History, asJSON bool, _ []string) error {
+		mayAsk := !yes && !asJSON && onTerminal(os.Stdin) && onTerminal(os.Stdout)
+		if mayAsk && !agreesToClear(cmd, past, all) {
+			return nil
+		}
 		count, err := past.Clear()
 		if err == nil && all {
 			err = past.ClearAll()
@@ -130,6 +99,21 @@ func keepCommand() *cobra.Command {
 		}
 		return nil
 	})
+}
+
+// agreesToClear says what would go, and asks unless that is nothing.
+func agreesToClear(cmd *cobra.Command, past *history.History, all bool) bool {
+	out := printerOf(cmd)
+	list, _ := past.List() // A damaged store is cleared too.
+	if len(list) > 0 {
+		first := list[0].Time.Local().Format(time.DateTime)
+		out.line("This deletes %s of %s, which go back to %s.", show.Count(len(list), "checkpoint"), past.Root(), first)
+	}
+	if all {
+		out.line("It deletes the checkpoints of these folders:")
+		printPaths(out, past.AllRoots(), false)
+	}
+	return len(list) == 0 && !all || confirmed(cmd, "Nothing up to now can then be undone or reverted. Delete them?")
 }
 
 func checkpointExportCommand() *cobra.Command {

@@ -21,9 +21,7 @@ const pathsHint = "Put -- before paths."
 
 // checkpointThenPaths is the Args of a command that takes [N] [-- PATH...].
 func checkpointThenPaths(cmd *cobra.Command, args []string) error {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args = args[:dash]
-	}
+	args = beforeDash(cmd, args)
 	return noArguments(cmd, args[min(len(args), 1):])
 }
 
@@ -39,7 +37,7 @@ func undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo [N] [--dry-run] [--force] [-- PATH...]",
 		Short: "Put files back as they were at a checkpoint",
-		Long: "Restore checkpoint N, or else the newest one that would change something.\n" +
+		Long: "Restore checkpoint N, or else the newest one after which anything changed.\n" +
 			"The present state is saved first, and new files are never deleted.",
 		Example:     "  safety-net undo\n  safety-net undo 12 --dry-run\n  safety-net undo 12 -- src/app.js docs",
 		Annotations: map[string]string{"hint": pathsHint},
@@ -58,7 +56,7 @@ func undoCommand() *cobra.Command {
 		case asJSON:
 			err = printJSON(out, undone)
 		default:
-			printUndone(out, undone)
+			printUndone(cmd, undone)
 		}
 		if err == nil && len(undone.Failed) > 0 {
 			return exitStatus(1)
@@ -75,7 +73,8 @@ func printUnchanged(out printer, asJSON bool, text, emptyField string) error {
 	return err
 }
 
-func printUndone(out printer, undone *history.Undone) {
+func printUndone(cmd *cobra.Command, undone *history.Undone) {
+	out := printerOf(cmd)
 	verb := "Restored"
 	if undone.DryRun {
 		verb = "Would restore"
@@ -86,7 +85,7 @@ func printUndone(out printer, undone *history.Undone) {
 	out.line("It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
 	printPaths(out, undone.Restored, undone.DryRun)
 	if len(undone.New) > 0 {
-		fmt.Fprintln(out, "\nNew since then, and not deleted:")
+		fmt.Fprintln(out, "\nNew since then, and not deleted (revert removes what a step has added):")
 		printPaths(out, undone.New, undone.DryRun)
 	}
 	if len(undone.SetAside) > 0 {
@@ -102,7 +101,7 @@ func printUndone(out printer, undone *history.Undone) {
 	}
 	if undone.Before != nil {
 		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\n", checkpointName(undone.Before))
-		out.line("To go back to it: %s undo %d", self.Command(host.Current()), undone.Before.Number)
+		out.line("To take this back: %s", wayBack(cmd, undone.Root, undone.Before.Number))
 	}
 }
 
