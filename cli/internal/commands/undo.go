@@ -85,8 +85,9 @@ func printUndone(cmd *cobra.Command, undone *history.Undone) {
 	out.line("It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
 	printPaths(out, undone.Restored, undone.DryRun)
 	if len(undone.New) > 0 {
-		fmt.Fprintln(out, "\nNew since then, and not deleted (revert removes what a step has added):")
+		fmt.Fprintln(out, "\nNew since then, and not deleted:")
 		printPaths(out, undone.New, undone.DryRun)
+		out.line("To remove what a step has added, use revert.")
 	}
 	if len(undone.SetAside) > 0 {
 		fmt.Fprintln(out, "\nJournals that were newer than their database, under their new names:")
