@@ -53,6 +53,22 @@ func TestSchemas(t *testing.T) {
 	}
 }
 
+func TestTheSchemaCoversEveryKindOfRule(t *testing.T) {
+	schema := jsonschema.NewCompiler().MustCompile("../schemas/rulebook.schema.json")
+	_, book, _ := strings.Cut(readDoc(t, "testdata/policy/rule-kinds.txtar"), "/rulebook.json --\n")
+	book, _, _ = strings.Cut(book, "\n-- ")
+	if err := schema.Validate(gjson.Parse(book).Value()); err != nil {
+		t.Error(err)
+	}
+	for right, wrong := range map[string]string{
+		`"ask"`: `"warn"`, `"context"`: `"cluster"`, `"delete"`: `"erase"`, `"paths"`: `"path"`, `"asked"`: `"ask"`,
+	} {
+		if schema.Validate(gjson.Parse(strings.Replace(book, right, wrong, 1)).Value()) == nil {
+			t.Errorf("the schema accepts %s in place of %s", wrong, right)
+		}
+	}
+}
+
 func TestEverySettingIsInTheSchemaAndTheManual(t *testing.T) {
 	schemas, manual := readDoc(t, "../schemas/policy.schema.json")+readDoc(t, "../schemas/guardrails.schema.json"), readDoc(t, "../docs/configuration.md")
 	for _, field := range slices.Concat(policy.Fields, policy.GuardrailsFields) {

@@ -2,6 +2,7 @@ package installer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,6 +25,8 @@ type Change struct {
 	Path          string
 	Before, After []byte
 	Skill         bool // the file is part of a skill
+
+	mode fs.FileMode // of a new file, if others may read it
 }
 
 // Diff is the change as a unified diff. Settings hold API keys, so it has no
@@ -60,7 +63,7 @@ func (c Change) apply() error {
 		return fmt.Errorf("%s was changed by another program meanwhile, and was left alone: try again", c.Path)
 	}
 	if c.After != nil {
-		return safefile.Write(c.Path, c.After, 0o600)
+		return safefile.Write(c.Path, c.After, cmp.Or(c.mode, 0o600))
 	}
 	// A link is the user's; what we wrote is its target.
 	target, err := filepath.EvalSymlinks(c.Path)

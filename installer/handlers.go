@@ -117,6 +117,9 @@ func commandLine(value any) string {
 // start one program is somebody's own work, and has none.
 func (f finder) words(value any) []string {
 	if line := commandLine(value); line != "" {
+		if words := launched(f.host, line); words != nil {
+			return words
+		}
 		if quoted, ok := strings.CutPrefix(line, "& "); ok { // PowerShell
 			line = strings.ReplaceAll(quoted, "''", `'\''`)
 		}

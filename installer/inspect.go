@@ -46,6 +46,7 @@ func (in *Installer) Status(a agent.Agent) Status {
 	i.requireProgram(programs...)
 	a.Inspect(&i.Inspection)
 	i.inspectPlugins()
+	i.inspectManaged()
 	switch {
 	case i.status.Err != nil:
 		i.status.State = Unreadable
@@ -166,7 +167,7 @@ func (i *inspector) noteRivals(found []handler) {
 
 func (i *inspector) inspectElsewhere() {
 	var ignored string
-	for _, list := range i.setup.Elsewhere {
+	for _, list := range slices.Concat(i.setup.Elsewhere, sharedLists(i.setup)) {
 		document, _ := i.Read(list.File).Value().(map[string]any)
 		found := slices.DeleteFunc(i.finder.in(list.File, document, list.Path), func(h handler) bool {
 			return slices.ContainsFunc(i.status.handlers, func(known handler) bool { return known.File == h.File && slices.Equal(known.Path, h.Path) })

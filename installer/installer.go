@@ -35,10 +35,13 @@ type Installer struct {
 	Skills fs.FS
 	// DryRun works out each result, and changes nothing.
 	DryRun bool
+	// Reach is set by [Installer.Widen]. With Require, a project's entries block calls where the program is missing.
+	Reach   Reach
+	Require bool
 }
 
 // New prepares to install the running program. The project may be empty; its
-// settings are read, since they can switch hooks off, and never written.
+// settings are read, since they can switch hooks off, and written only for [WholeProject].
 func New(h *host.Host, agents []agent.Agent, project string) (*Installer, error) {
 	if h.Home == "" {
 		return nil, errors.New("there is no home folder: set HOME to an absolute path")
@@ -87,16 +90,27 @@ func (r Result) Changed() bool { return len(r.Changes) > 0 || len(r.Commands) > 
 // Install registers the guard with an agent, repairs an entry that has drifted,
 // and retires cc-safety-net.
 func (in *Installer) Install(a agent.Agent) (Result, error) {
+	if in.Reach != OneUser {
+		return in.share(a, true)
+	}
 	return in.carryOut(a, func(p *plan) error { return p.install(repair) })
 }
 
 // Update refreshes an agent that has the guard, by either route. It leaves hook
 // entries as they are, so that an approval of them holds.
-func (in *Installer) Update(a agent.Agent) (Result, error) { return in.carryOut(a, (*plan).update) }
+func (in *Installer) Update(a agent.Agent) (Result, error) {
+	if in.Reach != OneUser {
+		return in.refreshShared(a)
+	}
+	return in.carryOut(a, (*plan).update)
+}
 
 // Uninstall removes the guard from an agent. The programs stay: sessions that
 // are open still call them, and checkpoints need them.
 func (in *Installer) Uninstall(a agent.Agent) (Result, error) {
+	if in.Reach != OneUser {
+		return in.share(a, false)
+	}
 	return in.carryOut(a, (*plan).uninstall)
 }
 

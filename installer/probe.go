@@ -11,6 +11,7 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
 )
@@ -38,6 +39,10 @@ func (in *Installer) Probe(a agent.Agent) error {
 	}
 	quiet, h := *in, *in.Site.Host
 	h.Env = append(slices.Clone(h.Env), "CC_SAFETY_NET_AUDIT_HOME=off") // a relative path switches the log off
+	// A managed policy has that variable ignored, but there is no log without a home either.
+	if place.ManagedFolder(&h) != "" {
+		h.Env = append(h.Env, "HOME=", "USERPROFILE=")
+	}
 	quiet.Site.Host = &h
 	output, err := quiet.execute(probeTimeout, a.Payload(h.Home, probeCommand).String(), command[0], command[1:]...)
 	const blank = "the-reason"

@@ -32,6 +32,9 @@ func (p *plan) sweep() error {
 // mentionKept tells the user who uninstalls of a hook of ours in a file that we never edit.
 func (p *plan) mentionKept(file string) {
 	advice := file + " also registers safety-net. Remove the hook there yourself."
+	if file == p.setup.Shared.Project {
+		advice = file + " also registers safety-net. To remove it there, run: " + p.Command("uninstall", "--project")
+	}
 	if !p.installing && slices.ContainsFunc(p.status.handlers, func(h handler) bool { return h.File == file }) && !slices.Contains(p.result.Next, advice) {
 		p.result.Next = append(p.result.Next, advice)
 	}

@@ -6,6 +6,7 @@ import (
 	"safety-net/agents/internal/claudestyle"
 	"safety-net/agents/internal/toolcall"
 	"safety-net/core/agent"
+	"safety-net/core/agent/layout"
 )
 
 // Setup implements [agent.Agent].
@@ -20,6 +21,10 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		}
 		return claudestyle.Entry(event, p.Shell+" "+strings.Join(args, " "), "timeout", agent.TimeoutSeconds)
 	}
+	if s.CheckedIn {
+		calls = inShell("PreToolUse", s.Hook, "--claude-code")
+		calls.Handler = append(calls.Handler, "onFailure", "block")
+	}
 	start := inShell("SessionStart", s.Full, "hook", "--claude-code")
 	start.Matcher = "startup|resume|clear"
 	reports := toolcall.ClaudeEvents.Reports(func(event, option string) agent.Entry {
@@ -30,6 +35,11 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Settings: agent.Settings{
 			Path: folder + "/settings.json", Rejects: agent.Comments | agent.TrailingCommas,
 			Entries: append([]agent.Entry{calls, start}, reports...),
+		},
+		Shared: agent.Shared{
+			Project: s.InProject(".claude/settings.json"),
+			Managed: layout.ClaudeCodeManaged.On(s.Host) + "/managed-settings.json",
+			Binding: true, OffSwitch: "disableAllHooks", OffValue: true,
 		},
 		Elsewhere: claudestyle.Kept("PreToolUse", otherSettings(s)...),
 		Next:      "Start a new Claude Code session.",

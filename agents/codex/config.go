@@ -13,7 +13,7 @@ func configFolder(h *host.Host) string { return layout.Codex.Folder.On(h) }
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
 	entry := func(event string, program agent.Program, args string, more ...any) agent.Entry {
-		if s.Portable {
+		if s.Portable || s.CheckedIn {
 			more = append(more, "commandWindows", program.PowerShell+" "+args)
 		}
 		return claudestyle.Entry(event, s.Line(program, args), append([]any{"timeout", agent.TimeoutSeconds}, more...)...)
@@ -28,6 +28,10 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Commands: []string{"codex"}, Folder: folder, Skills: folder + "/skills",
 		Settings: agent.Settings{
 			Path: folder + "/hooks.json", Rejects: agent.AnyLeniency, Positional: true, Entries: entries,
+		},
+		Shared: agent.Shared{
+			Project: s.InProject(".codex/hooks.json"), Managed: layout.CodexManaged.On(s.Host) + "/requirements.toml",
+			Binding: true, OffSwitch: "features.hooks",
 		},
 		Elsewhere: claudestyle.Kept("PreToolUse", folder+"/config.toml", s.InProject(".codex/hooks.json")),
 		Next:      approve,

@@ -37,7 +37,11 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Requires: agent.Object{"version", 1},
 			Entries: entries,
 		},
-		Next:      "Start a new session in Copilot CLI or VS Code.",
+		Next: "Start a new session in Copilot CLI or VS Code.",
+		Shared: agent.Shared{
+			Project: s.InProject(".github/hooks/safety-net.json"),
+			Managed: layout.CopilotManaged.On(s.Host) + "/safety-net.json", Binding: true,
+		},
 		Packaging: claudestyle.Packaging(".github/plugin/plugin.json", "hooks/copilot.json", "${PLUGIN_ROOT}"),
 	}
 	user := []string{folder + "/settings.json", folder + "/config.json"}

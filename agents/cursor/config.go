@@ -33,6 +33,9 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 			Path: folder + "/hooks.json", Rejects: agent.TrailingCommas, Requires: agent.Object{"version", 1},
 			Entries: append([]agent.Entry{calls, judging(beforeShell), judging(beforeMCP), start}, reports...),
 		},
+		Shared: agent.Shared{
+			Project: s.InProject(".cursor/hooks.json"), Managed: layout.CursorManaged.On(s.Host) + "/hooks.json",
+		},
 		Elsewhere: []agent.List{{File: s.InProject(".cursor/hooks.json"), Path: calls.Path, Keep: true}},
 		Next:      "Restart Cursor.",
 	}

@@ -22,7 +22,22 @@ func hooksFile(h *host.Host, folder string) string {
 // Setup implements [agent.Agent]. It uses the file whose hooks for tool calls are
 // in force, and never hides the user's own.
 func (Agent) Setup(s agent.Site) agent.Setup {
-	folder, all := configFolder(s.Host), entries(s)
+	setup := setupIn(s, configFolder(s.Host))
+	if s.Project == "" {
+		return setup
+	}
+	inProject := setupIn(s, s.InProject(".factory")).Settings
+	if s.CheckedIn {
+		setup.Settings = inProject
+	}
+	setup.Shared.Project = inProject.Path
+	calls := agent.List{File: inProject.Path, Path: inProject.Entries[0].Path, Keep: true}
+	setup.Elsewhere = append(setup.Elsewhere, calls)
+	return setup
+}
+
+func setupIn(s agent.Site, folder string) agent.Setup {
+	all := entries(s)
 	general, separate := folder+"/settings.json", hooksFile(s.Host, folder)
 	setup := agent.Setup{
 		Commands: []string{"droid"}, Folder: folder, Skills: folder + "/skills",

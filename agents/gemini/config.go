@@ -32,7 +32,10 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Settings: agent.Settings{
 			Path: folder + "/settings.json", Rejects: agent.TrailingCommas | agent.ByteOrderMark, Entries: entries,
 		},
-		Files:     extension(folder, entries),
+		Files: extension(folder, entries),
+		Shared: agent.Shared{
+			Project: s.InProject(".gemini/settings.json"), Managed: layout.GeminiManaged.On(s.Host) + "/settings.json",
+		},
 		Elsewhere: claudestyle.Kept("BeforeTool", s.InProject(".gemini/settings.json")),
 		Next:      "Start a new Gemini CLI session. It runs no hook in a container, so do not use --sandbox with one.",
 		Packaging: agent.Packaging{Manifest: "gemini-extension.json", Hooks: "hooks/hooks.json", Root: root},

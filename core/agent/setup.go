@@ -12,6 +12,8 @@ const (
 	TimeoutSeconds = 30
 	// Marker is in every file that an installation owns outright.
 	Marker = "Managed by safety-net"
+	// EntryVariable is set by a checked-in entry, whose command line may be the same as the user's own.
+	EntryVariable = "CC_SAFETY_NET_ENTRY"
 )
 
 // Site is where an installation goes.
@@ -22,6 +24,8 @@ type Site struct {
 	Hook, Full Program
 	// Portable asks for entries that work on every system, as a plugin's must.
 	Portable bool
+	// CheckedIn asks for entries that a project can commit. Each must start its program through a shell.
+	CheckedIn bool
 }
 
 // Program is one of ours, in each spelling that an agent may need.
@@ -66,6 +70,8 @@ type Setup struct {
 	// Activate and Deactivate are arguments for the agent's own program.
 	Activate, Deactivate []string
 
+	Shared Shared
+
 	// Elsewhere is other lists that may name us or cc-safety-net.
 	Elsewhere []List
 	// Superseded is where cc-safety-net keeps files of its own.
@@ -78,6 +84,18 @@ type Setup struct {
 	// PluginSteps is how to install from inside the agent, if that is offered instead.
 	PluginSteps string
 	Packaging   Packaging
+}
+
+// Shared is where an agent reads hooks that are meant for more than one user. The files
+// take the same entries as the user's own, and either is empty if there is no such file.
+type Shared struct {
+	// Project is the file that a project commits, and Managed the administrator's.
+	Project, Managed string
+	// Binding is set when no user or project can switch off a managed hook. The managed
+	// file itself still can, by giving the key OffSwitch the value OffValue.
+	Binding   bool
+	OffSwitch string
+	OffValue  bool
 }
 
 // Packaging is an agent's part of the plugin that marketplaces offer. It is

@@ -38,10 +38,11 @@ func Append(folder string, r Record) (Appended, error) {
 		return Appended{}, err
 	}
 	defer file.Close()
-	if r.CallID != "" {
+	mayRepeat := r.CallID != "" || r.Entry != ""
+	if mayRepeat {
 		defer lock(folder)()
 	}
-	tail, err := tailOf(file, r.CallID != "")
+	tail, err := tailOf(file, mayRepeat)
 	if err != nil {
 		return Appended{}, err
 	}
@@ -98,14 +99,14 @@ func tailOf(file *os.File, whole bool) ([]byte, error) {
 }
 
 // earlierDelivery is the id under which the same call has just been logged, or "". A call
-// reaches the guard twice when an agent has it both as a plugin and in its settings.
+// reaches the guard twice when an agent has it in two places, such as a project's settings and the user's.
 func earlierDelivery(tail []byte, r Record) string {
-	if r.CallID == "" {
+	if r.CallID == "" && r.Entry == "" {
 		return ""
 	}
 	now, _ := time.Parse(time.RFC3339, r.Time) // New has written it.
 	for line := range bytes.Lines(tail) {
-		if !bytes.Contains(line, []byte(r.CallID)) {
+		if !mayBeSameCall(line, r) {
 			continue
 		}
 		old, ok := decode(bytes.TrimSpace(line))
@@ -115,4 +116,15 @@ func earlierDelivery(tail []byte, r Record) string {
 		}
 	}
 	return ""
+}
+
+// mayBeSameCall tests a line without decoding it. A call with no id is told from the
+// same command tried again by where it arrives: every call reaches each entry once, so
+// of all the entries that hear a command, the first to log it goes on logging it.
+func mayBeSameCall(line []byte, r Record) bool {
+	if r.CallID != "" {
+		return bytes.Contains(line, []byte(r.CallID))
+	}
+	_, entry, hasEntry := bytes.Cut(line, []byte(`,"entry":"`))
+	return hasEntry && !bytes.HasPrefix(entry, []byte(r.Entry))
 }

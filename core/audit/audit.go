@@ -58,6 +58,8 @@ type Record struct {
 	Host      string `json:"host,omitempty"`
 	Project   string `json:"project,omitempty"`
 	CallID    string `json:"callId,omitempty"`
+	// Entry stands for the hook entry that heard of a call which has no id.
+	Entry string `json:"entry,omitempty"`
 	// Fingerprint is set when the user may allow the call, and AllowedBy, the
 	// id of an earlier refusal, when they have.
 	Fingerprint string `json:"fingerprint,omitempty"`

@@ -118,6 +118,8 @@ func (r *Record) text(key string) *string {
 		return &r.Host
 	case "project":
 		return &r.Project
+	case "entry":
+		return &r.Entry
 	case "callId":
 		return &r.CallID
 	case "commandFingerprints":

@@ -90,7 +90,8 @@ func readFrom(path string, offset int64, visit func(line []byte)) (int64, error)
 			return offset, err
 		}
 		offset += int64(len(line))
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			visit(line)
 		}
 	}

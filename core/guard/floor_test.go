@@ -110,7 +110,8 @@ func TestTheFloorLocksOnlyWhatItSets(t *testing.T) {
 func TestLowerScopesTightenAndCannotLowerTheLevel(t *testing.T) {
 	lower := `"safety": {"level": "standard", "overrides": {"fail_closed": false}}, "checkpoints": {"enabled": false},
 		"audit": {"retention_days": 1}, "workflow": {"worktree_mode": true}`
-	d := checkWith("git reset --hard", []string{"CC_SAFETY_NET_WORKTREE=1", "CC_SAFETY_NET_AUDIT_SCOPE=blocked"}, hosttest.Files{
+	env := []string{"CC_SAFETY_NET_WORKTREE=1", "CC_SAFETY_NET_AUDIT_SCOPE=blocked"}
+	d := checkWith("git reset --hard", env, hosttest.Files{
 		managedPolicy: policyWith(`"safety": {"level": "strict"}, "checkpoints": {"enabled": true},
 			"audit": {"retention_days": 90}, "destructive_command_protection": {"overrides": {"git.reset-hard": "ask"}}`),
 		userPolicy: policyWith(lower + `, "destructive_command_protection": {"overrides": {"git.reset-hard": "on"}}`),
@@ -125,6 +126,7 @@ func TestLowerScopesTightenAndCannotLowerTheLevel(t *testing.T) {
 }
 
 func TestAManagedRulebookCannotBeOverridden(t *testing.T) {
+	const exception = `"exceptions": ["custom.corp/ship command=\"acme ship\" project=/home/user/work/app"]`
 	for name, files := range map[string]hosttest.Files{
 		"override": {"~/.cc-safety-net/rules/rule.json": `{"version": 1, "overrides": {"corp/ship": "off"}}`},
 		"namesake": {
@@ -133,7 +135,7 @@ func TestAManagedRulebookCannotBeOverridden(t *testing.T) {
 				"allowed_commands": [], "rules": []}`,
 		},
 		"observing":   {userPolicy: policyWith(`"mode": "observe"`)},
-		"exception":   {userPolicy: policyWith(`"exceptions": ["custom.corp/ship command=\"acme ship\" project=/home/user/work/app"]`)},
+		"exception":   {userPolicy: policyWith(exception)},
 		"broken list": {"/etc/safety-net/rules/rule.json": `{"version": 1, "rules": ["corp"`},
 	} {
 		d := checkWith("acme ship", nil, managedRulebook(), files)
@@ -152,7 +154,7 @@ func TestAnAgentCannotChangeTheManagedFiles(t *testing.T) {
 		"echo '{}' | sudo tee /etc/safety-net/policy.json", "sudo rm -r /etc/safety-net", "sudo mv /etc /etc.old",
 		"sudo chmod -R a+w /etc", "sudo sed -i s/a/b/ /opt/corp/policy.json", "sudo rm /etc/safety-net/bin/safety-net-hook",
 		"echo '{}' > /etc/safety-net/rules/new/rulebook.json", "sudo rm /etc/codex/requirements.toml",
-		"echo '{}' > /etc/claude-code/managed-settings.d/zz.json",
+		"echo '{}' > /etc/claude-code/managed-settings.d/zz.json", "sudo safety-net uninstall --managed",
 	} {
 		if d := checkWith(command, nil, files); d.Verdict != rule.Deny || d.Finding.Rule.ID != rule.PolicyProtection {
 			t.Errorf("%s: %v, %s", command, d.Verdict, d.Reason())

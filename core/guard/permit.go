@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -129,6 +130,12 @@ func (d *Decision) permits() permit.Store {
 	return permit.Store{Host: d.Places.Host, UserFolder: d.Policy.Files.UserFolder}
 }
 
+// delivery is the call's arrival at a hook entry. Where an agent gives calls no id, the
+// session's stands in, as the id of an agent that uses the same one for every call.
+func (d *Decision) delivery(entry string) permit.Delivery {
+	return permit.Delivery{CallID: cmp.Or(d.Call.ID, d.Call.Session), Entry: entry}
+}
+
 // applyPermit lets a stopped call through if the user has allowed it.
 func (d *Decision) applyPermit() {
 	d.Fingerprint = d.fingerprint()
@@ -138,7 +145,7 @@ func (d *Decision) applyPermit() {
 	d.Commands = d.stoppedCommands()
 	found := d.permits().Find(d.Fingerprint, d.Commands, time.Now())
 	if found == nil {
-		found = d.permits().JustSpent(d.Fingerprint, permit.Delivery{CallID: d.Call.ID}, time.Now())
+		found = d.permits().JustSpent(d.Fingerprint, d.delivery(""), time.Now())
 	}
 	if found == nil {
 		return
@@ -157,7 +164,7 @@ func (d *Decision) applyPermit() {
 // use. Should another call have been faster, this one is stopped after all.
 // Entry tells the hook entry that is running from any other that the agent has.
 func (d *Decision) SpendPermit(entry string) {
-	if d.Permit != nil && !d.permits().Spend(d.Permit, permit.Delivery{CallID: d.Call.ID, Entry: entry}, time.Now()) {
+	if d.Permit != nil && !d.permits().Spend(d.Permit, d.delivery(entry), time.Now()) {
 		*d = *d.unpermitted
 	}
 }

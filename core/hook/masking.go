@@ -40,7 +40,7 @@ func (x *exchange) maskOutput(e agent.Event) agent.Reply {
 	x.settleFor(reply)
 	if folder := audit.Folder(x.Host); folder != "" {
 		record := audit.OfOutput(&d, masker.Names(), e.Outcome.Replaceable, time.Now())
-		if _, err := audit.Append(folder, record); err != nil {
+		if _, err := audit.Append(folder, withOrigin(x.Host, record)); err != nil {
 			problem := "safety-net could not write its log: " + redact.Printable(err.Error())
 			reply.Notice = strings.TrimSpace(reply.Notice + "\n" + problem)
 		}

@@ -10,13 +10,14 @@ import (
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/policy"
+	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
 	"safety-net/core/rule"
 )
 
 // record logs a decision and words the reply to it.
 func record(h *host.Host, d *guard.Decision) agent.Reply {
-	d.SpendPermit(strings.Join(os.Args, " "))
+	d.SpendPermit(entryOf(h))
 	reply := agent.Reply{Verdict: d.Verdict}
 	logged, err := appendToLog(h, d)
 	if err != nil {
@@ -40,6 +41,18 @@ func record(h *host.Host, d *guard.Decision) agent.Reply {
 	return reply
 }
 
+// entryOf tells the hook entry that has started this process from the agent's others.
+func entryOf(h *host.Host) string { return h.Getenv(agent.EntryVariable) + strings.Join(os.Args, " ") }
+
+// withOrigin adds to a record where it was made.
+func withOrigin(h *host.Host, r audit.Record) audit.Record {
+	r.User, r.Host = audit.Origin(h)
+	if r.CallID == "" {
+		r.Entry = permit.Fingerprint(entryOf(h))[:8]
+	}
+	return r
+}
+
 // appendToLog logs a decision, if the policy wants that. The first record of a
 // session is also the occasion to drop old ones.
 func appendToLog(h *host.Host, d *guard.Decision) (audit.Appended, error) {
@@ -48,9 +61,7 @@ func appendToLog(h *host.Host, d *guard.Decision) (audit.Appended, error) {
 		return audit.Appended{}, nil
 	}
 	now := time.Now()
-	r := audit.New(d, now)
-	r.User, r.Host = audit.Origin(h)
-	logged, err := audit.Append(folder, r)
+	logged, err := audit.Append(folder, withOrigin(h, audit.New(d, now)))
 	if err != nil {
 		return audit.Appended{}, err
 	}

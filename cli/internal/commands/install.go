@@ -19,7 +19,8 @@ func installCommand() *cobra.Command {
 	cmd.Short = "Protect coding agents"
 	cmd.Long = "Copy the programs to ~/.cc-safety-net/bin, and register the hook with each chosen agent.\n" +
 		"With no flag, in a terminal, choose from a list."
-	cmd.Example = "  safety-net install --all\n  safety-net install --claude-code --codex --dry-run"
+	cmd.Example = "  safety-net install --all\n  safety-net install --claude-code --codex --dry-run\n" +
+		"  safety-net install --project --require\n  sudo safety-net install --managed"
 	return cmd
 }
 
@@ -38,6 +39,8 @@ func targetCommand(op operation, allUsage string) *cobra.Command {
 	flags.SortFlags = false
 	flags.BoolVar(&everyAgent, "all", false, allUsage)
 	flags.BoolVar(&dryRun, "dry-run", false, "Show the changes as a diff, and make none")
+	var reach reachFlags
+	reach.addTo(cmd)
 	named := map[string]*bool{}
 	var spellings []string
 	for _, a := range all.Agents() {
@@ -51,10 +54,12 @@ func targetCommand(op operation, allUsage string) *cobra.Command {
 		}
 		in.DryRun = dryRun
 		targets := slices.DeleteFunc(slices.Clone(in.Agents), func(a agent.Agent) bool {
-			return !*named[a.Info().ID] && (!everyAgent || !op.applies(in.Status(a)))
+			return !*named[a.Info().ID] && (!everyAgent || reach.given() || !op.applies(in.Status(a)))
 		})
 		s := &setupRun{out: printerOf(cmd), errOut: warnerOf(cmd), in: in, op: op, asks: !everyAgent && picker.Interactive()}
 		switch {
+		case reach.given():
+			return reach.run(s, targets)
 		case len(targets) > 0:
 			return s.each(targets)
 		case everyAgent:

@@ -83,7 +83,7 @@ func (s *setupRun) each(targets []agent.Agent) error {
 		s.say("Dry run: nothing was changed.")
 	case changed && s.op.verb == installing.verb:
 		s.say("Check it with: " + s.in.Command("doctor"))
-	case changed && s.op.verb == uninstalling.verb:
+	case changed && s.op.verb == uninstalling.verb && s.in.Reach != installer.WholeProject:
 		s.say("The programs, your policy, logs and checkpoints stay in " + paths.Dir(paths.Dir(s.in.Site.Full.Path)) + ".")
 	}
 	return failure

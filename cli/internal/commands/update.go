@@ -18,8 +18,9 @@ func init() { register(updateCommand) }
 
 func updateCommand() *cobra.Command {
 	var dryRun bool
+	var reach reachFlags
 	cmd := &cobra.Command{
-		Use:   "update [--dry-run]",
+		Use:   "update [--project | --managed] [--dry-run]",
 		Short: "Bring every installed agent up to this version",
 		Long: "Install the running program over the one that agents call, and refresh their plugin files and skills.\n" +
 			"Hook entries stay as they are, and no agent is added.",
@@ -31,10 +32,15 @@ func updateCommand() *cobra.Command {
 				return err
 			}
 			in.DryRun = dryRun
-			return update(&setupRun{out: printerOf(cmd), errOut: warnerOf(cmd), in: in})
+			s := &setupRun{out: printerOf(cmd), errOut: warnerOf(cmd), in: in, op: updating}
+			if reach.given() {
+				return reach.run(s, nil)
+			}
+			return update(s)
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "Show the changes as a diff, and make none")
+	reach.addTo(cmd)
 	return cmd
 }
 

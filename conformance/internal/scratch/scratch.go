@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -36,6 +37,8 @@ type Home struct {
 	T            *testing.T
 	Dir, Project string
 	Env          []string // all that its programs get
+	// launcher is put before each command.
+	launcher []string
 }
 
 // NewHome makes a home of the given name, whose PATH is its own bin folder.
@@ -98,7 +101,8 @@ func (h *Home) Read(name string) string {
 func (h *Home) Command(name string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(h.T.Context(), 5*time.Minute)
 	h.T.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, name, args...)
+	words := slices.Concat(h.launcher, []string{name}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = h.Project, h.Env, 2*time.Second
 	return cmd
 }

@@ -66,7 +66,7 @@ var Copilot = Agent{
 	Folder: copilotFolder,
 	HookFiles: ".copilot/settings.json .copilot/config.json " +
 		".github/copilot/settings.json .github/copilot/settings.local.json",
-	OwnPlugins:         ".copilot/hooks",
+	OwnPlugins:         ".copilot/hooks .github/hooks",
 	MarketplacePlugins: ".copilot/installed-plugins",
 	Secrets: []Secrets{
 		{"copilot-cli", &copilotFolder, "config.json mcp-oauth-config/ mcp-secrets/"},

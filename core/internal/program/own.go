@@ -27,6 +27,10 @@ func safetyNet(c command) {
 	case subcommand == "policy apply" || subcommand == "policy trust" || word.In(action, "allow gui permits"):
 		c.Perform(effect.LoosenGuard)
 	case onlyPretends:
+	case c.Has("--managed"): // Each command that takes this changes an administrator's files.
+		c.Perform(effect.DeleteGuardRecords)
+	case action == "install" && c.Has("--project") && !c.Has("--require"): // It may take a requirement away.
+		c.Perform(effect.WeakenGuard)
 	case word.In(action, "undo revert") && c.Dashes >= 0: // A named file may be a policy, or settings from before the hook.
 		if c.Has("--cwd") {
 			c.Process = c.In(c.Value("--cwd"))

@@ -8,8 +8,8 @@ import (
 // Spending a single-use permit.
 //
 // Spending renames the permit's file, so of two racing calls only one passes. But a
-// single call can reach the guard more than once, when an agent runs both a plugin's
-// hook and the user's own. The renamed file therefore still lets the same call through
+// single call can reach the guard more than once, when an agent runs a project's or a
+// plugin's hook beside the user's own. The renamed file therefore lets the same call through
 // for a moment, once for each hook entry. An entry that sees the same call id a second
 // time is seeing a second call, from an agent that reuses its ids.
 

@@ -64,7 +64,9 @@ func callOf(t rulebook.Test) call.Call {
 	}
 	c := call.Call{Dir: project, Tool: t.Tool, Input: t.Input}
 	if t.Path != "" {
-		actions := map[string]call.Action{rulebook.Reads: call.Read, rulebook.Writes: call.Write, rulebook.Deletes: call.Delete}
+		actions := map[string]call.Action{
+			rulebook.Reads: call.Read, rulebook.Writes: call.Write, rulebook.Deletes: call.Delete,
+		}
 		c.Files = []call.File{{Action: actions[t.Effect], Path: t.Path}}
 	}
 	return c
