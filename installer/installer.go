@@ -20,6 +20,7 @@ import (
 	"safety-net/core/agent"
 	"safety-net/core/host"
 	"safety-net/core/host/place"
+	"safety-net/core/support/self"
 	"safety-net/core/support/version"
 	"safety-net/installer/skills"
 )
@@ -61,7 +62,7 @@ func New(h *host.Host, agents []agent.Agent, project string) (*Installer, error)
 	if err != nil {
 		return nil, fmt.Errorf("the running program cannot be found: %w", err)
 	}
-	return &Installer{Site: site, Agents: agents, Source: source, Version: version.Number, Skills: skills.Files(site.Full.Shell)}, nil
+	return &Installer{Site: site, Agents: agents, Source: source, Version: version.Number, Skills: skills.Files(self.Program(site.Host, site.Full.Path))}, nil
 }
 
 // Agent finds an agent by its id.

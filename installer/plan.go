@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/agent"
-	"safety-net/core/support/word"
+	"safety-net/core/support/self"
 )
 
 // plan collects everything that one operation does for one agent.
@@ -107,7 +107,7 @@ func (p *plan) uninstall() error {
 func (p *plan) run(when *[]step, s step) {
 	command := append([]string{p.setup.Commands[0]}, s.args...)
 	if p.status.Command == "" {
-		p.result.Next = append(p.result.Next, fmt.Sprintf("%s is not on PATH. Run: %s", command[0], word.Quote(command...)))
+		p.result.Next = append(p.result.Next, fmt.Sprintf("%s is not on PATH. Run: %s", command[0], self.Quote(p.Site.Host, command...)))
 		return
 	}
 	*when = append(*when, s)

@@ -6,7 +6,6 @@ import (
 	"safety-net/core/agent"
 	"safety-net/core/host/paths"
 	"safety-net/core/support/self"
-	"safety-net/core/support/word"
 )
 
 // State is how the guard stands in an agent.
@@ -71,7 +70,7 @@ func (s Status) MayBeInstalled() bool { return s.Installed() || s.Err != nil && 
 
 // Command is one of ours as the user can run it: install edits no PATH.
 func (in *Installer) Command(args ...string) string {
-	return self.Command(in.Site.Host) + " " + word.Quote(args...)
+	return self.Command(in.Site.Host) + " " + self.Quote(in.Site.Host, args...)
 }
 
 // Statuses inspects every agent.

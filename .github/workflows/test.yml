@@ -36,4 +36,5 @@ jobs:
         with: { persist-credentials: false }
       - uses: actions/setup-go@v6
         with: { go-version: "1.26", check-latest: true, cache-dependency-path: "**/go.sum" }
-      - run: go test work
+      # On Windows this includes conformance/windows, which .ci/run can only run under Wine.
+      - run: go test -count=1 work

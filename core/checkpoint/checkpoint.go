@@ -90,8 +90,8 @@ func For(places *place.Map, root string, limits policy.Checkpoints) *Store {
 				return r
 			}
 			return '-'
-		}, places.Host.Key(path.Base(root)))
-		name := label[:min(len(label), 32)] + "-" + object.Sum([]byte(places.Host.Key(root))).String()[:16]
+		}, places.Host.StoredKey(path.Base(root)))
+		name := label[:min(len(label), 32)] + "-" + object.Sum([]byte(places.Host.StoredKey(root))).String()[:16]
 		s.Folder = all + "/" + name
 		if old := path.Dir(all) + "/" + olderFolder + "/" + name; !exists(s.Folder) && exists(old) {
 			s.Folder = old

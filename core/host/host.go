@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"safety-net/core/host/paths"
 )
@@ -96,7 +97,12 @@ func (h *Host) Path(p string) string {
 }
 
 // Abs resolves a path that a person or an agent wrote, "~" included, from dir.
-func (h *Host) Abs(dir, p string) string { return paths.Join(dir, h.ExpandHome(p)) }
+func (h *Host) Abs(dir, p string) string {
+	if strings.HasPrefix(p, "~") {
+		p = h.ExpandHome(p)
+	}
+	return paths.Clean(h.From(dir, p))
+}
 
 // ExpandHome respells p and replaces a leading "~".
 func (h *Host) ExpandHome(p string) string {
@@ -137,8 +143,17 @@ func (h *Host) LookPath(name string) string {
 	return ""
 }
 
-// Key is the form of a path in which two spellings of one file are equal.
+// Key is the form of a path in which two spellings of one file are equal. To macOS, an
+// accented letter is the same whether it is written as one character or as two.
 func (h *Host) Key(p string) string {
+	if h.FoldCase && !h.Windows {
+		p = norm.NFC.String(p)
+	}
+	return h.StoredKey(p)
+}
+
+// StoredKey is the form of a path under which records about it are kept. It can never change.
+func (h *Host) StoredKey(p string) string {
 	if h.FoldCase || paths.HasDrive(p) {
 		return strings.ToLower(p)
 	}

@@ -78,7 +78,7 @@ func trustPath(places *place.Map) string {
 func Trusted(places *place.Map) ([]Consent, configfile.Problems) {
 	f := readTrust(places)
 	var consents []Consent
-	recorded := f.Root.Get("repositories").Map()[places.Host.Key(Identity(places))]
+	recorded := f.Root.Get("repositories").Map()[places.Host.StoredKey(Identity(places))]
 	f.Items(recorded, "repositories", func(_ int, entry gjson.Result) {
 		if c, ok := consentIn(entry); ok {
 			consents = append(consents, c)
@@ -120,7 +120,7 @@ func Trust(places *place.Map, consents []Consent) error {
 	if err := errors.Join(stored.Problems.Err(), migrateTrust(document, stored.Root)); err != nil {
 		return err
 	}
-	at := []string{"repositories", places.Host.Key(Identity(places))}
+	at := []string{"repositories", places.Host.StoredKey(Identity(places))}
 	if len(consents) == 0 {
 		err = document.Remove(at)
 	} else {

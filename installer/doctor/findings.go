@@ -95,7 +95,7 @@ func (e *examination) diagnosePrograms() {
 	} else if stale, err := e.in.StalePrograms(); err == nil && len(stale) > 0 {
 		e.find(Warning, "program.stale", "Agents call another build",
 			fmt.Sprintf("The installed program (%s) is not this one (%s).", *e.System.Installed, e.in.Version),
-			"Run `"+word.Quote(e.in.Source)+" update`.").Path = stale[0]
+			"Run `"+self.Program(e.in.Site.Host, e.in.Source)+" update`.").Path = stale[0]
 	}
 }
 
@@ -170,7 +170,7 @@ func (e *examination) diagnoseProbes() {
 	}
 	if len(allowed) > 0 {
 		e.find(Warning, "posture.probes-allowed", "The policy lets harmful commands pass", strings.Join(allowed, "\n"),
-			"To see which setting allows one, run `safety-net explain "+word.Quote(allowed[0])+"`.")
+			"To see which setting allows one, run `safety-net explain "+self.Quote(e.in.Site.Host, allowed[0])+"`.")
 	}
 }
 

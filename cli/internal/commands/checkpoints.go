@@ -12,7 +12,6 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/support/self"
 	"safety-net/core/support/show"
-	"safety-net/core/support/word"
 )
 
 func init() { register(keepCommand, checkpointExportCommand) }
@@ -47,7 +46,7 @@ func checkpointCommand(cmd *cobra.Command, run historyAction) *cobra.Command {
 		err = run(printerOf(cmd), past, asJSON, args)
 		if errors.Is(err, history.ErrReadOnly) {
 			err = fmt.Errorf("%w.\nNothing was changed. Run this outside the sandbox, with raised permissions or in a "+
-				"terminal:\n  cd %s && %s %s", err, word.Quote(c.Dir), self.Command(h), word.Quote(os.Args[1:]...))
+				"terminal:\n  cd %s\n  %s %s", err, self.Quote(h, c.Dir), self.Command(h), self.Quote(h, os.Args[1:]...))
 		}
 		switch {
 		case err == nil || errors.As(err, &status):

@@ -5,8 +5,9 @@ import (
 
 	"safety-net/cli/internal/picker"
 	"safety-net/core/agent"
+	"safety-net/core/host"
 	"safety-net/core/host/paths"
-	"safety-net/core/support/word"
+	"safety-net/core/support/self"
 	"safety-net/installer"
 )
 
@@ -118,7 +119,7 @@ func (s *setupRun) report(r installer.Result) {
 		s.out.text("  ", fmt.Sprintf("skill files in %s: %d", a.Setup(s.in.Site).Skills, skills))
 	}
 	for _, command := range r.Commands {
-		s.out.text("  ", "$ "+word.Quote(command...))
+		s.out.text("  ", "$ "+self.Quote(host.Current(), command...))
 	}
 	for _, note := range r.Notes {
 		s.out.text("  ", note)

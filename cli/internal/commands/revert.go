@@ -10,7 +10,6 @@ import (
 	"safety-net/core/checkpoint/history"
 	"safety-net/core/host"
 	"safety-net/core/support/self"
-	"safety-net/core/support/word"
 )
 
 func init() { register(revertCommand) }
@@ -75,7 +74,7 @@ func revertCommand() *cobra.Command {
 func wayBack(cmd *cobra.Command, root string, step int64) string {
 	command := fmt.Sprintf("%s revert %d", self.Command(host.Current()), step)
 	if cmd.Flags().Changed("root") || cmd.Flags().Changed("cwd") {
-		command += " --root " + word.Quote(root)
+		command += " --root " + self.Quote(host.Current(), root)
 	}
 	return command
 }

@@ -10,9 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"safety-net/core/checkpoint/history"
+	"safety-net/core/host"
 	"safety-net/core/redact"
+	"safety-net/core/support/self"
 	"safety-net/core/support/show"
-	"safety-net/core/support/word"
 )
 
 func init() { register(listCommand, showCommand) }
@@ -123,7 +124,7 @@ func printListing(out printer, past *history.History, listing history.Listing) {
 		out.line("%s", uncertainNote)
 	}
 	for _, other := range past.Others() {
-		out.line("%s has checkpoints of its own. To use them, add: --root %s", other, word.Quote(other))
+		out.line("%s has checkpoints of its own. To use them, add: --root %s", other, self.Quote(host.Current(), other))
 	}
 }
 

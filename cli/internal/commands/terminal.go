@@ -22,7 +22,7 @@ func needsPerson(cmd *cobra.Command, args ...string) error {
 	if onTerminal(os.Stdin) && onTerminal(os.Stdout) {
 		return nil
 	}
-	again := strings.TrimSpace(commandName(cmd) + " " + word.Quote(args...))
+	again := strings.TrimSpace(commandName(cmd) + " " + self.Quote(host.Current(), args...))
 	return fmt.Errorf("%s confirms interactively; run this yourself in a terminal:\n  %s %s", commandName(cmd), self.Command(host.Current()), again)
 }
 

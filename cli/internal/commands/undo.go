@@ -12,7 +12,6 @@ import (
 	"safety-net/core/redact"
 	"safety-net/core/support/self"
 	"safety-net/core/support/show"
-	"safety-net/core/support/word"
 )
 
 func init() { register(undoCommand, checkpointDiffCommand) }
@@ -98,7 +97,7 @@ func printUndone(cmd *cobra.Command, undone *history.Undone) {
 	for _, root := range c.Elsewhere {
 		out.line("")
 		out.line("That call also has a checkpoint in %s. To see it: %s list --root %s",
-			root, self.Command(host.Current()), word.Quote(root))
+			root, self.Command(host.Current()), self.Quote(host.Current(), root))
 	}
 	if undone.Before != nil {
 		fmt.Fprintf(out, "\nThe state before this undo is checkpoint %s\n", checkpointName(undone.Before))

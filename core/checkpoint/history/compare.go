@@ -87,6 +87,8 @@ type change struct {
 	then, now object.Entry
 	// blocker is a path above it that is no folder now.
 	blocker string
+	// respelled is the name that it has now, if that differs from name only in its spelling.
+	respelled string
 	// apart names a database or journal that this file belongs with, and that cannot be restored.
 	apart string
 	// isNewJournal is set for a journal that would ruin its database once that is restored.

@@ -28,6 +28,7 @@ func (v *view) restore(changes []change) error {
 		return err
 	}
 	defer root.Close()
+	spellAsThen(root, changes)
 	var folders []*change
 	files := map[string][]*change{}
 	for i := range changes {

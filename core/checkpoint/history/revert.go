@@ -13,7 +13,6 @@ import (
 	"safety-net/core/host/paths"
 	"safety-net/core/redact"
 	"safety-net/core/support/self"
-	"safety-net/core/support/word"
 )
 
 // Revert says what to take back. With no steps, prompt or session, that is the latest
@@ -385,7 +384,7 @@ func (part *reversal) weigh(name string, o origin) {
 }
 
 func (part *reversal) commandFor(name string) string {
-	return fmt.Sprintf("%s %s -- %s", part.whole.program, part.whole.command(), word.Quote(part.path(name)))
+	return fmt.Sprintf("%s %s -- %s", part.whole.program, part.whole.command(), self.Quote(part.host, part.path(name)))
 }
 
 // unfinished lists the earlier tries at this revert that were killed or failed.

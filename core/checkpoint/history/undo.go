@@ -14,7 +14,6 @@ import (
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/support/self"
-	"safety-net/core/support/word"
 )
 
 // Undo says what to restore.
@@ -159,6 +158,7 @@ func (u *undoing) plan(request Undo) error {
 		Root: u.store.Root, Checkpoint: describe(s.record), DryRun: request.DryRun,
 		Restored: []string{}, New: []string{}, Left: []Omission{}, Failed: []Omission{},
 	}
+	changes = u.joinRespellings(changes)
 	for _, c := range changes {
 		u.classify(c)
 	}
@@ -172,7 +172,7 @@ func (u *undoing) again(name string) string {
 	} else {
 		name = u.path(name)
 	}
-	return fmt.Sprintf("%s undo %d -- %s", u.program, u.Checkpoint.Number, word.Quote(name))
+	return fmt.Sprintf("%s undo %d -- %s", u.program, u.Checkpoint.Number, self.Quote(u.places.Host, name))
 }
 
 func (u *undoing) moveAside(name string) string { return "Move that aside, then run: " + u.again(name) }

@@ -40,7 +40,7 @@ func (v *View) walk(resolved, rest string, followLast bool) string {
 			resolved = paths.Dir(resolved)
 			continue
 		}
-		next := paths.Child(resolved, name)
+		next := v.entry(resolved, name)
 		// Links below /dev and /proc mean this process, not the call's.
 		if (more || followLast) && links < maxLinks && resolved != "/dev" && resolved != "/proc" {
 			if found := v.lookup(next); found.kind == Link {
@@ -56,4 +56,12 @@ func (v *View) walk(resolved, rest string, followLast bool) string {
 		resolved = next
 	}
 	return resolved
+}
+
+// entry is what a name means in a folder. Of an unseen machine, only the usual meaning is known.
+func (v *View) entry(folder, name string) string {
+	if v.host == nil {
+		return paths.Child(folder, name)
+	}
+	return v.host.Entry(folder, name)
 }

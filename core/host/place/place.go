@@ -22,7 +22,7 @@ const (
 	Project                 // the project's own folder
 	Inside                  // below the project
 	Git                     // the project's git metadata
-	Temporary               // below a temporary folder
+	Temporary               // below a temporary folder, or a well-known cache
 	Harmless                // a device that keeps nothing, such as /dev/null
 	Device
 	Outside
@@ -81,10 +81,19 @@ func (m *Map) Within(dir, p string) bool { return paths.Within(m.Host.Key(dir), 
 
 // InProject is the part of p below the project's folder.
 func (m *Map) InProject(p string) (string, bool) {
-	if !m.Within(m.Project, p) || len(p) < len(m.Project) {
+	return m.below(m.Project, p)
+}
+
+// below is the part of p below dir, as p spells it. Two spellings of dir can differ in
+// length, so it counts names and not bytes.
+func (m *Map) below(dir, p string) (string, bool) {
+	if !m.Within(dir, p) {
 		return "", false
 	}
-	return strings.TrimPrefix(p[len(m.Project):], "/"), true
+	for range strings.Count(strings.TrimSuffix(dir, "/"), "/") + 1 {
+		_, p, _ = strings.Cut(p, "/")
+	}
+	return p, true
 }
 
 // Of locates a path on this machine.
@@ -101,7 +110,7 @@ func (m *Map) Of(p string) Place {
 		return Inside
 	case m.isRootOrHome(key):
 		return RootOrHome
-	case m.isTemporary(key):
+	case m.isTemporary(key), m.isCache(key):
 		return Temporary
 	}
 	return systemPlace(key)
@@ -159,8 +168,8 @@ func (m *Map) InAny(folders []string, p string) bool {
 	for _, folder := range folders {
 		before, after, wild := strings.Cut(folder, "/*/")
 		before = m.Disk.Real(before, true)
-		if wild && m.Within(before, p) && len(p) > len(before) {
-			name, _, _ := strings.Cut(p[len(before)+1:], "/")
+		if rest, _ := m.below(before, p); wild && rest != "" {
+			name, _, _ := strings.Cut(rest, "/")
 			before += "/" + name + "/" + after
 		}
 		if !m.isRootOrHome(m.Host.Key(before)) && m.Within(before, p) {

@@ -11,10 +11,11 @@ import (
 // AffectsEverything reports whether a change to the file at p reaches beyond any one
 // project: it lies in a system folder, or is run at each login or in each new shell.
 func (m *Map) AffectsEverything(p string) bool {
-	if m.Home == "" || !m.Within(m.Home, p) || len(p) <= len(m.Home) {
+	inHome, _ := m.below(m.Home, p)
+	if inHome == "" {
 		return inSystemFolder(strings.ToLower(p))
 	}
-	inHome := strings.ToLower(p[len(m.Home)+1:])
+	inHome = strings.ToLower(inHome)
 	return slices.ContainsFunc(startUpPlaces, func(place string) bool { return paths.Within(place, inHome) })
 }
 

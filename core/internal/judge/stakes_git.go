@@ -9,8 +9,8 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/facts"
 	"safety-net/core/rule"
+	"safety-net/core/support/self"
 	"safety-net/core/support/show"
-	"safety-net/core/support/word"
 )
 
 // What a stopped git command would lose, and what to do instead.
@@ -26,9 +26,9 @@ func (j *Judge) gitStakes(op *effect.Operation) stakes {
 	t := op.Target
 	switch op.Verb {
 	case effect.ResetHard, effect.ResetMerge:
-		return j.discardingAll(t, "git reset --keep "+word.Quote(cmp.Or(t.Revision, "HEAD")))
+		return j.discardingAll(t, "git reset --keep "+j.quote(cmp.Or(t.Revision, "HEAD")))
 	case effect.CheckOutByForce, effect.SwitchByForce, effect.SwitchDiscarding:
-		return j.discardingAll(t, "git checkout "+word.Quote(cmp.Or(t.Revision, "HEAD")))
+		return j.discardingAll(t, "git checkout "+j.quote(cmp.Or(t.Revision, "HEAD")))
 	case effect.OverwriteWorkTree, effect.CheckOutListedPaths:
 		return j.discardingAll(t, "")
 	case effect.CheckOutPaths, effect.CheckOutPathsFromCommit, effect.CheckOutPossiblePaths,
@@ -82,7 +82,7 @@ func (j *Judge) pathspecs(t effect.Target, names []string) string {
 			spelled[i] = ":/" + name
 		}
 	}
-	return word.Quote(spelled...)
+	return j.quote(spelled...)
 }
 
 func (j *Judge) mayLift(id string) bool {
@@ -131,12 +131,12 @@ func (j *Judge) discardingPaths(t effect.Target) stakes {
 	case j.namesWholeTree(t) && t.Revision != "" && j.mayLift(rule.GitCheckoutRefPath):
 		return stakes{
 			"There are no uncommitted changes now, but this names the whole work tree and would discard any.",
-			"List the files with `git diff --name-only " + word.Quote(t.Revision) + "`, and name them or their folders.",
+			"List the files with `git diff --name-only " + j.quote(t.Revision) + "`, and name them or their folders.",
 		}
 	}
 	s := stakes{"These files have no uncommitted changes now, but this command would discard any.", "Leave this step out."}
 	if t.Revision != "" {
-		s.wayOn = "Read the other version with `git show " + word.Quote(t.Revision) + ":FILE`, and write it to the file."
+		s.wayOn = "Read the other version with `git show " + j.quote(t.Revision) + ":FILE`, and write it to the file."
 	}
 	return s
 }
@@ -176,13 +176,13 @@ func (j *Judge) removingByForce(t effect.Target) stakes {
 	case len(changes) == 0:
 		return stakes{
 			"These files have no uncommitted changes now, but force would delete them with any.",
-			"Use `git rm -r -- " + word.Quote(t.Paths...) + "`, without force.",
+			"Use `git rm -r -- " + j.quote(t.Paths...) + "`, without force.",
 		}
 	}
 	names := namesOf(changes)
 	return stakes{
 		"This would delete " + listed(show.Count(len(names), "file")+" with uncommitted changes", names) + ".",
-		"Use `git rm -r --cached -- " + word.Quote(t.Paths...) + "`, which keeps the files; a plain `rm` saves them first.",
+		"Use `git rm -r --cached -- " + j.quote(t.Paths...) + "`, which keeps the files; a plain `rm` saves them first.",
 	}
 }
 
@@ -226,7 +226,7 @@ func (j *Judge) removingWorkTree(t effect.Target) stakes {
 	}
 	changes, ok := j.Facts.Changes(t.Name, nil)
 	untracked, _ := j.Facts.Untracked(t.Name, nil)
-	names, folder := append(namesOf(changes), untracked...), word.Quote(t.Name)
+	names, folder := append(namesOf(changes), untracked...), j.quote(t.Name)
 	switch {
 	case !ok:
 		return stakes{}
@@ -255,11 +255,11 @@ func (j *Judge) losingBranch(op *effect.Operation) stakes {
 	case !counted || count == 0:
 		return stakes{}
 	}
-	kept := word.Quote("kept/" + t.Branch)
+	kept := j.quote("kept/" + t.Branch)
 	s := stakes{loss: "This would lose " + show.Count(count, "commit") + " that only the branch " + t.Branch + " has."}
-	s.wayOn = "Keep them first with `git branch " + kept + " " + word.Quote(t.Branch) + "`, and then try again."
+	s.wayOn = "Keep them first with `git branch " + kept + " " + j.quote(t.Branch) + "`, and then try again."
 	if !j.mayLift(rule.GitBranchForceDelete) {
-		s.wayOn = "Move the branch out of the way with `git branch -m " + word.Quote(t.Branch) + " " + kept + "`."
+		s.wayOn = "Move the branch out of the way with `git branch -m " + j.quote(t.Branch) + " " + kept + "`."
 	}
 	return s
 }
@@ -284,7 +284,7 @@ func (j *Judge) overwritingRemote(t effect.Target) stakes {
 	}
 	remote, revision := cmp.Or(t.Remote, "origin"), cmp.Or(t.Revision, "HEAD")
 	count, ok := j.Facts.CommitsOverwritten(t.Repository, remote, branch, revision)
-	push := word.Quote(remote, revision+":"+branch)
+	push := j.quote(remote, revision+":"+branch)
 	switch {
 	case !ok:
 		return stakes{}
@@ -297,7 +297,10 @@ func (j *Judge) overwritingRemote(t effect.Target) stakes {
 	s := stakes{loss: "This would overwrite " + show.Count(count, "commit") + " on " + remote + "/" + branch + "."}
 	s.wayOn = "If the branch is your own, use `git push --force-with-lease " + push + "`."
 	if isMainBranch(branch) {
-		s.wayOn = "Push to a branch of your own, as in `git push " + word.Quote(remote, revision+":refs/heads/proposal") + "`."
+		s.wayOn = "Push to a branch of your own, as in `git push " + j.quote(remote, revision+":refs/heads/proposal") + "`."
 	}
 	return s
 }
+
+// quote writes the arguments of a command that a refusal suggests.
+func (j *Judge) quote(args ...string) string { return self.Quote(j.Places.Host, args...) }

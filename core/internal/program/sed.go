@@ -9,7 +9,7 @@ import (
 	"safety-net/core/support/word"
 )
 
-const sedOptions = "-e|--expression= -f|--file= -i|--in-place? -l|--line-length= -E|-r|--regexp-extended " +
+const sedOptions = "-e|--expression= -f|--file= -i|-I|--in-place? -l|--line-length= -E|-r|--regexp-extended " +
 	"-n|--quiet|--silent"
 
 func sed(c command) {

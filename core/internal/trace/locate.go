@@ -32,7 +32,10 @@ func (p Process) absolute(dir, name string) string {
 	if word.StartsUnknown(name) {
 		return name
 	}
-	return paths.Abs(dir, p.t.Host.Path(name))
+	if p.machine != nil {
+		return paths.Abs(dir, p.t.Host.Path(name))
+	}
+	return p.t.Host.From(dir, name)
 }
 
 // clean is paths.Clean, except that ".." cannot cancel an unknown start.

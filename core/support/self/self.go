@@ -9,7 +9,6 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
-	"safety-net/core/support/word"
 )
 
 const name = "safety-net"
@@ -36,7 +35,7 @@ func Command(h *host.Host) string {
 	running, _ := os.Executable() // unknown is like missing
 	for _, folder := range []string{place.StateFolder(h) + "/bin", paths.Dir(h.Path(running))} {
 		if path := paths.Child(folder, file); exists(path) {
-			return word.Quote(path)
+			return Program(h, path)
 		}
 	}
 	return name

@@ -16,3 +16,11 @@ func TestSpell(t *testing.T) {
 		}
 	}
 }
+
+func TestQuotingForWindows(t *testing.T) {
+	h := hosttest.Windows(nil)
+	got := self.Program(h, `C:\Users\Ann O'Neil\a.exe`) + " " + self.Quote(h, "plain", "a b", "HEAD^", "it's $5", "")
+	if want := `C:/Users/"Ann O'Neil"/a.exe plain "a b" "HEAD^" 'it''s $5' ""`; got != want {
+		t.Errorf("got %s", got)
+	}
+}

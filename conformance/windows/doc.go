@@ -1,0 +1,2 @@
+// Package windows tests the built programs on Windows itself, or under Wine.
+package windows
