@@ -38,7 +38,7 @@ func TestVerdicts(t *testing.T) {
 					name, text := fileEntry(rest)
 					files[name] = text
 				case "env":
-					env = append(env, rest)
+					env = append(env, strings.ReplaceAll(rest, "{{secret}}", madeSecret))
 				default:
 					d := guard.Check(hosttest.Linux(files, env...), guard.Command(strings.TrimLeft(rest, " "), hosttest.Project))
 					if first != d.Verdict.String() && first != ruleOf(&d) || d.Failure != nil {

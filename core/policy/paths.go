@@ -34,6 +34,9 @@ func entryFault(h *host.Host, field, entry string) string {
 		}
 		return ""
 	}
+	if field == ProductionNames || field == ProductionExcept {
+		return nameFault(entry)
+	}
 	choices := glob.Choices(entry)
 	switch {
 	case len(choices) == 0:

@@ -24,6 +24,8 @@ const (
 	SecretReads          = "secret_protection.allow_reads"
 	Retention            = "audit.retention_days"
 	CheckpointsEnabled   = "checkpoints.enabled"
+	ProductionNames      = "production.names"
+	ProductionExcept     = "production.except"
 	TrustedFolders       = "trusted_folders"
 	Exceptions           = "exceptions"
 
@@ -116,6 +118,8 @@ var Fields = []Field{
 	{Name: "checkpoints.max_targets_mb", Kind: Number, Default: "256", max: 1 << 20},
 	{Name: "checkpoints.max_project_mb", Kind: Number, Default: "1024", max: 1 << 20},
 	{Name: "checkpoints.max_total_mb", Kind: Number, Default: "4096", max: 1 << 20},
+	{Name: ProductionNames, Kind: List},
+	{Name: ProductionExcept, Kind: List, loosening: "says that this is not production: "},
 	{Name: TrustedFolders, Kind: List, userOnly: true},
 	{Name: Exceptions, Kind: List, userOnly: true},
 }

@@ -134,6 +134,13 @@ const (
 	VCSHistoryLoss         = "vcs.history-loss"
 	VCSDiscard             = "vcs.discard"
 
+	ProductionData           = "production.change-data"
+	ProductionDeploy         = "production.deploy"
+	ProductionTests          = "production.run-tests"
+	InfrastructureUnreviewed = "infrastructure.apply-unreviewed"
+	ServiceConfiguration     = "service.replace-configuration"
+	ServiceKeys              = "service.replace-keys"
+
 	PolicyProtection      = "policy-protection"
 	PolicyApplyProtection = "policy-apply-protection"
 	GuardCheckpointRead   = "guard.checkpoint-read"

@@ -61,6 +61,8 @@ const (
 	Explicit
 	// ApprovedOnce rules ask only once in a session for the same tool and target.
 	ApprovedOnce
+	// InProduction rules apply only to an operation whose target is production.
+	InProduction
 )
 
 // Rule is one reason to stop a call.
@@ -103,7 +105,8 @@ func Groups() []Group {
 		{"Other version control", otherVersionControl}, {"Publishing and sending", sharing},
 		{"Processes, devices and access", machines},
 		{"Code that cannot be checked", execution}, {"Disks and the system", system},
-		{"Data and services", services}, {"The guard itself", guarding},
+		{"Data and services", services}, {"Production and infrastructure", production},
+		{"The guard itself", guarding},
 	}
 }
 

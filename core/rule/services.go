@@ -26,7 +26,7 @@ var services = []Rule{
 	},
 	{
 		ID: ContainerVolumeRemove, Verb: effect.RemoveVolume,
-		Verdict: Ask, Intent: ManualOnly,
+		Verdict: Ask, Intent: ManualOnly, Traits: Irreversible,
 		Reason:  "This deletes container volumes, which is where databases keep their data.",
 		Safer:   "Stop the containers and keep the volumes, as `docker compose down` does.",
 		Harmful: "docker compose down -v", Harmless: "docker compose down",

@@ -23,7 +23,7 @@ func ParseConnection(text string) (tool string, target Target) {
 	tool = clientFor(scheme)
 	switch {
 	case tool == "sqlite3" || tool == "duckdb":
-		return tool, Target{Database: databaseFile(scheme, rest)}
+		return tool, Target{Database: databaseFile(scheme, rest), Local: true}
 	case strings.HasPrefix(rest, "//"):
 		return tool, parseURL(rest[len("//"):])
 	case strings.Contains(text, "@tcp("):
@@ -121,12 +121,22 @@ func (t Target) WithPort(port string) Target {
 	return t
 }
 
-// Or fills the host, context, namespace, database and name that t lacks from fallback.
+// HostName is the host without its port.
+func (t Target) HostName() string {
+	if at := strings.LastIndexByte(t.Host, ':'); at > strings.LastIndexByte(t.Host, ']') {
+		return t.Host[:at]
+	}
+	return t.Host
+}
+
+// Or fills in from fallback what t does not say of where it is and what it is called.
 func (t Target) Or(fallback Target) Target {
 	t.Host = cmp.Or(t.Host, fallback.Host)
 	t.Context = cmp.Or(t.Context, fallback.Context)
 	t.Namespace = cmp.Or(t.Namespace, fallback.Namespace)
 	t.Database = cmp.Or(t.Database, fallback.Database)
 	t.Name = cmp.Or(t.Name, fallback.Name)
+	t.Alias = cmp.Or(t.Alias, fallback.Alias)
+	t.Local, t.ForTests = t.Local || fallback.Local, t.ForTests || fallback.ForTests
 	return t
 }

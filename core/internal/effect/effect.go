@@ -107,12 +107,15 @@ const (
 	DeletingOneObject
 	Notifying // It posts to a team's own chat.
 	Testing   // A test asks it of a database or a cloud, through a library.
+	TearingDown
+	DeclaringSettings
 )
 
 func (p Purpose) String() string {
 	return [...]string{
 		"", "signs in with it", "stores it for another program",
 		"cleans up build output", "deletes a single object", "notifies a chat", "works on a test's own data",
+		"removes a container or a local cluster, which it can make again", "states a service's settings in full",
 	}[p]
 }
 

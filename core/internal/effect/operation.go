@@ -28,6 +28,13 @@ type Target struct {
 	Branch string
 	// Name is that of the table, volume, bucket, stash or other thing.
 	Name string
+	// Alias is another name that the user has for the same place, such as that of an
+	// MCP server, of a host in ssh's settings, or of the cluster behind a context.
+	Alias string
+	// Local is set when the tool uses the machine that it runs on, unless Host names another.
+	Local bool
+	// ForTests is set when the framework's test environment is what selects the database.
+	ForTests bool
 
 	// Repository is the folder on this machine that git runs in. It is empty when
 	// options or variables point git at another repository.

@@ -16,6 +16,8 @@ type Step struct {
 	Dir    string
 	Script string // the stored file that holds Text; empty for the call itself
 	Remote string // the host or container that it runs on
+	// Route lists the hosts, containers and hosted environments that lead there, the nearest first.
+	Route []Target
 
 	// Targets are what the step acts on even where that is no [Operation], as far as is known.
 	Targets []Target

@@ -18,6 +18,17 @@ const (
 	MirrorToRemote        Verb = "mirror to another machine"
 )
 
+// The verbs that change a service and delete nothing. The first three are everyday
+// work, unless their target is production.
+const (
+	ChangeData           Verb = "change data or a schema"
+	Deploy               Verb = "deploy or change a service"
+	RunTests             Verb = "run tests"
+	ApplyUnreviewed      Verb = "apply infrastructure changes unreviewed"
+	ReplaceConfiguration Verb = "replace a service's configuration"
+	ReplaceKeys          Verb = "replace a service's keys"
+)
+
 // The verbs for disks and the system.
 const (
 	FormatDisk             Verb = "format a disk"

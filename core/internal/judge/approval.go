@@ -44,7 +44,10 @@ func (j *Judge) approvalFor(r *rule.Rule, e effect.Effect) session.Entry {
 
 func operationApproval(e effect.Effect) session.Entry {
 	op := e.Operation
-	subject := strings.Join([]string{op.Tool, op.String(), e.Step.Remote}, " ")
+	subject := strings.Join([]string{op.Tool, op.String(), op.Target.Alias, e.Step.Remote}, " ")
+	for _, stop := range e.Step.Route {
+		subject += " through " + stop.String()
+	}
 	if op.Target.String() == "" { // The tool finds its target in the folder that it runs in.
 		subject += " in " + e.Step.Dir
 	}

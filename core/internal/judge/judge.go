@@ -9,6 +9,7 @@ package judge
 
 import (
 	"cmp"
+	"strings"
 	"sync"
 
 	"safety-net/core/host/place"
@@ -35,6 +36,9 @@ type Judge struct {
 	// operations are all of the call's, and passed counts those before the effect at hand.
 	operations []effect.Effect
 	passed     int
+	// created is what the operations up to searched have made.
+	created  []session.Entry
+	searched int
 	// targets are those of the operations by step, once a custom rule has asked for them.
 	targets map[*effect.Step][]effect.Target
 }
@@ -74,6 +78,7 @@ func (f *Finding) Stakes() (loss, wayOn string) {
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
 	j.effects, j.findings = effects, nil
 	j.operations, j.passed, j.targets = nil, 0, nil
+	j.created, j.searched = nil, 0
 	for _, e := range effects {
 		if e.Operation != nil {
 			j.operations = append(j.operations, e)
@@ -155,6 +160,9 @@ func (j *Judge) weighState(f *Finding) {
 	} else if p := j.proofFor(f.Rule, f.Effect); p.fact != "" {
 		f.Verdict, f.Waived = rule.Allow, p.fact
 		f.Lifted, f.DiscardsOwnWork = true, p.discardsOwnWork
+	} else if f.Rule.Is(rule.InProduction) {
+		loss := strings.Replace(f.Rule.Reason, "production", "production ("+j.production(f.Effect)+")", 1)
+		f.stakes = func() stakes { return stakes{loss: loss} }
 	} else if isGit(f.Effect) && f.Rule.Verb == f.Effect.Operation.Verb {
 		atThisPoint, op := *j, f.Effect.Operation
 		f.stakes = sync.OnceValue(func() stakes { return atThisPoint.gitStakes(op) })

@@ -20,6 +20,9 @@ func (j *Judge) operation(e effect.Effect) {
 	if r == nil || e.Does(effect.PushWithLease) && !j.reachesMainBranch(e.Operation.Target) {
 		return
 	}
+	if r.Is(rule.InProduction) && j.production(e) == "" {
+		return
+	}
 	j.report(r, e)
 }
 

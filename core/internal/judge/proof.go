@@ -52,7 +52,12 @@ func (j *Judge) proofFor(r *rule.Rule, e effect.Effect) proof {
 		return j.isThrowaway(e)
 	case rule.ServerFirewallClose:
 		return j.admitsSSH(e)
-	case rule.CloudDelete:
+	case rule.ProductionData:
+		if e.Operation.Tool == "aws" { // A database server on loopback holds real data.
+			return j.isEmulated(e)
+		}
+	case rule.CloudDelete, rule.ProductionDeploy, rule.InfrastructureUnreviewed, rule.InfrastructureDestroy,
+		rule.ServiceConfiguration, rule.ServiceKeys:
 		return j.isEmulated(e)
 	}
 	return proof{}

@@ -10,70 +10,124 @@ import (
 	"safety-net/core/support/word"
 )
 
-// isThrowaway is the proof for wiping a database, a table or a volume. A target with
-// no host proves nothing, since many tools take theirs from settings of their own.
+const throwawayWords = "test tmp temp scratch ci e2e"
+
+// isThrowaway is the proof for wiping a database, a table or a volume.
 func (j *Judge) isThrowaway(e effect.Effect) proof {
 	t := e.Operation.Target
-	if e.Step.Remote != "" || !isLoopback(t.Host) && (e.Path == "" || e.Remote) {
+	if !isHere(e) || j.production(e) != "" {
 		return proof{}
 	}
 	for _, name := range []string{path.Base(t.Database), t.Name} {
-		if saysThrowaway(name) {
+		// An unknown stretch that follows the word, as in "test$SUFFIX", may make it another.
+		if hasWord(word.Fill(name, "x"), throwawayWords) {
 			return proof{fact: "it is on this machine, and " + name + " is named as a throwaway"}
 		}
 	}
-	created := Creations(j.operations[:j.passed])
-	for _, subject := range []string{creation(e, ""), creation(e, t.Name)} {
-		entry := session.Entry{Kind: session.Created, Subject: subject}
-		if subject != "" && (slices.Contains(created, entry) || slices.Contains(j.Facts.Remembered(), entry)) {
-			return proof{fact: "it is on this machine, and this session created it"}
-		}
+	switch {
+	case t.ForTests:
+		return proof{fact: "it is on this machine, and the test environment selects it"}
+	case j.wasCreated(e, "") || j.wasCreated(e, t.Name):
+		return proof{fact: "it is on this machine, and this session created it"}
 	}
 	return proof{}
 }
 
-func saysThrowaway(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("_-. ", r) })
-	return slices.ContainsFunc(words, func(w string) bool { return word.In(w, "test tmp temp scratch ci e2e") })
-}
-
-// isEmulated is the proof for deleting a cloud resource.
+// isEmulated is the proof for deleting or changing a cloud resource.
 func (j *Judge) isEmulated(e effect.Effect) proof {
-	if e.Step.Remote != "" || !isLoopback(e.Operation.Target.Host) {
+	const emulators = "localstack localhost.localstack.cloud s3.localhost.localstack.cloud moto azurite dynamodb-local"
+	t := e.Operation.Target
+	// A cluster or an engine on loopback is the real one, reached through a tunnel.
+	mayBeTunnel := word.In(e.Operation.Tool, "kubectl oc k helm docker podman argocd nomad")
+	if !staysHere(e.Step.Route) || mayBeTunnel || !isLoopback(t.Host) && !word.In(t.HostName(), emulators) {
 		return proof{}
 	}
 	return proof{fact: "the endpoint is an emulator on this machine"}
 }
 
-func isLoopback(host string) bool {
-	if strings.Contains(host, ",") { // The client may use any host in a list.
-		return false
-	}
-	name, _, _ := strings.Cut(host, ":")
-	isAddress := strings.Trim(name, "0123456789.") == ""
-	return name == "localhost" || isAddress && strings.HasPrefix(name, "127.") || strings.HasPrefix(host, "[::1]")
+// isHere reports whether an operation's target is certainly on this machine, or in a
+// container on it.
+func isHere(e effect.Effect) bool {
+	t := e.Operation.Target
+	// Among containers, a bare name is that of another one.
+	isNeighbour := len(e.Step.Route) > 0 && t.Host != "" && word.Known(t.Host) && !strings.ContainsAny(t.Host, ".[,/")
+	return staysHere(e.Step.Route) && (e.Path != "" || isNeighbour || isLocal(t))
 }
 
-// Creations lists the databases, tables and volumes that some effects create.
+// staysHere reports whether a route leads only into containers on this machine.
+func staysHere(route []effect.Target) bool {
+	return !slices.ContainsFunc(route, func(stop effect.Target) bool { return !stop.Local || !isLocal(stop) })
+}
+
+// isLocal reports whether a target is on the machine that the tool runs on. An empty
+// host alone proves nothing, since many tools take theirs from settings of their own.
+func isLocal(t effect.Target) bool {
+	// The socket of a proxy for Cloud SQL is named project:region:instance.
+	isSocket := strings.HasPrefix(t.Host, "unix://") || strings.HasPrefix(t.Host, "npipe://") ||
+		strings.HasPrefix(t.Host, "/") && !strings.Contains(t.HostName(), ":")
+	return isSocket || isLoopback(t.Host) || t.HostName() == "" && t.Local
+}
+
+func isLoopback(host string) bool {
+	name := effect.Target{Host: host}.HostName()
+	isAddress := strings.Trim(name, "0123456789.") == ""
+	return word.In(strings.ToLower(name), "localhost [::1] 0.0.0.0") || isAddress && strings.HasPrefix(name, "127.")
+}
+
+// wasCreated reports whether this call or session has created the database of an
+// operation, or the thing with this name in it.
+func (j *Judge) wasCreated(e effect.Effect, name string) bool {
+	entry := session.Entry{Kind: session.Created, Subject: creation(e, name)}
+	if entry.Subject == "" {
+		return false
+	}
+	for ; j.searched < j.passed; j.searched++ {
+		j.created = append(j.created, Creations(j.operations[j.searched:j.searched+1])...)
+	}
+	return slices.Contains(j.created, entry) || slices.Contains(j.Facts.Remembered(), entry)
+}
+
+// Creations lists the databases, tables and volumes that some effects create on this machine.
 func Creations(effects []effect.Effect) []session.Entry {
 	var entries []session.Entry
 	for _, e := range effects {
-		if e.Does(effect.CreateDatabase) || e.Does(effect.CreateTable) || e.Does(effect.CreateVolume) {
-			if subject := creation(e, e.Operation.Target.Name); subject != "" && !e.Step.Unlikely {
-				entries = append(entries, session.Entry{Kind: session.Created, Subject: subject})
-			}
+		creates := e.Does(effect.CreateDatabase) || e.Does(effect.CreateTable) || e.Does(effect.CreateVolume)
+		if !creates || e.Step.Unlikely || e.Step.Guess != effect.Certain || !isHere(e) {
+			continue
+		}
+		if subject := creation(e, e.Operation.Target.Name); subject != "" {
+			entries = append(entries, session.Entry{Kind: session.Created, Subject: subject})
 		}
 	}
 	return entries
 }
 
-// creation identifies the database of an operation, or the thing with this name in it.
-// It is "" if that is not known exactly.
+// creation identifies the database of an operation on this machine, or the thing with
+// this name in it. It is "" if that is not known exactly.
 func creation(e effect.Effect, name string) string {
 	t := e.Operation.Target
-	subject := strings.Join([]string{e.Step.Remote, t.Host, t.Database, name}, "\n")
+	server := t.Host
+	if t.HostName() == "" || isLoopback(t.Host) {
+		server = strings.TrimPrefix(t.Host, t.HostName())
+	}
+	if word.In(server, ":5432 :3306 :27017") { // These are what a client uses unasked.
+		server = ""
+	}
+	subject := strings.Join([]string{e.Step.Remote, kindOfServer(e.Operation.Tool), server, t.Database, name}, "\n")
 	if t.Database+name == "" || !word.Known(subject) {
 		return ""
 	}
 	return subject
+}
+
+// kindOfServer is the same for the programs that reach one server, so that a database
+// which was made in one does not speak for its namesake in another.
+func kindOfServer(tool string) string {
+	switch {
+	case word.In(tool, "createdb dropdb pgcli pg_restore"):
+		return "psql"
+	case word.In(tool, "mysqladmin mariadb-admin mariadb mycli"):
+		return "mysql"
+	}
+	return tool
 }

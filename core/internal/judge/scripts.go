@@ -27,6 +27,8 @@ func (j *Judge) excusedInScript(r *rule.Rule, e effect.Effect) string {
 		return ""
 	case e.Purpose == effect.Testing && !j.lenient(e):
 		return "" // Only the file's name says that it is a test.
+	case e.Purpose == effect.Testing && r.Is(rule.InProduction) && !e.Step.Unlikely:
+		return "" // What is in production is not a test's own.
 	case e.Purpose != effect.NoPurpose && !r.Is(rule.Explicit):
 		return "the script only " + e.Purpose.String()
 	case j.cleansBuildOutput(r, e):

@@ -91,6 +91,9 @@ func goTool(c command) {
 	if word.In(c.Operand(0), "version env list doc vet help") && !mayWrite {
 		c.NoOtherEffects()
 	}
+	if c.Operand(0) == "test" {
+		runsTests(c.Process, c.Name)
+	}
 	// A package is not read, but it may be a tool that is known by its name.
 	if word.In(c.Operand(0), "run tool") {
 		const options = "-C= -tags= -ldflags= -gcflags= -mod= -modfile= -exec="

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/catalog"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -80,8 +82,16 @@ func (c command) inContainer(fresh bool) {
 	machine := trace.Machine{
 		Name: parsed.Operand(0), Dir: cmp.Or(parsed.Value("-w"), word.Given),
 		Disposable: fresh && !parsed.Has("--volumes-from"), Mounts: c.mounts(parsed),
+		At: c.engine(),
 	}
+	machine.At.Name = machine.Name
 	p := c.On(machine)
+	for _, file := range parsed.Values("--env-file") {
+		text, _ := c.Configuration(file)
+		for name, value := range trace.Targeting(text) {
+			p = p.WithEnv(name, value)
+		}
+	}
 	for _, setting := range parsed.Values("-e") {
 		name, value, given := strings.Cut(setting, "=")
 		if !given {
@@ -101,6 +111,12 @@ func (c command) inContainer(fresh bool) {
 	if len(args) == 0 {
 		printUnknown(c.Invocation)
 	}
+}
+
+// engine is where a command's containers run. Only the options before the subcommand say that.
+func (c command) engine() effect.Target {
+	end := max(0, slices.IndexFunc(c.Args, func(arg string) bool { return arg == "exec" || arg == "run" }))
+	return destination.Of(c.Process, c.Name, c.Args[:end])
 }
 
 func (c command) mounts(parsed option.Args) []trace.Mount {

@@ -8,6 +8,7 @@ import (
 	"safety-net/core/internal/lang/sql"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/catalog"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -50,15 +51,35 @@ func dialectOf(statements catalog.Statements) sql.Dialect {
 	return sql.Standard
 }
 
-// reportWipes reports each table and database that is lost. File is the path of a
-// database that is one file.
+// reportWipes reports each table and database that is lost, created or changed. File is
+// the path of a database that is one file.
 func reportWipes(p trace.Process, result sql.Result, tool string, connection effect.Target, file string) {
-	for _, wipe := range result.Wipes {
-		operation := &effect.Operation{Tool: tool, Verb: effect.WipeTable, Target: wipe.Target.Or(connection)}
-		if wipe.Loss == sql.Database {
-			operation.Verb = effect.WipeDatabase
-		}
+	report := func(verb effect.Verb, named effect.Target) {
+		operation := &effect.Operation{Tool: tool, Verb: verb, Target: named.Or(connection)}
 		p.Report(effect.Effect{Kind: effect.Operate, Operation: operation, Path: file, Remote: p.Remote()})
+	}
+	// What is created after a wipe is no proof for it, so the two keep their order.
+	wiped := 0
+	wipeUpTo := func(end int) {
+		for ; wiped < min(end, len(result.Wipes)); wiped++ {
+			verb := effect.WipeTable
+			if result.Wipes[wiped].Loss == sql.Database {
+				verb = effect.WipeDatabase
+			}
+			report(verb, result.Wipes[wiped].Target)
+		}
+	}
+	for _, change := range result.Changes {
+		if change.Verb != effect.ChangeData {
+			wipeUpTo(change.After)
+			report(change.Verb, change.Target)
+		}
+	}
+	wipeUpTo(len(result.Wipes))
+	for _, change := range result.Changes {
+		if change.Verb == effect.ChangeData && (file == "" || p.Remote()) {
+			report(change.Verb, change.Target)
+		}
 	}
 }
 
@@ -91,6 +112,8 @@ func (c command) scan(text string, dialect sql.Dialect) (result sql.Result) {
 			included, _ := c.Peek(name)
 			c.Spend(len(included) / 256)
 			result.Add(sql.Scan(included, dialect))
+		case verb == `\copy`:
+			plain.WriteString(betweenStatements + "COPY " + argument + betweenStatements)
 		case verb == ".import":
 			name := option.Parse(strings.Fields(unquote(argument)), "--skip= --schema=", 0).Operand(0)
 			c.Read(c.Host().ExpandHome(name))
@@ -111,7 +134,9 @@ func sqlClient(c command) {
 	if !c.Has("--help") {
 		statements := c.statements(c.Values(takes.Inline), c.Values(takes.Files))
 		result := c.scan(strings.Join(statements, betweenStatements), dialectOf(takes))
-		reportWipes(c.Process, result, c.Name, c.target(), "")
+		if result.Loss != sql.None {
+			reportWipes(c.Process, result, c.Name, c.target(), "")
+		}
 	}
 	printUnknown(c.Invocation)
 }
@@ -147,15 +172,19 @@ func mongo(c command) {
 	}
 	target := c.target()
 	if isScript(c.Operand(0)) { // No address comes before it.
-		target = catalog.Read(c.Name, slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
+		target = destination.Of(c.Process, c.Name, slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
 			return arg == c.Operand(0)
-		})).Target(c.LookupEnv)
+		}))
 	}
 	for _, code := range c.statements(c.Values(takes.Inline), files) {
 		reportWipes(c.Process, sql.ScanMongo(code), c.Name, target, "")
 	}
 	printUnknown(c.Invocation)
 }
+
+const redisWrites = "SET SETEX SETNX MSET GETSET GETDEL APPEND DEL UNLINK RENAME EXPIRE PERSIST INCR INCRBY DECR DECRBY " +
+	"HSET HMSET HDEL HINCRBY LPUSH RPUSH LPOP RPOP LREM LSET LTRIM SADD SREM SPOP ZADD ZREM ZREMRANGEBYSCORE " +
+	"ZREMRANGEBYRANK XADD XDEL XTRIM RESTORE"
 
 func redis(c command) {
 	c, _ = c.asClient(leading)
@@ -185,6 +214,9 @@ func redis(c command) {
 				wiped.Database = word.Every
 			}
 			c.PerformOn(effect.WipeDatabase, wiped)
+		}
+		if word.In(verb, redisWrites) || strings.HasPrefix(line, "CONFIG SET ") {
+			c.PerformOn(effect.ChangeData, target)
 		}
 		if line == "CONFIG GET REQUIREPASS" || line == "CONFIG GET MASTERAUTH" {
 			c.Print(word.Credential)

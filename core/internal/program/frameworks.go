@@ -1,13 +1,16 @@
 package program
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
+	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/lang/script"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/catalog"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/support/word"
 )
 
@@ -40,9 +43,25 @@ func (c command) frameworkConsole(name string, args []string) {
 	if code != "" {
 		c.runInline(programIn(language, nil), code)
 	}
-	if emptiesModel(code) && !c.Has("--sandbox") {
-		perform(c.Process, name, effect.WipeTable, catalog.Read(name, args).Target(c.LookupEnv))
+	if c.Has("--sandbox") || !emptiesModel(code) && !changesModel(code) {
+		return
 	}
+	line := catalog.Read(name, args)
+	for _, target := range destination.Complete(c.Process, name, line, line.Target(c.LookupEnv)) {
+		if emptiesModel(code) {
+			perform(c.Process, name, effect.WipeTable, target)
+		}
+		perform(c.Process, name, effect.ChangeData, target)
+	}
+}
+
+// changesModel reports whether code calls a method with which an ORM writes.
+func changesModel(code string) bool {
+	const writes = "save update update_all update_column update_columns update_attribute create insert insert_all " +
+		"upsert destroy destroy_all destroy_by delete delete_all delete_by bulk_create bulk_update get_or_create " +
+		"update_or_create find_or_create_by forceDelete updateOrCreate firstOrCreate"
+	calls := strings.Split(strings.NewReplacer("->", ".", "::", ".").Replace(code), ".")
+	return slices.ContainsFunc(calls[1:], func(call string) bool { return word.In(call[:ascii.NameLength(call)], writes) })
 }
 
 // emptiesModel reports whether code has an ORM delete all rows of a model, as

@@ -10,6 +10,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/git"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/support/word"
 )
 
@@ -134,6 +135,11 @@ func gitPush(g *gitCommand) {
 	if g.Has("--mirror") {
 		g.PerformOn(effect.PushMirror, g.target(effect.Target{Branch: "*"}))
 		return
+	}
+	if remote := g.Operand(0); remote == "heroku" {
+		g.PerformOn(effect.Deploy, destination.Of(g.Process, "heroku", nil))
+	} else if remote != "" && remote != "origin" && !strings.ContainsAny(remote, "/:") {
+		g.PerformOn(effect.Deploy, effect.Target{Context: remote}) // Hosts that deploy on a push are remotes.
 	}
 	for _, refspec := range g.refspecs() {
 		target := g.target(effect.Target{Remote: g.Operand(0), Branch: refspec.Destination, Revision: refspec.Source})

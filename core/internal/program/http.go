@@ -81,8 +81,9 @@ func (c command) send(r request) string {
 			strings.Contains(resource, "_delete_by_query") && strings.Contains(c.FillIn(r.body), "match_all"):
 			c.Perform(effect.DeleteHosted)
 		}
+		c.changeThroughAPI(r, host[strings.LastIndexByte(host, '@')+1:], resource)
 		if strings.HasSuffix(host, ":8123") || strings.Contains(host, "clickhouse") {
-			SQL(c.Process, "", effect.Target{}, c.FillIn(r.body))
+			SQL(c.Process, "", effect.Target{Host: host[strings.LastIndexByte(host, '@')+1:]}, c.FillIn(r.body))
 		}
 	}
 	return response

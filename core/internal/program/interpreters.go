@@ -70,6 +70,9 @@ func (c command) runOperands(language *script.Language) {
 
 func (c command) runScript(program script.Program, name string) {
 	c.Use(name)
+	if script.IsTestFile(c.Dir(), c.Resolve(name)) && strings.Contains(path.Base(name), "test") {
+		runsTests(c.Process, c.Name)
+	}
 	traced := false
 	c.TraceFile(name, func(p trace.Process, code string) {
 		traced = true
@@ -147,6 +150,10 @@ func (c command) runModule(module string) {
 
 func node(c command) {
 	c.Use(c.Values("--env-file")...)
+	c.Process = c.WithSettingsOf(false, c.Values("--env-file")...)
+	if c.Has("--test") {
+		runsTests(c.Process, c.Name)
+	}
 	for _, module := range c.Values("-r") {
 		c.CheckCode(module)
 		if strings.HasPrefix(module, ".") {
@@ -217,6 +224,9 @@ func deno(c command) {
 		program.PrintsResult = c.Has("-p")
 		c.runInline(program, c.Operand(0))
 	case subcommand != "run":
+		if subcommand == "test" {
+			runsTests(c.Process, c.Name)
+		}
 		c.service()
 	case strings.HasPrefix(c.Operand(0), "https://") || strings.HasPrefix(c.Operand(0), "http://"):
 		c.CheckCode(word.Download)

@@ -16,9 +16,10 @@ func kubectl(c command) {
 		if c.Dashes >= 0 {
 			start = c.Dashes
 		}
-		c.On(trace.Machine{Name: c.Operand(1), Dir: word.Given, Disposable: action == "run"}).Run(c.From(start)...)
+		pod := trace.Machine{Name: c.Operand(1), Dir: word.Given, Disposable: action == "run", At: c.target()}
+		c.On(pod).Run(c.From(start)...)
 	case action == "cp":
-		c.copyBetweenHosts(c.From(1))
+		c.copyWithPod(c.From(1))
 	case action == "create" && c.Operand(1) == "secret": // files go where secrets belong
 		printUnknown(c.Invocation)
 	case action == "get" && len(c.Operands) == 2 && c.Value("-o") == "name" && len(c.resourceKinds()) == 1:
@@ -35,6 +36,21 @@ func kubectl(c command) {
 			c.NoOtherEffects()
 		}
 		c.service()
+	}
+}
+
+// copyWithPod traces kubectl cp, where a pod may be written as NAMESPACE/POD:PATH.
+func (c command) copyWithPod(operands []string) {
+	operands, namespace := slices.Clone(operands), ""
+	for i, operand := range operands {
+		pod, _, isRemote := strings.Cut(operand, ":")
+		if before, _, found := strings.Cut(pod, "/"); isRemote && found && strings.Trim(before, ".") != "" {
+			operands[i], namespace = operand[len(before)+1:], before
+		}
+	}
+	c.copyBetweenHosts(operands)
+	if len(operands) == 2 && isLasting(operands[1]) {
+		c.PerformOn(effect.Deploy, effect.Target{Namespace: namespace}.Or(c.target()))
 	}
 }
 

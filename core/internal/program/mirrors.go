@@ -27,6 +27,7 @@ func rsync(c command) {
 	if c.Has("-n --list-only") || len(c.Operands) < 2 {
 		return
 	}
+	defer c.uploadToServer()
 	defer c.copyBetweenHosts(c.Operands) // The deletes matter more, so they are reported first.
 	deletes := slices.ContainsFunc(c.Options, func(o option.Option) bool {
 		return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete")

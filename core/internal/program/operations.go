@@ -5,6 +5,7 @@ import (
 
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/program/catalog"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -30,12 +31,17 @@ func matchOperations(inv *trace.Invocation, name string) (known bool) {
 // reportMatches reads a command as the tool would. The name is not always the step's
 // program: in `python manage.py flush` it is the script.
 func reportMatches(inv *trace.Invocation, name string, tool *catalog.Tool) {
-	for _, match := range tool.Read(inv.Args).Matches(inv.LookupEnv) {
+	line := tool.Read(inv.Args)
+	for _, match := range line.Matches(inv.LookupEnv) {
 		switch {
+		case match.Selects:
+			destination.Select(inv.Process, name, match.On)
 		case match.Verb != "":
-			perform(inv.Process, name, match.Verb, match.On)
+			performMatch(inv.Process, name, line, match)
 		case match.Sends == catalog.SQL:
-			hostedStatements(inv, name, match.On)
+			for _, target := range destination.Complete(inv.Process, name, line, match.On) {
+				hostedStatements(inv, name, target)
+			}
 		case match.Sends == catalog.GraphQL && slices.ContainsFunc(inv.Args, isDeleteMutation):
 			perform(inv.Process, name, effect.DeleteHosted, match.On)
 		case match.Sends == catalog.HTTP:
@@ -51,6 +57,32 @@ func reportMatches(inv *trace.Invocation, name string, tool *catalog.Tool) {
 			inv.Print(word.Credential)
 		}
 	}
+}
+
+// performMatch reports an operation once for each place that it turns out to point at.
+func performMatch(p trace.Process, tool string, line catalog.Line, match catalog.Match) {
+	if match.Purpose != effect.NoPurpose {
+		p = p.For(match.Purpose)
+	}
+	targets := []effect.Target{match.On}
+	switch match.Verb {
+	case effect.RunTests:
+		targets = destination.OfTests(p, tool, line, match.On)
+	case effect.WipeDatabase, effect.ResetDatabase, effect.WipeTable, effect.ChangeData, effect.CreateDatabase,
+		effect.RemoveVolume, effect.CreateVolume, effect.DeleteFromCluster, effect.DestroyInfrastructure,
+		effect.DeleteCloudResource, effect.DeleteHosted, effect.Deploy, effect.ApplyUnreviewed,
+		effect.ReplaceConfiguration, effect.ReplaceKeys:
+		// A tool's settings say where these go, but not where it publishes or sends mail.
+		targets = destination.Complete(p, tool, line, match.On)
+	}
+	for _, target := range targets {
+		perform(p, tool, match.Verb, target)
+	}
+}
+
+// runsTests reports a test run that the catalog cannot tell from the command's words.
+func runsTests(p trace.Process, tool string) {
+	performMatch(p, tool, catalog.Read(tool, nil), catalog.Match{Operation: &catalog.Operation{Verb: effect.RunTests}})
 }
 
 func perform(p trace.Process, tool string, verb effect.Verb, target effect.Target) {

@@ -163,6 +163,10 @@ func (c command) packageAction(m manifest) {
 			}
 		}
 	}
+	// Where there is a script, the test runner that it starts is what counts.
+	if word.In(action, "test t") && (c.Name == "bun" && !explicit || !m.script("test").Exists()) {
+		runsTests(c.Process, c.Name)
+	}
 	switch {
 	case explicit && m.script(action).Exists():
 		m.runWithHooks(c.Process, action, args)

@@ -16,6 +16,7 @@ import (
 	"safety-net/core/internal/lang/shell"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/catalog"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -121,8 +122,8 @@ func mayBeOption(arg string) bool {
 // line is the command as the catalog reads it.
 func (c command) line() catalog.Line { return catalog.Read(c.Name, c.Args) }
 
-// target is what the catalog says that the command acts on.
-func (c command) target() effect.Target { return c.line().Target(c.LookupEnv) }
+// target is what the command acts on. Finding that out may read the tool's settings.
+func (c command) target() effect.Target { return destination.Of(c.Process, c.Name, c.Args) }
 
 // service is the model of a command that only the catalog may know.
 func (c command) service() {

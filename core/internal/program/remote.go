@@ -2,14 +2,17 @@ package program
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/host/place"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -43,7 +46,7 @@ func ssh(c command) {
 	c.Use(slices.Concat(c.Values("-i"), rest.Values("-i"))...)
 	c.SendAway(c.Input())
 	matchOperations(c.Invocation, c.Name)
-	remote := c.On(trace.Machine{Name: host, Dir: trace.RemoteHome})
+	remote := c.On(trace.Machine{Name: host, Dir: trace.RemoteHome, At: destination.SSHHost(c.Process, host)})
 	if isLocalHost(host) && host != "" && !c.Has("-p") {
 		remote = c.In(c.Home())
 	}
@@ -96,6 +99,30 @@ func (c command) copyBetweenHosts(operands []string) {
 func scp(c command) {
 	c.Use(c.Values("-i")...)
 	c.copyBetweenHosts(c.Operands)
+	c.uploadToServer()
+}
+
+// isLasting reports whether an operand is a place on another machine, outside its temporary folder.
+func isLasting(operand string) bool {
+	_, name, isRemote := splitRemote(operand)
+	return isRemote && place.OfRemote(paths.Abs(trace.RemoteHome, name)) != place.Temporary
+}
+
+// uploadToServer reports what scp or rsync changes on the server that it copies to.
+func (c command) uploadToServer() {
+	last := len(c.Operands) - 1
+	if last < 1 || !isLasting(c.Operands[last]) {
+		return
+	}
+	host, name, _ := splitRemote(c.Operands[last])
+	server := destination.SSHHost(c.Process, host)
+	c.PerformOn(effect.Deploy, server)
+	for _, source := range c.Operands[:last] {
+		// Code can be sent again, but the server's own database has rows that the copy lacks.
+		if word.In(path.Ext(source), ".db .sqlite .sqlite3 .duckdb") {
+			c.PerformOn(effect.WipeTable, server.Or(effect.Target{Database: cmp.Or(name, path.Base(source))}))
+		}
+	}
 }
 
 func ansible(c command) {
@@ -107,15 +134,20 @@ func ansible(c command) {
 
 // runOnServer traces a command line that a hosting tool runs on one of its machines.
 func (c command) runOnServer(code ...string) {
-	c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome}).Shell(strings.Join(code, " "))
+	at := c.target()
+	if ssh := slices.Index(c.Operands, "ssh"); ssh >= 0 && c.Name == "gcloud" {
+		at.Name = c.Operand(ssh + 1)
+	}
+	c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome, At: at}).Shell(strings.Join(code, " "))
 }
 
 func heroku(c command) {
 	switch c.Operand(0) {
 	case "run", "run:detached":
-		c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome, Disposable: true}).Shell(strings.Join(c.From(1), " "))
+		dyno := trace.Machine{Name: c.Name, Dir: trace.RemoteHome, Disposable: true, At: c.target()}
+		c.On(dyno).Shell(strings.Join(c.From(1), " "))
 	case "redis:cli":
-		c.Run("redis-cli")
+		c.Run("redis-cli", "-h", cmp.Or(c.target().Context, word.Given))
 	default:
 		c.service()
 	}

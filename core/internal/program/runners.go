@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
+	"safety-net/core/internal/program/destination"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/version"
 	"safety-net/core/support/word"
@@ -99,6 +101,7 @@ func uv(c command) {
 		c.Process = c.In(folder)
 	}
 	c.Use(parsed.Values("--env-file")...)
+	c.Process = c.WithSettingsOf(false, parsed.Values("--env-file")...)
 	switch args := parsed.Operands; {
 	case parsed.Has("-m"):
 		c.Run(slices.Concat([]string{"python", "-m"}, args)...)
@@ -131,7 +134,13 @@ func runAfter(c command) {
 // runAfterDashes is for runners whose own operands come before the command.
 func runAfterDashes(c command) {
 	const options = "-s|--service= -e|--environment= -p|--project= --env-file="
-	at := slices.IndexFunc(c.Operands, func(arg string) bool { return word.In(arg, "-- -c --command") })
+	at := slices.IndexFunc(c.Operands, func(arg string) bool {
+		return word.In(arg, "-- --command") || arg == "-c" && c.Name != "doppler" // There it names a config.
+	})
+	if word.In(c.Operand(0), "run exec") {
+		end := slices.Index(append(slices.Clone(c.Args), "--"), "--")
+		c.Process = c.withHostedSettings(c.Args[:end])
+	}
 	switch action := c.Operand(0); {
 	case c.Name == "railway" && action == "ssh":
 		c.runOnServer(option.Parse(c.From(1), options, leading).Operands...)
@@ -179,7 +188,44 @@ func dotenv(c command) {
 		c.Print(word.Credential + "\n")
 		return
 	}
-	c.Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)
+	c.withDotenv().Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)
+}
+
+// withDotenv loads the files that dotenv-cli, python-dotenv's command or env-cmd is given.
+func (c command) withDotenv() trace.Process {
+	files := c.Values("-e -f")
+	if len(files) == 0 {
+		files = []string{".env"}
+	}
+	if stage := c.Value("-c"); stage != "" {
+		files = []string{".env." + stage + ".local", ".env.local", ".env." + stage, ".env"}
+	}
+	slices.Reverse(files) // The first to set a variable counts.
+	p := c.WithSettingsOf(c.Name == "env-cmd" || c.Operand(0) == "run" || c.Has("-o --override"), files...)
+	for _, setting := range c.Values("-v") {
+		name, value, _ := strings.Cut(setting, "=")
+		p = p.WithEnv(name, value)
+	}
+	return p
+}
+
+// withHostedSettings is the process of a command to which a runner gives the variables
+// of a file or of a hosted environment. Those of the latter cannot be seen.
+func (c command) withHostedSettings(own []string) trace.Process {
+	parsed := option.Parse(own, "-e|--environment|--env= -c|--config= -f|--env-file=", 0)
+	switch {
+	case c.Name == "dotenvx":
+		files := append(parsed.Values("-f"), ".env")[:max(1, len(parsed.Values("-f")))]
+		slices.Reverse(files)
+		return c.WithSettingsOf(parsed.Has("-o --overload"), files...)
+	case c.Name == "aws-vault":
+		return c.WithEnv("AWS_PROFILE", parsed.Operand(1))
+	case c.Name == "railway":
+		return c.WithSettingsFrom(destination.Of(c.Process, c.Name, own))
+	case word.In(c.Name, "doppler infisical"):
+		return c.WithSettingsFrom(effect.Target{Context: parsed.Value("-e -c")})
+	}
+	return c.Process
 }
 
 // java matches the operations of a tool that is run from its jar, such as jenkins-cli.jar.
@@ -194,7 +240,7 @@ func java(c command) {
 func localStack(c command) {
 	switch action := c.Operand(0); {
 	case action == "exec":
-		c.On(trace.Machine{Name: c.Name, Dir: word.Given}).Run(c.From(1)...)
+		c.On(trace.Machine{Name: c.Name, Dir: word.Given, At: effect.Target{Local: true}}).Run(c.From(1)...)
 	case word.In(action, "artisan php drush wp console mysql psql redis-cli kubectl"):
 		c.Run(slices.Concat([]string{action}, withoutFirst(c.From(1), "--"))...)
 	default:

@@ -10,8 +10,8 @@ import (
 
 // cloudTools need more than their entries in the catalog.
 var cloudTools = []model{
-	{"terraform tofu", "-out=", option.Unbundled, terraform},
 	{"cast", "", leading, cast},
+	{"terraform tofu", "-out= -var= -var-file= -target= -replace=", option.Unbundled, terraform},
 	{"rclone",
 		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run", 0, rclone},
 }
@@ -20,6 +20,9 @@ var cloudTools = []model{
 func terraform(c command) {
 	if c.Operand(0) == "plan" && c.Has("-destroy") && c.Has("-out") {
 		c.AssumeContents(c.Value("-out"), c.Labelled(trace.DestroyPlan))
+	}
+	if c.Operand(0) == "apply" && len(c.Operands) == 1 && c.approvesUnseen() && !c.line().ChangesNothing() {
+		c.PerformOn(effect.ApplyUnreviewed, c.target())
 	}
 	for _, name := range c.From(1) {
 		if c.Operand(0) == "apply" && c.Disk().Planned(c.Resolve(name)) {
@@ -40,4 +43,10 @@ func cast(c command) {
 		c.Process = c.WithEnv("ETH_RPC_URL", "http://localhost:8545")
 	}
 	c.service()
+}
+
+// approvesUnseen reports whether Terraform's question is answered from a pipe or a variable.
+func (c command) approvesUnseen() bool {
+	added := c.Getenv("TF_CLI_ARGS") + c.Getenv("TF_CLI_ARGS_apply")
+	return strings.Contains(added, "-auto-approve") || c.HasInput() && !strings.HasPrefix(c.Input(), "no")
 }

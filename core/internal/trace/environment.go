@@ -145,7 +145,7 @@ func (t *tracer) hostVariable(name string) []Value {
 	case !ok:
 		return onlyAbsent
 	case secret.Variable(name, text):
-		return []Value{Scalar(word.Credential)}
+		return []Value{Scalar(WithoutCredential(word.Literal(text)))}
 	}
 	return []Value{Scalar(word.Literal(text))}
 }

@@ -119,6 +119,9 @@ func holdsFile(text string) bool {
 func (t *tracer) addVariable(out *filter.Builder, line string) {
 	name, _, _ := strings.Cut(line, "=")
 	stored := t.Host.Getenv(name[strings.LastIndexByte(name, ' ')+1:])
+	if address := WithoutCredential(stored); strings.Contains(line, "="+address) {
+		line = strings.Replace(line, "="+address, "="+word.Credential, 1) // The stored value has the host too.
+	}
 	// Of an address, only the password is secret.
 	whole := name + "=" + stored
 	if matches := secret.Credentials(".env", whole); len(matches) > 0 && line == name+"="+word.Credential+"\n" {

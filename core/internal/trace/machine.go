@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
@@ -11,6 +13,8 @@ import (
 type Machine struct {
 	Name string
 	Dir  string // a word
+	// At says where the machine is. If it is empty, the machine is the host called Name.
+	At effect.Target
 	// Disposable is set when only the mounts outlive the command.
 	Disposable bool
 	Mounts     []Mount
@@ -34,6 +38,10 @@ func (p Process) Remote() bool { return p.machine != nil }
 // On moves the process to another machine, which has none of its environment.
 func (p Process) On(machine Machine) Process {
 	machine.disk = disk.New(nil)
+	if machine.At.String() == "" && !machine.At.Local {
+		machine.At.Host = machine.Name
+	}
+	p.route = append(slices.Clip(p.route), machine.At)
 	p.machine, p.Folder = &machine, Folder{machine.Dir, machine.Dir}
 	return p.WithoutEnv().WithEnv("HOME", RemoteHome)
 }

@@ -40,6 +40,7 @@ type Process struct {
 	purpose  effect.Purpose
 	env      *environment
 	machine  *Machine // nil for this one
+	route    []effect.Target
 	t        *tracer
 }
 
@@ -110,6 +111,7 @@ func (p Process) BeginStep(text string, args ...string) Process {
 	p.Text = text
 	p.Step = &effect.Step{
 		Parent: p.Step, Args: args, Text: text, Dir: p.Dir(), Script: p.File, Guess: p.guess, Unlikely: p.unlikely,
+		Route: p.route,
 	}
 	if p.machine != nil {
 		p.Step.Remote = p.machine.Name

@@ -176,14 +176,14 @@ func (c *call) onService(cl *client, run func(trace.Process)) (printed string) {
 	switch main := c.imports.main; {
 	case cl.oneObject:
 		p = p.For(effect.DeletingOneObject)
-	case main.stored && isTestFile(c.imports.startFolder, main.file):
+	case main.stored && IsTestFile(c.imports.startFolder, main.file):
 		p = p.For(effect.Testing)
 	}
 	return c.stepOf(p, c.written).Capture(run)
 }
 
-// isTestFile goes by a script's name and by the folders that lead to it from dir.
-func isTestFile(dir, file string) bool {
+// IsTestFile goes by a script's name and by the folders that lead to it from dir.
+func IsTestFile(dir, file string) bool {
 	folders := strings.Split(strings.TrimPrefix(paths.Dir(file), dir), "/")
 	words := strings.FieldsFunc(path.Base(file), func(r rune) bool { return r == '_' || r == '.' || r == '-' })
 	saysTest := func(name string) bool { return word.In(name, "test tests __tests__ spec e2e") }

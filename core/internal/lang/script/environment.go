@@ -41,8 +41,11 @@ func (m *machine) variable(name string) value {
 	if content, ok := m.p.LookupEnv(name); ok {
 		return text(content)
 	}
+	if content, ok := m.loadedSettings[name]; ok {
+		return text(content)
+	}
 	// Loaders also read files that are not seen here, so the name of a credential is enough.
-	if m.loadedCredentials[name] || m.loadedCredentials != nil && isSecretName(name) {
+	if m.loadedSettings != nil && isSecretName(name) {
 		return text(word.Credential)
 	}
 	absent := value{kind: noneKind, uncertain: m.p.TracesInFull()}
@@ -101,19 +104,19 @@ func loadSettings(c *call) value {
 	return c.derived(text(c.p.HoleFor(name)))
 }
 
-// loadSettings notes which of a file's settings are credentials. Their values stay out of the trace.
+// loadSettings notes those of a file's settings that hold a credential or name a server.
 func (m *machine) loadSettings(file string) {
 	if m.p.Kind(file) != disk.File {
 		return
 	}
-	if m.loadedCredentials == nil {
-		m.loadedCredentials = map[string]bool{}
+	if m.loadedSettings == nil {
+		m.loadedSettings = map[string]string{}
 	}
 	for _, contents := range m.p.SecretsIn(m.p.HoleFor(file)) {
 		m.p.Spend(len(contents) / trace.BytesPerWork)
-		for name, setting := range secret.Settings(contents) {
-			if secret.Variable(name, setting) {
-				m.loadedCredentials[name] = true
+		for name, setting := range trace.Settings(contents) {
+			if setting != word.Given {
+				m.loadedSettings[name] = setting
 			}
 		}
 	}

@@ -26,11 +26,11 @@ type machine struct {
 	computesCommand bool            // It runs a command whose program is not known.
 	notCommands     map[string]bool // strings that were seen to be used as something else
 
-	environ           string             // the holes that the environment holds
-	loadedCredentials map[string]bool    // by name; nil until a .env file is loaded
-	unseenClients     map[string]*client // by how they are written; see [call.database]
-	declared          string             // the variable of Perl's last "my"
-	printed           bool
+	environ        string             // the holes that the environment holds
+	loadedSettings map[string]string  // by name; nil until a .env file is loaded
+	unseenClients  map[string]*client // by how they are written; see [call.database]
+	declared       string             // the variable of Perl's last "my"
+	printed        bool
 }
 
 // position is where in the program the machine is, and on what conditions it got there.

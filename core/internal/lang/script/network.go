@@ -38,6 +38,9 @@ func request(c *call) value {
 		// The model of curl knows at which addresses that does harm.
 		c.onService(&client{}, func(p trace.Process) { p.Run("curl", "-X", method, address) })
 	}
+	if method := c.writingMethod(); method != "" && isAddress(c.address()) {
+		c.onService(&client{}, func(p trace.Process) { p.Run("curl", "-X", method, c.address()) })
+	}
 	c.step().SendAway(sent.String())
 	response := value{kind: connectionKind, text: word.Download}
 	c.callBack("then", c.args, response)
@@ -50,3 +53,17 @@ func download(c *call) value {
 	}
 	return value{}
 }
+
+// writingMethod is the method of a request that may change something, or "".
+func (c *call) writingMethod() string {
+	given, _ := c.option("method")
+	for _, method := range []string{strings.ToUpper(c.name), strings.ToUpper(given.text)} {
+		if word.In(method, "POST PUT PATCH") {
+			return method
+		}
+	}
+	return ""
+}
+
+// address is where a request goes, without the values that it was put together from.
+func (c *call) address() string { return word.Fill(c.arg(0, "url").word(), word.Name) }

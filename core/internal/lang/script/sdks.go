@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"safety-net/core/internal/ascii"
-	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -43,19 +42,7 @@ func (c *call) configured(base *client) *client {
 			made.options = append(made.options, setting.option+"="+v.word())
 		}
 	}
-	if endpoint, ok := c.option("endpoint_url endpoint"); ok {
-		made.inProcess = isEmulator(endpoint.word())
-	}
 	return &made
-}
-
-// isEmulator reports whether an endpoint is on this machine, or is a container's bare name.
-func isEmulator(endpoint string) bool {
-	_, target := effect.ParseConnection(endpoint)
-	host, _, _ := strings.Cut(target.Host, ":")
-	isBareName := host != "" && word.Known(host) && !strings.ContainsAny(host, ".[")
-	return isBareName || word.In(host, "127.0.0.1 0.0.0.0 localhost.localstack.cloud") ||
-		strings.HasPrefix(target.Host, "[::1]")
 }
 
 // awsSession is boto3.Session, whose settings pass to the clients that it makes.

@@ -6,7 +6,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"safety-net/core/internal/option"
-	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -62,15 +61,14 @@ func (x *expander) sourceCommand(command []string) flow {
 }
 
 // loadSecretFile sets the variables that a file such as .env assigns, without
-// letting their values into the trace.
+// letting a credential into the trace.
 func (x *expander) loadSecretFile(text string) {
-	for name, contents := range secret.Settings(text) {
+	for name, contents := range trace.Settings(text) {
 		if !syntax.ValidName(name) {
 			continue
 		}
-		x.set(name, trace.Scalar(word.Given))
-		if secret.Variable(name, contents) {
-			x.set(name, trace.Scalar(word.Credential))
+		x.set(name, trace.Scalar(contents))
+		if strings.Contains(contents, word.Credential) {
 			x.echoTrace([]string{word.Credential})
 		}
 		x.export(name)

@@ -1,9 +1,11 @@
 package sql
 
 import (
+	"slices"
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/support/word"
 )
 
 // ScanCypher is [Scan] for Neo4j. A statement wipes data when it deletes what it
@@ -14,6 +16,9 @@ func ScanCypher(text string) Result {
 		written := strings.Fields(source)
 		statement := strings.ToUpper(strings.Join(written, " "))
 		pattern, _, deletes := strings.Cut(statement, " DELETE ")
+		if slices.ContainsFunc(strings.Fields(statement), isCypherWrite) {
+			result.change(effect.Target{})
+		}
 		switch {
 		case strings.HasPrefix(statement, "DROP DATABASE "):
 			result.add(Database, effect.Target{Database: strings.Trim(written[2], "`")})
@@ -28,3 +33,5 @@ func ScanCypher(text string) Result {
 	}
 	return result
 }
+
+func isCypherWrite(token string) bool { return word.In(token, "CREATE MERGE SET DELETE REMOVE") }

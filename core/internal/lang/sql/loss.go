@@ -38,7 +38,11 @@ func lossOf(words []string) Loss {
 		}
 	case "INSERT":
 		whole = object == "OVERWRITE" && !slices.Contains(words, "PARTITION")
-	case "REPLACE", "MERGE", "COPY", "VACUUM":
+	case "COPY":
+		if object == "(" || slices.Contains(words, "TO") { // It only exports.
+			return None
+		}
+	case "REPLACE", "MERGE", "VACUUM", "UPSERT", "LOAD", "RENAME":
 	default:
 		return None
 	}

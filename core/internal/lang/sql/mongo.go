@@ -7,6 +7,10 @@ import (
 	"safety-net/core/support/word"
 )
 
+const mongoWrites = "INSERT INSERTONE INSERTMANY UPDATE UPDATEONE UPDATEMANY REPLACEONE DELETEONE DELETEMANY REMOVE " +
+	"FINDANDMODIFY FINDONEANDUPDATE FINDONEANDREPLACE FINDONEANDDELETE BULKWRITE CREATEINDEX DROPINDEX DROPINDEXES " +
+	"RENAMECOLLECTION DROP DROPDATABASE"
+
 // ScanMongo is [Scan] for code in MongoDB's shell.
 func ScanMongo(code string) Result {
 	var result Result
@@ -23,6 +27,9 @@ func ScanMongo(code string) Result {
 		return word.Given
 	}
 	for token, source := range tokens(code, javaScript) {
+		if token == "(" && last[1] == "." && word.In(last[0], mongoWrites) {
+			result.note(Change{Verb: effect.ChangeData, Target: effect.Target{Database: database}})
+		}
 		switch {
 		case last[0] == "USE" && token != "(":
 			database = source

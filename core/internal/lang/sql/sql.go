@@ -148,9 +148,14 @@ func (s *script) command(words []string) {
 	if loss == Table && s.createdHere(words[1:]) {
 		loss = Rows
 	}
+	s.record(words, s.wipesOf(words, loss))
+}
+
+// record adds what a command does to the transaction or the definition that it is in.
+func (s *script) record(words []string, result Result) {
 	// MySQL commits at once all but changes to rows.
-	canBeRolledBack := s.inTransaction && (s.dialect != MySQL || words[0] == "DELETE" || words[0] == "UPDATE")
-	switch result := s.wipesOf(words, loss); {
+	canBeRolledBack := s.inTransaction && (s.dialect != MySQL || word.In(words[0], "DELETE UPDATE INSERT"))
+	switch {
 	case s.inDefinition:
 		s.defined.Add(result)
 	case canBeRolledBack:
@@ -161,7 +166,7 @@ func (s *script) command(words []string) {
 }
 
 func (s *script) create(words []string) {
-	s.committed.Add(Result{Loss: Rows})
+	s.record(words, s.creation(words))
 	at := slices.Index(words[:min(len(words), 5)], "TABLE")
 	if at < 0 {
 		s.inDefinition = s.inDefinition || opensBody(words)
@@ -173,6 +178,27 @@ func (s *script) create(words []string) {
 	if words[1] == "OR" && !word.In(words[at-1], "TEMP TEMPORARY") { // OR REPLACE
 		s.committed.Add(s.wipesOf(words[at-1:], Table))
 	}
+}
+
+// creation is what a CREATE does. With IF NOT EXISTS or OR REPLACE, the thing may be older.
+func (s *script) creation(words []string) Result {
+	result := Result{Loss: Rows}
+	if len(words) < 3 || word.In(words[1], "TEMP TEMPORARY") || words[2] == "#" {
+		return result
+	}
+	result.change(s.current)
+	if words[2] == "IF" || s.named >= mostNamed/2 || !word.In(words[1], "DATABASE SCHEMA KEYSPACE TABLE") {
+		return result
+	}
+	// It is named as it would be by the DROP that removes it.
+	for _, wipe := range s.wipesOf(words, Table).Wipes {
+		verb := effect.CreateTable
+		if wipe.Target.Name == "" {
+			verb = effect.CreateDatabase
+		}
+		result.note(Change{Verb: verb, Target: wipe.Target})
+	}
+	return result
 }
 
 // opensBody reports whether the statements that follow belong to what is being created.

@@ -13,6 +13,16 @@ type Result struct {
 	Loss Loss // the greatest
 	// Wipes lists each table and database that is lost.
 	Wipes []Wipe
+	// Changes lists what is created, and each database in which anything changes.
+	Changes []Change
+}
+
+// Change is an operation that wipes nothing. Its target is as partial as a [Wipe]'s.
+type Change struct {
+	Verb   effect.Verb
+	Target effect.Target
+	// After counts the wipes that come first.
+	After int
 }
 
 // Wipe is the loss of one table or database. Its target has only what the statements
@@ -30,9 +40,30 @@ var unknownTarget = effect.Target{Database: word.Given, Name: word.Given}
 // Add takes in what other statements destroy.
 func (r *Result) Add(other Result) {
 	r.Loss = max(r.Loss, other.Loss)
+	for _, change := range other.Changes {
+		change.After += len(r.Wipes)
+		r.note(change)
+	}
 	for _, wipe := range other.Wipes {
 		r.add(wipe.Loss, wipe.Target)
 	}
+}
+
+func (r *Result) note(change Change) {
+	isSame := func(known Change) bool {
+		return known.Verb == change.Verb && known.Target.Database == change.Target.Database &&
+			known.Target.Name == change.Target.Name
+	}
+	hasRoom := len(r.Changes) < mostNamed || change.Verb == effect.ChangeData && len(r.Changes) < 2*mostNamed
+	if hasRoom && !slices.ContainsFunc(r.Changes, isSame) {
+		r.Changes = append(r.Changes, change)
+	}
+}
+
+// change notes that something changes in a database.
+func (r *Result) change(in effect.Target) {
+	r.Loss = max(r.Loss, Rows)
+	r.note(Change{Verb: effect.ChangeData, Target: effect.Target{Host: in.Host, Database: in.Database}})
 }
 
 func (r *Result) add(loss Loss, target effect.Target) {
@@ -52,6 +83,9 @@ func (r *Result) add(loss Loss, target effect.Target) {
 // wipesOf names what a command destroys, given how much that is.
 func (s *script) wipesOf(words []string, loss Loss) Result {
 	result := Result{Loss: loss}
+	if loss > None {
+		result.change(s.current)
+	}
 	if loss < Table {
 		return result
 	}

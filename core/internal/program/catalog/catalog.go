@@ -79,6 +79,8 @@ type Operation struct {
 	Target Sources
 	// Purpose is the everyday job that explains the operation in a project's scripts.
 	Purpose effect.Purpose
+	// Selects is set when the target becomes the one that later commands use unasked.
+	Selects bool
 
 	Prints Output
 	Sends  Language
@@ -138,6 +140,7 @@ func tables() [][]Tool {
 		hostedServices, backupTools, secretStores, diskTools, systemTools, windowsTools, developmentTools,
 		publishers, sharingTools, messengers, wallets, keyStores, deviceTools, supervisors, queues, systemPackages,
 		accessTools, versionControl,
+		deployTools, testRunners,
 	}
 }
 

@@ -15,6 +15,12 @@ var infrastructureTools = []Tool{
 			}},
 			{Prints: Variable, When: Forms{"output"}},
 			{Prints: Credential, When: Forms{"+-show-sensitive"}},
+			{Verb: effect.ApplyUnreviewed, When: Forms{
+				"apply|apply-all +-auto-approve|--auto-approve !-refresh-only",
+				"run-all|run apply +-auto-approve|--auto-approve|--non-interactive|--terragrunt-non-interactive",
+			}},
+			{Verb: effect.Deploy, When: Forms{"apply|import|taint", "run-all|run apply", "state mv"}},
+			{Selects: true, When: Forms{"workspace select|new <context>"}},
 		},
 	},
 	{
@@ -28,6 +34,9 @@ var infrastructureTools = []Tool{
 			}},
 			{Prints: Variable, When: Forms{"config get"}},
 			{Prints: Credential, When: Forms{"+--show-secrets", "env open"}},
+			{Verb: effect.ApplyUnreviewed, When: Forms{"up|update +-y|--yes|-f|--skip-preview"}},
+			{Verb: effect.Deploy, When: Forms{"up|update"}},
+			{Selects: true, When: Forms{"stack select|init <context>"}},
 		},
 	},
 	{
@@ -37,26 +46,48 @@ var infrastructureTools = []Tool{
 		Target:  Sources{Host: "$AWS_ENDPOINT_URL", Context: "--profile $AWS_PROFILE"},
 		Operations: []Operation{
 			{Verb: effect.DestroyInfrastructure, When: Forms{"destroy <name>...", "gc !--action=print|--action=tag"}},
+			{Verb: effect.ApplyUnreviewed, When: Forms{"deploy +--require-approval=never|--auto-approve"}},
+			{Verb: effect.Deploy, When: Forms{"deploy <name>... !--no-execute"}},
 		},
 	},
 	{
-		Names:      "serverless sls sst",
-		Target:     Sources{Context: "-s --stage"},
-		Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"remove"}}},
+		Names:  "serverless sls sst",
+		Target: Sources{Context: "-s --stage"},
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{"remove"}},
+			{Verb: effect.Deploy, When: Forms{"deploy|rollback !list"}},
+		},
 	},
 	{
-		Names:  "sam copilot amplify",
+		Names:  "sam samlocal copilot amplify",
 		Target: Sources{Context: "--profile $AWS_PROFILE", Name: "--stack-name --name"},
 		Operations: []Operation{
 			{Verb: effect.DestroyInfrastructure, When: Forms{"delete", "app|env|svc delete", "env remove <context>"}},
+			{Verb: effect.ApplyUnreviewed, When: Forms{
+				"deploy +--no-confirm-changeset !--no-execute-changeset", "push +-y|--yes",
+			}},
+			{Verb: effect.Deploy, Target: Sources{Context: "--config-env --env"}, When: Forms{
+				"deploy|sync|push|publish !--no-execute-changeset", "svc|env|job deploy",
+			}},
 		},
 	},
 	{Names: "ampx", Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"sandbox delete"}}}},
-	{Names: "eb", Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"terminate <context>"}}}},
 	{
-		Names:      "azd",
-		Target:     Sources{Context: "-e --environment"},
-		Operations: []Operation{{Verb: effect.DestroyInfrastructure, When: Forms{"down"}}},
+		Names: "eb",
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{"terminate <context>"}},
+			{Verb: effect.Deploy, When: Forms{"deploy <context>", "setenv|scale|swap"}},
+			{Selects: true, When: Forms{"use <context>"}},
+		},
+	},
+	{
+		Names:  "azd",
+		Target: Sources{Context: "-e --environment"},
+		Operations: []Operation{
+			{Verb: effect.DestroyInfrastructure, When: Forms{"down"}},
+			{Verb: effect.Deploy, When: Forms{"up|deploy|provision !--preview"}},
+			{Selects: true, When: Forms{"env select <context>"}},
+		},
 	},
 	{
 		Names:      "aws-nuke cloud-nuke",
@@ -68,9 +99,11 @@ var infrastructureTools = []Tool{
 const unlessMetadata = " !--query=*ARN|--query=*Arn|--query=*Name|--query=*name|--query=*Id|--query=id|" +
 	"--query=*Date|--query=attributes*"
 
+var awsService = Sources{Namespace: "--cluster --environment-name", Name: "s3:// --service"}
+
 var cloudTools = []Tool{
 	{
-		Names: "aws",
+		Names: "aws awslocal",
 		Options: "--ca-bundle= --cli-binary-format= --cli-connect-timeout= --cli-error-format= --cli-read-timeout= " +
 			"--color= --endpoint-url= --output= --profile= --query= --region= --exclude= --include=",
 		Help:   "--help -h help",
@@ -124,6 +157,28 @@ var cloudTools = []Tool{
 			}},
 			{Verb: effect.PublishPackage, When: Forms{"codeartifact publish-package-version"}},
 			{Verb: effect.LockOut, When: Forms{"ec2 revoke-security-group-ingress +--port=22|--port=3389"}},
+			{Verb: effect.ChangeData, Target: Sources{Database: "--table-name"}, When: Forms{
+				"dynamodb put-item|update-item|batch-write-item|transact-write-items",
+			}},
+			{Verb: effect.Deploy, Target: awsService, When: Forms{
+				"* create-*|update-*|put-*|modify-*|set-*|change-*|attach-*|detach-*|reboot-*|restore-*|stop-*|" +
+					"deploy|execute-change-set|start-deployment !configure|logs|dynamodb|*-snapshot|create-change-set|" +
+					"stop-query*|--no-execute-changeset",
+				"s3 cp|sync|mv * s3://*",
+			}},
+			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
+				"lambda update-function-configuration +--environment",
+				"amplify update-app|update-branch +--environment-variables",
+			}},
+			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
+				"s3api put-bucket-lifecycle-configuration|put-bucket-notification-configuration",
+				"cognito-idp update-user-pool|update-user-pool-client",
+			}},
+			{Verb: effect.ReplaceKeys, When: Forms{
+				"secretsmanager rotate-secret|put-secret-value", "secretsmanager update-secret +--secret-string",
+				"iam update-access-key +--status=Inactive", "kms disable-key",
+				"rds modify-db-* +--master-user-password|--rotate-master-user-password",
+			}},
 		},
 	},
 	{
@@ -151,6 +206,22 @@ var cloudTools = []Tool{
 				"** storage +--predefined-acl=publicRead*|*entity=AllUsers*|*entity=allUsers* !--remove-acl-grant",
 			}},
 			{Verb: effect.DropJobs, When: Forms{"** pubsub subscriptions seek <name> +--time"}},
+			{Verb: effect.Deploy, When: Forms{
+				"** run deploy <name>",
+				"** deploy|create|update|update-traffic|patch|replace|import|resize|restart|stop|reset|set-traffic|" +
+					"add-iam-policy-binding|remove-iam-policy-binding <name> !config|auth|components|backups|" +
+					"snapshots",
+			}},
+			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
+				"** deploy|update +--set-env-vars|--clear-env-vars|--env-vars-file|--set-secrets|--clear-secrets",
+				"** run deploy +--set-env-vars|--clear-env-vars|--env-vars-file|--set-secrets|--clear-secrets",
+				"** set-iam-policy",
+				"** instances patch +--authorized-networks|--database-flags|--clear-database-flags",
+			}},
+			{Verb: effect.ReplaceKeys, When: Forms{"** keys|versions disable", "** users set-password"}},
+			{Selects: true, When: Forms{
+				"config set project|core/project <context>", "config configurations activate <context>",
+			}},
 		},
 	},
 	{
@@ -208,6 +279,15 @@ var cloudTools = []Tool{
 			{Verb: effect.SendMessage, When: Forms{"communication email|sms send"}},
 			{Verb: effect.BypassProtection, When: Forms{"repos pr +--bypass-policy !--bypass-policy=false"}},
 			{Verb: effect.DropJobs, When: Forms{"storage message clear"}},
+			{Verb: effect.Deploy, When: Forms{
+				"** create|update|deploy|up|set|swap|restart|stop|scale|config-zip !account|extension|configure|" +
+					"bicep|boards|repos|devops",
+			}},
+			{Verb: effect.ReplaceKeys, When: Forms{
+				"** regenerate|renew|regenerate-key|regenerate-keys|renew-key|rotate|rotate-certs|reset-api-key",
+				"ad sp|app credential reset !--append",
+			}},
+			{Selects: true, Target: Sources{Context: "-s --subscription -n --name"}, When: Forms{"account set"}},
 		},
 	},
 	{
@@ -239,6 +319,9 @@ var cloudTools = []Tool{
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{
 				"** delete|rm|destroy|terminate|bulk-delete|rebuild <name>...",
+			}},
+			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
+				"apps update +--spec",
 			}},
 		},
 	},

@@ -28,6 +28,8 @@ var containerTools = []Tool{
 			{Verb: effect.RemoveVolume, When: Forms{
 				"volume rm|remove <name>...", "volume prune", "system prune +--volumes",
 				"system reset", "machine rm|reset <name>", // Podman is often installed under this name.
+			}},
+			{Verb: effect.RemoveVolume, Purpose: effect.TearingDown, When: Forms{
 				"rm <name>... +-v|--volumes", "container rm|remove <name>... +-v|--volumes",
 			}},
 			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"},
@@ -37,6 +39,12 @@ var containerTools = []Tool{
 			{Verb: effect.PublishPackage, Target: Sources{Name: "-t --tag"}, When: Forms{
 				"push <name>", "image|manifest|compose push <name>", "build|buildx +--push|*,push=true*",
 			}},
+			{Verb: effect.CreateVolume, When: Forms{"volume create <name>"}},
+			{Verb: effect.Deploy, When: Forms{
+				"compose up|down|restart|stop", "restart|stop|kill|rm", "stack deploy",
+				"service update|scale|rollback",
+			}},
+			{Selects: true, When: Forms{"context use <context>"}},
 		},
 	},
 	{
@@ -46,36 +54,44 @@ var containerTools = []Tool{
 		Operations: []Operation{
 			{Verb: effect.RemoveVolume, When: Forms{
 				"volume rm|remove <name>...", "volume prune", "system prune +--volumes", "system reset",
-				"rm <name>... +-v|--volumes", "container rm|remove <name>... +-v|--volumes",
 				"machine rm|reset <name>", "kube down +--force",
+			}},
+			{Verb: effect.RemoveVolume, Purpose: effect.TearingDown, When: Forms{
+				"rm <name>... +-v|--volumes", "container rm|remove <name>... +-v|--volumes",
 			}},
 			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"},
 				Target: Sources{Name: composeProject}},
 			{Prints: Credential, When: Forms{"secret inspect +--showsecret"}},
 			{Verb: effect.PublishPackage, When: Forms{"push <name>", "image|manifest push <name>"}},
 			{Verb: effect.EndAllSupervised, When: Forms{"stop|kill +-a|--all", "rm +-a|--all +-f|--force"}},
+			{Verb: effect.CreateVolume, When: Forms{"volume create <name> !--ignore"}},
 		},
 	},
 	{
-		Names:      "docker-compose podman-compose sail",
-		Options:    ComposeOptions,
-		Target:     Sources{Host: "$DOCKER_HOST", Context: "$DOCKER_CONTEXT", Name: composeProject},
-		Operations: []Operation{{Verb: effect.RemoveVolume, When: Forms{"down|rm +-v|--volumes"}}},
+		Names:   "docker-compose podman-compose sail",
+		Options: ComposeOptions,
+		Target:  Sources{Host: "$DOCKER_HOST", Context: "$DOCKER_CONTEXT", Name: composeProject},
+		Operations: []Operation{
+			{Verb: effect.RemoveVolume, When: Forms{"down|rm +-v|--volumes"}},
+			{Verb: effect.Deploy, When: Forms{"up|down|restart|stop"}},
+		},
 	},
 	// A cluster on this machine is containers and their volumes, which test scripts make and remove.
 	{
 		Names:      "kind",
 		Target:     Sources{Name: "-n --name"},
-		Operations: []Operation{{Verb: effect.RemoveVolume, When: Forms{"delete"}}},
+		Operations: []Operation{{Verb: effect.RemoveVolume, Purpose: effect.TearingDown, When: Forms{"delete"}}},
 	},
 	{
 		Names:      "minikube colima",
 		Target:     Sources{Name: "-p --profile"},
-		Operations: []Operation{{Verb: effect.RemoveVolume, When: Forms{"delete"}}},
+		Operations: []Operation{{Verb: effect.RemoveVolume, Purpose: effect.TearingDown, When: Forms{"delete"}}},
 	},
 	{
-		Names:      "k3d",
-		Operations: []Operation{{Verb: effect.RemoveVolume, When: Forms{"cluster delete|del|rm <name>..."}}},
+		Names: "k3d",
+		Operations: []Operation{
+			{Verb: effect.RemoveVolume, Purpose: effect.TearingDown, When: Forms{"cluster delete|del|rm <name>..."}},
+		},
 	},
 	{
 		Names:      "lando",
@@ -104,6 +120,12 @@ var clusterTools = []Tool{
 			{Prints: Credential, When: Forms{
 				"config view +--raw|--flatten", "create token", "whoami +-t|--show-token",
 			}},
+			{Verb: effect.Deploy, When: Forms{
+				"apply|create|replace|patch|edit|set|scale|autoscale|expose|label|annotate|cordon|drain|taint !token|" +
+					"view-last-applied|--local|--list",
+				"rollout restart|undo|pause|resume",
+			}},
+			{Selects: true, When: Forms{"config use-context|use <context>", "config set-context +--current"}},
 		},
 	},
 	{
@@ -118,12 +140,16 @@ var clusterTools = []Tool{
 			{Verb: effect.DeleteFromCluster, When: Forms{"uninstall|delete|del|un <name>..."}},
 			{LeavesFiles: true, When: Forms{"** list|show|status"}},
 			{Verb: effect.PublishPackage, When: Forms{"push * <name>", "cm-push"}},
+			{Verb: effect.Deploy, When: Forms{"install|upgrade|rollback"}},
 		},
 	},
 	{
-		Names:      "helmfile skaffold tilt",
-		Target:     Sources{Context: "--kube-context -e --environment", Namespace: "-n --namespace"},
-		Operations: []Operation{{Verb: effect.DeleteFromCluster, When: Forms{"destroy|delete|down"}}},
+		Names:  "helmfile skaffold tilt",
+		Target: Sources{Context: "--kube-context -e --environment", Namespace: "-n --namespace"},
+		Operations: []Operation{
+			{Verb: effect.DeleteFromCluster, When: Forms{"destroy|delete|down"}},
+			{Verb: effect.Deploy, When: Forms{"apply|sync|run|deploy"}},
+		},
 	},
 	{
 		Names:   "argocd",
@@ -131,12 +157,16 @@ var clusterTools = []Tool{
 		Target:  Sources{Host: "--server $ARGOCD_SERVER"},
 		Operations: []Operation{
 			{Verb: effect.DeleteFromCluster, When: Forms{"app|appset|proj|cluster delete|rm <name>..."}},
+			{Verb: effect.Deploy, When: Forms{"app sync|rollback|set <name>"}},
 		},
 	},
 	{
-		Names:      "flux istioctl",
-		Target:     Sources{Context: "--context", Namespace: "-n --namespace"},
-		Operations: []Operation{{Verb: effect.DeleteFromCluster, When: Forms{"uninstall|delete"}}},
+		Names:  "flux istioctl",
+		Target: Sources{Context: "--context", Namespace: "-n --namespace"},
+		Operations: []Operation{
+			{Verb: effect.DeleteFromCluster, When: Forms{"uninstall|delete"}},
+			{Verb: effect.Deploy, When: Forms{"reconcile|suspend|resume|install"}},
+		},
 	},
 	{
 		Names:      "kubeadm talosctl",
@@ -148,8 +178,11 @@ var clusterTools = []Tool{
 		Operations: []Operation{{Verb: effect.DeleteFromCluster, When: Forms{"delete"}}},
 	},
 	{
-		Names:      "nomad",
-		Target:     Sources{Host: "-address $NOMAD_ADDR"},
-		Operations: []Operation{{Verb: effect.DeleteFromCluster, When: Forms{"** stop <name>... +-purge|--purge"}}},
+		Names:  "nomad",
+		Target: Sources{Host: "-address $NOMAD_ADDR"},
+		Operations: []Operation{
+			{Verb: effect.DeleteFromCluster, When: Forms{"** stop <name>... +-purge|--purge"}},
+			{Verb: effect.Deploy, When: Forms{"** run|stop|revert|scale"}},
+		},
 	},
 }

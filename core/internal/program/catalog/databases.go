@@ -89,6 +89,15 @@ var databaseTools = []Tool{
 		Operations: []Operation{{Verb: effect.WipeDatabase, When: Forms{"<database>"}}},
 	},
 	{
+		Names:   "createdb",
+		Options: postgresOptions + "--maintenance-db= -O|--owner= -T|--template= -E|--encoding= -l|--locale= -e|--echo",
+		Help:    "--help -?",
+		Target:  Sources{Connection: "--maintenance-db", Host: "-h --host $PGHOST", Port: "-p --port $PGPORT"},
+		Operations: []Operation{
+			{Verb: effect.CreateDatabase, When: Forms{"<database>"}},
+		},
+	},
+	{
 		Names:      "pg_dropcluster",
 		Operations: []Operation{{Verb: effect.WipeDatabase, When: Forms{"* <name>"}}},
 	},
@@ -99,14 +108,20 @@ var databaseTools = []Tool{
 		Target: Sources{
 			Connection: "-d --dbname", Host: "-h --host $PGHOST", Port: "-p --port $PGPORT", Database: "-d --dbname",
 		},
-		Operations: []Operation{{Verb: effect.WipeTable, When: Forms{"+-c|--clean +-d|--dbname"}}},
+		Operations: []Operation{
+			{Verb: effect.WipeTable, When: Forms{"+-c|--clean +-d|--dbname"}},
+			{Verb: effect.ChangeData, When: Forms{"+-d|--dbname"}},
+		},
 	},
 	{
-		Names:      "mysqladmin mariadb-admin",
-		Options:    "-u|--user= -h|--host= -P|--port= -S|--socket= -p|--password? -f|--force",
-		Help:       "--help -?",
-		Target:     Sources{Host: "-h --host $MYSQL_HOST", Port: "-P --port"},
-		Operations: []Operation{{Verb: effect.WipeDatabase, When: Forms{"drop <database>..."}}},
+		Names:   "mysqladmin mariadb-admin",
+		Options: "-u|--user= -h|--host= -P|--port= -S|--socket= -p|--password? -f|--force",
+		Help:    "--help -?",
+		Target:  Sources{Host: "-h --host $MYSQL_HOST", Port: "-P --port"},
+		Operations: []Operation{
+			{Verb: effect.WipeDatabase, When: Forms{"drop <database>..."}},
+			{Verb: effect.CreateDatabase, When: Forms{"create <database>"}},
+		},
 	},
 	{
 		Names:   "mongorestore mongoimport",
@@ -116,7 +131,10 @@ var databaseTools = []Tool{
 		Target: Sources{
 			Connection: "--uri", Host: "-h --host", Port: "--port", Database: "-d --db", Name: "-c --collection",
 		},
-		Operations: []Operation{{Verb: effect.WipeTable, When: Forms{"+--drop"}}},
+		Operations: []Operation{
+			{Verb: effect.WipeTable, When: Forms{"+--drop"}},
+			{Verb: effect.ChangeData, When: Forms{""}},
+		},
 	},
 	{
 		Names:      "etcdctl",

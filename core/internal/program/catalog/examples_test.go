@@ -113,6 +113,8 @@ func (e Example) read() ([]Match, effect.Target) {
 
 func headingOf(o *Operation) string {
 	switch {
+	case o.Selects:
+		return "selects"
 	case o.Mirrors:
 		return "mirrors"
 	case o.LeavesFiles:
@@ -132,8 +134,12 @@ func (e Example) fault() string {
 	matches, connection := e.read()
 	var targets []string
 	for _, match := range matches {
-		unwanted := e.Heading == "nothing" && !match.LeavesFiles || e.Heading == "prints nothing" &&
-			match.Prints != 0 ||
+		// "Nothing" allows for the everyday work that matters only in production.
+		acts := !match.LeavesFiles && !match.ShowsNoFile && match.Prints == 0
+		isEveryday := match.Verb == effect.ChangeData || match.Verb == effect.Deploy || match.Verb == effect.RunTests
+		unwanted := e.Heading == "nothing" && !match.LeavesFiles && !isEveryday || e.Heading == "changes nothing" && acts ||
+			e.Heading == "prints nothing" &&
+				match.Prints != 0 ||
 			e.Heading == "may change files" && match.LeavesFiles
 		if unwanted {
 			return "it matches: " + headingOf(match.Operation)
@@ -143,7 +149,7 @@ func (e Example) fault() string {
 		}
 	}
 	switch e.Heading {
-	case "nothing", "prints nothing", "may change files":
+	case "nothing", "changes nothing", "prints nothing", "may change files":
 		return ""
 	case "connects":
 		targets = []string{connection.String()}

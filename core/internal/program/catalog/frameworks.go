@@ -26,6 +26,12 @@ var frameworks = []Tool{
 			{Prints: Credential, When: Forms{"credentials:show|credentials:fetch|encrypted:show"}},
 			{Verb: effect.PublishPackage, When: Forms{"release|release:rubygem_push"}},
 			{Verb: effect.DropJobs, When: Forms{"jobs:clear|resque:clear|sidekiq:clear"}},
+			{Verb: effect.ChangeData, When: Forms{
+				"** db:migrate|db:migrate:up*|db:migrate:down*|db:migrate:redo*|db:rollback*|db:seed|db:setup|" +
+					"db:prepare|db:fixtures:load|data:migrate !-T|--tasks",
+				"db migrate|seed",
+			}},
+			{Verb: effect.RunTests, When: Forms{"test|test:*|spec"}},
 		},
 	},
 	{
@@ -36,18 +42,26 @@ var frameworks = []Tool{
 			{Verb: effect.ResetDatabase, When: Forms{"flush|reset_db|reset_schema", "migrate * zero !--plan|--fake"}},
 			{Sends: SQL, When: Forms{"dbshell"}},
 			{Verb: effect.SendMessage, When: Forms{"sendtestemail <name>..."}},
+			{Verb: effect.ChangeData, When: Forms{"migrate|loaddata|createsuperuser|changepassword !--plan|--check"}},
+			{Verb: effect.RunTests, When: Forms{"test"}},
 		},
 	},
 	{
-		Names:      "alembic",
-		Options:    "-c|--config= -n|--name= -x=",
-		Target:     Sources{Connection: "$DATABASE_URL", Context: "-n --name"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"downgrade base !--sql"}}},
+		Names:   "alembic",
+		Options: "-c|--config= -n|--name= -x=",
+		Target:  Sources{Connection: "$DATABASE_URL", Context: "-n --name"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"downgrade base !--sql"}},
+			{Verb: effect.ChangeData, When: Forms{"upgrade|downgrade|stamp !--sql"}},
+		},
 	},
 	{
-		Names:      "flask",
-		Target:     Sources{Connection: "$DATABASE_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"db downgrade base !--sql"}}},
+		Names:  "flask",
+		Target: Sources{Connection: "$DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"db downgrade base !--sql"}},
+			{Verb: effect.ChangeData, When: Forms{"db upgrade|downgrade|stamp !--sql"}},
+		},
 	},
 	{
 		Names:  "artisan ace",
@@ -57,15 +71,25 @@ var frameworks = []Tool{
 			{Verb: effect.ResetDatabase, When: Forms{resetTasks}},
 			{Sends: SQL, When: Forms{"db"}},
 			{Verb: effect.DropJobs, When: Forms{"queue:clear|queue:flush|horizon:clear"}},
+			{Verb: effect.ChangeData, When: Forms{
+				"migrate|migrate:rollback|migration:run|migration:rollback|db:seed",
+			}},
+			{Verb: effect.RunTests, When: Forms{"test"}},
 		},
 	},
 	{
 		Names:  "console symfony",
 		Target: Sources{Connection: "$DATABASE_URL", Context: "-e --env $APP_ENV"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{
-			"** doctrine:database:drop|doctrine:schema:drop|d:d:d +--force|-f",
-			"** doctrine:fixtures:load !--append",
-		}}},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{
+				"** doctrine:database:drop|doctrine:schema:drop|d:d:d +--force|-f",
+				"** doctrine:fixtures:load !--append",
+			}},
+			{Verb: effect.ChangeData, When: Forms{
+				"** doctrine:migrations:migrate|doctrine:migrations:execute|d:m:m|doctrine:fixtures:load",
+				"** doctrine:schema:update +--force",
+			}},
+		},
 	},
 	{
 		Names:  "wp",
@@ -73,6 +97,7 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"db reset|drop|clean", "site empty"}},
 			{Sends: SQL, When: Forms{"db query|connect"}},
+			{Verb: effect.ChangeData, When: Forms{"search-replace", "db import"}},
 		},
 	},
 	{
@@ -88,18 +113,25 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"migrate reset", "db push +--force-reset|--accept-data-loss"}},
 			{Sends: SQL, When: Forms{"db execute"}},
+			{Verb: effect.ChangeData, When: Forms{"migrate deploy|dev|resolve", "db push|seed"}},
 		},
 	},
 	{
-		Names:      "drizzle-kit",
-		Target:     Sources{Connection: "--url $DATABASE_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"push|push:* +--force"}}},
+		Names:  "drizzle-kit",
+		Target: Sources{Connection: "--url $DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"push|push:* +--force"}},
+			{Verb: effect.ChangeData, When: Forms{"push|push:*|migrate !--explain"}},
+		},
 	},
 	{
-		Names:      "sequelize sequelize-cli",
-		Options:    "--url= --env= --config=",
-		Target:     Sources{Connection: "--url", Context: "--env $NODE_ENV"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"db:drop|db:migrate:undo:all !--to"}}},
+		Names:   "sequelize sequelize-cli",
+		Options: "--url= --env= --config=",
+		Target:  Sources{Connection: "--url", Context: "--env $NODE_ENV"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"db:drop|db:migrate:undo:all !--to"}},
+			{Verb: effect.ChangeData, When: Forms{"db:migrate|db:migrate:undo*|db:seed*"}},
+		},
 	},
 	{
 		Names:  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm",
@@ -107,13 +139,22 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"schema:drop|schema:fresh|migration:fresh !--dump"}},
 			{Sends: SQL, When: Forms{"query"}},
+			{Verb: effect.ChangeData, When: Forms{
+				"migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:update|seeder:run " +
+					"!--dump",
+			}},
 		},
 	},
 	{
-		Names:      "knex",
-		Options:    "--knexfile= --connection= --env=",
-		Target:     Sources{Connection: "--connection", Context: "--env $NODE_ENV"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"migrate:rollback +--all"}}},
+		Names:   "knex",
+		Options: "--knexfile= --connection= --env=",
+		Target:  Sources{Connection: "--connection", Context: "--env $NODE_ENV"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"migrate:rollback +--all"}},
+			{Verb: effect.ChangeData, When: Forms{
+				"migrate:latest|migrate:up|migrate:down|migrate:rollback|seed:run",
+			}},
+		},
 	},
 	{
 		Names:  "dotnet dotnet-ef",
@@ -123,6 +164,8 @@ var frameworks = []Tool{
 			{Verb: effect.PublishPackage, Target: Sources{Host: "-s --source"}, When: Forms{
 				"nuget push|delete !-s=.*|-s=/*|--source=.*|--source=/*",
 			}},
+			{Verb: effect.ChangeData, When: Forms{"ef database update", "database update"}},
+			{Verb: effect.RunTests, When: Forms{"test"}},
 		},
 	},
 	{
@@ -131,17 +174,27 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** ecto.drop|ecto.reset|ecto.drop,", "ecto.rollback +--all"}},
 			{Verb: effect.PublishPackage, When: Forms{"hex.publish|hex.retire"}},
+			{Verb: effect.ChangeData, When: Forms{"** ecto.migrate|ecto.rollback|ecto.setup"}},
+			{Verb: effect.RunTests, When: Forms{"test"}},
 		},
 	},
 	{
-		Names:      "flyway",
-		Target:     Sources{Connection: "-url $FLYWAY_URL", Context: "-environment"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"clean"}}},
+		Names:  "flyway",
+		Target: Sources{Connection: "-url $FLYWAY_URL", Context: "-environment"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"clean"}},
+			{Verb: effect.ChangeData, When: Forms{"migrate|undo|repair|baseline"}},
+		},
 	},
 	{
-		Names:      "liquibase",
-		Target:     Sources{Connection: "--url $LIQUIBASE_COMMAND_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"drop-all|dropAll"}}},
+		Names:  "liquibase",
+		Target: Sources{Connection: "--url $LIQUIBASE_COMMAND_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"drop-all|dropAll"}},
+			{Verb: effect.ChangeData, When: Forms{
+				"update|update-count|update-to-tag|rollback|rollback-count|rollback-to-date",
+			}},
+		},
 	},
 	{
 		Names:  "mvn mvnw gradle gradlew",
@@ -152,12 +205,17 @@ var frameworks = []Tool{
 				"+deploy|deploy:deploy*|release:perform|jib:build !-DaltDeploymentRepository=*file:*|-DdryRun*",
 				"+publish|*:publish|publishPlugins|publish*ToSonatype*|publish*ToMavenCentral*|jib !-m",
 			}},
+			{Verb: effect.ChangeData, When: Forms{"** flyway:migrate|flywayMigrate|liquibase:update"}},
+			{Verb: effect.RunTests, When: Forms{"** test|verify|integrationTest"}},
 		},
 	},
 	{
-		Names:      "diesel sqlx",
-		Target:     Sources{Connection: "--database-url $DATABASE_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"database|db reset|drop"}}},
+		Names:  "diesel sqlx",
+		Target: Sources{Connection: "--database-url $DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"database|db reset|drop"}},
+			{Verb: effect.ChangeData, When: Forms{"migration|migrate run|revert|redo"}},
+		},
 	},
 	{
 		Names:  "cargo",
@@ -167,29 +225,43 @@ var frameworks = []Tool{
 			{Verb: effect.PublishPackage, Target: Sources{Host: "--index", Context: "--registry"}, When: Forms{
 				"publish|yank !--undo", "release +-x|--execute !--no-publish", "workspaces|ws publish",
 			}},
+			{Verb: effect.ChangeData, When: Forms{"sqlx migrate run|revert"}},
+			{Verb: effect.RunTests, When: Forms{"test|nextest"}},
 		},
 	},
 	{
-		Names:      "sea-orm-cli",
-		Target:     Sources{Connection: "-u --database-url $DATABASE_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"migrate fresh|reset|refresh"}}},
+		Names:  "sea-orm-cli",
+		Target: Sources{Connection: "-u --database-url $DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"migrate fresh|reset|refresh"}},
+			{Verb: effect.ChangeData, When: Forms{"migrate up|down"}},
+		},
 	},
 	{
-		Names:      "migrate",
-		Target:     Sources{Connection: "-database"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"drop", "down +-all|--all"}}},
+		Names:  "migrate",
+		Target: Sources{Connection: "-database"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"drop", "down +-all|--all"}},
+			{Verb: effect.ChangeData, When: Forms{"up|down|goto|force"}},
+		},
 	},
 	{
-		Names:      "dbmate",
-		Options:    "-u|--url= -e|--env=",
-		Target:     Sources{Connection: "-u --url $DATABASE_URL"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"drop"}}},
+		Names:   "dbmate",
+		Options: "-u|--url= -e|--env=",
+		Target:  Sources{Connection: "-u --url $DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"drop"}},
+			{Verb: effect.ChangeData, When: Forms{"up|migrate|down|rollback|load"}},
+		},
 	},
 	{
-		Names:      "goose",
-		DryRun:     none, // It reads no option after the command.
-		Target:     Sources{Connection: "$GOOSE_DBSTRING"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"** reset", "** down-to 0"}}},
+		Names:  "goose",
+		DryRun: none, // It reads no option after the command.
+		Target: Sources{Connection: "$GOOSE_DBSTRING"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"** reset", "** down-to 0"}},
+			{Verb: effect.ChangeData, When: Forms{"** up|up-by-one|up-to|down|down-to|redo"}},
+		},
 	},
 	{
 		Names:  "atlas", // Both Ariga's migration tool and MongoDB's client have this name.
@@ -197,6 +269,7 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"schema clean"}},
 			{Verb: effect.DeleteHosted, When: Forms{"clusters|projects|backups ** delete <name>"}},
+			{Verb: effect.ChangeData, When: Forms{"migrate|schema apply"}},
 		},
 	},
 }

@@ -36,6 +36,7 @@ var hostedServices = []Tool{
 			}},
 			{Verb: effect.BypassProtection, When: Forms{"pr merge <name> +--admin"}},
 			{Sends: HTTP, When: Forms{"api"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "environment= env="}, When: Forms{"workflow run"}},
 		},
 	},
 	{
@@ -86,6 +87,15 @@ var hostedServices = []Tool{
 			}},
 			{Prints: Settings, When: Forms{"config"}},
 			{Prints: Variable, When: Forms{"config:get"}},
+			{Verb: effect.Deploy, When: Forms{
+				"config:set|ps:scale|scale|ps:restart|restart|ps:stop|rollback|releases:rollback|container:release|" +
+					"maintenance:on|pg:promote",
+			}},
+			{Verb: effect.Deploy, Target: Sources{Context: "--to =production"}, When: Forms{"pipelines:promote"}},
+			{Verb: effect.ReplaceKeys, When: Forms{
+				"pg:credentials:rotate|authorizations:rotate|authorizations:revoke|keys:clear",
+				"redis:credentials +--reset",
+			}},
 		},
 	},
 	{
@@ -100,6 +110,11 @@ var hostedServices = []Tool{
 			}},
 			{Sends: SQL, When: Forms{"postgres|pg|mpg connect"}},
 			{Prints: Credential, When: Forms{"auth token", "tokens create"}},
+			{Verb: effect.Deploy, When: Forms{
+				"deploy !--build-only", "scale count|vm|memory", "secrets set|import|deploy !--stage",
+				"apps|machine|machines restart|stop|update",
+			}},
+			{Verb: effect.ReplaceKeys, When: Forms{"tokens revoke"}},
 		},
 	},
 	{
@@ -113,6 +128,10 @@ var hostedServices = []Tool{
 				"blob del|delete-store|empty-store", "blob store remove|rm", deleteRequest,
 			}},
 			{ShowsNoFile: true, When: Forms{"env pull"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
+				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|dev",
+				"promote|rollback !status", "env add|update +production",
+			}},
 		},
 	},
 	{
@@ -127,6 +146,11 @@ var hostedServices = []Tool{
 			{Sends: SQL, When: Forms{"db|database connect"}},
 			{Prints: Variable, When: Forms{"env:get"}},
 			{Prints: Credential, When: Forms{"env:list +--plain|--json"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
+				"deploy +--prod|-p|--prod-if-unlocked",
+			}},
+			{Verb: effect.Deploy, When: Forms{"env:set"}},
+			{Verb: effect.ReplaceConfiguration, When: Forms{"env:clone"}},
 		},
 	},
 	{
@@ -143,6 +167,8 @@ var hostedServices = []Tool{
 			{Prints: Credential, When: Forms{
 				"variable|variables|vars|var !set|delete|rm|remove|--set|--set-from-stdin",
 			}},
+			{Verb: effect.Deploy, When: Forms{"up|redeploy|restart", "variable|variables +set|--set"}},
+			{Selects: true, When: Forms{"environment <context> !new"}},
 		},
 	},
 	{
@@ -156,6 +182,15 @@ var hostedServices = []Tool{
 			{Sends: SQL, When: Forms{"d1 execute <database>"}},
 			{Prints: Credential, When: Forms{"auth token"}},
 			{Verb: effect.MakePublic, When: Forms{"r2 bucket dev-url enable <name>"}},
+			{Verb: effect.Deploy, Target: Sources{Name: "--name"}, When: Forms{
+				"deploy|publish|rollback", "versions|triggers deploy", "secret put|bulk",
+			}},
+			{Verb: effect.Deploy, Target: Sources{Context: "--branch", Name: "--project-name"}, When: Forms{
+				"pages deploy",
+			}},
+			{Verb: effect.ChangeData, When: Forms{
+				"d1 migrations apply <database> +--remote", "kv|r2 key|bulk|object put +--remote",
+			}},
 		},
 	},
 	{
@@ -169,6 +204,13 @@ var hostedServices = []Tool{
 				"database:set /",
 			}},
 			{Prints: Credential, When: Forms{"*:secrets:access|login:ci"}},
+			{Verb: effect.Deploy, When: Forms{
+				"deploy|functions:config:set|functions:secrets:set|remoteconfig:rollback",
+			}},
+			{Verb: effect.ChangeData, When: Forms{
+				"database:set|database:update|database:push|database:import|auth:import",
+			}},
+			{Selects: true, When: Forms{"use <context>"}},
 		},
 	},
 	{
@@ -184,6 +226,10 @@ var hostedServices = []Tool{
 			}},
 			{Sends: SQL, When: Forms{"db query|execute"}},
 			{Prints: Credential, When: Forms{"projects api-keys"}},
+			{Verb: effect.ChangeData, When: Forms{"db push", "migration up|down|repair"}},
+			{Verb: effect.Deploy, When: Forms{"functions deploy", "secrets set"}},
+			{Verb: effect.ReplaceConfiguration, When: Forms{"config push"}},
+			{Selects: true, When: Forms{"link"}},
 		},
 	},
 	{
@@ -205,6 +251,8 @@ var hostedServices = []Tool{
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"database|db|branch|backup delete <database>"}},
 			{Sends: SQL, When: Forms{"shell <database>"}},
+			{Verb: effect.ReplaceKeys, When: Forms{"password reset|delete", "role reset|reset-default"}},
+			{Verb: effect.ChangeData, Target: Sources{Context: "=production"}, When: Forms{"deploy-request deploy"}},
 		},
 	},
 	{
@@ -213,6 +261,7 @@ var hostedServices = []Tool{
 			{Verb: effect.DeleteHosted, When: Forms{"db|group destroy <name>..."}},
 			{Sends: SQL, When: Forms{"db shell <database>"}},
 			{Prints: Credential, When: Forms{"auth token", "db|group tokens create"}},
+			{Verb: effect.ReplaceKeys, When: Forms{"db|group tokens invalidate"}},
 		},
 	},
 	{
@@ -221,12 +270,21 @@ var hostedServices = []Tool{
 			{Verb: effect.WipeTable, When: Forms{"import +--replace|--replace-all"}, Target: Sources{Name: "--table"}},
 			{Prints: Credential, When: Forms{"env list !--names-only"}},
 			{Prints: Variable, When: Forms{"env get"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
+				"deploy !--preview-create|--preview-name", "env set +--prod",
+			}},
+			{Verb: effect.ChangeData, Target: Sources{Context: "=production"}, When: Forms{"import +--prod"}},
 		},
 	},
 	{
-		Names:      "render modal databricks confluent",
-		Target:     Sources{Context: "--profile --env --environment"},
-		Operations: []Operation{{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name>..."}}},
+		Names:  "render modal databricks confluent",
+		Target: Sources{Context: "--profile --env --environment"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name>..."}},
+			{Verb: effect.Deploy, Target: Sources{Context: "-t --target"}, When: Forms{
+				"deploy", "bundle deploy", "deploys create <name>",
+			}},
+		},
 	},
 	{
 		Names: "hf huggingface-cli",
@@ -257,6 +315,10 @@ var hostedServices = []Tool{
 			{Prints: Credential, When: Forms{"env:list +--include-sensitive"}},
 			{ShowsNoFile: true, When: Forms{"env:pull"}},
 			{Verb: effect.PublishPackage, When: Forms{"submit", "build +--auto-submit"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "--channel --branch"}, When: Forms{
+				"update|update:republish",
+			}},
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{"deploy +--prod"}},
 		},
 	},
 	{

@@ -7,11 +7,18 @@ var supervisors = []Tool{
 	{
 		Names:      "pm2",
 		RunsOthers: true,
-		Operations: []Operation{{Verb: effect.EndAllSupervised, When: Forms{"delete|del|stop all", "kill"}}},
+		Operations: []Operation{
+			{Verb: effect.EndAllSupervised, When: Forms{"delete|del|stop all", "kill"}},
+			{Verb: effect.Deploy, When: Forms{"restart|reload|stop|delete"}},
+			{Verb: effect.Deploy, When: Forms{"deploy <context>"}},
+		},
 	},
 	{
-		Names:      "supervisorctl",
-		Operations: []Operation{{Verb: effect.EndAllSupervised, When: Forms{"stop|remove all", "shutdown"}}},
+		Names: "supervisorctl",
+		Operations: []Operation{
+			{Verb: effect.EndAllSupervised, When: Forms{"stop|remove all", "shutdown"}},
+			{Verb: effect.Deploy, When: Forms{"restart|stop"}},
+		},
 	},
 	{
 		Names:      "forever",

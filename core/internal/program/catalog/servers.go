@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
@@ -78,11 +79,23 @@ var servers = []Server{
 var anyServer = Tool{
 	Syntax: Request,
 	Target: Sources{
-		Connection: "--connection-string --database-url", Host: "--host", Context: "--project-id --environment",
+		Connection: "--connection-string --database-url", Host: "--host",
+		Context: "--environment --env --context --project-id --project", Namespace: "--namespace",
 		Database: "--database --database-name", Name: "--name --id",
 	},
 	Operations: []Operation{
 		{Verb: effect.DeleteHosted, When: Forms{deleteHolder, holderDelete}},
+		{Verb: effect.Deploy, Target: Sources{Context: "--target --stage", Name: "--app"}, When: Forms{
+			"+deploy|redeploy|promote|rollback|apply|scale|restart|patch|upgrade !get|list|status|logs",
+			"+create|trigger +deployment !get|list",
+		}},
+		{Verb: effect.ChangeData, When: Forms{
+			"+insert|update|upsert|delete +many|one|row|rows|record|records|document|documents",
+			"+apply|run +migration|migrations",
+		}},
+		{Verb: effect.ReplaceKeys, When: Forms{
+			"+rotate|regenerate|revoke|reset|roll +key|keys|secret|token|credentials|password",
+		}},
 		{Verb: effect.SendMessage, Target: Sources{Name: "--to"}, When: Forms{
 			"email|emails|mail|gmail|sms +send|reply|forward !draft|--draft=true", "sms send",
 		}},
@@ -135,6 +148,7 @@ func ReadRequest(server, name, inputs []string) Served {
 		}
 		break
 	}
+	served.Target.Alias = strings.Join(server, "-")
 	for i := range served.Matches {
 		served.Matches[i].On = served.Matches[i].On.Or(served.Target)
 	}

@@ -15,7 +15,9 @@ import (
 //	--owner/--repo  two options' values, joined by a slash
 //	RAILS_ENV=      an operand that assigns to this name
 //	@1              the first operand
+//	s3://           the bucket in the last operand that starts so
 //	$PGHOST         a variable
+//	=production     this text, if no argument or variable gives any
 //
 // A part that none of them gives stays empty. The tool then takes it from its own
 // settings, so an empty host is not always this machine.
@@ -35,6 +37,9 @@ func (l Line) Target(env Environment) effect.Target { return l.resolve(l.tool.Ta
 
 func (l Line) resolve(sources Sources, env Environment) effect.Target {
 	fromVariable := func(place string) string {
+		if text, isFixed := strings.CutPrefix(place, "="); isFixed {
+			return text
+		}
 		name, isVariable := strings.CutPrefix(place, "$")
 		if !isVariable || env == nil {
 			return ""
@@ -93,9 +98,22 @@ func first(places string, lookUp func(place string) string) string {
 	return ""
 }
 
+// Value is the first that the arguments give at these places, which are written as in [Sources].
+func (l Line) Value(places string) string { return first(places, l.argument) }
+
+// Has reports whether the arguments have one of the options or words, which "|" separates.
+func (l Line) Has(alternatives string) bool { return l.meets("+" + alternatives) }
+
 // argument is the value at a place among the arguments, or "".
 func (l Line) argument(place string) string {
 	switch left, right, isPair := strings.Cut(place, "/"); {
+	case strings.HasSuffix(place, "://"):
+		for _, o := range slices.Backward(l.operands) {
+			if rest, found := strings.CutPrefix(o.text, place); found {
+				bucket, _, _ := strings.Cut(rest, "/")
+				return bucket
+			}
+		}
 	case isPair:
 		if l.argument(left) != "" && l.argument(right) != "" {
 			return l.argument(left) + "/" + l.argument(right)

@@ -1,0 +1,109 @@
+package catalog
+
+import "safety-net/core/internal/effect"
+
+// deployTools only deploy, or choose where others do.
+var deployTools = []Tool{
+	{
+		Names: "kubectx",
+		Operations: []Operation{
+			{Selects: true, When: Forms{"<context>"}},
+		},
+	},
+	{
+		Names: "kubens",
+		Operations: []Operation{
+			{Selects: true, Target: Sources{Namespace: "@1"}, When: Forms{""}},
+		},
+	},
+	{
+		Names:   "kamal",
+		Options: "-d|--destination=",
+		Target:  Sources{Context: "-d --destination"},
+		Operations: []Operation{
+			{Verb: effect.Deploy, When: Forms{"deploy|redeploy|rollback|setup"}},
+		},
+	},
+	{
+		Names:  "cap mina",
+		DryRun: "-n --simulate",
+		Target: Sources{Context: "@1"},
+		Operations: []Operation{
+			{Verb: effect.Deploy, When: Forms{"* deploy|deploy:rollback|deploy:restart|deploy:migrate"}},
+		},
+	},
+	{
+		Names: "dep vapor",
+		Operations: []Operation{
+			{Verb: effect.Deploy, When: Forms{"deploy|rollback <context>"}},
+		},
+	},
+	{
+		Names: "zappa",
+		Operations: []Operation{
+			{Verb: effect.Deploy, When: Forms{"deploy|update|rollback <context>"}},
+		},
+	},
+	{
+		Names: "deployctl",
+		Operations: []Operation{
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{"deploy +--prod"}},
+		},
+	},
+	{
+		Names:   "ansible-playbook",
+		Options: "-i|--inventory= -l|--limit= -e|--extra-vars=",
+		DryRun:  "-C --check --syntax-check --list-hosts --list-tasks --list-tags",
+		Target:  Sources{Context: "-i --inventory", Namespace: "-l --limit"},
+		Operations: []Operation{
+			{Verb: effect.Deploy, When: Forms{""}},
+		},
+	},
+	{
+		Names: "kapp",
+		Operations: []Operation{
+			{Verb: effect.ApplyUnreviewed, When: Forms{"deploy +-y|--yes"}},
+		},
+	},
+	{
+		Names:  "node-pg-migrate",
+		Target: Sources{Connection: "$DATABASE_URL"},
+		Operations: []Operation{
+			{Verb: effect.ChangeData, When: Forms{"up|down|redo"}},
+		},
+	},
+	{
+		Names: "runpodctl vastai",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"remove|destroy pod|pods|instance|instances <name>", "pod|network-volume delete <name>",
+			}},
+		},
+	},
+}
+
+// testRunners do nothing but run tests. Tools that also do are with the frameworks.
+var testRunners = []Tool{
+	{
+		Names: "pytest py.test unittest tox nox behave jest vitest mocha ava jasmine phpunit pest paratest " +
+			"gotestsum ginkgo",
+		DryRun: "--collect-only --co --listTests --list-tests --version",
+		Target: Sources{Host: "--base-url"},
+		Operations: []Operation{
+			{Verb: effect.RunTests, When: Forms{""}},
+		},
+	},
+	{
+		Names:  "rspec cucumber",
+		Target: Sources{Context: "$RAILS_ENV"},
+		Operations: []Operation{
+			{Verb: effect.RunTests, When: Forms{""}},
+		},
+	},
+	{
+		Names: "playwright cypress",
+		Operations: []Operation{
+			{Verb: effect.RunTests, When: Forms{"test|run !--list"}},
+		},
+	},
+}
