@@ -14,6 +14,7 @@ const (
 		"echo m > README.md; git commit -qam m; "
 	merging  = conflict + "git merge topic || true"
 	rebasing = conflict + "git rebase topic || true"
+	ownEdit  = "echo agent >> README.md"
 	worktree = "git worktree add -q ../second"
 )
 
@@ -40,6 +41,13 @@ func TestTheWayOnWorks(t *testing.T) {
 		{command: "git checkout HEAD src", stake: "did not make: src/main.go", wayOn: "git diff"},
 		{command: "git restore src/main.go", stake: "did not make: src/main.go", wayOn: "git diff"},
 		{command: "git restore -W src/main.go", stake: "did not make: src/main.go", wayOn: "git diff"},
+		{agent: ownEdit, command: "git checkout -- README.md src", stake: "did not make: src/main.go", wayOn: "safety-net revert"},
+		{agent: ownEdit, command: "git reset --hard", stake: "1 file that this session did not make", wayOn: "safety-net revert"},
+		{user: clean, agent: ownEdit, command: "git reset --hard", stake: "changes in 1 file: README.md", wayOn: "git restore"},
+		{
+			user: clean, agent: ownEdit, level: "strict", command: "git checkout -- README.md", stake: "README.md",
+			wayOn: "git stash push",
+		},
 		{command: "git restore nothing.go", stake: "no telling", wayOn: "git status"},
 		{user: clean, command: "git checkout HEAD~1 -- .", stake: "whole work tree", wayOn: "git diff --name-only"},
 		{user: merging, command: "git reset --hard", stake: "README.md", wayOn: "git merge --abort"},
@@ -104,6 +112,9 @@ func TestTheWayOnWorks(t *testing.T) {
 			w.shell(c.first + "\n" + advice[1])
 			if c.user != clean && w.Read(w.Project+"/src/main.go") != usersWork {
 				t.Errorf("%s has changed the user's work", advice[1])
+			}
+			if c.agent != "" && strings.Contains(w.Read(w.Project+"/README.md"), "agent") {
+				t.Errorf("%s has left the session's own edit", advice[1])
 			}
 			if verdict, message := judge(c.command); c.retry && verdict != "allow" {
 				t.Errorf("it is still stopped: %s", message)

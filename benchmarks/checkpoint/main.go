@@ -5,7 +5,8 @@
 //
 // The two take turns as fresh processes on the same generated repository, which
 // has uncommitted changes and one more before each call. It also shows what a
-// scan adds to a call, beside the least that any scan can take.
+// scan adds to a call, beside the least that any scan can take, and what the commands
+// take on a long history.
 package main
 
 import (
@@ -35,6 +36,7 @@ func main() {
 	bin := flag.String("bin", "bin", "the folder that holds both programs")
 	rounds := flag.Int("rounds", 41, "calls of each kind on each tree")
 	largest := flag.Int("largest", 50_000, "leave out trees with more files than this")
+	steps := flag.Int("steps", 5000, "the length of the history that list, show and revert are timed on; 0 leaves that out")
 	loose := flag.Bool("loose", false, "leave the repository's objects unpacked")
 	list := flag.String("stat", "", "only time a stat of each file in this list; the benchmark runs itself so")
 	flag.Parse()
@@ -49,6 +51,13 @@ func main() {
 			continue
 		}
 		ok, err := measure(*bin, s, *rounds, *loose)
+		if err != nil {
+			log.Fatal(err)
+		}
+		met = met && ok
+	}
+	if *steps > 0 {
+		ok, err := measureHistory(*bin, *steps, *rounds)
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -16,7 +16,7 @@ import (
 	"safety-net/core/support/word"
 )
 
-var everyWrite = flag.Bool("every-write", false, "kill install and uninstall at each of their many writes too")
+var everyWrite = flag.Bool("every-write", false, "kill install, uninstall and revert at each of their many writes too")
 
 // Each command is killed before its first change to the disk, then before its
 // second, and so on until it finishes.

@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	reading = []string{"status", "statusline -cc", "logs", "list", "diff", "undo --dry-run", "explain make", "rule list", "report"}
+	reading = []string{"status", "statusline -cc", "logs", "list", "diff", "undo --dry-run", "show 1", "revert --dry-run",
+		"explain make", "rule list", "report"}
 	// unwritable holds the faults under which no file can be written.
 	unwritable = map[string]func(*machine){"read-only home": makeReadOnly, "full disk": fillDisk}
 )
@@ -199,5 +200,26 @@ func TestSomethingElseWhereAFileShouldBe(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Codex's sandbox lets the store be read, and no more.
+func TestAReadOnlyHistoryCanBeRead(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.expectVerdicts()
+	m.Write("app/src/a.txt", "changed\n")
+	makeReadOnly(m)
+	for line, want := range map[string]string{
+		"list": "modified src/a.txt", "diff": "+changed", "show 1": "+changed", "revert --dry-run": "src/a.txt",
+	} {
+		if output := m.succeed(line); !strings.Contains(output, want) {
+			t.Errorf("%s says:\n%s", line, output)
+		}
+	}
+	for _, line := range []string{"undo", "revert"} {
+		if output, status := m.run(m.cli(line)); status == 0 || !strings.Contains(output, "outside the sandbox") {
+			t.Errorf("%s says:\n%s", line, output)
+		}
 	}
 }
