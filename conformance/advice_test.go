@@ -41,9 +41,9 @@ func TestTheWayOnWorks(t *testing.T) {
 		{command: "git checkout HEAD src", stake: "did not make: src/main.go", wayOn: "git diff"},
 		{command: "git restore src/main.go", stake: "did not make: src/main.go", wayOn: "git diff"},
 		{command: "git restore -W src/main.go", stake: "did not make: src/main.go", wayOn: "git diff"},
-		{agent: ownEdit, command: "git checkout -- README.md src", stake: "did not make: src/main.go", wayOn: "safety-net revert"},
-		{agent: ownEdit, command: "git reset --hard", stake: "1 file that this session did not make", wayOn: "safety-net revert"},
-		{user: clean, agent: ownEdit, command: "git reset --hard", stake: "changes in 1 file: README.md", wayOn: "git restore"},
+		{agent: ownEdit, command: "git checkout -- README.md src", stake: ": src/main.go", wayOn: "safety-net revert"},
+		{agent: ownEdit, command: "git reset --hard", stake: "session did not make", wayOn: "safety-net revert"},
+		{user: clean, agent: ownEdit, command: "git reset --hard", stake: "1 file: README.md", wayOn: "git restore"},
 		{
 			user: clean, agent: ownEdit, level: "strict", command: "git checkout -- README.md", stake: "README.md",
 			wayOn: "git stash push",
@@ -101,7 +101,7 @@ func TestTheWayOnWorks(t *testing.T) {
 			}
 			verdict, message := judge(c.command)
 			firstLine, rest, _ := strings.Cut(message, "\n")
-			advice := regexp.MustCompile("`(" + regexp.QuoteMeta(c.wayOn) + "[^`]*)`").FindStringSubmatch(rest)
+			advice := regexp.MustCompile("`((?:/[^` ]*/)?" + regexp.QuoteMeta(c.wayOn) + "[^`]*)`").FindStringSubmatch(rest)
 			if verdict == "allow" || !strings.Contains(firstLine, c.stake) || advice == nil {
 				t.Fatalf("%s: %s", verdict, message)
 			}

@@ -38,7 +38,8 @@ func measureHistory(bin string, steps, rounds int) (met bool, err error) {
 	h.Home, h.Env = p.Home, p.Command("").Env
 	for i := range steps {
 		p.step(i, func(payload string) bench.Cost {
-			hook.Run(all.Default(), hook.Process{Host: h, Stdin: strings.NewReader(payload), Stdout: os.Stdout, Stderr: os.Stderr})
+			process := hook.Process{Host: h, Stdin: strings.NewReader(payload), Stdout: os.Stdout, Stderr: os.Stderr}
+			hook.Run(all.Default(), process)
 			return bench.Cost{}
 		})
 	}

@@ -36,7 +36,7 @@ func main() {
 	bin := flag.String("bin", "bin", "the folder that holds both programs")
 	rounds := flag.Int("rounds", 41, "calls of each kind on each tree")
 	largest := flag.Int("largest", 50_000, "leave out trees with more files than this")
-	steps := flag.Int("steps", 5000, "the length of the history that list, show and revert are timed on; 0 leaves that out")
+	steps := flag.Int("steps", 5000, "the length of the history that is timed; 0 leaves that out")
 	loose := flag.Bool("loose", false, "leave the repository's objects unpacked")
 	list := flag.String("stat", "", "only time a stat of each file in this list; the benchmark runs itself so")
 	flag.Parse()

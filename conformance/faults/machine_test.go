@@ -211,7 +211,8 @@ func TestAReadOnlyHistoryCanBeRead(t *testing.T) {
 	m.Write("app/src/a.txt", "changed\n")
 	makeReadOnly(m)
 	for line, want := range map[string]string{
-		"list": "modified src/a.txt", "diff": "+changed", "show 1": "+changed", "revert --dry-run": "src/a.txt",
+		"list -- src/a.txt": "modified src/a.txt", "diff": "+changed", "show 1": "+changed",
+		"revert --dry-run": "src/a.txt",
 	} {
 		if output := m.succeed(line); !strings.Contains(output, want) {
 			t.Errorf("%s says:\n%s", line, output)

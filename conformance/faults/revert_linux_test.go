@@ -54,7 +54,8 @@ func TestAKilledRevertLosesNothingAndFinishes(t *testing.T) {
 	m.Must(exec.Command("cp", "-a", m.Dir, start).Run())
 	m.succeed(revert)
 	want := m.shell(state)
-	if !strings.Contains(want, "src/a.txt:hand5") || strings.Contains(want, "agent") || !strings.Contains(want, "stash@{0}") {
+	if !strings.Contains(want, "src/a.txt:hand5") || strings.Contains(want, "agent") ||
+		!strings.Contains(want, "stash@{0}") {
 		t.Fatalf("the revert leaves:\n%s", want)
 	}
 	for writes := 0; !t.Failed(); writes += stride {

@@ -167,9 +167,12 @@ func (s *state) number(l *Line) {
 		}
 	default:
 		isBeside := s.HearsResults && !s.Running.IsZero() && s.Running != who
-		if digest != s.LastDigest || isBeside || l.Event == Away {
+		if digest != s.LastDigest || isBeside {
 			s.Last++
 		}
 		l.Number, s.LastDigest, s.Running = s.Last, digest, who
+		if len(l.Elsewhere) > 0 { // What it changes there does not show here.
+			s.LastDigest = object.ID{}
+		}
 	}
 }

@@ -60,7 +60,8 @@ func (s *Store) OpenToRead() *Session {
 	session := &Session{Store: s}
 	session.space = sync.OnceValue(func() object.Space { return object.SpaceAt(s.Folder) })
 	session.older = &object.Store{Folder: s.Folder + "/" + previous, ReadOnly: true}
-	session.objects = &object.Store{Folder: s.Folder + "/" + current, ReadOnly: true, CanClone: func() bool { return false }}
+	session.objects = &object.Store{Folder: s.Folder + "/" + current, ReadOnly: true}
+	session.objects.CanClone = func() bool { return false }
 	if file, err := object.Open(s.Folder+"/"+stateFile, os.O_RDONLY); err == nil {
 		session.state, _ = readState(file) // A damaged state reads as a new one.
 		file.Close()

@@ -124,6 +124,7 @@ func TestRevertTakesBackOnePromptAtATimeAndKeepsEditsByHand(t *testing.T) {
 	a.do(edit("a.txt"), func() { w.replace("a.txt", "9\n", "agent\n") })
 	a.runsGit("mv src/b.txt moved.txt")
 	w.replace("moved.txt", "5\n", "hand\n")
+	w.actor("two").edits("new/two.txt", "two\n")
 	a.prompt("undo that")
 	end := a.begin(shell("safety-net revert"))
 	before, reverted := w.whole(), w.revert()
@@ -131,24 +132,45 @@ func TestRevertTakesBackOnePromptAtATimeAndKeepsEditsByHand(t *testing.T) {
 	byHand := strings.Replace(tenLines, "5\n", "hand\n", 1)
 	w.expect("a.txt", byHand)
 	w.expect("src/b.txt", "b\n"+byHand)
-	if status := w.git("status", "--short"); status != "M a.txt\n M src/b.txt\n?? new/" || reverted.PromptText != "second" {
+	status := w.git("status", "--short")
+	if status != "M a.txt\n M src/b.txt\n?? new/" || reverted.PromptText != "second" {
 		t.Errorf("after %+v git has %q", reverted, status)
 	}
 	w.revert(reverted.Step)
 	w.expectPicture(before, w.whole())
 	w.revert()
-	if first := w.revert(); !strings.HasPrefix(first.PromptText, "first") || strings.Contains(first.PromptText, "aB3xaB3x") {
+	w.revert()
+	first := w.revert()
+	if !strings.HasPrefix(first.PromptText, "first") || strings.Contains(first.PromptText, "aB3xaB3x") {
 		t.Errorf("the first prompt is %q", first.PromptText)
 	}
-	if _, err := w.past().Revert(history.Revert{}); !errors.Is(err, history.ErrNothingToRevert) || w.picture()["new"] != "" {
+	_, err := w.past().Revert(history.Revert{})
+	if !errors.Is(err, history.ErrNothingToRevert) || w.picture()["new"] != "" {
 		t.Errorf("at the end: %v, %v", err, w.picture())
+	}
+}
+
+func TestAnEditByHandGoesBackWithAFileThatWasRenamedAndChanged(t *testing.T) {
+	w := newRepository(t)
+	w.write("a.txt", tenLines)
+	a := w.actor("one")
+	a.prompt("rename")
+	a.edits("c.txt", "agent\n"+tenLines)
+	a.do(shell("rm a.txt src/b.txt"), func() { w.remove("a.txt", "src/b.txt") })
+	w.replace("c.txt", "9\n", "hand\n")
+	w.revert()
+	w.expect("a.txt", strings.Replace(tenLines, "9\n", "hand\n", 1))
+	w.expect("src/b.txt", "b\n")
+	if w.picture()["c.txt"] != "" {
+		t.Error("the new name is still there")
 	}
 }
 
 func TestRevertPutsGitsStateBackEvenAfterGarbageCollection(t *testing.T) {
 	for _, c := range []struct{ first, step string }{
 		{"", "add -A"}, {"", "add -N new.txt"}, {"add -N new.txt", "add -A"}, {"", "branch x"}, {"", "tag v1"},
-		{"", "commit -a --amend -m other"}, {"", "stash -u"}, {"stash", "stash drop"}, {"stash; stash -u", "stash drop stash@{1}"},
+		{"", "commit -a --amend -m other"}, {"", "stash -u"}, {"stash", "stash drop"},
+		{"stash; stash -u", "stash drop stash@{1}"},
 		{"", "branch -D side"}, {"", "branch -m trunk"}, {"stash", "switch side"}, {"", "switch -c x; commit -am x"},
 		{"stash", "checkout --detach side"}, {"stash", "merge side"}, {"stash; merge side", "merge --abort"},
 		{"stash", "rebase side -X theirs"}, {"stash", "rebase side"}, {"stash; rebase side", "rebase --abort"},
@@ -272,9 +294,12 @@ func TestRevertReachesEveryFolderWhereAPromptActed(t *testing.T) {
 	a.prompt("everywhere")
 	a.do(edit(home.path("notes.txt")), func() { home.write("notes.txt", "agent\n") })
 	a.do(edit(home.path("plans/a/b.txt")), func() { home.write("plans/a/b.txt", "agent\n") })
-	a.do(edit(other.path("a.txt")), func() { other.write("a.txt", "agent\n") })
+	a.do(shell("echo agent > ../other/a.txt"), func() { other.write("a.txt", "agent\n") })
 	a.do(shell("git -C ../other commit -am agent"), func() { other.commit() })
 	reverted := w.revert()
+	if len(reverted.Steps) != 4 {
+		t.Errorf("the four steps have the numbers %d", reverted.Steps)
+	}
 	other.expectPicture(before, other.whole())
 	home.expect("notes.txt", "mine\n")
 	if _, err := os.Stat(home.path("plans")); err == nil {

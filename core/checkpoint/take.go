@@ -138,7 +138,9 @@ func (s *Session) attempt(request Request, arrived time.Time) (trouble string, e
 // Begin makes the checkpoint before a step of the guard's own, from a scan, which may
 // be nil, and the targets that it lacks. The step will leave the paths in claims as they
 // are listed there. It also returns the entries of certain losses that could not be saved.
-func (s *Session) Begin(l *Line, tree *scan.Tree, targets []target.Target, claims []object.Entry) ([]object.Entry, error) {
+func (s *Session) Begin(
+	l *Line, tree *scan.Tree, targets []target.Target, claims []object.Entry,
+) ([]object.Entry, error) {
 	var listing []byte
 	for _, e := range claims {
 		listing = e.Append(listing)

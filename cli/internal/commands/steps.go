@@ -81,7 +81,7 @@ func parseSince(text string) (time.Time, error) {
 			return at, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since takes an age such as 30m, 2h or 3d, or a date such as 2027-01-02, not %q", text)
+	return time.Time{}, fmt.Errorf("--since takes an age such as 2h or 3d, or a date such as 2027-01-02, not %q", text)
 }
 
 func printListAsJSON(out printer, past *history.History, listing history.Listing) error {

@@ -135,3 +135,60 @@ func (u *undoing) write() error {
 	u.dropIncompleteDatabases(failed)
 	return u.restore(u.writes)
 }
+
+// joinDatabases makes each database and its journals all as the first step found them, or leaves them all.
+func (p *filePlanner) joinDatabases() {
+	seen := map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(p.chains)) {
+		database, _ := cutJournal(name)
+		_, isPlanned := p.planned[name]
+		if !isPlanned || seen[database] || slices.Contains(p.chosen, name) && !p.chosen.holds(database) {
+			continue
+		}
+		seen[database] = true
+		members := membersOf(database)
+		isThere := func(journal string) bool {
+			_, err := os.Lstat(p.path(journal))
+			return err == nil || p.chains[journal] != nil
+		}
+		if slices.ContainsFunc(members[1:], isThere) && p.isDatabase(database) {
+			p.joinDatabase(members, p.chains[name][0].step)
+		}
+	}
+}
+
+func membersOf(database string) []string {
+	members := []string{database}
+	for _, suffix := range checkpoint.JournalSuffixes {
+		members = append(members, database+suffix)
+	}
+	return members
+}
+
+func (p *filePlanner) joinDatabase(members []string, first *step) {
+	for _, name := range members {
+		if chain := p.chains[name]; chain != nil && chain[0].step.begin < first.begin {
+			first = chain[0].step
+		}
+	}
+	for _, name := range members {
+		then, _, err := p.entryIn(first.Line, name)
+		now := p.current(name)
+		planned, isPlanned := p.planned[name]
+		if isPlanned && p.isSame(planned.then, then) || !isPlanned && p.isAt(name, then, now) {
+			continue
+		}
+		if err == nil && !then.Kind.Skipped() && !p.isTooLarge(name) {
+			p.conflict(name, "it has changed since, and a database goes only with its own journals")
+			p.set(name, then, now)
+			continue
+		}
+		for _, other := range members {
+			if _, isPlanned := p.planned[other]; isPlanned {
+				p.fail(other, name+" belongs with it, and cannot be restored", elsewhere)
+			}
+			delete(p.planned, other)
+		}
+		return
+	}
+}

@@ -30,7 +30,8 @@ func mergeText(h *host.Host, ours, base, theirs string) (merged string, isClean 
 	const mostConflicts = 127 // The exit status counts them up to this.
 	output, err := merge("--quiet")
 	isClean = err == nil
-	if status, ok := errors.AsType[*exec.ExitError](err); ok && status.ExitCode() > 0 && status.ExitCode() <= mostConflicts {
+	status, hasExited := errors.AsType[*exec.ExitError](err)
+	if hasExited && status.ExitCode() > 0 && status.ExitCode() <= mostConflicts {
 		output, err = merge("--theirs")
 	}
 	if err != nil {

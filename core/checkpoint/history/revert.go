@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/internal/object"
@@ -199,9 +200,9 @@ func (r *reverting) chooseNumbers() error {
 
 // chooseLatest passes over undo and revert, so that each further revert goes further back.
 func (r *reverting) chooseLatest() error {
-	all := r.timeline().steps
+	all, caller := r.timeline().steps, r.caller()
 	for i, last := range slices.Backward(all) {
-		if last.isOwn() {
+		if last.isOwn() || caller != nil && last.Session != caller.Session {
 			continue
 		}
 		if err := r.take([]*step{last}); err != nil {
@@ -212,6 +213,21 @@ func (r *reverting) chooseLatest() error {
 		}
 		isOther := func(s *step) bool { return last.prompt == nil || s.prompt != last.prompt }
 		return r.take(slices.DeleteFunc(slices.Clone(all[:i]), isOther))
+	}
+	return nil
+}
+
+// caller is the step in which an agent is running this revert, or nil. What an agent
+// means by its latest prompt is never another session's.
+func (r *reverting) caller() *step {
+	for _, s := range slices.Backward(r.timeline().steps) {
+		if time.Since(s.Time) > longestUnheard {
+			break
+		}
+		isRunning := s.result == nil && s.end == len(r.lines) && !s.isOwn()
+		if isRunning && strings.Contains(s.Summary, "safety-net") && strings.Contains(s.Summary, " revert") {
+			return s
+		}
 	}
 	return nil
 }

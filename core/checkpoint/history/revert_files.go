@@ -1,19 +1,14 @@
 package history
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
 	"path"
 	"slices"
-	"strings"
 
-	"safety-net/core/checkpoint"
 	"safety-net/core/checkpoint/internal/object"
-	"safety-net/core/checkpoint/target"
 )
 
 // filePlanner works out what each path is to become.
@@ -69,19 +64,18 @@ func (p *filePlanner) planPath(name string) error {
 		return nil
 	}
 	want, isClean, err := p.rewind(name, now, chain)
-	if errors.Is(err, object.ErrDropped) {
+	if errors.Is(err, object.ErrDropped) || errors.Is(err, object.ErrDamaged) {
 		p.fail(name, err.Error(), elsewhere)
 		return nil
 	}
-	if err == nil && p.set(name, want, now) || !isClean && !p.isGuards(name, p.chosen) {
-		for _, e := range chain {
-			p.weigh(name, e.origin)
-		}
-		if !isClean {
-			p.conflict(name, overlapOf(last, now))
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	if !isClean && !p.isGuards(name, p.chosen) {
+		p.conflict(name, overlapOf(last, now))
+	}
+	p.set(name, want, now)
+	return nil
 }
 
 func overlapOf(left, now object.Entry) string {
@@ -108,8 +102,8 @@ func (p *filePlanner) isAt(name string, e, now object.Entry) bool {
 	return p.isSame(e, now)
 }
 
-// set plans a write, and reports whether there is one.
-func (p *filePlanner) set(name string, want, now object.Entry) bool {
+// set plans a write, or says why there is none.
+func (p *filePlanner) set(name string, want, now object.Entry) {
 	switch {
 	case p.isSame(want, now):
 	case p.isGuards(name, p.chosen):
@@ -123,10 +117,14 @@ func (p *filePlanner) set(name string, want, now object.Entry) bool {
 	case now.Kind == object.File && p.isTooLarge(name):
 		p.fail(name, cannotSave+object.TooLarge.String(), "Move that aside, then run: "+p.commandFor(name))
 	default:
+		if now.Kind == object.File {
+			_ = p.copy(io.Discard, now.ID) // This finds damage to the copy while the file is still there.
+		}
 		p.planned[name] = change{name: name, then: want, now: now}
-		return true
+		for _, e := range p.chains[name] {
+			p.weigh(name, e.origin)
+		}
 	}
-	return false
 }
 
 // rewind takes a path's edits out of what it is now, the newest first. Where that is not
@@ -196,108 +194,6 @@ func (p *filePlanner) mergeFile(name string, file, before, after object.Entry) (
 	return file, isClean, err
 }
 
-// followRenames takes what others have changed in a renamed file back to its old name.
-// Without such changes, a rename needs no more than one path's removal and another's return.
-func (p *filePlanner) followRenames() {
-	type departure struct {
-		contents object.ID
-		step     *step
-	}
-	oldNames := map[departure][]string{}
-	for name, chain := range p.chains {
-		if last := chain[len(chain)-1]; last.before.Kind == object.File && last.after.Kind == object.Absent {
-			key := departure{last.before.ID, last.step}
-			oldNames[key] = append(oldNames[key], name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(p.chains)) {
-		chain := p.chains[name]
-		sources := oldNames[departure{chain[0].after.ID, chain[0].step}]
-		if chain[0].before.Kind != object.Absent || len(sources) != 1 || p.chains[sources[0]] == nil {
-			continue
-		}
-		old, now := sources[0], p.current(name)
-		oldNow := p.current(old)
-		if p.isWritten(old, oldNow) && p.isWritten(name, object.Entry{}) {
-			p.set(name, object.Entry{}, now) // An earlier try has got halfway.
-			delete(p.chains, name)
-			continue
-		}
-		if now.Kind != object.File || oldNow.Kind != object.Absent || p.isTooLarge(name) || p.isGuards(name, p.chosen) {
-			continue
-		}
-		whole := slices.Concat(p.chains[old][:len(p.chains[old])-1], chain[1:])
-		want, isClean, err := p.rewind(name, now, whole)
-		if err != nil || !isClean || want.Kind != object.File {
-			continue // Each name is then taken on its own, which reports the trouble.
-		}
-		if _, _, missing := p.holder(want.ID); missing != nil {
-			continue
-		}
-		if p.set(old, want, oldNow) {
-			p.set(name, object.Entry{}, now)
-			p.weigh(name, chain[0].origin)
-		}
-	}
-}
-
-// joinDatabases makes each database and its journals all as the first step found them, or leaves them all.
-func (p *filePlanner) joinDatabases() {
-	seen := map[string]bool{}
-	for _, name := range slices.Sorted(maps.Keys(p.chains)) {
-		database, _ := cutJournal(name)
-		_, isPlanned := p.planned[name]
-		if !isPlanned || seen[database] || slices.Contains(p.chosen, name) && !p.chosen.holds(database) {
-			continue
-		}
-		seen[database] = true
-		members := membersOf(database)
-		isThere := func(journal string) bool {
-			_, err := os.Lstat(p.path(journal))
-			return err == nil || p.chains[journal] != nil
-		}
-		if slices.ContainsFunc(members[1:], isThere) && p.isDatabase(database) {
-			p.joinDatabase(members, p.chains[name][0].step)
-		}
-	}
-}
-
-func membersOf(database string) []string {
-	members := []string{database}
-	for _, suffix := range checkpoint.JournalSuffixes {
-		members = append(members, database+suffix)
-	}
-	return members
-}
-
-func (p *filePlanner) joinDatabase(members []string, first *step) {
-	for _, name := range members {
-		if chain := p.chains[name]; chain != nil && chain[0].step.begin < first.begin {
-			first = chain[0].step
-		}
-	}
-	for _, name := range members {
-		then, _, err := p.entryIn(first.Line, name)
-		now := p.current(name)
-		planned, isPlanned := p.planned[name]
-		if isPlanned && p.isSame(planned.then, then) || !isPlanned && p.isAt(name, then, now) {
-			continue
-		}
-		if err == nil && !then.Kind.Skipped() && !p.isTooLarge(name) {
-			p.conflict(name, "it has changed since, and a database goes only with its own journals")
-			p.set(name, then, now)
-			continue
-		}
-		for _, other := range members {
-			if _, isPlanned := p.planned[other]; isPlanned {
-				p.fail(other, name+" belongs with it, and cannot be restored", elsewhere)
-			}
-			delete(p.planned, other)
-		}
-		return
-	}
-}
-
 // checkFolders keeps the folders that hold others' files, and drops the writes that
 // somebody else's file is in the way of.
 func (p *filePlanner) checkFolders() {
@@ -310,6 +206,8 @@ func (p *filePlanner) checkFolders() {
 		delete(p.planned, name)
 		if c.then.Kind != object.Absent {
 			p.fail(name, "it is now a folder with other files in it", "Move that aside, then run: "+p.commandFor(name))
+		} else if exists(p.path(name + "/.git")) {
+			p.leave(name+"/.git", "a repository's history is never saved", "Delete it if you do not need it.")
 		}
 	}
 	for _, name := range names {
@@ -331,135 +229,4 @@ func (p *filePlanner) willBeEmpty(folder string) bool {
 		c, isPlanned := p.planned[path.Join(folder, entry.Name())]
 		return !isPlanned || c.then.Kind != object.Absent
 	})
-}
-
-// dropWrite gives up on a path, and on the database or journals that it belongs with.
-func (part *reversal) dropWrite(name, reason, remedy string) {
-	database, _ := cutJournal(name)
-	part.writes = slices.DeleteFunc(part.writes, func(c change) bool {
-		other, _ := cutJournal(c.name)
-		if other == database {
-			part.fail(c.name, reason, remedy)
-			part.unlist(c.name)
-		}
-		return other == database
-	})
-}
-
-// unlist takes a path that could not be changed off the report.
-func (part *reversal) unlist(name string) {
-	part.whole.Changes = slices.DeleteFunc(part.whole.Changes, func(c Changed) bool {
-		return c.Root == part.Root() && strings.TrimSuffix(c.Path, "/") == name
-	})
-}
-
-// write changes the files, and reports whether all went well. What is only removed goes
-// last, so that a renamed file is never missing under both of its names.
-func (part *reversal) write() bool {
-	if len(part.writes) == 0 {
-		return true
-	}
-	isSound := part.checkDatabases()
-	var inTheWay, restored, removed []change
-	isReplaced := map[string]bool{}
-	for _, c := range part.writes {
-		changesKind := c.now.Kind != object.Absent && (c.now.Kind == object.Folder) != (c.then.Kind == object.Folder)
-		_, isJournal := cutJournal(c.name)
-		isReplaced[c.name] = isReplaced[path.Dir(c.name)] || changesKind && c.then.Kind != object.Absent
-		switch {
-		case c.now.Kind != object.Absent && isReplaced[c.name] || isJournal && c.then.Kind == object.Absent:
-			inTheWay = append(inTheWay, c)
-			c.now = object.Entry{}
-		case c.then.Kind == object.Absent:
-			removed = append(removed, c)
-		}
-		if c.then.Kind != object.Absent {
-			restored = append(restored, c)
-		}
-	}
-	err := errors.Join(part.remove(inTheWay), part.restore(restored))
-	if err == nil && !slices.ContainsFunc(restored, func(c change) bool { return c.err != nil }) {
-		err = part.remove(removed)
-	} else {
-		for i := range removed {
-			removed[i].err = errors.New("it was kept, since other files could not be restored")
-		}
-	}
-	for _, c := range slices.Concat(inTheWay, restored, removed) {
-		if trouble := cmp.Or(c.err, err); trouble != nil {
-			part.fail(c.name, trouble.Error(), "Put that right, then run the same revert again.")
-			part.unlist(c.name)
-			isSound = false
-		}
-	}
-	return isSound
-}
-
-// checkDatabases reads the copies of databases that have journals, so that damage cannot mix two states.
-func (part *reversal) checkDatabases() (isSound bool) {
-	hasJournal := map[string]bool{}
-	for _, c := range part.writes {
-		if database, isJournal := cutJournal(c.name); isJournal {
-			hasJournal[database] = true
-		}
-	}
-	isSound = true
-	for _, c := range slices.Clone(part.writes) {
-		if database, _ := cutJournal(c.name); !hasJournal[database] || c.then.Kind != object.File {
-			continue
-		}
-		if err := part.copy(io.Discard, c.then.ID); err != nil {
-			part.dropWrite(c.name, err.Error(), elsewhere)
-			isSound = false
-		}
-	}
-	return isSound
-}
-
-// remove deletes each path, a folder after its contents, and sets the err of those where that fails.
-func (v *view) remove(changes []change) error {
-	root, err := os.OpenRoot(v.Root())
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	for i := len(changes) - 1; i >= 0; i-- {
-		changes[i].err = root.Remove(changes[i].name)
-	}
-	return nil
-}
-
-// beginOwnStep takes the checkpoint that makes an undo or a revert reversible. It returns
-// the paths among the writes that it could not save.
-func (v *view) beginOwnStep(l *checkpoint.Line, writes []change) (lost []object.Entry, err error) {
-	var targets []target.Target
-	var claims []object.Entry
-	for _, c := range writes {
-		t := target.Target{Root: v.Root(), Path: v.path(c.name), Risk: target.Certain}
-		if c.now.Kind == object.Folder {
-			t.Risk = target.Touched
-		}
-		if c.now.Kind != object.Folder || v.now == nil {
-			targets = append(targets, t)
-		}
-		c.then.Name = c.name
-		claims = append(claims, c.then)
-	}
-	slices.SortStableFunc(targets, func(a, b target.Target) int { return cmp.Compare(b.Risk, a.Risk) })
-	return v.session.Begin(l, v.now, targets, claims)
-}
-
-// endOwnStep records what an undo or a revert has done.
-func (v *view) endOwnStep(begun *checkpoint.Line, failed bool) (err error) {
-	if begun.Number == 0 {
-		return nil
-	}
-	v.now, err = v.session.Scan()
-	if err == nil {
-		err = v.session.End(begun, v.now, failed)
-	}
-	if err != nil {
-		return fmt.Errorf("the files were changed, but that could not be entered in the history: %w", err)
-	}
-	return nil
 }

@@ -212,7 +212,8 @@ func (v *view) numbered(number int64) ([]*step, error) {
 	all := v.timeline().steps
 	steps := slices.DeleteFunc(slices.Clone(all), func(s *step) bool { return s.Number != number })
 	if len(steps) == 0 {
-		return nil, fmt.Errorf("%w: %d (the numbers run from %d to %d)", ErrNoStep, number, all[0].Number, all[len(all)-1].Number)
+		first, last := all[0].Number, all[len(all)-1].Number
+		return nil, fmt.Errorf("%w: %d (the numbers run from %d to %d)", ErrNoStep, number, first, last)
 	}
 	return steps, nil
 }
