@@ -80,9 +80,8 @@ func (p project) step(number int, send func(payload string) bench.Cost) bench.Co
 
 func (p project) timeHooks(first, rounds int, empty string) bool {
 	var walls, cpus [2][]time.Duration
-	send := func(payload string) bench.Cost {
-		return p.Run(payload, filepath.Join(p.Bin, "safety-net-hook"), "--claude-code")
-	}
+	program := filepath.Join(p.Bin, "safety-net-hook")
+	send := func(payload string) bench.Cost { return p.Run(payload, program, "--claude-code") }
 	for i := range rounds {
 		for j, c := range [...]bench.Cost{p.step(first+i, send), p.Run("", empty)} {
 			walls[j], cpus[j] = append(walls[j], c.Wall), append(cpus[j], c.CPU)
@@ -90,7 +89,8 @@ func (p project) timeHooks(first, rounds int, empty string) bool {
 	}
 	ratio := bench.Median(walls[0]) / bench.Median(walls[1])
 	fmt.Printf("  both hooks     %.1f ms: %.1f times one run of an empty program (CPU %.1f), target %d  %s\n",
-		bench.Median(walls[0]), ratio, bench.Median(cpus[0])/bench.Median(cpus[1]), hooksToEmpty, verdict(ratio <= hooksToEmpty))
+		bench.Median(walls[0]), ratio, bench.Median(cpus[0])/bench.Median(cpus[1]), hooksToEmpty,
+		verdict(ratio <= hooksToEmpty))
 	return ratio <= hooksToEmpty
 }
 

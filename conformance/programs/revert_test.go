@@ -4,6 +4,7 @@ package programs_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,7 +24,8 @@ func TestRevertTakesBackJustTheSecondPrompt(t *testing.T) {
 			if s.Read("app/kept.txt") != "first\n" || err == nil || s.Read("app/by-hand.txt") != "mine\n" {
 				t.Errorf("%s\n%s", listed, reverted)
 			}
-			if !strings.Contains(reverted, "the second task") || strings.Contains(listed, "uncertain") {
+			namesPrompt := strings.Contains(reverted, "the second task") || slices.Contains(d.omits, noPrompts)
+			if !namesPrompt || strings.Contains(listed, "uncertain") {
 				t.Errorf("the steps are not known for those of the prompt:\n%s\n%s", listed, reverted)
 			}
 		})

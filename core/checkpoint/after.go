@@ -170,8 +170,9 @@ func recordTurn(places *place.Map, limits policy.Checkpoints, event string, who 
 	if !limits.Enabled || s.isInsideStores() {
 		return nil
 	}
-	arrived, needsScan := time.Now(), s.awaitsResult(who.Session)
-	if event == TurnEnd && !needsScan {
+	arrived := time.Now()
+	needsScan, lacksPrompt := s.presentTurn(who.Session)
+	if event == TurnEnd && !needsScan && !lacksPrompt {
 		return nil
 	}
 	session, err := s.Open(s.patience(s.problem()))
@@ -189,19 +190,20 @@ func recordTurn(places *place.Map, limits policy.Checkpoints, event string, who 
 	return errors.Join(err, session.Close())
 }
 
-// awaitsResult reports whether a call of a session's present turn has had no result.
-func (s *Store) awaitsResult(session string) bool {
+// presentTurn reports whether a call of a session's present turn has had no result, and
+// whether the turn has calls but no prompt. Only its end then tells it from the next.
+func (s *Store) presentTurn(session string) (awaitsResult, lacksPrompt bool) {
 	ended := map[string]bool{}
 	for l := range s.recentLines(field("sessionId", session)) {
 		switch {
 		case l.Session != session:
 		case l.Event == Prompt || l.Event == TurnEnd:
-			return false
+			return awaitsResult, lacksPrompt && l.Event == TurnEnd
 		case l.Event == Result:
 			ended[l.Key] = true
-		case !ended[l.Key]:
-			return true
+		default:
+			awaitsResult, lacksPrompt = awaitsResult || !ended[l.Key], true
 		}
 	}
-	return false
+	return awaitsResult, lacksPrompt
 }

@@ -112,17 +112,29 @@ func field(key, value string) []byte {
 // recentLines yields the lines that hold some text, the newest first. It looks only at
 // the last few hundred, so that a hook takes no longer as the history grows.
 func (s *Store) recentLines(mark []byte) iter.Seq[*Line] {
-	const recent = 128 << 10
 	return func(yield func(*Line) bool) {
-		rest := object.End(s.Folder+"/"+current+"/"+ledgerFile, recent)
-		for at := bytes.LastIndex(rest, mark); at >= 0; at = bytes.LastIndex(rest, mark) {
-			start := bytes.LastIndexByte(rest[:at], '\n') + 1
-			text, _, _ := bytes.Cut(rest[start:], []byte("\n"))
-			rest = rest[:start]
-			var l Line
-			if l.parse(string(text)) && !yield(&l) {
+		yielded := 0
+		// What is wanted is nearly always in the first, short look.
+		for _, length := range [...]int{4 << 10, 128 << 10} {
+			rest := object.End(s.Folder+"/"+current+"/"+ledgerFile, length)
+			isWhole, found := len(rest) < length, 0
+			for at := bytes.LastIndex(rest, mark); at >= 0; at = bytes.LastIndex(rest, mark) {
+				start := bytes.LastIndexByte(rest[:at], '\n') + 1
+				text, _, _ := bytes.Cut(rest[start:], []byte("\n"))
+				rest = rest[:start]
+				var l Line
+				if !l.parse(string(text)) {
+					continue
+				}
+				found++
+				if found > yielded && !yield(&l) {
+					return
+				}
+			}
+			if isWhole {
 				return
 			}
+			yielded = found
 		}
 	}
 }

@@ -18,7 +18,7 @@ const (
 	Away = "away"
 	// Prompt has what the user asked for, as its summary.
 	Prompt = "prompt"
-	// TurnEnd is only written when a call of the turn has had no result.
+	// TurnEnd is only written when the turn has no prompt, or a call without a result.
 	TurnEnd = "turnEnd"
 )
 

@@ -272,6 +272,22 @@ func TestADeclinedEditOwnsNothing(t *testing.T) {
 	w.expect("a.txt", "hand\n")
 }
 
+func TestWithoutPromptsRevertTakesBackOneTurn(t *testing.T) {
+	w := newRepository(t)
+	a := w.actor("one")
+	for _, text := range []string{"first\n", "second\n"} {
+		for range 12 { // The turn is longer than the hook's first look at the ledger.
+			a.edits("a.txt", text)
+		}
+		a.edits("c.txt", text)
+		c := a.own(call.Call{})
+		w.must(checkpoint.TurnEnded(w.places(), w.limits, &c))
+	}
+	w.revert()
+	w.expect("a.txt", "first\n")
+	w.expect("c.txt", "first\n")
+}
+
 func TestWithoutResultsAStepCanStillBeReverted(t *testing.T) {
 	w := newRepository(t)
 	before := w.whole()

@@ -211,7 +211,7 @@ func (r *reverting) chooseLatest() error {
 		if len(r.steps) == 0 {
 			continue
 		}
-		isOther := func(s *step) bool { return last.prompt == nil || s.prompt != last.prompt }
+		isOther := func(s *step) bool { return last.turn == nil || s.turn != last.turn }
 		return r.take(slices.DeleteFunc(slices.Clone(all[:i]), isOther))
 	}
 	return nil

@@ -50,8 +50,8 @@ type GitChange struct {
 	Text string `json:"text"`
 }
 
-// Prompt is something that the user asked for, with the steps that served it. A step
-// of which no prompt is known stands alone, in a prompt with the number zero.
+// Prompt is something that the user asked for, with the steps that served it. Where the
+// agent reports no prompt, it has the number zero, and the steps of one turn or just one.
 type Prompt struct {
 	Number  int64     `json:"number"`
 	Time    time.Time `json:"time"`
@@ -135,13 +135,13 @@ func (s *step) promptNumber() int64 {
 func underPrompts(steps []*step, described map[*step]Step) []Prompt {
 	prompts, places := []Prompt{}, map[*checkpoint.Line]int{}
 	for _, s := range steps {
-		at, isListed := places[s.prompt]
-		if !isListed || s.prompt == nil {
+		at, isListed := places[s.turn]
+		if !isListed || s.turn == nil {
 			p := Prompt{Time: s.Time, Agent: s.Agent, Session: s.Session}
 			if s.prompt != nil {
 				p.Number, p.Time, p.Text = s.prompt.Prompt, s.prompt.Time, s.prompt.Summary
 			}
-			at, places[s.prompt], prompts = len(prompts), len(prompts), append(prompts, p)
+			at, places[s.turn], prompts = len(prompts), len(prompts), append(prompts, p)
 		}
 		prompts[at].Steps = append(prompts[at].Steps, described[s])
 	}

@@ -31,6 +31,7 @@ type step struct {
 	begin, end int
 	result     *checkpoint.Line // nil if none came
 	prompt     *checkpoint.Line // nil if none is known
+	turn       *checkpoint.Line // the prompt, or else the end of its turn, or nil
 	// mayNotHaveRun is set if the call was probably refused or interrupted.
 	mayNotHaveRun bool
 	beside        []*step // the steps that overlap it
@@ -59,6 +60,7 @@ func (v *view) timeline() *timeline {
 	}
 	t := &timeline{byKey: make(map[string]*step, len(v.lines)/2)}
 	prompts, hearsResults := map[string]*checkpoint.Line{}, map[string]bool{}
+	unprompted := map[string][]*step{}
 	for i := range v.lines {
 		switch l := &v.lines[i]; l.Event {
 		case "", checkpoint.Away:
@@ -67,11 +69,19 @@ func (v *view) timeline() *timeline {
 			}
 			s := &step{Line: l, view: v, begin: i}
 			if !s.isOwn() {
-				s.prompt = prompts[l.Session]
+				s.prompt, s.turn = prompts[l.Session], prompts[l.Session]
+			}
+			if !s.isOwn() && s.prompt == nil {
+				unprompted[l.Session] = append(unprompted[l.Session], s)
 			}
 			t.steps, t.byKey[l.Key] = append(t.steps, s), s
 		case checkpoint.Prompt:
 			prompts[l.Session] = l
+		case checkpoint.TurnEnd:
+			for _, s := range unprompted[l.Session] {
+				s.turn = l
+			}
+			delete(unprompted, l.Session)
 		case checkpoint.Result:
 			if s := t.byKey[l.Key]; s != nil && s.result == nil {
 				s.result, s.end = l, i

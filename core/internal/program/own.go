@@ -31,7 +31,8 @@ func safetyNet(c command) {
 		c.Perform(effect.DeleteGuardRecords)
 	case action == "install" && c.Has("--project") && !c.Has("--require"): // It may take a requirement away.
 		c.Perform(effect.WeakenGuard)
-	case word.In(action, "undo revert") && c.Dashes >= 0: // A named file may be a policy, or settings from before the hook.
+	case word.In(action, "undo revert") && c.Dashes >= 0:
+		// A named file may be a policy, or settings from before the hook.
 		if c.Has("--cwd") {
 			c.Process = c.In(c.Value("--cwd"))
 		}
