@@ -91,7 +91,9 @@ func RecordsIn(lines []Line) (records []Record) {
 		case r.Event != "":
 		case last >= 0 && records[last].Number == r.Number:
 			r.Earlier = records[last].Earlier
-			r.Earlier = append(r.Earlier, records[last].Call)
+			if r.Call.ID == "" || records[last].Call != r.Call { // One call may reach two of an agent's hooks.
+				r.Earlier = append(r.Earlier, records[last].Call)
+			}
 			records[last] = r
 		default:
 			records = append(records, r)
