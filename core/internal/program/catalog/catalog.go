@@ -18,6 +18,9 @@
 package catalog
 
 import (
+	"slices"
+	"strings"
+
 	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
@@ -144,13 +147,25 @@ func tables() [][]Tool {
 	}
 }
 
+// indexEntry says which table has a program. The sorted list of them is generated, so
+// that a search does not grow with the catalog and nothing is built at start-up. After
+// adding a program, run: go test ./core/internal/program/catalog -run Index -update
+type indexEntry struct {
+	name  string
+	table *[]Tool
+}
+
 // Find returns the tool with this name, as [effect.ProgramName] gives it, or nil.
 func Find(name string) *Tool {
-	for _, table := range tables() {
-		for i := range table {
-			if word.In(name, table[i].Names) {
-				return &table[i]
-			}
+	byName := func(entry indexEntry, name string) int { return strings.Compare(entry.name, name) }
+	at, found := slices.BinarySearchFunc(index[:], name, byName)
+	if !found {
+		return nil
+	}
+	table := *index[at].table
+	for i := range table {
+		if word.In(name, table[i].Names) {
+			return &table[i]
 		}
 	}
 	return nil
