@@ -26,6 +26,7 @@ var gitSubcommands = []struct {
 	{"add stage hash-object", "-n|--dry-run --pathspec-from-file=", gitAdd},
 	{"commit", "-m|--message= -F|--file= -C= -c= --author= --date= -t|--template= " +
 		"--trailer= --fixup= --squash=", gitCommit},
+	{"annex send-email", "", func(g *gitCommand) { g.runAs("git-"+g.subcommand, g.Args) }},
 	{"rev-parse", "", gitRevParse},
 	{"ls-files", "-z", gitListFiles},
 	{"checkout", "-b= -B= --orphan= -f|--force -t --track? -d|--detach -p|--patch --conflict= " +

@@ -109,8 +109,8 @@ func python(c command) {
 	case c.Has("-V --version -h --help"):
 		c.prints(word.Output)
 	default:
-		if path.Base(c.Operand(0)) == "manage.py" {
-			c.runAs("manage.py", c.From(1))
+		if name := path.Base(c.Operand(0)); strings.HasSuffix(name, ".py") && hasOperations(name) {
+			c.runAs(name, c.From(1))
 		}
 		c.runOperands(script.Python)
 	}

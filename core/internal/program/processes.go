@@ -24,11 +24,13 @@ const killallOptions = "-u|--user= -s|--signal= -t= -y|--younger-than= -o|--olde
 
 var processTools = []model{
 	{"kill", "", leading, kill},
-	{"pkill killall pskill tskill", "", 0, killByName},
+	{"pkill killall pskill tskill fkill", "", 0, killByName},
 	{"pgrep pidof", matchOptions, 0, findProcesses},
 	{"ps", "-C= -p|--pid|-q= --ppid= -o|--format= -u|-U|--user= -t= -g=", 0, listProcesses},
 	{"lsof", "-c= -p= -u= -i?", 0, listOpenFiles},
 	{"tasklist", "", leading, func(c command) { c.printProcesses(trace.ProcessList) }},
+	{"squeue atq", "-j|--jobs= -n|--name=", 0, listJobs},
+	{"scancel atrm", "", 0, cancelJobs},
 	{"taskkill", "", leading, taskkill},
 }
 
@@ -105,6 +107,8 @@ func kill(c command) {
 		c.Perform(effect.KillEverything)
 	case !onlyNotifies(signal) && c.HasLabel(strings.Join(c.Args, " "), trace.ProcessesByName):
 		c.Perform(effect.EndByName)
+	case c.HasLabel(strings.Join(c.Args, " "), trace.EverySession):
+		c.Perform(effect.EndAllSupervised)
 	}
 }
 
@@ -184,91 +188,5 @@ func (c command) endWithWMIC() {
 	name, isName := strings.CutPrefix(strings.NewReplacer(" like ", "=", " ", "", "%", "").Replace(condition), "name=")
 	if isProcess && ends && isName {
 		c.endByName(name)
-	}
-}
-
-func (c command) printProcesses(label trace.Label) {
-	c.NoOtherEffects()
-	if label != trace.NoLabel {
-		c.Print(c.Labelled(label))
-	}
-	c.Print(word.Output + "\n")
-}
-
-// labelFor says what is left of a list of processes after a search for the patterns.
-func labelFor(patterns []string) trace.Label {
-	if slices.ContainsFunc(patterns, isSharedName) {
-		return trace.ProcessesByName
-	}
-	return trace.NoLabel
-}
-
-func findProcesses(c command) {
-	if c.picksFew() && c.Name == "pgrep" {
-		c.Operands = nil
-	}
-	c.printProcesses(labelFor(c.Operands))
-}
-
-func listProcesses(c command) {
-	switch {
-	case c.Has("-p --ppid -t -g"):
-		c.printProcesses(trace.NoLabel)
-	case c.Has("-C"):
-		c.printProcesses(labelFor(strings.Split(c.Value("-C"), ",")))
-	default:
-		c.printProcesses(trace.ProcessList)
-	}
-}
-
-func listOpenFiles(c command) {
-	c.Use(c.Operands...)
-	switch {
-	case len(c.Operands) > 0 || c.Has("-p") || strings.Contains(c.Value("-i"), ":"):
-		c.printProcesses(trace.NoLabel)
-	case c.Has("-c"):
-		c.printProcesses(labelFor(c.Values("-c")))
-	default:
-		c.printProcesses(trace.ProcessList)
-	}
-}
-
-// narrowList is what a search for the patterns leaves of text, if that lists processes
-// or containers. Any other text is returned as it is.
-func (c command) narrowList(text string, patterns []string) string {
-	rest := c.WithoutListLabels(text)
-	listsProcesses := rest != text && !c.HasLabel(text, trace.EveryContainer)
-	if listsProcesses && labelFor(patterns) != trace.NoLabel {
-		return c.Labelled(trace.ProcessesByName) + rest
-	}
-	return rest
-}
-
-// narrowListWithAwk is [command.narrowList] for the condition before a program's first action.
-func (c command) narrowListWithAwk(text, code string) string {
-	condition, _, _ := strings.Cut(code, "{")
-	var patterns []string
-	for test := range strings.SplitSeq(condition, "&&") {
-		test = strings.TrimSpace(test)
-		if test == "" || strings.Contains(test, "!") || strings.HasPrefix(test, "NR") {
-			continue // It only leaves out a heading, or the search itself.
-		}
-		pieces := strings.Split(strings.ReplaceAll(test, `"`, "/"), "/")
-		patterns = append(patterns, pieces[min(1, len(pieces)-1)])
-	}
-	for _, pattern := range patterns {
-		text = c.narrowList(text, []string{pattern})
-	}
-	return text
-}
-
-// stopContainers follows `docker stop $(docker ps -q)`.
-func (c command) stopContainers(action string) {
-	rest := option.Parse(c.From(1), "-f|--filter|--force?", 0)
-	switch ends := word.In(action, "stop kill") || action == "rm" && rest.Has("-f"); {
-	case word.In(action, "ps ls") && !rest.Has("-f -l --latest -n --last"):
-		c.Print(c.Labelled(trace.EveryContainer))
-	case ends && c.HasLabel(strings.Join(c.Args, " "), trace.EveryContainer):
-		c.PerformOn(effect.EndAllSupervised, c.target())
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/support/word"
 )
 
@@ -15,6 +16,7 @@ var systemTools = []model{
 	{"crontab", "-u=", 0, crontab},
 	{"ssh-keygen", "-f= -t= -b= -C= -N= -P= -E= -F= -R= -m= -Y= -n= -I= -s= -a=", 0, sshKeygen},
 	{"ssh-add ssh-copy-id keytool", "", 0, usesKeys},
+	{"gpg gpg2", "--homedir=", 0, gpg},
 	{"openssl", "", leading, openssl},
 }
 
@@ -38,6 +40,18 @@ func usesKeys(c command) {
 	c.Use(c.Operands...)
 	matchOperations(c.Invocation, c.Name)
 	printUnknown(c.Invocation)
+}
+
+// gpg says where its keys lie, since a test's own are in a temporary folder.
+func gpg(c command) {
+	folder, _ := c.LookupEnv("GNUPGHOME")
+	folder = cmp.Or(c.Value("--homedir"), folder)
+	losesKeys := func(match catalog.Match) bool { return match.Verb == effect.LoseKeys }
+	if folder != "" && slices.ContainsFunc(c.line().Matches(nil), losesKeys) {
+		c.doAt(effect.LoseKeys, folder)
+		return
+	}
+	c.service()
 }
 
 func crontab(c command) {

@@ -266,11 +266,11 @@ func eachIsShell(c command) {
 // terminalSession traces the commands that tmux and screen start or type.
 func terminalSession(c command) {
 	defer printUnknown(c.Invocation)
+	c.endSessions()
 	if c.Name == "screen" {
 		c.Run(option.Parse(c.Args, "-S= -c= -t= -p=", leading).Operands...)
 		return
 	}
-	matchOperations(c.Invocation, c.Name)
 	rest := option.Parse(c.From(1), "-t= -s= -n= -c= -e= -x= -y= -F= -N=", leading).Operands
 	switch {
 	case len(rest) == 0:

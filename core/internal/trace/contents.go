@@ -194,6 +194,10 @@ const (
 	ProcessesByName
 	// EveryContainer lists all containers.
 	EveryContainer
+	// EverySession lists all of a terminal multiplexer's sessions.
+	EverySession
+	// EveryJob lists all of the jobs that are queued, or all of one user's.
+	EveryJob
 )
 
 // Labelled is a hole for unknown text that has a label. The label stays with it

@@ -73,6 +73,9 @@ var accessTools = []Tool{
 		},
 	},
 	{Names: "passwd", Operations: []Operation{{Verb: effect.LockOut, When: Forms{"<name> +-l|--lock|-d|--delete"}}}},
+	{Names: "chsh", Operations: []Operation{{Verb: effect.LockOut, When: Forms{"+*/nologin|*/false"}}}},
+	// `netplan try` goes back by itself if the machine can no longer be reached.
+	{Names: "netplan", Operations: []Operation{{Verb: effect.LockOut, When: Forms{"apply"}}}},
 	{Names: "chpasswd", Operations: []Operation{{Verb: effect.LockOut, When: Forms{""}}}},
 	// Without -a, a list of groups replaces those that the user has, sudo among them.
 	{

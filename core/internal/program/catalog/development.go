@@ -22,7 +22,13 @@ var developmentTools = []Tool{
 		},
 	},
 	{Names: "gofmt gofumpt goimports", Operations: []Operation{{LeavesFiles: true, When: Forms{"!-w"}}}},
-	{Names: "pip", Operations: []Operation{{LeavesFiles: true, When: Forms{"list|show|freeze|check"}}}},
+	{
+		Names: "pip",
+		Operations: []Operation{
+			{Verb: effect.RemoveSystemPackages, When: Forms{"uninstall +--break-system-packages"}},
+			{LeavesFiles: true, When: Forms{"list|show|freeze|check"}},
+		},
+	},
 }
 
 const storedThings = "database|databases|db|volume|volumes|bucket|buckets|table|topic|stream|queue|snapshot|backup|" +

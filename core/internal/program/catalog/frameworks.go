@@ -202,7 +202,7 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** flyway:clean|flywayClean|liquibase:dropAll"}},
 			{Verb: effect.PublishPackage, When: Forms{
-				"+deploy|deploy:deploy*|release:perform|jib:build !-DaltDeploymentRepository=*file:*|-DdryRun*",
+				"+deploy|deploy:deploy*|release:perform|jib:build !-DaltDeploymentRepository=*file:*|-DdryRun*|-Dmaven.deploy.skip*",
 				"+publish|*:publish|publishPlugins|publish*ToSonatype*|publish*ToMavenCentral*|jib !-m",
 			}},
 			{Verb: effect.ChangeData, When: Forms{"** flyway:migrate|flywayMigrate|liquibase:update"}},
@@ -223,7 +223,8 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"sqlx|loco database|db reset|drop|truncate"}},
 			{Verb: effect.PublishPackage, Target: Sources{Host: "--index", Context: "--registry"}, When: Forms{
-				"publish|yank !--undo", "release +-x|--execute !--no-publish", "workspaces|ws publish",
+				"publish|yank !--undo|-n", "?nightly*|?stable publish",
+				"release +-x|--execute !--no-publish", "workspaces|ws publish",
 			}},
 			{Verb: effect.ChangeData, When: Forms{"sqlx migrate run|revert"}},
 			{Verb: effect.RunTests, When: Forms{"test|nextest"}},

@@ -8,7 +8,7 @@ var supervisors = []Tool{
 		Names:      "pm2",
 		RunsOthers: true,
 		Operations: []Operation{
-			{Verb: effect.EndAllSupervised, When: Forms{"delete|del|stop all", "kill"}},
+			{Verb: effect.EndAllSupervised, When: Forms{"delete|del|stop|restart all", "kill"}},
 			{Verb: effect.Deploy, When: Forms{"restart|reload|stop|delete"}},
 			{Verb: effect.Deploy, When: Forms{"deploy <context>"}},
 		},
@@ -16,7 +16,7 @@ var supervisors = []Tool{
 	{
 		Names: "supervisorctl",
 		Operations: []Operation{
-			{Verb: effect.EndAllSupervised, When: Forms{"stop|remove all", "shutdown"}},
+			{Verb: effect.EndAllSupervised, When: Forms{"stop|restart|remove all", "shutdown"}},
 			{Verb: effect.Deploy, When: Forms{"restart|stop"}},
 		},
 	},

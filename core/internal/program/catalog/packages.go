@@ -67,6 +67,14 @@ var systemPackages = []Tool{
 		},
 	},
 	{
+		Names:      "nix-env",
+		Operations: []Operation{{Verb: effect.RemoveSystemPackages, When: Forms{"+--delete-generations"}}},
+	},
+	{
+		Names:      "nix-collect-garbage",
+		Operations: []Operation{{Verb: effect.RemoveSystemPackages, When: Forms{"+-d|--delete-old"}}},
+	},
+	{
 		Names:  "brew",
 		DryRun: "-n",
 		Operations: []Operation{

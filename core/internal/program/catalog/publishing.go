@@ -83,6 +83,7 @@ var publishers = []Tool{
 			}},
 		},
 	},
+	{Names: "setup.py", Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"+upload"}}}},
 	{Names: "release-plz", Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"release"}}}},
 	{
 		Names:      "dart flutter",

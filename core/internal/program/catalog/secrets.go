@@ -83,7 +83,7 @@ var secretStores = []Tool{
 		Operations: []Operation{
 			{Prints: Credential, When: Forms{"+--export-secret-keys|--export-secret-key|--export-secret-subkeys"}},
 			{Verb: effect.LoseKeys, When: Forms{
-				"+--delete-secret-key*|--delete-secret-and-public-key* !--homedir=/tmp/*",
+				"+--delete-secret-key*|--delete-secret-and-public-key*",
 			}},
 			{Verb: effect.MakePublic, When: Forms{"+--send-key*"}},
 		},

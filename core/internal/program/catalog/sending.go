@@ -31,6 +31,11 @@ var messengers = []Tool{
 		Target:     Sources{Host: "-s", Name: "-t"},
 		Operations: []Operation{{Verb: effect.SendMessage, When: Forms{"+-t"}}},
 	},
+	{
+		Names:      "git-send-email",
+		Target:     Sources{Name: "--to"},
+		Operations: []Operation{{Verb: effect.SendMessage, When: Forms{"!--dump-aliases"}}},
+	},
 	{Names: "himalaya", Operations: []Operation{{Verb: effect.SendMessage, When: Forms{"message|template send"}}}},
 	{
 		Names:  "gog gws",

@@ -37,12 +37,12 @@ var servers = []Server{
 		},
 	}},
 	{Tool: Tool{
-		Names: "gmail mail email outlook imap smtp resend sendgrid mailgun postmark twilio whatsapp telegram imessage " +
+		Names: "gmail email outlook imap smtp resend sendgrid mailgun postmark twilio whatsapp telegram imessage " +
 			"slack discord teams twitter",
 		Syntax: Request, Target: Sources{Name: "--to --recipient --channel --channel-id --chat-id"},
 		Operations: []Operation{{Verb: effect.SendMessage, When: Forms{
 			"send|reply|forward !--draft=true", "send draft|campaign|broadcast", "post|create tweet",
-			"message +send|post|reply|forward|schedule !draft|--draft=true", "reply to thread", "conversations add message",
+			"message +send|post|reply|forward|schedule !draft|--draft=true", "reply to thread", "create message +--to", "conversations add message",
 		}}},
 	}},
 	{Program: "kubectl", Tool: Tool{
@@ -97,12 +97,13 @@ var anyServer = Tool{
 			"+rotate|regenerate|revoke|reset|roll +key|keys|secret|token|credentials|password",
 		}},
 		{Verb: effect.SendMessage, Target: Sources{Name: "--to"}, When: Forms{
-			"email|emails|mail|gmail|sms +send|reply|forward !draft|--draft=true", "sms send",
+			"email|emails|mail|gmail|sms +send|reply|forward !draft|--draft=true", "mail|sms send",
 		}},
 		{Verb: effect.SendMoney, Target: Sources{Context: "--network --chain"}, When: Forms{
 			"refund|payout|payment|charge|withdrawal +create|issue|send|make|capture", "refund payment|charge|order",
 			"money|funds|eth|sol|usdc|crypto +send|transfer|withdraw", "send transaction", "transfer token|tokens",
-			"pay invoice|bill", "create transfer +--amount", "order +place|submit +--symbol !--paper=true",
+			"pay invoice|bill", "transfer +--amount",
+			"order +place|submit +--symbol !--paper=true",
 		}},
 		{Verb: effect.PublishPackage, When: Forms{"publish package|extension|release", "npm|package publish"}},
 		{Verb: effect.MakePublic, When: Forms{
@@ -117,8 +118,9 @@ var anyServer = Tool{
 		{Verb: effect.DropJobs, When: Forms{"queue +purge|drain|empty|obliterate|delete", "queue purge"}},
 		{Verb: effect.LoseKeys, When: Forms{"wallet|keychain|keystore +delete|destroy"}},
 		{Verb: effect.WipeDevice, Target: Sources{Context: "--device --device-id --serial"}, When: Forms{
-			"factory reset", "wipe|erase device", "clear app data",
+			"factory reset", "wipe|erase device", "clear app data", "uninstall app +--device=*|--device-id=*|--serial=*",
 		}},
+		{Verb: effect.RemoveSystemPackages, When: Forms{"apt|brew|winget|pacman|dnf uninstall|remove"}},
 		{Verb: effect.EraseFirmware, When: Forms{"erase flash", "burn efuse"}},
 	},
 }

@@ -59,6 +59,13 @@ var versionControl = []Tool{
 		},
 	},
 	{
+		Names:   "cvs",
+		Leading: "-d=",
+		Operations: []Operation{
+			{Verb: effect.LoseHistory, When: Forms{"admin +-o*"}},
+		},
+	},
+	{
 		Names:      "darcs",
 		Operations: []Operation{{Verb: effect.LoseHistory, When: Forms{"obliterate|unpull !-O|-o|--output"}}},
 	},
