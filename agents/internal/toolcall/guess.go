@@ -38,7 +38,7 @@ func inputsOf(input gjson.Result) []call.Input {
 	input.ForEach(func(key, value gjson.Result) bool {
 		text := word.Given
 		switch {
-		case value.Type == gjson.JSON && strings.Trim(value.Raw, "{}[] \t\r\n") == "", value.Type == gjson.False:
+		case value.Type == gjson.JSON && strings.Trim(value.Raw, "{}[] \t\r\n") == "":
 			text = ""
 		case value.Type != gjson.JSON && len(value.Raw) <= longestName:
 			text = word.Literal(value.String())

@@ -12,7 +12,7 @@ type Request struct {
 	Text string
 }
 
-// Input is one of a request's inputs. One that is empty or false is left out.
+// Input is one of a request's inputs. One that is empty is left out.
 type Input struct {
 	Name  string // in lower case with dashes between its words, as in "dry-run"
 	Value string // a word, which is unknown for a list or an object
