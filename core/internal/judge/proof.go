@@ -46,8 +46,10 @@ func (j *Judge) proofFor(r *rule.Rule, e effect.Effect) proof {
 		return j.savedInOtherWorkTree(e)
 	case rule.DatabaseWipe, rule.DatabaseORMReset, rule.DatabaseTableWipe, rule.ContainerVolumeRemove:
 		return j.isThrowaway(e)
-	case rule.PackagePublish, rule.SharePublic, rule.MessageSend, rule.MoneySend, rule.DeviceWipe:
+	case rule.PackagePublish, rule.MessageSend, rule.MoneySend, rule.DeviceWipe:
 		return j.isRehearsal(e)
+	case rule.SharePublic:
+		return j.isEmulated(e)
 	case rule.QueuePurge:
 		return j.isThrowaway(e)
 	case rule.ServerFirewallClose:

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,30 +9,44 @@ import (
 	"safety-net/core/support/word"
 )
 
+const trialWords = "test testpypi testnet devnet localnet regtest signet sepolia holesky hoodi goerli amoy fuji " +
+	"sandbox local localhost localstack anvil hardhat emulator simulator verdaccio mailhog mailpit mailtrap ethereal"
+
 // isRehearsal is the proof for publishing, sending and wiping a device: the registry,
 // server, network or device is one that exists to be tried on.
 func (j *Judge) isRehearsal(e effect.Effect) proof {
-	const trialWords = "test testpypi testnet devnet localnet regtest signet sepolia holesky hoodi goerli amoy fuji " +
-		"sandbox local localhost localstack anvil hardhat emulator simulator verdaccio mailhog mailpit mailtrap ethereal"
-	t := e.Operation.Target
-	host := t.Host
-	if registry, _, isImage := strings.Cut(t.Name, "/"); isImage && e.Does(effect.PublishPackage) && isLoopback(registry) {
-		host = registry
-	}
-	// A mail server on one of the usual ports passes mail on, wherever it runs.
-	_, port, _ := strings.Cut(host, ":")
-	isRelay := e.Does(effect.SendMessage) && (port == "" || word.In(port, "25 465 587"))
-	if isLoopback(host) && !isRelay && e.Step.Remote == "" {
+	t := destinationOf(e.Operation)
+	if isLoopback(t.HostName()) {
+		// A mail server on one of the usual ports passes mail on, wherever it runs.
+		port := strings.TrimPrefix(t.Host, t.HostName())
+		isRelay := e.Does(effect.SendMessage) && (port == "" || word.In(port, ":25 :465 :587"))
+		if isRelay || !staysHere(e.Step.Route) {
+			return proof{}
+		}
 		return proof{fact: "it goes no further than this machine"}
 	}
-	for _, name := range []string{t.Host, t.Context} {
-		words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune("_-.:/", r) })
-		isTrial := slices.ContainsFunc(words, func(w string) bool { return word.In(w, trialWords) })
-		if isTrial && !(isRelay && isLoopback(name)) {
-			return proof{fact: name + " is named as a place for trials"}
-		}
+	// An address outranks the name under which a tool keeps one.
+	if name := cmp.Or(t.HostName(), t.Context); hasWord(word.Fill(name, "x"), trialWords) {
+		return proof{fact: name + " is named as a place for trials"}
 	}
 	return proof{}
+}
+
+// destinationOf is the part of a target that says where things go.
+func destinationOf(op *effect.Operation) effect.Target {
+	switch t := op.Target; {
+	case word.In(op.Tool, "docker podman nerdctl finch buildah oras crane helm"):
+		// Their host is the engine or the cluster. An image's name starts with its registry.
+		registry, _, hasRegistry := strings.Cut(strings.TrimPrefix(t.Name, "oci://"), "/")
+		if hasRegistry && (strings.ContainsAny(registry, ".:") || registry == "localhost") {
+			return effect.Target{Host: registry}
+		}
+		return effect.Target{}
+	case word.In(op.Tool, "gh glab aws az eas"):
+		// A repository or an account that is named for tests reaches real people all the same.
+		return effect.Target{Host: t.Host}
+	}
+	return op.Target
 }
 
 // admitsSSH is the proof for closing a firewall.
