@@ -37,7 +37,7 @@ func (d *Decision) addFloor(j judge.Judge) {
 		verdict, stopped := verdicts[subjectOf(f)]
 		return stopped && f.Verdict <= verdict
 	}
-	d.Findings = append(stops, slices.DeleteFunc(d.Findings, isRepeat)...)
+	d.Findings = slices.Concat(stops, slices.DeleteFunc(d.Findings, isRepeat))
 }
 
 // deniedByFloor reports whether the administrator's policy denies the call, so that
