@@ -14,7 +14,7 @@ func TestRevertTakesBackJustTheSecondPrompt(t *testing.T) {
 		t.Run(d.name, func(t *testing.T) {
 			s := start(t, d)
 			s.prompt("the first task", d.shell("echo first > kept.txt"))
-			s.prompt("the second task", d.shell("echo second >> kept.txt"), d.write(s.Project+"/made.txt", "second\n"))
+			s.prompt("the second task", d.shell("echo second >> kept.txt"), d.write(s.Project+"/made.txt", "second"))
 			if s.Read("app/kept.txt") != "first\nsecond\n" || s.Read("app/made.txt") == "" {
 				t.Fatalf("the agent has not made its changes:\n%s", s.printed)
 			}

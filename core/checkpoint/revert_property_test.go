@@ -1,6 +1,7 @@
 package checkpoint_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -117,12 +118,10 @@ func newPlay(random *rand.Rand, unit int) []act {
 	return acts
 }
 
+var plays = flag.Int("plays", 9, "how many seeds the property test of revert tries")
+
 func TestARevertedPlayIsOneThatNeverHadIt(t *testing.T) {
-	seeds := 9
-	if os.Getenv("SAFETY_NET_LONG_TESTS") != "" {
-		seeds = 150
-	}
-	for seed := range seeds {
+	for seed := range *plays {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := newWorld(t)
 			without := worldAt(t, w.host.Home+"/without")

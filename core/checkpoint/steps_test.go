@@ -58,8 +58,8 @@ func (a *actor) do(c call.Call, change func()) int64 {
 	return lines[len(lines)-1].Number
 }
 
-func (a *actor) edits(name, text string) int64 {
-	return a.do(edit(name), func() { a.write(name, text) })
+func (a *actor) edits(name, text string) {
+	a.do(edit(name), func() { a.write(name, text) })
 }
 
 // runsGit takes commands without quotes, which may fail, joined by "; ".

@@ -19,7 +19,12 @@ type Authorship struct {
 	past    *History
 	session string
 	lines   []checkpoint.Line
+	// lineages has what [Authorship.Versions] answers, once that is first asked.
+	lineages map[version][]string
 }
+
+// version is some contents of a file.
+type version struct{ name, id string }
 
 // AuthorshipOf reads the ledger of the work tree at top. It takes no lock and writes nothing.
 func AuthorshipOf(places *place.Map, p *policy.Policy, top, session string) *Authorship {
@@ -53,37 +58,56 @@ func (a *Authorship) eachStep(visit func(*step) error) error {
 // a stay in the stash. For the same reason, contents that were first seen as somebody
 // else's stay so, whoever brings them back.
 func (a *Authorship) Versions(name string, end *string) []string {
-	cameFrom := map[string][]string{}
-	lineage := func(id string) []string {
-		if cameFrom[id] == nil {
-			cameFrom[id] = []string{id}
+	if a.lineages == nil {
+		a.lineages = map[version][]string{}
+		if a.eachStep(a.follow) != nil {
+			clear(a.lineages)
 		}
-		return cameFrom[id]
-	}
-	err := a.eachStep(func(s *step) error {
-		edits, err := s.edits(selection{name})
-		for _, e := range edits {
-			if e.name != name || e.before.Kind.Skipped() || e.after.Kind.Skipped() {
-				continue
-			}
-			before, after := lineage(s.view.gitID(e.before)), s.view.gitID(e.after)
-			isNew := cameFrom[after] == nil || after == ""
-			if isNew && e.certainty == certain && !s.bringsBack(e) {
-				cameFrom[after] = append(slices.Clone(before), after)
-			}
-			lineage(after)
-		}
-		return err
-	})
-	if err != nil {
-		return nil
 	}
 	if end != nil {
-		return lineage(*end)
+		return a.lineage(name, *end)
 	}
-	v := a.past.newView(a.past.store.OpenToRead(), toRead, nil)
-	defer v.close()
-	return lineage(v.gitID(v.current(name)))
+	disk := &view{History: a.past, hashes: map[string]object.ID{}}
+	if now := disk.current(name); now.Kind != object.Absent {
+		return a.lineage(name, now.ID.String())
+	}
+	return a.lineage(name, "")
+}
+
+// lineage takes contents that are met for the first time for somebody else's.
+func (a *Authorship) lineage(name, id string) []string {
+	key := version{name, id}
+	if a.lineages[key] == nil {
+		a.lineages[key] = []string{id}
+	}
+	return a.lineages[key]
+}
+
+// follow adds the contents that a step has made. Those that it may only have fetched
+// from a stash or from another file are not its own.
+func (a *Authorship) follow(s *step) error {
+	edits, editsErr := s.edits(nil)
+	moves, movesErr := s.moves()
+	takesStash := s.Restores || slices.ContainsFunc(moves, func(m move) bool {
+		return m.Kind == gitstate.Stash && m.After == ""
+	})
+	displaced := map[object.ID]bool{}
+	for _, e := range edits {
+		displaced[e.before.ID] = true
+	}
+	for _, e := range edits {
+		if max(e.before.Kind, e.after.Kind) >= object.Folder {
+			continue
+		}
+		before, after := a.lineage(e.name, s.view.gitID(e.before)), s.view.gitID(e.after)
+		key := version{e.name, after}
+		isMade := a.lineages[key] == nil && !takesStash && !displaced[e.after.ID]
+		if e.certainty == certain && (isMade || after == "") {
+			a.lineages[key] = append(slices.Clone(before), after)
+		}
+		a.lineage(e.name, after)
+	}
+	return errors.Join(editsErr, movesErr)
 }
 
 func (v *view) gitID(e object.Entry) string {
@@ -91,19 +115,6 @@ func (v *view) gitID(e object.Entry) string {
 		return ""
 	}
 	return v.digest(e.ID).String()
-}
-
-// bringsBack reports whether an edit may only have fetched contents from a stash or another file.
-func (s *step) bringsBack(e edit) bool {
-	if e.after.Kind == object.Absent {
-		return false
-	}
-	moves, movesErr := s.moves()
-	all, editsErr := s.edits(nil)
-	takesStash := func(m move) bool { return m.Kind == gitstate.Stash && m.After == "" }
-	isSource := func(other edit) bool { return other.name != e.name && other.before.ID == e.after.ID }
-	return s.Restores || movesErr != nil || editsErr != nil ||
-		slices.ContainsFunc(moves, takesStash) || slices.ContainsFunc(all, isSource)
 }
 
 // MadeBranch reports whether the session created a branch, and made every move of it up

@@ -18,7 +18,7 @@ func mergeText(h *host.Host, ours, base, theirs string) (merged string, isClean 
 	if err != nil {
 		return "", false, err
 	}
-	defer os.RemoveAll(folder)
+	defer os.RemoveAll(folder) //nolint:errcheck // It is temporary, and only the user can read it.
 	for name, text := range map[string]string{"ours": ours, "base": base, "theirs": theirs} {
 		if err := os.WriteFile(folder+"/"+name, []byte(text), 0o600); err != nil {
 			return "", false, err

@@ -377,7 +377,7 @@ func (part *reversal) conflict(name, reason string) {
 	const remedy = "Revert the later change too, name the other paths after --, or pass --force."
 	found := Omission{part.shown(name), reason, remedy}
 	if conflicts := part.whole.Conflicts; len(conflicts) == 0 || conflicts[len(conflicts)-1].Path != found.Path {
-		part.whole.Conflicts = append(conflicts, found)
+		part.whole.Conflicts = append(part.whole.Conflicts, found)
 	}
 }
 
