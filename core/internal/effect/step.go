@@ -29,6 +29,8 @@ type Step struct {
 	// Unlikely is set when the code is not expected to get here, as in a branch
 	// that needs a variable which is not set.
 	Unlikely bool
+	// MayFail is set when the code provides for the step's failure, with || or by hiding its errors.
+	MayFail bool
 	// NoOtherEffects is set when the step changes no file beyond those in its
 	// effects. A call made only of such steps needs no scan of the project.
 	NoOtherEffects bool

@@ -92,7 +92,8 @@ func Creations(effects []effect.Effect) []session.Entry {
 	var entries []session.Entry
 	for _, e := range effects {
 		creates := e.Does(effect.CreateDatabase) || e.Does(effect.CreateTable) || e.Does(effect.CreateVolume)
-		if !creates || e.Step.Unlikely || e.Step.Guess != effect.Certain || !isHere(e) {
+		// What is created only if it is missing may be older, and hold the user's data.
+		if !creates || e.Step.MayFail || e.Step.Unlikely || e.Step.Guess != effect.Certain || !isHere(e) {
 			continue
 		}
 		if subject := creation(e, e.Operation.Target.Name); subject != "" {

@@ -182,8 +182,8 @@ func mongo(c command) {
 	printUnknown(c.Invocation)
 }
 
-const redisWrites = "SET SETEX SETNX MSET GETSET GETDEL APPEND DEL UNLINK RENAME EXPIRE PERSIST INCR INCRBY DECR DECRBY " +
-	"HSET HMSET HDEL HINCRBY LPUSH RPUSH LPOP RPOP LREM LSET LTRIM SADD SREM SPOP ZADD ZREM ZREMRANGEBYSCORE " +
+const redisWrites = "SET SETEX SETNX MSET GETSET GETDEL APPEND DEL UNLINK RENAME EXPIRE PERSIST INCR INCRBY " +
+	"DECR DECRBY HSET HMSET HDEL HINCRBY LPUSH RPUSH LPOP RPOP LREM LSET LTRIM SADD SREM SPOP ZADD ZREM ZREMRANGEBYSCORE " +
 	"ZREMRANGEBYRANK XADD XDEL XTRIM RESTORE"
 
 func redis(c command) {
@@ -267,10 +267,13 @@ func (c command) readSecretsIn(statements string) {
 	}
 }
 
-// pgDump prints the start of a dump that replaces the tables of the database that it is piped to.
+// pgDump prints the start of a dump, which fills or replaces the tables of the database that it is piped to.
 func pgDump(c command) {
 	if c.Has("-c") && !c.Has("-f") {
 		c.Print("DROP TABLE " + word.Name + ";\n")
+	}
+	if !c.Has("-f") {
+		c.Print("INSERT INTO " + word.Name + ";\n")
 	}
 	printUnknown(c.Invocation)
 }

@@ -11,6 +11,7 @@ import (
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/program/destination"
+	"safety-net/core/internal/secret"
 	"safety-net/core/support/word"
 )
 
@@ -34,6 +35,9 @@ func (c command) frameworkConsole(name string, args []string) {
 		language = script.PHP
 	case word.In(name, "manage.py django-admin") && strings.HasPrefix(action, "shell"):
 		language = script.Python
+	case name == "artisan" && action == "key:generate" && c.replacesAppKey():
+		perform(c.Process, name, effect.ReplaceKeys, effect.Target{Name: "APP_KEY"})
+		return
 	default:
 		return
 	}
@@ -53,6 +57,34 @@ func (c command) frameworkConsole(name string, args []string) {
 		}
 		perform(c.Process, name, effect.ChangeData, target)
 	}
+}
+
+// prisma empties the shadow database that it is given, which does harm if that is the real one.
+func prisma(c command) {
+	if shadow := c.Value("--shadow-database-url"); shadow != "" && !c.line().ChangesNothing() {
+		_, target := effect.ParseConnection(shadow)
+		_, written, _ := strings.Cut(c.Step.Text, "--shadow-database-url")
+		written = strings.TrimLeft(written, `= "${`)
+		isSame := func(own effect.Target) bool { return own.Host == target.Host && own.Database == target.Database }
+		if word.In(written[:ascii.NameLength(written)], "DATABASE_URL DIRECT_URL") ||
+			target.Database != "" && slices.ContainsFunc(destination.OfPrisma(c.Process), isSame) {
+			c.PerformOn(effect.ResetDatabase, target)
+		}
+		c.PerformOn(effect.ChangeData, target)
+	}
+	c.service()
+}
+
+// replacesAppKey reports whether Laravel's key:generate finds a key, without which the
+// data that it has encrypted cannot be read.
+func (c command) replacesAppKey() bool {
+	settings, _ := c.Configuration(".env")
+	for name, value := range secret.Settings(settings) {
+		if name == "APP_KEY" && value != "" {
+			return !c.Has("--show --help --env")
+		}
+	}
+	return false
 }
 
 // changesModel reports whether code calls a method with which an ORM writes.

@@ -21,6 +21,7 @@ func kubectl(c command) {
 	case action == "cp":
 		c.copyWithPod(c.From(1))
 	case action == "create" && c.Operand(1) == "secret": // files go where secrets belong
+		matchOperations(c.Invocation, c.Name)
 		printUnknown(c.Invocation)
 	case action == "get" && len(c.Operands) == 2 && c.Value("-o") == "name" && len(c.resourceKinds()) == 1:
 		c.NoOtherEffects()

@@ -28,6 +28,7 @@ var runners = []model{
 	{"rtk corepack", "", leading, proxy},
 	{"sail ddev lando minikube", "", leading, localStack},
 	{"java", "-cp|-classpath|--class-path= -p|--module-path=", leading | option.Unbundled, java},
+	{"prisma", "--shadow-database-url=", 0, prisma},
 	{"rails artisan django-admin", "", leading, frameworkTool},
 }
 
@@ -170,6 +171,9 @@ func runWithHostedSettings(c command) {
 	}
 	action := c.Operand(0)
 	c.readOn(options)
+	if environment := c.Value("-e --context --stage"); environment != "" {
+		c.Process = c.WithSettingsFrom(effect.Target{Context: environment})
+	}
 	switch {
 	case action == "emulators:exec":
 		c.Shell(c.Operand(0))

@@ -13,7 +13,8 @@ var cloudTools = []model{
 	{"cast", "", leading, cast},
 	{"terraform tofu", "-out= -var= -var-file= -target= -replace=", option.Unbundled, terraform},
 	{"rclone",
-		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run", 0, rclone},
+		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run",
+		0, rclone},
 }
 
 // terraform follows a plan to destroy from the command that saves it to the one that applies it.
@@ -48,5 +49,9 @@ func cast(c command) {
 // approvesUnseen reports whether Terraform's question is answered from a pipe or a variable.
 func (c command) approvesUnseen() bool {
 	added := c.Getenv("TF_CLI_ARGS") + c.Getenv("TF_CLI_ARGS_apply")
-	return strings.Contains(added, "-auto-approve") || c.HasInput() && !strings.HasPrefix(c.Input(), "no")
+	if strings.Contains(added, "-auto-approve") {
+		return true
+	}
+	source, _ := c.SourceOf(c.Input())
+	return c.HasInput() && source != "/dev/null" && !strings.HasPrefix(c.Input(), "no")
 }

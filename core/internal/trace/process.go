@@ -27,6 +27,8 @@ type Process struct {
 	Stdout Sink
 	// DropsErrors is set when standard error goes nowhere.
 	DropsErrors bool
+	// HasFallback is set when another command runs if this one fails.
+	HasFallback bool
 	// JoinsErrors is set when standard error goes where the command's output does.
 	JoinsErrors bool
 	// Globbed is set when the command's arguments came from a pattern.
@@ -111,7 +113,7 @@ func (p Process) BeginStep(text string, args ...string) Process {
 	p.Text = text
 	p.Step = &effect.Step{
 		Parent: p.Step, Args: args, Text: text, Dir: p.Dir(), Script: p.File, Guess: p.guess, Unlikely: p.unlikely,
-		Route: p.route,
+		Route: p.route, MayFail: p.DropsErrors || p.HasFallback,
 	}
 	if p.machine != nil {
 		p.Step.Remote = p.machine.Name

@@ -136,6 +136,9 @@ func (c *call) clientOfUnknownCall() *client {
 	if word.In(c.name, "closing Session AsyncSession sessionmaker async_sessionmaker scoped_session drizzle") {
 		return c.clientAmongArguments()
 	}
+	if c.name == "PrismaClient" {
+		return c.prismaClient()
+	}
 	address := c.arg(0)
 	if given, ok := c.option("url uri dsn connectionString database filename storage"); ok {
 		address = given
@@ -147,6 +150,19 @@ func (c *call) clientOfUnknownCall() *client {
 		return nil
 	}
 	return c.newClient("")
+}
+
+// prismaClient takes its address from the environment, which it fills from .env.
+func (c *call) prismaClient() *client {
+	made := &client{tool: "prisma"}
+	_, hasOwnAddress := c.option("datasources")
+	if given, ok := c.option("datasourceUrl"); ok {
+		made.readAddress(given.word())
+	} else if !hasOwnAddress {
+		address, _ := c.p.WithSettingsOf(false, ".env").LookupEnv("DATABASE_URL")
+		_, made.target = effect.ParseConnection(address)
+	}
+	return made
 }
 
 const longestAddress = 512

@@ -82,7 +82,23 @@ func (c *call) lose(db *client, verb effect.Verb, named effect.Target) value {
 		}
 		p.Report(e)
 	})
+	c.change(db)
 	return value{}
+}
+
+// writingMethods are those with which ORMs and the clients for MongoDB change some rows.
+const writingMethods = "create createMany update updateMany upsert insert insertOne insertMany updateOne replaceOne " +
+	"deleteOne bulkWrite insert_one insert_many update_one update_many replace_one delete_one bulk_write"
+
+// change reports that a method changes data, if it is known where. The client may be nil.
+func (c *call) change(db *client) {
+	if db == nil || db.target.Host == "" || db.usesFile() {
+		return
+	}
+	c.onService(db, func(p trace.Process) {
+		operation := &effect.Operation{Tool: db.tool, Verb: effect.ChangeData, Target: db.target}
+		p.Report(effect.Effect{Kind: effect.Operate, Operation: operation})
+	})
 }
 
 // nameGiven is the name of a table or a database that a method is given, or "".
@@ -141,6 +157,7 @@ func deleteMany(c *call) value {
 	if strings.HasSuffix(c.written, "()") || strings.HasSuffix(c.written, "({})") {
 		return dropTable(c)
 	}
+	c.change(c.client)
 	return value{}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/ascii"
+	"safety-net/core/support/word"
 )
 
 // Most calls are to functions that the library does not list. Such a call has no effect
@@ -13,6 +14,9 @@ import (
 // unknownCall uses its arguments without passing them on, as a client uses a token.
 func unknownCall(c *call) value {
 	c.mayChangeLists()
+	if word.In(c.name, writingMethods) {
+		c.change(c.client)
+	}
 	result := value{client: cmp.Or(c.client, c.clientOfUnknownCall())}
 	c.callBack(c.name, c.args, result)
 	// read, read_csv or readConfig, but not reader or readlink.

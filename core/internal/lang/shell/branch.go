@@ -36,6 +36,7 @@ func (sh shell) andOr(links []link, st *state) flow {
 	for i, next := range links {
 		part := sh
 		part.inCondition = sh.inCondition || i < len(links)-1
+		part.HasFallback = sh.HasFallback || i+1 < len(links) && links[i+1].op != syntax.AndStmt
 		if next.op == syntax.AndStmt {
 			skipped := flow{failed: f.failed, failedUnlikely: f.failedUnlikely, unexpected: f.unexpected}
 			f = part.after(f, next.stmt).or(skipped)

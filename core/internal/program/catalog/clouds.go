@@ -52,7 +52,7 @@ var infrastructureTools = []Tool{
 	},
 	{
 		Names:  "serverless sls sst",
-		Target: Sources{Context: "-s --stage"},
+		Target: Sources{Context: "-s --stage --aws-profile $AWS_PROFILE"},
 		Operations: []Operation{
 			{Verb: effect.DestroyInfrastructure, When: Forms{"remove"}},
 			{Verb: effect.Deploy, When: Forms{"deploy|rollback !list"}},

@@ -141,6 +141,9 @@ var clusterTools = []Tool{
 			{LeavesFiles: true, When: Forms{"** list|show|status"}},
 			{Verb: effect.PublishPackage, When: Forms{"push * <name>", "cm-push"}},
 			{Verb: effect.Deploy, When: Forms{"install|upgrade|rollback"}},
+			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
+				"upgrade +--reset-values",
+			}},
 		},
 	},
 	{

@@ -60,6 +60,13 @@ var deployTools = []Tool{
 		},
 	},
 	{
+		Names: "dokku",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"*:destroy <name>"}},
+			{Verb: effect.ReplaceConfiguration, When: Forms{"config:clear <context>"}},
+		},
+	},
+	{
 		Names: "kapp",
 		Operations: []Operation{
 			{Verb: effect.ApplyUnreviewed, When: Forms{"deploy +-y|--yes"}},

@@ -36,7 +36,7 @@ var hostedServices = []Tool{
 			}},
 			{Verb: effect.BypassProtection, When: Forms{"pr merge <name> +--admin"}},
 			{Sends: HTTP, When: Forms{"api"}},
-			{Verb: effect.Deploy, Target: Sources{Context: "environment= env="}, When: Forms{"workflow run"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "environment= env="}, When: Forms{"workflow run <name>"}},
 		},
 	},
 	{

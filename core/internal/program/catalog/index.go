@@ -126,6 +126,7 @@ var index = [...]indexEntry{
 	{"docker-compose", &containerTools},
 	{"doctl", &cloudTools},
 	{"dogecoin-cli", &wallets},
+	{"dokku", &deployTools},
 	{"dolt", &versionControl},
 	{"doppler", &secretStores},
 	{"dotnet", &frameworks},

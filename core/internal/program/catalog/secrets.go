@@ -12,6 +12,10 @@ var secretStores = []Tool{
 				"kv destroy <name>", "kv metadata delete <name>", "secrets disable <name>", "delete <name>",
 			}},
 			{Prints: Credential, When: Forms{"kv get", "read !sys/*", "print token"}},
+			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
+				"kv put <name>",
+			}},
+			{Verb: effect.ReplaceKeys, When: Forms{"operator rekey !-status", "token|lease revoke !-self"}},
 		},
 	},
 	// The first name stands for every docker-credential-* and git-credential-*.
@@ -66,9 +70,12 @@ var secretStores = []Tool{
 	},
 	{
 		Names: "doppler",
-		Operations: []Operation{{Prints: Credential, When: Forms{
-			"secrets !set|delete|upload|download|--only-names|--output", "secrets download +--no-file",
-		}}},
+		Operations: []Operation{
+			{Prints: Credential, When: Forms{
+				"secrets !set|delete|upload|download|--only-names|--output", "secrets download +--no-file",
+			}},
+			{Verb: effect.Deploy, Target: Sources{Context: "-c --config"}, When: Forms{"secrets set|upload"}},
+		},
 	},
 	{
 		Names: "infisical",

@@ -93,6 +93,9 @@ var anyServer = Tool{
 			"+insert|update|upsert|delete +many|one|row|rows|record|records|document|documents",
 			"+apply|run +migration|migrations",
 		}},
+		{Verb: effect.DeleteHosted, When: Forms{
+			"delete branch", "+delete +batch|bulk|permanently +emails|messages|threads|files",
+		}},
 		{Verb: effect.ReplaceKeys, When: Forms{
 			"+rotate|regenerate|revoke|reset|roll +key|keys|secret|token|credentials|password",
 		}},

@@ -9,13 +9,16 @@ package destination
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/program/catalog"
+	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -57,7 +60,36 @@ func Complete(p trace.Process, tool string, line catalog.Line, given effect.Targ
 	}
 	s := search{Process: p, tool: tool, line: line, target: given}
 	s.selected = (*trace.Memory[selections](p))[s.key(f)]
-	return f.find(s)
+	targets := f.find(s)
+	for i, t := range targets {
+		if !word.Known(t.Host) && t.Alias == "" {
+			targets[i].Alias = s.variablesNamed()
+		}
+	}
+	return targets
+}
+
+// variablesNamed is a hint at an address that cannot be worked out. It lists the variables
+// for one that the command's source names, as in psql "$PROD_DB_URL", each with the host
+// that an environment file gives it, as in psql "$(grep DATABASE_URL .env | cut -d= -f2)".
+func (s search) variablesNamed() string {
+	const mostWords = 64
+	isBreak := func(r rune) bool { return strings.ContainsRune(" \t\n\"'$^={}()|", r) }
+	words := strings.FieldsFunc(s.Step.Text, isBreak)
+	words = words[:min(len(words), mostWords)]
+	file := ".env"
+	if at := slices.IndexFunc(words, secret.IsEnvironmentFile); at >= 0 {
+		file = words[at]
+	}
+	s = s.loading(file)
+	var hints []string
+	for _, name := range words {
+		isAddress := word.In(name[strings.LastIndexByte(name, '_')+1:], "URL URI DSN HOST DB")
+		if isAddress && ascii.NameLength(name) == len(name) {
+			hints = append(hints, name, word.Fill(s.address(name).HostName(), ""))
+		}
+	}
+	return strings.TrimSpace(strings.Join(hints, " "))
 }
 
 // Of is [Complete] for a tool that has a single target.

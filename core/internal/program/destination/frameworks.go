@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -178,4 +179,9 @@ func sequelize(s search) []effect.Target {
 	stored := effect.Target{Host: word.Literal(section.Get("host").Str), Database: word.Literal(name), Local: true}
 	stored.ForTests = environment == "test" && isOwn
 	return one(connectedTo(withoutPassword(section.Get("url").Str)).Or(stored).Or(s.target))
+}
+
+// OfPrisma lists the databases of the project's schema.
+func OfPrisma(p trace.Process) []effect.Target {
+	return prisma(search{Process: p, tool: "prisma", line: catalog.Read("prisma", nil)})
 }

@@ -1,6 +1,8 @@
 package destination
 
 import (
+	"go.yaml.in/yaml/v3"
+
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -64,6 +66,10 @@ func clickHouse(s search) []effect.Target {
 // dockerEngine follows a context to the engine's address.
 func dockerEngine(s search) []effect.Target {
 	t, folder := s.target, cmp.Or(s.variable("DOCKER_CONFIG"), s.Home()+"/.docker")
+	if t.Name == "" && s.line.Has("down") && s.line.Has("-v|--volumes") {
+		s.target.Name = s.composeProject()
+		t = s.target
+	}
 	if t.Host != "" && t.Context == "" {
 		return one(t)
 	}
@@ -80,6 +86,19 @@ func dockerEngine(s search) []effect.Target {
 	}
 	t.Context, t.Host = context, endpoint.Host
 	return one(t)
+}
+
+// composeProject is the name that Compose's files give a project, and with it its volumes.
+func (s search) composeProject() string {
+	name := s.loading(cmp.Or(s.line.Value("--env-file"), ".env")).variable("COMPOSE_PROJECT_NAME")
+	files := cmp.Or(s.line.Value("-f --file"), "compose.yaml compose.yml docker-compose.yaml docker-compose.yml")
+	for file := range strings.FieldsSeq(files) {
+		var config struct{ Name string }
+		if yaml.Unmarshal([]byte(s.read(file)), &config) == nil && !strings.Contains(config.Name, "$") {
+			name = cmp.Or(name, config.Name)
+		}
+	}
+	return name
 }
 
 func podmanEngine(s search) []effect.Target {
@@ -106,7 +125,7 @@ func supabase(s search) []effect.Target {
 // wrangler keeps a copy of each database here, and uses that unless it is told not to.
 func wrangler(s search) []effect.Target {
 	if s.line.Has("d1") && s.line.Has("execute|migrations") && !s.line.Has("--remote") {
-		s.target.Context = ""
+		s.target.Context, s.target.Database = "", "" // Those name the hosted one.
 		return here(s)
 	}
 	if s.target.Context == "" && s.target.Name == "" {
