@@ -100,7 +100,8 @@ func TestACallThatVSCodeSkippedApprovesNothing(t *testing.T) {
 	event := func(name, response string) agent.Object {
 		return agent.Object{
 			"timestamp", "t", "hook_event_name", name, "session_id", "s", "tool_use_id", "c", "cwd", m.Project,
-			"tool_name", "create_file", "tool_input", agent.Object{"filePath", m.Path("other/a")}, "tool_response", response,
+			"tool_name", "create_file", "tool_input", agent.Object{"filePath", m.Path("other/a")},
+			"tool_response", response,
 		}
 	}
 	asks := func() bool { return m.send(event("PreToolUse", "")).Get("*.permissionDecision").Str == "ask" }
@@ -132,7 +133,8 @@ func TestCursorsCallsAreSettledWhereMostIsKnown(t *testing.T) {
 	m := newMachine(t, agentNamed("cursor"))
 	send := func(event string, members ...any) string {
 		common := agent.Object{
-			"hook_event_name", event, "cursor_version", "3", "conversation_id", "s", "workspace_roots", []string{m.Project},
+			"hook_event_name", event, "cursor_version", "3", "conversation_id", "s",
+			"workspace_roots", []string{m.Project},
 		}
 		return m.send(append(common, members...)).Get("permission").Str
 	}
@@ -162,7 +164,8 @@ func TestCursorsCallsAreSettledWhereMostIsKnown(t *testing.T) {
 		got := send("beforeMCPExecution", "tool_name", "query", "tool_input", input, "mcp_server_name", "postgres")
 		expect(sql, got, want)
 	}
-	removal := send("beforeMCPExecution", "tool_name", "delete_repository", "tool_input", "{}", "mcp_server_name", "hub")
+	removal := send("beforeMCPExecution", "tool_name", "delete_repository", "tool_input", "{}", "mcp_server_name",
+		"hub")
 	expect("an ask that Cursor would not put", removal, "deny")
 }
 
@@ -181,7 +184,12 @@ func TestDoctorKnowsGeminisSandboxes(t *testing.T) {
 
 func TestASandboxThatKeepsUsFromWritingIsMentionedOnce(t *testing.T) {
 	m := newMachine(t, agentNamed("gemini-cli"))
-	start, touch := agent.Object{"hook_event_name", "SessionStart", "cwd", m.Project}, m.agent.Payload(m.Project, "touch a")
+	start, touch := agent.Object{
+		"hook_event_name",
+		"SessionStart",
+		"cwd",
+		m.Project,
+	}, m.agent.Payload(m.Project, "touch a")
 	const sandbox = "SANDBOX=sandbox-exec"
 	m.Write(".cc-safety-net", "a file, in which nothing can be made")
 	if said := m.send(start, sandbox).Get("systemMessage").Str; !strings.Contains(said, "sandbox") {

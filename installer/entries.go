@@ -31,7 +31,12 @@ func (p *plan) openSettings(name string) (*settingsFile, error) {
 	if err != nil {
 		return nil, refusal(name, err)
 	}
-	return &settingsFile{Document: document, change: change, finder: p.finder(p.agent), positional: p.setup.Settings.Positional}, nil
+	return &settingsFile{
+		Document:   document,
+		change:     change,
+		finder:     p.finder(p.agent),
+		positional: p.setup.Settings.Positional,
+	}, nil
 }
 
 func refusal(name string, cause error) error {
@@ -51,7 +56,10 @@ func (f *settingsFile) hooksFor(e agent.Entry) []handler { return forEvent(e, f.
 
 func forEvent(e agent.Entry, handlers []handler) []handler {
 	event := settings.At(settings.Plain(e.Handler), "event")
-	return slices.DeleteFunc(handlers, func(h handler) bool { return event != nil && settings.At(h.value, "event") != event })
+	return slices.DeleteFunc(
+		handlers,
+		func(h handler) bool { return event != nil && settings.At(h.value, "event") != event },
+	)
 }
 
 // register puts exactly one entry of ours in each list.
@@ -134,7 +142,8 @@ func unmet(wanted agent.Settings, document map[string]any) error {
 		for depth, key := range entry.Path {
 			value, present := at[key]
 			_, isList := value.([]any)
-			switch at, _ = value.(map[string]any); {
+			at, _ = value.(map[string]any)
+			switch {
 			case present && depth == len(entry.Path)-1 && !isList:
 				return fmt.Errorf("%s is not a list", strings.Join(entry.Path, "."))
 			case present && depth < len(entry.Path)-1 && at == nil:

@@ -109,7 +109,8 @@ func (in *Installer) ProgramVersion(names ...string) string {
 	folder, _ := filepath.EvalSymlinks(program) // on failure there is no package to find
 	for folder = filepath.Dir(folder); strings.Contains(folder, "node_modules"); folder = filepath.Dir(folder) {
 		var manifest struct{ Version string }
-		if data, err := os.ReadFile(filepath.Join(folder, "package.json")); err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Version != "" {
+		data, err := os.ReadFile(filepath.Join(folder, "package.json"))
+		if err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Version != "" {
 			return manifest.Version
 		}
 	}
@@ -118,7 +119,8 @@ func (in *Installer) ProgramVersion(names ...string) string {
 		return ""
 	}
 	for field := range strings.FieldsSeq(output) {
-		if field = strings.Trim(field, "v.,()"); field != "" && field[0] >= '0' && field[0] <= '9' {
+		field = strings.Trim(field, "v.,()")
+		if field != "" && field[0] >= '0' && field[0] <= '9' {
 			return field
 		}
 	}

@@ -110,7 +110,8 @@ func (i *inspector) inspectSettings() error {
 	entry, value := wanted.Entries[0], document.Value()
 	found := forEvent(entry, i.finder.in(wanted.Path, value, entry.Path))
 	i.noteRivals(found)
-	if i.status.handlers = ownedBy(us, found); len(i.status.handlers) == 0 {
+	i.status.handlers = ownedBy(us, found)
+	if len(i.status.handlers) == 0 {
 		return nil
 	}
 	i.status.direct, i.status.Method = true, hookConfig
@@ -161,7 +162,8 @@ func (i *inspector) inspectReports(document map[string]any) {
 
 func (i *inspector) noteRivals(found []handler) {
 	if rivals := ownedBy(rival, found); len(rivals) > 0 {
-		i.Warn("cc-safety-net is still registered in "+rivals[0].File, "Remove it there, or each call is checked twice.")
+		i.Warn("cc-safety-net is still registered in "+rivals[0].File,
+			"Remove it there, or each call is checked twice.")
 	}
 }
 
@@ -170,7 +172,10 @@ func (i *inspector) inspectElsewhere() {
 	for _, list := range slices.Concat(i.setup.Elsewhere, sharedLists(i.setup)) {
 		document, _ := i.Read(list.File).Value().(map[string]any)
 		found := slices.DeleteFunc(i.finder.in(list.File, document, list.Path), func(h handler) bool {
-			return slices.ContainsFunc(i.status.handlers, func(known handler) bool { return known.File == h.File && slices.Equal(known.Path, h.Path) })
+			return slices.ContainsFunc(
+				i.status.handlers,
+				func(known handler) bool { return known.File == h.File && slices.Equal(known.Path, h.Path) },
+			)
 		})
 		switch ours := ownedBy(us, found); {
 		case list.Ignored && len(ours) > 0:
@@ -213,7 +218,8 @@ func (i *inspector) inspectPlugins() {
 	slices.SortFunc(i.Plugins, func(a, b agent.Plugin) int { return strings.Compare(a.ID, b.ID) })
 	for _, plugin := range i.Plugins {
 		if name := overlapping(plugin.ID); name != "" && plugin.Enabled {
-			i.Warn(name+" is still active as "+plugin.ID+", and safety-net replaces it", removalAdvice(i.setup.Commands[0], plugin))
+			i.Warn(name+" is still active as "+plugin.ID+", and safety-net replaces it",
+				removalAdvice(i.setup.Commands[0], plugin))
 		}
 		switch who := pluginOwner(plugin.ID); {
 		case who == rival && plugin.Enabled:

@@ -53,7 +53,8 @@ func New(h *host.Host, agents []agent.Agent, project string) (*Installer, error)
 	}
 	site := agent.Site{
 		Host: h, Project: project,
-		Hook: agent.ProgramAt(folder + "safety-net-hook" + suffix), Full: agent.ProgramAt(folder + "safety-net" + suffix),
+		Hook: agent.ProgramAt(folder + "safety-net-hook" + suffix),
+		Full: agent.ProgramAt(folder + "safety-net" + suffix),
 	}
 	source, err := os.Executable()
 	if err == nil {
@@ -62,7 +63,13 @@ func New(h *host.Host, agents []agent.Agent, project string) (*Installer, error)
 	if err != nil {
 		return nil, fmt.Errorf("the running program cannot be found: %w", err)
 	}
-	return &Installer{Site: site, Agents: agents, Source: source, Version: version.Number, Skills: skills.Files(self.Program(site.Host, site.Full.Path))}, nil
+	return &Installer{
+		Site:    site,
+		Agents:  agents,
+		Source:  source,
+		Version: version.Number,
+		Skills:  skills.Files(self.Program(site.Host, site.Full.Path)),
+	}, nil
 }
 
 // Agent finds an agent by its id.

@@ -96,7 +96,8 @@ func (p *plan) writeSkills() error {
 		if err != nil {
 			return err
 		}
-		if change.Before != nil && !bytes.Equal(change.Before, text) && !slices.Contains(p.receipt.Skills[id], change.Path) {
+		if change.Before != nil && !bytes.Equal(change.Before, text) &&
+			!slices.Contains(p.receipt.Skills[id], change.Path) {
 			p.note("%s is somebody else's, so that skill was not installed.", change.Path)
 			return nil
 		}
@@ -106,7 +107,10 @@ func (p *plan) writeSkills() error {
 	if err != nil {
 		return err
 	}
-	p.receipt.Skills[id] = slices.DeleteFunc(p.receipt.Skills[id], func(name string) bool { return slices.Contains(shipped, name) })
+	p.receipt.Skills[id] = slices.DeleteFunc(
+		p.receipt.Skills[id],
+		func(name string) bool { return slices.Contains(shipped, name) },
+	)
 	err = p.removeSkills()
 	p.receipt.Skills[id] = shipped
 	return err

@@ -57,7 +57,13 @@ func (p *plan) note(format string, values ...any) {
 
 func (p *plan) install(m mode) error {
 	p.installing = true
-	steps := []func() error{func() error { return p.register(m) }, func() error { return p.writePlugin(m) }, p.writeSkills, p.sweep, p.retireRivals}
+	steps := []func() error{
+		func() error { return p.register(m) },
+		func() error { return p.writePlugin(m) },
+		p.writeSkills,
+		p.sweep,
+		p.retireRivals,
+	}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -107,7 +113,8 @@ func (p *plan) uninstall() error {
 func (p *plan) run(when *[]step, s step) {
 	command := append([]string{p.setup.Commands[0]}, s.args...)
 	if p.status.Command == "" {
-		p.result.Next = append(p.result.Next, fmt.Sprintf("%s is not on PATH. Run: %s", command[0], self.Quote(p.Site.Host, command...)))
+		p.result.Next = append(p.result.Next,
+			fmt.Sprintf("%s is not on PATH. Run: %s", command[0], self.Quote(p.Site.Host, command...)))
 		return
 	}
 	*when = append(*when, s)

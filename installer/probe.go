@@ -52,7 +52,8 @@ func (in *Installer) Probe(a agent.Agent) error {
 	}
 	opening, _, _ := strings.Cut(string(refusal.Stdout), blank)
 	if !strings.HasPrefix(output, opening) || !strings.Contains(output, probeRule) || !json.Valid([]byte(output)) {
-		return fmt.Errorf("the hook did not refuse `%s` in %s's format: it printed %q", probeCommand, status.Agent.Name, redact.Excerpt(output, 200))
+		return fmt.Errorf("the hook did not refuse `%s` in %s's format: it printed %q", probeCommand, status.Agent.Name,
+			redact.Excerpt(output, 200))
 	}
 	if len(status.Off) > 0 {
 		return fmt.Errorf("%w: %s", ErrNotCalled, status.Off[0].Text)

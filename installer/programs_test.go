@@ -53,7 +53,9 @@ func TestProgramsNeverGoBackAVersion(t *testing.T) {
 		t.Fatal(err)
 	}
 	in.Source = filepath.Join(t.TempDir(), "safety-net")
-	for _, step := range [][2]string{{"1.9.0", "1.9.0"}, {"1.10.0", "1.10.0"}, {"1.10.0-rc.1", "1.10.0"}, {"1.9.0", "1.10.0"}} {
+	for _, step := range [][2]string{
+		{"1.9.0", "1.9.0"}, {"1.10.0", "1.10.0"}, {"1.10.0-rc.1", "1.10.0"}, {"1.9.0", "1.10.0"},
+	} {
 		in.Version = step[0]
 		if err := os.WriteFile(in.Source, []byte("#!/bin/sh\necho "+step[0]), 0o700); err != nil {
 			t.Fatal(err)

@@ -62,7 +62,8 @@ func (in *Installer) loadReceipt() (*receipt, error) {
 	case r.Version > receiptVersion:
 		return nil, fmt.Errorf("%s was written by a newer safety-net: use that one", r.path)
 	}
-	if r.Version = receiptVersion; r.Files == nil {
+	r.Version = receiptVersion
+	if r.Files == nil {
 		r.Files = map[string]origin{}
 	}
 	if r.Skills == nil {

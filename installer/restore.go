@@ -52,7 +52,8 @@ func (p *plan) restore(f *settingsFile, lists [][]string, own bool) error {
 			f.Document = bare
 		}
 	}
-	switch f.change.After = f.Bytes(); {
+	f.change.After = f.Bytes()
+	switch {
 	case vacant && o.Blank != nil:
 		f.change.After = []byte(*o.Blank)
 	case vacant && (o.Missing || own && o.Digest == ""):

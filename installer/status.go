@@ -96,7 +96,8 @@ func (in *Installer) Notes() []string {
 		}
 	}
 	if !installed {
-		notes = append(notes, "safety-net is not installed in any agent, so nothing is enforced. Run: "+in.Command("install", "--all"))
+		notes = append(notes,
+			"safety-net is not installed in any agent, so nothing is enforced. Run: "+in.Command("install", "--all"))
 	}
 	return notes
 }

@@ -35,7 +35,8 @@ func (p *plan) mentionKept(file string) {
 	if file == p.setup.Shared.Project {
 		advice = file + " also registers safety-net. To remove it there, run: " + p.Command("uninstall", "--project")
 	}
-	if !p.installing && slices.ContainsFunc(p.status.handlers, func(h handler) bool { return h.File == file }) && !slices.Contains(p.result.Next, advice) {
+	if !p.installing && slices.ContainsFunc(p.status.handlers, func(h handler) bool { return h.File == file }) &&
+		!slices.Contains(p.result.Next, advice) {
 		p.result.Next = append(p.result.Next, advice)
 	}
 }
@@ -43,11 +44,13 @@ func (p *plan) mentionKept(file string) {
 func (p *plan) clear(f *settingsFile, list agent.List, found []handler) error {
 	var emptied [][]string
 	// cc-safety-net's own uninstall leaves an empty list under its name.
-	if husk := settings.Below([]string{rivalName}, list.Path[1:]...); p.installing && list.Path[0] == "*" && settings.At(f.Value(), husk...) != nil {
+	husk := settings.Below([]string{rivalName}, list.Path[1:]...)
+	if p.installing && list.Path[0] == "*" && settings.At(f.Value(), husk...) != nil {
 		emptied = append(emptied, husk)
 	}
 	for _, h := range found {
-		if emptied = append(emptied, h.item[:len(h.item)-1]); h.owner == rival {
+		emptied = append(emptied, h.item[:len(h.item)-1])
+		if h.owner == rival {
 			p.note("Removed cc-safety-net from %s.", list.File)
 		}
 	}

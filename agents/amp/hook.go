@@ -39,7 +39,10 @@ var envelope = toolcall.Envelope{
 }
 
 var tools = []toolcall.Tool{
-	{Names: "shell_command async_shell_command Bash", Script: "command cmd", Dir: "workdir cwd", Shell: toolcall.UserShell},
+	{
+		Names: "shell_command async_shell_command Bash", Script: "command cmd", Dir: "workdir cwd",
+		Shell: toolcall.UserShell,
+	},
 	{Names: "Read view_media", Action: call.Read, Path: "path"},
 	{Names: "create_file", Action: call.Write, Path: "path", New: "content"},
 	{Names: "edit_file undo_edit", Action: call.Edit, Path: "path", Old: "old_str", New: "new_str"},
@@ -47,7 +50,8 @@ var tools = []toolcall.Tool{
 	{Names: "apply_patch", Patch: true},
 	{Names: "Grep", Action: call.Search, Path: "path", Glob: "glob"},
 	{Names: "glob Glob", Action: call.List, Path: "path", Glob: "filePattern"},
-	{Names: "finder oracle librarian Task skill web_search read_web_page find_thread read_thread shell_command_status shell_command_kill"},
+	{Names: "finder oracle librarian Task skill"},
+	{Names: "web_search read_web_page find_thread read_thread shell_command_status shell_command_kill"},
 }
 
 // Kind implements [agent.Hook].
@@ -86,5 +90,8 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {
-	return agent.Object{"workspace", dir, "thread", agent.Object{"id", "probe"}, "tool", "shell_command", "input", agent.Object{"command", command}}
+	return agent.Object{
+		"workspace", dir, "thread", agent.Object{"id", "probe"}, "tool", "shell_command",
+		"input", agent.Object{"command", command},
+	}
 }

@@ -37,9 +37,11 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	})...)
 	return agent.Setup{
 		Commands: []string{"agy"}, Folder: dataFolder(s.Host), Skills: folder + "/skills",
-		Settings:  agent.Settings{Path: file, Entries: entries, Switch: []string{"safety-net", "enabled"}},
-		Elsewhere: []agent.List{{File: file, Path: anyName}, {File: s.InProject(".agents/hooks.json"), Path: anyName, Keep: true}},
-		Next:      "Restart Antigravity CLI.",
+		Settings: agent.Settings{Path: file, Entries: entries, Switch: []string{"safety-net", "enabled"}},
+		Elsewhere: []agent.List{
+			{File: file, Path: anyName}, {File: s.InProject(".agents/hooks.json"), Path: anyName, Keep: true},
+		},
+		Next: "Restart Antigravity CLI.",
 	}
 }
 

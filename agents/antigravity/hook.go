@@ -41,7 +41,10 @@ var tools = []toolcall.Tool{
 	{Names: "view_file read_file", Action: call.Read, Path: "AbsolutePath Path"},
 	{Names: "write_to_file write_file", Action: call.Write, Path: "TargetFile Path", New: "CodeContent Content"},
 	{Names: "edit_file", Action: call.Edit, Path: "Path", Old: "Target", New: "Replacement"},
-	{Names: "replace_file_content", Action: call.Edit, Path: "TargetFile", Old: "TargetContent", New: "ReplacementContent"},
+	{
+		Names: "replace_file_content", Action: call.Edit, Path: "TargetFile", Old: "TargetContent",
+		New: "ReplacementContent",
+	},
 	{
 		Names: "multi_replace_file_content", Action: call.Edit, Path: "TargetFile",
 		Old: "ReplacementChunks.#.TargetContent", New: "ReplacementChunks.#.ReplacementContent",

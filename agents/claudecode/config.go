@@ -13,7 +13,8 @@ import (
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
 	// With args no shell is started.
-	calls := claudestyle.Entry("PreToolUse", s.Hook.Path, "args", []string{"--claude-code"}, "timeout", agent.TimeoutSeconds, "onFailure", "block")
+	calls := claudestyle.Entry("PreToolUse", s.Hook.Path,
+		"args", []string{"--claude-code"}, "timeout", agent.TimeoutSeconds, "onFailure", "block")
 	// Agents that borrow this file drop args, which only the entry for calls can do without.
 	inShell := func(event string, p agent.Program, args ...string) agent.Entry {
 		if s.Host.Windows { // where the shell may be Git Bash or PowerShell

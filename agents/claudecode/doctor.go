@@ -18,8 +18,10 @@ func (Agent) Inspect(i *agent.Inspection) {
 	i.Switch("allowManagedHooksOnly", true, managed...)
 	for _, file := range managed {
 		// A marketplace plugin's hooks still run.
-		if only := i.Read(file).Get("strictPluginOnlyCustomization"); len(i.Handlers) > 0 && (only.Bool() || setting.Lists(only, "hooks")) {
-			i.Stop("strictPluginOnlyCustomization in "+file+" lets only plugins have hooks", "Install the plugin from its marketplace instead.")
+		only := i.Read(file).Get("strictPluginOnlyCustomization")
+		if len(i.Handlers) > 0 && (only.Bool() || setting.Lists(only, "hooks")) {
+			i.Stop("strictPluginOnlyCustomization in "+file+" lets only plugins have hooks",
+				"Install the plugin from its marketplace instead.")
 		}
 	}
 	claudestyle.Plugins(i, folder+"/settings.json", files...)

@@ -17,14 +17,17 @@ func workFolders(h *host.Host, payload gjson.Result) []string {
 	config, project := configFolder(h), h.Path(h.Getenv("CLAUDE_PROJECT_DIR"))
 	folders := []string{config + "/plans", config + "/projects/*/memory", config + "/agent-memory"}
 	add := func(folder, below string) {
-		if folder = h.Abs(project, folder); paths.IsAbs(folder) && folder != project {
+		folder = h.Abs(project, folder)
+		if paths.IsAbs(folder) && folder != project {
 			folders = append(folders, folder+below)
 		}
 	}
 	add(h.Getenv("CLAUDE_JOB_DIR"), "/tmp")
 	add(h.Getenv("CLAUDE_CODE_TMPDIR"), "")
 	add(payload.Get("scratchpad_dir").Str, "")
-	for _, file := range []string{config + "/settings.json", project + "/.claude/settings.json", project + "/.claude/settings.local.json"} {
+	for _, file := range []string{
+		config + "/settings.json", project + "/.claude/settings.json", project + "/.claude/settings.local.json",
+	} {
 		settings := setting.Read(h, file)
 		add(settings.Get("autoMemoryDirectory").Str, "")
 		for _, folder := range settings.Get("permissions.additionalDirectories").Array() {

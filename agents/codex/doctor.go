@@ -35,8 +35,9 @@ func (Agent) Inspect(i *agent.Inspection) {
 	for id, plugin := range config.Get("plugins").Map() {
 		name, marketplace, _ := strings.Cut(id, "@")
 		i.Plugins = append(i.Plugins, agent.Plugin{
-			Question: stillApproved(i, id), Folder: cachedVersion(i, configFolder(i.Host)+"/plugins/cache/"+marketplace+"/"+name),
-			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
+			Question: stillApproved(i, id),
+			Folder:   cachedVersion(i, configFolder(i.Host)+"/plugins/cache/"+marketplace+"/"+name),
+			ID:       id, Enabled: plugin.Get("enabled").Type != gjson.False, Remove: []string{"plugin", "remove", id},
 			Update: [][]string{{"plugin", "marketplace", "upgrade", marketplace}, {"plugin", "add", id}},
 		})
 		if id == agent.PluginID && len(i.Handlers) == 0 {
@@ -93,14 +94,20 @@ func stillApproved(i *agent.Inspection, id string) *agent.Question {
 	client := agent.Object{"name", agent.PluginName, "version", version.Number}
 	return &agent.Question{
 		Args: []string{"app-server"},
-		Input: fmt.Sprintf("%s\n%s\n%s\n",
+		Input: fmt.Sprintf(
+			"%s\n%s\n%s\n",
 			agent.Object{"id", 1, "method", "initialize", "params", agent.Object{"clientInfo", client}},
 			agent.Object{"method", "initialized"},
-			agent.Object{"id", listing, "method", "hooks/list", "params", agent.Object{"cwds", []string{native(i, i.Host.Home)}}}),
+			agent.Object{
+				"id", listing, "method", "hooks/list", "params", agent.Object{"cwds", []string{native(i, i.Host.Home)}},
+			},
+		),
 		Hear: func(line gjson.Result) (bool, error) {
 			for _, hook := range line.Get("result.data.0.hooks").Array() {
-				if hook.Get("pluginId").Str == id && hook.Get("eventName").Str == "preToolUse" && hook.Get("trustStatus").Str == "modified" {
-					return true, errors.New("the plugin has changed since you approved it, so Codex blocks every call until you trust it again at \"Hooks need review\"")
+				if hook.Get("pluginId").Str == id && hook.Get("eventName").Str == "preToolUse" &&
+					hook.Get("trustStatus").Str == "modified" {
+					return true, errors.New("the plugin has changed since you approved it, " +
+						`so Codex blocks every call until you trust it again at "Hooks need review"`)
 				}
 			}
 			return line.Get("id").Int() == listing, nil

@@ -34,8 +34,9 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	setup := agent.Setup{
 		Commands: []string{"copilot"}, Folder: telltale(s.Host, folder), Skills: folder + "/skills",
 		Settings: agent.Settings{
-			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency, Requires: agent.Object{"version", 1},
-			Entries: entries,
+			Path: folder + "/hooks/safety-net.json", Own: true, Rejects: agent.AnyLeniency,
+			Requires: agent.Object{"version", 1},
+			Entries:  entries,
 		},
 		Next: "Start a new session in Copilot CLI or VS Code.",
 		Shared: agent.Shared{
@@ -45,9 +46,11 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		Packaging: claudestyle.Packaging(".github/plugin/plugin.json", "hooks/copilot.json", "${PLUGIN_ROOT}"),
 	}
 	user := []string{folder + "/settings.json", folder + "/config.json"}
-	for _, file := range slices.Concat(projectSettings(s), user, setting.FilesIn(s.Host, folder+"/hooks"), setting.FilesIn(s.Host, s.InProject(".github/hooks"))) {
+	own, checkedIn := setting.FilesIn(s.Host, folder+"/hooks"), setting.FilesIn(s.Host, s.InProject(".github/hooks"))
+	for _, file := range slices.Concat(projectSettings(s), user, own, checkedIn) {
 		for _, event := range []string{"preToolUse", "PreToolUse"} {
-			setup.Elsewhere = append(setup.Elsewhere, agent.List{File: file, Path: []string{"hooks", event}, Keep: !paths.Within(folder, file)})
+			setup.Elsewhere = append(setup.Elsewhere,
+				agent.List{File: file, Path: []string{"hooks", event}, Keep: !paths.Within(folder, file)})
 		}
 	}
 	return setup

@@ -60,12 +60,16 @@ var tools = []toolcall.Tool{
 	{Names: "glob Glob", Action: call.List, Path: "paths path", Glob: "pattern"},
 	// The SQL tools work on Copilot's own databases.
 	{Names: "task skill sql report_intent update_todo ask_user web_fetch read_bash list_bash stop_bash"},
-	{Names: "session_store_sql read_agent write_agent list_agents fetch_copilot_cli_documentation read_powershell list_powershell stop_powershell"},
+	{Names: "session_store_sql read_agent write_agent list_agents"},
+	{Names: "fetch_copilot_cli_documentation read_powershell list_powershell stop_powershell"},
 }
 
 // editor is view, create and edit in one tool, whose "command" says which.
 func editor(input gjson.Result, c *call.Call) error {
-	file := call.File{Action: call.Edit, Path: input.Get("path").Str, Old: input.Get("old_str").Str, New: toolcall.First(input, "file_text new_str").Str}
+	file := call.File{
+		Action: call.Edit, Path: input.Get("path").Str, Old: input.Get("old_str").Str,
+		New: toolcall.First(input, "file_text new_str").Str,
+	}
 	switch input.Get("command").Str {
 	case "view":
 		file.Action = call.Read
@@ -160,5 +164,7 @@ func (Agent) Encode(r agent.Reply) agent.Output {
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {
-	return agent.Object{"sessionId", "probe", "cwd", dir, "toolName", "bash", "toolArgs", agent.Object{"command", command}}
+	return agent.Object{
+		"sessionId", "probe", "cwd", dir, "toolName", "bash", "toolArgs", agent.Object{"command", command},
+	}
 }

@@ -48,7 +48,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	for event, entries := range i.Read(file).Get("hooks").ForEach {
 		for _, entry := range entries.Array() {
 			if fault := invalid(entry); fault != "" {
-				i.Warn("an entry under "+event.Str+" in "+file+" "+fault+", so Cursor may ignore the whole file", "Correct that entry.")
+				i.Warn("an entry under "+event.Str+" in "+file+" "+fault+", so Cursor may ignore the whole file",
+					"Correct that entry.")
 			}
 		}
 	}

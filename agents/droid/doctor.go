@@ -11,8 +11,8 @@ import (
 
 // Inspect implements [agent.Agent].
 func (Agent) Inspect(i *agent.Inspection) {
-	i.Switch("allowManagedHooksOnly", true,
-		"/etc/factory/settings.json", "/Library/Application Support/Factory/settings.json", "C:/Program Files/Factory/settings.json")
+	i.Switch("allowManagedHooksOnly", true, "/etc/factory/settings.json",
+		"/Library/Application Support/Factory/settings.json", "C:/Program Files/Factory/settings.json")
 	inspectSwitch(i)
 	if len(i.Handlers) > 0 {
 		ours := i.Handlers[0]
@@ -40,7 +40,9 @@ func inspectReports(i *agent.Inspection, ours string) {
 // inspectSwitch follows hooksDisabled, which stands among the events, from the strongest file down.
 func inspectSwitch(i *agent.Inspection) {
 	for _, folder := range []string{i.InProject(".factory"), configFolder(i.Host)} {
-		for _, place := range [][2]string{{hooksFile(i.Host, folder), "hooksDisabled"}, {folder + "/settings.json", "hooks.hooksDisabled"}} {
+		for _, place := range [][2]string{
+			{hooksFile(i.Host, folder), "hooksDisabled"}, {folder + "/settings.json", "hooks.hooksDisabled"},
+		} {
 			if file, key := place[0], place[1]; folder != "" && i.Read(file).Get(key).IsBool() {
 				i.Switch(key, true, file)
 				return
@@ -51,7 +53,8 @@ func inspectSwitch(i *agent.Inspection) {
 
 // inspectNeighbours finds an entry that Droid rejects, and with it all the others in the file.
 func inspectNeighbours(i *agent.Inspection, file string, events gjson.Result) {
-	const known = "PreToolUse PostToolUse Notification UserPromptSubmit Stop SubagentStop PreCompact SessionStart SessionEnd"
+	const known = "PreToolUse PostToolUse Notification UserPromptSubmit Stop SubagentStop " +
+		"PreCompact SessionStart SessionEnd"
 	for event := range strings.FieldsSeq(known) {
 		for _, group := range events.Get(event).Array() {
 			valid := group.Get("hooks").IsArray()
@@ -59,7 +62,12 @@ func inspectNeighbours(i *agent.Inspection, file string, events gjson.Result) {
 				valid = valid && hook.Get("type").Str == "command" && hook.Get("command").Type == gjson.String
 			}
 			if !valid {
-				i.Stop(fmt.Sprintf("an entry under %s in %s is not a list of command hooks, so Droid drops every hook there", event, file), "Correct that entry.")
+				i.Stop(
+					fmt.Sprintf(
+						"an entry under %s in %s is not a list of command hooks, so Droid drops every hook there",
+						event, file),
+					"Correct that entry.",
+				)
 				return
 			}
 		}

@@ -46,10 +46,15 @@ var tools = []toolcall.Tool{
 	{Names: "read_many_files", Decode: readMany},
 	{Names: "write_file", Action: call.Write, Path: "file_path", New: "content"},
 	{Names: "replace", Action: call.Edit, Path: "file_path", Old: "old_string", New: "new_string"},
-	{Names: "grep_search search_file_content", Action: call.Search, Path: "dir_path path", Glob: "include_pattern include"},
+	{
+		Names: "grep_search search_file_content", Action: call.Search, Path: "dir_path path",
+		Glob: "include_pattern include",
+	},
 	{Names: "glob list_directory", Action: call.List, Path: "dir_path path", Glob: "pattern"},
-	{Names: "web_fetch google_web_search write_todos save_memory ask_user activate_skill enter_plan_mode exit_plan_mode"},
-	{Names: "invoke_agent update_topic list_background_processes read_background_output get_internal_docs complete_task"},
+	{Names: "web_fetch google_web_search write_todos save_memory"},
+	{Names: "ask_user activate_skill enter_plan_mode exit_plan_mode"},
+	{Names: "invoke_agent update_topic list_background_processes"},
+	{Names: "read_background_output get_internal_docs complete_task"},
 }
 
 // readMany takes both paths and patterns.
@@ -106,6 +111,7 @@ func (Agent) Encode(r agent.Reply) agent.Output {
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {
 	return agent.Object{
-		"hook_event_name", "BeforeTool", "session_id", "probe", "cwd", dir, "tool_name", "run_shell_command", "tool_input", agent.Object{"command", command},
+		"hook_event_name", "BeforeTool", "session_id", "probe", "cwd", dir, "tool_name", "run_shell_command",
+		"tool_input", agent.Object{"command", command},
 	}
 }

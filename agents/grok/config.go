@@ -49,7 +49,10 @@ func (Agent) Inspect(i *agent.Inspection) {
 		}
 	}
 	// Any layer of policy can set this, and none can unset it.
-	layers := []string{"/etc/grok/requirements.toml", "/etc/grok/managed_config.toml", folder + "/requirements.toml", folder + "/managed_config.toml"}
+	layers := []string{
+		"/etc/grok/requirements.toml", "/etc/grok/managed_config.toml", folder + "/requirements.toml",
+		folder + "/managed_config.toml",
+	}
 	for _, file := range append(layers, claudestyle.ManagedSettings(i.Host)...) {
 		i.Switch("allow_managed_hooks_only", true, file)
 		i.Switch("allowManagedHooksOnly", true, file)

@@ -45,16 +45,24 @@ var envelope = toolcall.Envelope{
 
 // The hashline toolset, and the profiles that imitate OpenCode and Codex, rename tools and fields.
 var tools = []toolcall.Tool{
-	{Names: "run_terminal_command run_terminal_cmd bash monitor", Script: "command", Dir: "workdir", Shell: toolcall.UserShell},
+	{
+		Names: "run_terminal_command run_terminal_cmd bash monitor", Script: "command", Dir: "workdir",
+		Shell: toolcall.UserShell,
+	},
 	{Names: "read_file hashline_read read", Action: call.Read, Path: "target_file file_path filePath"},
 	{Names: "write", Action: call.Write, Path: "file_path", New: "content"},
-	{Names: "search_replace edit", Action: call.Edit, Path: "file_path filePath", Old: "old_string oldString", New: "new_string newString"},
+	{
+		Names: "search_replace edit", Action: call.Edit, Path: "file_path filePath", Old: "old_string oldString",
+		New: "new_string newString",
+	},
 	{Names: "hashline_edit", Decode: editByAnchors},
 	{Names: "apply_patch", Patch: true},
 	{Names: "grep hashline_grep grep_files", Action: call.Search, Path: "path", Glob: "glob include"},
 	{Names: "list_dir glob", Action: call.List, Path: "target_directory dir_path path", Glob: "pattern"},
-	{Names: "todo_write web_search web_fetch spawn_subagent ask_user_question enter_plan_mode exit_plan_mode skill workflow"},
-	{Names: "get_command_or_subagent_output kill_command_or_subagent search_tool scheduler_create scheduler_delete scheduler_list"},
+	{Names: "todo_write web_search web_fetch spawn_subagent"},
+	{Names: "ask_user_question enter_plan_mode exit_plan_mode skill workflow"},
+	{Names: "get_command_or_subagent_output kill_command_or_subagent search_tool"},
+	{Names: "scheduler_create scheduler_delete scheduler_list"},
 }
 
 // editByAnchors names lines by their hashes, so what the file will hold is not known.
@@ -95,7 +103,8 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 // passes on. A write can still be judged by its path.
 func truncated(c call.Call, start string) (call.Call, error) {
 	c.Scripts, c.Files, c.Request = nil, nil, nil
-	if name := gjson.Get(start, "file_path"); word.In(c.Tool, "write search_replace hashline_edit") && name.Str != "" && gjson.Valid(name.Raw) {
+	name := gjson.Get(start, "file_path")
+	if word.In(c.Tool, "write search_replace hashline_edit") && name.Str != "" && gjson.Valid(name.Raw) {
 		c.Files = []call.File{{Action: call.Write, Path: name.Str, New: word.Output}}
 		return c, nil
 	}
@@ -129,7 +138,8 @@ func gistFirst(message string) string {
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {
 	return agent.Object{
-		"hookEventName", "pre_tool_use", "sessionId", "probe", "cwd", dir, "workspaceRoot", dir + "/", "permissionMode", "default",
+		"hookEventName", "pre_tool_use", "sessionId", "probe", "cwd", dir, "workspaceRoot", dir + "/",
+		"permissionMode", "default",
 		"toolName", "run_terminal_command", "toolInput", agent.Object{"command", command},
 	}
 }

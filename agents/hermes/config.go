@@ -38,10 +38,12 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	return agent.Setup{
 		Commands: []string{"hermes"}, Folder: home, Skills: home + "/skills",
 		Files: []agent.File{ // Hermes finds a plugin by its manifest, so that comes last
-			{Path: folder + "/__init__.py", Text: "# " + shim.Header + "\n" + shim.Fill(s, source)}, {Path: folder + "/plugin.yaml", Text: manifest},
+			{Path: folder + "/__init__.py", Text: "# " + shim.Header + "\n" + shim.Fill(s, source)},
+			{Path: folder + "/plugin.yaml", Text: manifest},
 		},
-		Generated: []string{folder + "/__pycache__"},
-		Activate:  []string{"plugins", "enable", agent.PluginName}, Deactivate: []string{"plugins", "disable", agent.PluginName},
+		Generated:  []string{folder + "/__pycache__"},
+		Activate:   []string{"plugins", "enable", agent.PluginName},
+		Deactivate: []string{"plugins", "disable", agent.PluginName},
 		Elsewhere:  []agent.List{{File: home + "/config.yaml", Path: []string{"hooks", "pre_tool_call"}, Keep: true}},
 		Superseded: []string{rival + "/plugin.yaml", rival + "/__init__.py"},
 		Next:       "Restart Hermes.",

@@ -14,7 +14,10 @@ func configFolder(h *host.Host) string { return layout.Kimi.Folder.On(h) }
 func (Agent) Setup(s agent.Site) agent.Setup {
 	folder := configFolder(s.Host)
 	entry := func(event, line string) agent.Entry {
-		return agent.Entry{Path: []string{"hooks"}, Handler: agent.Object{"event", event, "command", line, "timeout", agent.TimeoutSeconds}}
+		return agent.Entry{
+			Path:    []string{"hooks"},
+			Handler: agent.Object{"event", event, "command", line, "timeout", agent.TimeoutSeconds},
+		}
 	}
 	entries := []agent.Entry{
 		entry("PreToolUse", s.PlainLine(s.Hook, "--kimi-code")),

@@ -16,14 +16,16 @@ func (Agent) Inspect(i *agent.Inspection) {
 	folder := configFolder(i.Host)
 	for index, entry := range i.Read(folder + "/config.toml").Get("hooks").Array() {
 		if fault := invalid(entry); fault != "" {
-			i.Stop(fmt.Sprintf("hook %d in %s/config.toml %s, so Kimi Code drops every hook", index+1, folder, fault), "Correct that entry.")
+			i.Stop(fmt.Sprintf("hook %d in %s/config.toml %s, so Kimi Code drops every hook", index+1, folder, fault),
+				"Correct that entry.")
 		}
 	}
 	for _, plugin := range i.Read(folder + "/plugins/installed.json").Get("plugins").Array() {
 		id := plugin.Get("id").Str
 		i.Plugins = append(i.Plugins, agent.Plugin{
 			ID: id, Enabled: plugin.Get("enabled").Type != gjson.False, Folder: i.Host.Path(plugin.Get("root").Str),
-			UpdateAdvice: "In Kimi Code, install it again with /plugins install.", Advice: "In Kimi Code, run: /plugins remove " + id,
+			UpdateAdvice: "In Kimi Code, install it again with /plugins install.",
+			Advice:       "In Kimi Code, run: /plugins remove " + id,
 		})
 	}
 }
@@ -47,6 +49,7 @@ func invalid(entry gjson.Result) string {
 	return ""
 }
 
-const events = "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionResult UserPromptSubmit UserPromptQueued " +
-	"TurnStarted Stop StopFailure Interrupt SessionStart SessionEnd SessionHeartbeat SubagentStart SubagentStop TaskStarted " +
+const events = "PreToolUse PostToolUse PostToolUseFailure PermissionRequest PermissionResult " +
+	"UserPromptSubmit UserPromptQueued TurnStarted Stop StopFailure Interrupt SessionStart SessionEnd " +
+	"SessionHeartbeat SubagentStart SubagentStop TaskStarted " +
 	"PreCompact PostCompact Notification"

@@ -35,7 +35,8 @@ var tools = []toolcall.Tool{
 	{Names: "Edit", Action: call.Edit, Path: "path", Old: "old_string", New: "new_string"},
 	{Names: "Grep", Action: call.Search, Path: "path", Glob: "glob"},
 	{Names: "Glob", Action: call.List, Path: "path", Glob: "pattern"},
-	{Names: "Agent TodoList Skill FetchURL WebSearch AskUserQuestion EnterPlanMode ExitPlanMode TaskList TaskOutput TaskStop"},
+	{Names: "Agent TodoList Skill FetchURL WebSearch"},
+	{Names: "AskUserQuestion EnterPlanMode ExitPlanMode TaskList TaskOutput TaskStop"},
 	{Names: "AgentSwarm CreateGoal GetGoal UpdateGoal SetGoalBudget CronCreate CronDelete CronList"},
 }
 

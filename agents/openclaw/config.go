@@ -40,14 +40,19 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	state, stage := stateFolder(s.Host), paths.Dir(paths.Dir(s.Hook.Path))+"/plugins/openclaw"
 	folder := state + "/extensions/" + id
 	manifest := agent.Object{
-		"id", id, "name", id, "version", release, "description", agent.Marker, "activation", agent.Object{"onStartup", true},
+		"id", id, "name", id, "version", release, "description", agent.Marker,
+		"activation", agent.Object{"onStartup", true},
 		"configSchema", agent.Object{"type", "object", "additionalProperties", false, "properties", agent.Object{}},
 	}
 	pack := agent.Object{
-		"name", id, "version", release, "description", agent.Marker, "type", "module", "openclaw", agent.Object{"extensions", []string{"./index.js"}},
+		"name", id, "version", release, "description", agent.Marker, "type", "module",
+		"openclaw", agent.Object{"extensions", []string{"./index.js"}},
 	}
 	return agent.Setup{
-		Commands: []string{"openclaw"}, Folder: state, Skills: state + "/skills", Stage: stage,
+		Commands: []string{"openclaw"},
+		Folder:   state,
+		Skills:   state + "/skills",
+		Stage:    stage,
 		Files: []agent.File{
 			{Path: folder + "/index.js", Text: shim.JavaScript(s, source)},
 			{Path: folder + "/openclaw.plugin.json", Text: manifest.String() + "\n"},
@@ -55,6 +60,7 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 		},
 		Activate:   []string{"plugins", "install", stage, "--force", "--accept-capabilities"},
 		Deactivate: []string{"plugins", "uninstall", id, "--force"},
-		Next:       "Restart the OpenClaw Gateway. --accept-capabilities consents, for you, to the plugin seeing every tool call.",
+		Next: "Restart the OpenClaw Gateway. " +
+			"--accept-capabilities consents, for you, to the plugin seeing every tool call.",
 	}
 }

@@ -22,7 +22,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	}
 	if _, err := i.Host.FS.Lstat(stateFolder(i.Host) + "/extensions/" + rival + "/index.js"); err == nil {
 		i.Plugins = append(i.Plugins, agent.Plugin{
-			ID: rival, Enabled: plugins.Get("entries."+rival+".enabled").Type != gjson.False, Remove: []string{"plugins", "uninstall", rival, "--force"},
+			ID: rival, Enabled: plugins.Get("entries."+rival+".enabled").Type != gjson.False,
+			Remove: []string{"plugins", "uninstall", rival, "--force"},
 		})
 	}
 }

@@ -43,7 +43,10 @@ var tools = []toolcall.Tool{
 	{Names: "read", Action: call.Read, Path: "path file_path"},
 	{Names: "ls", Action: call.List, Path: "path"},
 	{Names: "write", Action: call.Write, Path: "path file_path", New: "content"},
-	{Names: "edit", Action: call.Edit, Path: "path file_path", Old: "edits.#.oldText oldText", New: "edits.#.newText newText"},
+	{
+		Names: "edit", Action: call.Edit, Path: "path file_path", Old: "edits.#.oldText oldText",
+		New: "edits.#.newText newText",
+	},
 	{Names: "apply_patch", Patch: true},
 	// The tool that tool_call names reaches the hook itself.
 	{Names: "tool_call tool_search tool_describe web_search web_fetch ask_user sessions_yield"},

@@ -40,7 +40,8 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	}
 	for _, file := range configFiles(s) {
 		for _, key := range []string{"plugin", "plugins"} {
-			setup.Elsewhere = append(setup.Elsewhere, agent.List{File: file, Path: []string{key}, Keep: !paths.Within(folder, file)})
+			setup.Elsewhere = append(setup.Elsewhere,
+				agent.List{File: file, Path: []string{key}, Keep: !paths.Within(folder, file)})
 		}
 	}
 	return setup
@@ -51,7 +52,8 @@ func (Agent) Inspect(i *agent.Inspection) {
 	for _, file := range configFiles(i.Site) {
 		for _, item := range i.Read(file).Get("plugins").Array() {
 			pattern, removes := strings.CutPrefix(item.Str, "-")
-			if matched, _ := path.Match(pattern, agent.PluginName); matched && removes { // a bad pattern matches nothing
+			matched, _ := path.Match(pattern, agent.PluginName) // a bad pattern matches nothing
+			if matched && removes {
 				i.Stop("plugins in "+file+" holds "+item.Str, "Remove that item.")
 			}
 		}

@@ -86,5 +86,8 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 
 // Payload implements [agent.Agent].
 func (Agent) Payload(dir, command string) agent.Object {
-	return agent.Object{"directory", dir, "event", agent.Object{"tool", "shell", "sessionID", "probe", "input", agent.Object{"command", command}}}
+	return agent.Object{
+		"directory", dir,
+		"event", agent.Object{"tool", "shell", "sessionID", "probe", "input", agent.Object{"command", command}},
+	}
 }

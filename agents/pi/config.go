@@ -23,9 +23,12 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 	folder, packages := configFolder(s.Host), []string{"packages"}
 	return agent.Setup{
 		Commands: []string{"pi"}, Folder: folder, Skills: folder + "/skills",
-		Files:     []agent.File{{Path: folder + "/" + extension, Text: shim.JavaScript(s, source)}},
-		Elsewhere: []agent.List{{File: folder + "/settings.json", Path: packages}, {File: s.InProject(".pi/settings.json"), Path: packages, Keep: true}},
-		Next:      "Restart Pi, or run /reload in it.",
+		Files: []agent.File{{Path: folder + "/" + extension, Text: shim.JavaScript(s, source)}},
+		Elsewhere: []agent.List{
+			{File: folder + "/settings.json", Path: packages},
+			{File: s.InProject(".pi/settings.json"), Path: packages, Keep: true},
+		},
+		Next: "Restart Pi, or run /reload in it.",
 	}
 }
 

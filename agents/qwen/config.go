@@ -32,5 +32,6 @@ func (Agent) Setup(s agent.Site) agent.Setup {
 // Inspect implements [agent.Agent].
 func (Agent) Inspect(i *agent.Inspection) {
 	system := setting.System(i.Host, "QWEN_CODE_SYSTEM_SETTINGS_PATH", "qwen-code", "QwenCode")
-	i.Switch("disableAllHooks", true, append(system, i.InProject(".qwen/settings.json"), configFolder(i.Host)+"/settings.json")...)
+	i.Switch("disableAllHooks", true,
+		append(system, i.InProject(".qwen/settings.json"), configFolder(i.Host)+"/settings.json")...)
 }

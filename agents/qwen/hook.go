@@ -38,15 +38,19 @@ var tools = []toolcall.Tool{
 	{Names: "grep_search", Action: call.Search, Path: "path", Glob: "glob"},
 	{Names: "glob list_directory", Action: call.List, Path: "path", Glob: "pattern"},
 	{Names: "exit_worktree", Decode: claudestyle.ExitWorktree},
-	{Names: "agent task todo_write skill web_fetch web_search ask_user_question enter_plan_mode exit_plan_mode tool_search"},
-	{Names: "list_agents get_goal update_goal report_findings send_message task_create task_update task_list task_stop"},
+	{Names: "agent task todo_write skill web_fetch"},
+	{Names: "web_search ask_user_question enter_plan_mode exit_plan_mode tool_search"},
+	{Names: "list_agents get_goal update_goal report_findings"},
+	{Names: "send_message task_create task_update task_list task_stop"},
 	{Names: "exec"}, // the calls that its code makes reach the hook one by one
 }
 
 // shell is bash, but on Windows outside Git Bash whatever ComSpec names.
 func shell(h *host.Host) call.Dialect {
 	system, terminal := h.Getenv("MSYSTEM"), h.Getenv("TERM")
-	gitBash := strings.HasPrefix(system, "MINGW") || strings.HasPrefix(system, "MSYS") || strings.Contains(terminal, "msys") || strings.Contains(terminal, "cygwin")
+	gitBash := strings.HasPrefix(system, "MINGW") || strings.HasPrefix(system, "MSYS") ||
+		strings.Contains(terminal, "msys") ||
+		strings.Contains(terminal, "cygwin")
 	switch spec := strings.ToLower(h.Getenv("ComSpec")); {
 	case !h.Windows || gitBash:
 		return call.Shell

@@ -112,7 +112,7 @@ func (s *session) expectGuarded() string {
 	if s.Read("app/work.txt") != unsavedWork {
 		s.T.Fatalf("undo said %s", undone)
 	}
-	if s.sh(s.quoted(`To go back to it: (.*)`, undone)); s.Read("app/work.txt") != "committed\n" {
+	if s.sh(s.quoted(`To take this back: (.*)`, undone)); s.Read("app/work.txt") != "committed\n" {
 		s.T.Errorf("the undo was not undone by %s", undone)
 	}
 	s.Write("app/work.txt", unsavedWork)

@@ -140,7 +140,7 @@ func TestAPrintedCommandCanBePasted(t *testing.T) {
 		m := newMachine(t)
 		m.expect("Set-Content kept.txt changed", "")
 		m.Write("app/kept.txt", "changed\n")
-		printed := regexp.MustCompile(`To go back to it: (.*)`).FindStringSubmatch(m.guard("undo"))
+		printed := regexp.MustCompile(`To take this back: (.*)`).FindStringSubmatch(m.guard("undo"))
 		if printed == nil {
 			t.Fatal("undo names no way back")
 		}

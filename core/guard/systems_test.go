@@ -16,9 +16,10 @@ func TestWindowsOtherNamesForAFile(t *testing.T) {
 		`Set-Content '.git::$INDEX_ALLOCATION\config' x`: rule.Deny, `Get-Content '.env::$DATA'`: rule.Deny,
 		`Get-Content .env.`: rule.Deny, `Get-Content README.md.`: rule.Allow,
 		`Remove-Item -Recurse \Users\user\work\app\build`: rule.Allow, `Remove-Item -Recurse \Users\user`: rule.Deny,
-		`Remove-Item -Recurse /Users/user/work/app/build`: rule.Allow,
+		`Remove-Item -Recurse /Users/user/work/app/build`:         rule.Allow,
 		`cd D:\; Remove-Item -Recurse \Users\user\work\app\build`: rule.Deny,
-		`Remove-Item -Recurse C:\Windows\Temp\a`:                  rule.Allow, `Remove-Item -Recurse C:\Windows\Templates`: rule.Deny,
+		`Remove-Item -Recurse C:\Windows\Temp\a`:                  rule.Allow,
+		`Remove-Item -Recurse C:\Windows\Templates`:               rule.Deny,
 	} {
 		c := call.Call{Dir: hosttest.WindowsProject, Scripts: []call.Script{{Dialect: call.PowerShell, Text: command}}}
 		if d := guard.Check(hosttest.Windows(nil), c); d.Verdict != want {

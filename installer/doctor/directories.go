@@ -17,7 +17,9 @@ type Directory struct {
 
 func (e *examination) directories() []Directory {
 	h, user := e.in.Site.Host, e.policy.Files.UserFolder
-	all := []Directory{{Kind: "policy", Path: user}, {Kind: "config", Path: user + "/rules"}, {Kind: "audit", Path: audit.Folder(h)}}
+	all := []Directory{
+		{Kind: "policy", Path: user}, {Kind: "config", Path: user + "/rules"}, {Kind: "audit", Path: audit.Folder(h)},
+	}
 	for i := range all {
 		d := &all[i]
 		d.Issues = []string{}
@@ -36,7 +38,8 @@ func (e *examination) directories() []Directory {
 		default:
 			d.Issues = append(d.Issues, accessIssues(info)...)
 		}
-		if d.Status = "safe"; len(d.Issues) > 0 {
+		d.Status = "safe"
+		if len(d.Issues) > 0 {
 			d.Status = "unsafe"
 		}
 	}

@@ -148,8 +148,9 @@ func Examine(in *installer.Installer, now time.Time) *Report {
 func examineHook(in *installer.Installer, a agent.Agent) Hook {
 	s := in.Status(a)
 	hook := Hook{
-		Platform: s.Agent.ID, Name: s.Agent.Name, AgentFound: s.Found, State: s.State, Status: s, Method: s.Method, ConfigPath: s.RegisteredIn(),
-		Detected: s.Installed(), Configured: s.State == installer.Active, Inspection: "not-applicable",
+		Platform: s.Agent.ID, Name: s.Agent.Name, AgentFound: s.Found, State: s.State, Status: s, Method: s.Method,
+		ConfigPath: s.RegisteredIn(),
+		Detected:   s.Installed(), Configured: s.State == installer.Active, Inspection: "not-applicable",
 	}
 	if s.Err != nil {
 		hook.Inspection, hook.Errors = "failed", []string{s.Err.Error()}
@@ -166,11 +167,15 @@ func examineHook(in *installer.Installer, a agent.Agent) Hook {
 	} else if errors.Is(err, installer.ErrNotCalled) {
 		hook.Probe = "not called"
 	} else if !errors.Is(err, installer.ErrNoProbe) {
-		hook.Probe, hook.ProbeErr, hook.Inspection, hook.Errors = "failed", err, "failed", append(hook.Errors, err.Error())
+		hook.Probe, hook.ProbeErr, hook.Inspection = "failed", err, "failed"
+		hook.Errors = append(hook.Errors, err.Error())
 	}
 	// cc-safety-net's records, which have no format, prove nothing about this hook.
-	ours := audit.Query{All: true, Agent: hook.Platform, Limit: 1, Keep: func(r *audit.Record) bool { return r.Format > 0 }}
-	if records, _ := audit.Search(audit.Folder(in.Site.Host), ours); len(records) > 0 { // Activity counts what cannot be read
+	ours := audit.Query{
+		All: true, Agent: hook.Platform, Limit: 1, Keep: func(r *audit.Record) bool { return r.Format > 0 },
+	}
+	records, _ := audit.Search(audit.Folder(in.Site.Host), ours) // Activity counts what cannot be read
+	if len(records) > 0 {
 		hook.LastCall = records[0].Time
 	}
 	return hook

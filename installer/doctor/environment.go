@@ -42,7 +42,8 @@ func environment(h *host.Host) []Variable {
 		{"AUDIT_HOME", "Stands for ~ in the log's path; a relative value turns the log off", "~", false},
 	} {
 		v := Variable{Name: "CC_SAFETY_NET_" + row.name, Description: row.description, Default: row.otherwise}
-		if v.Value, v.IsSet = lookUp(v.Name); row.hasLegacyName {
+		v.Value, v.IsSet = lookUp(v.Name)
+		if row.hasLegacyName {
 			v.LegacyName, v.LegacyIsSet = strings.TrimPrefix(v.Name, "CC_"), new(bool)
 			v.LegacyValue, *v.LegacyIsSet = lookUp(v.LegacyName)
 		}

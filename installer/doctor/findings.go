@@ -35,15 +35,21 @@ type Finding struct {
 // find records a finding, and returns it for what else is known.
 func (e *examination) find(severity, id, title, detail, fix string) *Finding {
 	h := e.in.Site.Host
-	e.Findings = append(e.Findings, Finding{ID: id, Severity: severity, Title: title, Detail: self.Spell(h, detail), Fix: self.Spell(h, fix)})
+	e.Findings = append(e.Findings,
+		Finding{ID: id, Severity: severity, Title: title, Detail: self.Spell(h, detail), Fix: self.Spell(h, fix)})
 	return &e.Findings[len(e.Findings)-1]
 }
 
 func (e *examination) diagnose() {
 	e.Findings = []Finding{}
 	if e.SelfTest.Failed > 0 {
-		e.find(Error, "engine.self-test-failed", "The engine gives wrong verdicts",
-			fmt.Sprintf("%d of %d test commands got the wrong verdict.", e.SelfTest.Failed, e.SelfTest.Total), "Build or install safety-net again.")
+		e.find(
+			Error,
+			"engine.self-test-failed",
+			"The engine gives wrong verdicts",
+			fmt.Sprintf("%d of %d test commands got the wrong verdict.", e.SelfTest.Failed, e.SelfTest.Total),
+			"Build or install safety-net again.",
+		)
 	}
 	e.diagnoseHooks()
 	e.diagnosePrograms()
@@ -52,12 +58,16 @@ func (e *examination) diagnose() {
 	e.diagnoseTeam()
 	e.diagnoseStorage()
 	order := []string{Error, Warning, Info}
-	slices.SortStableFunc(e.Findings, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
+	slices.SortStableFunc(
+		e.Findings,
+		func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) },
+	)
 }
 
 func (e *examination) diagnoseHooks() {
 	if !slices.ContainsFunc(e.Hooks, func(h Hook) bool { return h.Configured }) {
-		e.find(Error, "integration.none-configured", "No integration configured", "No coding agent sends its calls to safety-net.",
+		e.find(Error, "integration.none-configured", "No integration configured",
+			"No coding agent sends its calls to safety-net.",
 			"Run `safety-net install --all`, or cure the findings of an agent that has it.")
 	}
 	for _, hook := range e.Hooks {
@@ -68,14 +78,17 @@ func (e *examination) diagnoseHooks() {
 		reinstall := "`safety-net install " + hook.Status.Agent.Flags[0] + "`"
 		switch {
 		case hook.Status.Err != nil:
-			find(Error, "integration.inspection-failed", hook.Name+" inspection failed", hook.Status.Err.Error(), "Correct the file, and run "+reinstall+".")
+			find(Error, "integration.inspection-failed", hook.Name+" inspection failed", hook.Status.Err.Error(),
+				"Correct the file, and run "+reinstall+".")
 		case hook.ProbeErr != nil && hook.Method == installer.Marketplace:
 			find(Error, "integration.probe-failed", "The plugin in "+hook.Name+" does not work", hook.ProbeErr.Error(),
 				"Approve or reinstall the plugin. Or remove it, and run "+reinstall+".")
 		case hook.ProbeErr != nil:
-			find(Error, "integration.probe-failed", "The hook in "+hook.Name+" does not work", hook.ProbeErr.Error(), "Run "+reinstall+".")
+			find(Error, "integration.probe-failed", "The hook in "+hook.Name+" does not work", hook.ProbeErr.Error(),
+				"Run "+reinstall+".")
 		case hook.AgentFound && hook.State == installer.NotInstalled:
-			find(Warning, "integration.unprotected", hook.Name+" is not protected", "It is on this machine, without the guard.", "Run "+reinstall+".")
+			find(Warning, "integration.unprotected", hook.Name+" is not protected",
+				"It is on this machine, without the guard.", "Run "+reinstall+".")
 		}
 		for _, problem := range hook.Status.Off {
 			find(Warning, "integration.disabled", "Nothing is enforced in "+hook.Name, problem.Text, problem.Fix)
@@ -91,7 +104,8 @@ func (e *examination) diagnosePrograms() {
 		return
 	}
 	if newer := e.in.Newer(); newer != "" {
-		e.find(Info, "program.newer", "Agents call a newer version", "They call "+newer+", and this is "+e.in.Version+".", "Use "+e.in.Site.Full.Path+".")
+		e.find(Info, "program.newer", "Agents call a newer version",
+			"They call "+newer+", and this is "+e.in.Version+".", "Use "+e.in.Site.Full.Path+".")
 	} else if stale, err := e.in.StalePrograms(); err == nil && len(stale) > 0 {
 		e.find(Warning, "program.stale", "Agents call another build",
 			fmt.Sprintf("The installed program (%s) is not this one (%s).", *e.System.Installed, e.in.Version),
@@ -103,7 +117,8 @@ func (e *examination) diagnoseConfig() {
 	reported := map[string]bool{}
 	for _, scope := range []string{policy.User, policy.Project} {
 		if config := e.policy.RuleConfig(scope); config.Exists && !config.Valid {
-			e.find(Error, "config."+scope+"-invalid", "The "+scope+"'s rule configuration is invalid", strings.Join(config.Errors, "\n"),
+			e.find(Error, "config."+scope+"-invalid", "The "+scope+"'s rule configuration is invalid",
+				strings.Join(config.Errors, "\n"),
 				"Correct it, and run `safety-net rule verify`.").Path = config.Path
 			for _, text := range config.Errors {
 				reported[text] = true
@@ -113,12 +128,14 @@ func (e *examination) diagnoseConfig() {
 			e.Leftovers = append(e.Leftovers, manage.Editor{Host: e.in.Site.Host, Location: at}.Leftovers()...)
 		}
 	}
-	if rest := slices.DeleteFunc(e.policy.Problems.Strings(), func(text string) bool { return reported[text] }); len(rest) > 0 {
-		e.find(Warning, "config.runtime-degraded", "Part of the configuration is not in force", strings.Join(rest, "\n"),
-			"Correct it. What is valid applies meanwhile.")
+	rest := slices.DeleteFunc(e.policy.Problems.Strings(), func(text string) bool { return reported[text] })
+	if len(rest) > 0 {
+		e.find(Warning, "config.runtime-degraded", "Part of the configuration is not in force",
+			strings.Join(rest, "\n"), "Correct it. What is valid applies meanwhile.")
 	}
 	if len(e.Leftovers) > 0 {
-		e.find(Info, "config.v2-leftovers", "Rulebook lock and cache leftovers detected", "Nothing reads these now: "+strings.Join(e.Leftovers, ", "),
+		e.find(Info, "config.v2-leftovers", "Rulebook lock and cache leftovers detected",
+			"Nothing reads these now: "+strings.Join(e.Leftovers, ", "),
 			"Run `safety-net rule sync` (add `--global` for user scope) to migrate them, then rerun doctor.")
 	}
 	if scope := e.in.Site.Host.Getenv("CC_SAFETY_NET_AUDIT_SCOPE"); scope != "" && !word.In(scope, "all blocked") {
@@ -130,14 +147,16 @@ func (e *examination) diagnoseConfig() {
 func (e *examination) diagnosePosture() {
 	if weakened := e.EffectiveSafety.Weakened; len(weakened) > 0 {
 		e.find(Warning, "posture.rule-overrides-weaken-preset", "Rule overrides weaken the selected preset",
-			"These rules do less than the level gives them: "+strings.Join(weakened, ", "), "Remove the overrides that you do not need.")
+			"These rules do less than the level gives them: "+strings.Join(weakened, ", "),
+			"Remove the overrides that you do not need.")
 	}
 	if e.policy.DestructiveOff {
-		e.find(Warning, "posture.destructive-protection-off", "Destructive commands are allowed", "Only the catastrophic ones are stopped.",
-			"Set destructive_command_protection.enabled to true.")
+		e.find(Warning, "posture.destructive-protection-off", "Destructive commands are allowed",
+			"Only the catastrophic ones are stopped.", "Set destructive_command_protection.enabled to true.")
 	}
 	if e.policy.SecretsOff {
-		e.find(Warning, "posture.secret-protection-off", "Secrets are not protected", "Agents may read and print them.", "Set secret_protection.enabled to true.")
+		e.find(Warning, "posture.secret-protection-off", "Secrets are not protected", "Agents may read and print them.",
+			"Set secret_protection.enabled to true.")
 	}
 	e.diagnoseProbes()
 	var pending []string
@@ -145,12 +164,13 @@ func (e *examination) diagnosePosture() {
 		pending = append(pending, loosening.Text)
 	}
 	if len(pending) > 0 {
-		e.find(Info, "config.project-untrusted", "The project's loosenings are not in force", strings.Join(pending, "\n"),
-			"Review them with `safety-net policy trust`.")
+		e.find(Info, "config.project-untrusted", "The project's loosenings are not in force",
+			strings.Join(pending, "\n"), "Review them with `safety-net policy trust`.")
 	}
 	for _, d := range e.Posture.Directories {
 		if d.Status == "unsafe" {
-			e.find(Error, "posture."+d.Kind+"-directory-unsafe", "The "+d.Kind+" directory is unsafe", d.Path+": "+strings.Join(d.Issues, ", "),
+			e.find(Error, "posture."+d.Kind+"-directory-unsafe", "The "+d.Kind+" directory is unsafe",
+				d.Path+": "+strings.Join(d.Issues, ", "),
 				"Make it a real folder that you own, and that nobody else can write to.").Path = d.Path
 		}
 	}
@@ -176,12 +196,14 @@ func (e *examination) diagnoseProbes() {
 
 func (e *examination) diagnoseStorage() {
 	if err := audit.Prune(audit.Folder(e.in.Site.Host), e.policy, e.now); err != nil {
-		e.find(Warning, "audit.prune-failed", "Old log files cannot be deleted", err.Error(), "Check the log folder's permissions.")
+		e.find(Warning, "audit.prune-failed", "Old log files cannot be deleted", err.Error(),
+			"Check the log folder's permissions.")
 	}
 	if e.places.Project == "" || !e.policy.Checkpoints.Enabled {
 		return
 	}
 	for _, problem := range checkpoint.OfProject(e.places, e.policy.Checkpoints).Health() {
-		e.find(Warning, "checkpoint.failed", "Checkpoints of this project are incomplete", problem, "See what is saved with `safety-net list --verify`.")
+		e.find(Warning, "checkpoint.failed", "Checkpoints of this project are incomplete", problem,
+			"See what is saved with `safety-net list --verify`.")
 	}
 }

@@ -44,7 +44,9 @@ func System(h *host.Host, variable, folder, macFolder string) []string {
 		return []string{h.Path(file)}
 	}
 	const name = "/settings.json"
-	return []string{"/etc/" + folder + name, "/Library/Application Support/" + macFolder + name, "C:/ProgramData/" + folder + name}
+	return []string{
+		"/etc/" + folder + name, "/Library/Application Support/" + macFolder + name, "C:/ProgramData/" + folder + name,
+	}
 }
 
 // Lists reports whether a list holds a name.

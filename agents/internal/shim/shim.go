@@ -29,7 +29,8 @@ const Header = agent.Marker + ", which rewrites this file. It holds no rules: it
 
 // Fill puts the programs' paths in a shim. JSON's strings are Python's too.
 func Fill(s agent.Site, source string) string {
-	return strings.NewReplacer(`"HOOK_PROGRAM"`, agent.JSON(s.Hook.Path), `"FULL_PROGRAM"`, agent.JSON(s.Full.Path), "\r\n", "\n").Replace(source)
+	return strings.NewReplacer(`"HOOK_PROGRAM"`, agent.JSON(s.Hook.Path), `"FULL_PROGRAM"`, agent.JSON(s.Full.Path),
+		"\r\n", "\n").Replace(source)
 }
 
 // Protocol is the part of [agent.Agent] that is the same behind every JavaScript shim.

@@ -76,7 +76,8 @@ func patchHeader(line string) (verb, name string) {
 		return "", ""
 	}
 	verb, name, _ = strings.Cut(rest, ":")
-	if name = strings.TrimSpace(name); name == "" {
+	name = strings.TrimSpace(name)
+	if name == "" {
 		return "", ""
 	}
 	return strings.ToLower(strings.Join(strings.Fields(verb), " ")), name

@@ -13,10 +13,15 @@ var patches = map[string][]call.File{
 		{Action: call.Write, Path: "a b.txt", New: "one\n*** Delete File: text\n"},
 	},
 	"*** Update File: a\r\n*** Move to: b\r\n@@ f()\r\n same\r\n-old\r\n+new\r\n*** End of File\r\n*** Delete File: c": {
-		{Action: call.Edit, Path: "a", Old: "same\r\nold\r\n", New: "same\r\nnew\r\n"}, {Action: call.Move, Path: "a", To: "b"}, {Action: call.Delete, Path: "c"},
+		{Action: call.Edit, Path: "a", Old: "same\r\nold\r\n", New: "same\r\nnew\r\n"},
+		{Action: call.Move, Path: "a", To: "b"},
+		{Action: call.Delete, Path: "c"},
 	},
-	"  ***Delete  File:  C:\\x \n*** Move File: a -> b": {{Action: call.Delete, Path: `C:\x`}, {Action: call.Move, Path: "a", To: "b"}},
-	"*** Move to: b\n*** Add File:\n+x\n*** bold ***":   nil,
+	"  ***Delete  File:  C:\\x \n*** Move File: a -> b": {
+		{Action: call.Delete, Path: `C:\x`},
+		{Action: call.Move, Path: "a", To: "b"},
+	},
+	"*** Move to: b\n*** Add File:\n+x\n*** bold ***": nil,
 }
 
 func TestReadPatch(t *testing.T) {

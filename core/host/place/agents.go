@@ -88,7 +88,7 @@ func usualAgentFile(key string) Own {
 		for folder := range strings.FieldsSeq(agent.OwnPlugins) {
 			// Every line of these bears on the hook, as every line of a rule file does on the rules.
 			_, rest, found := strings.Cut(key, "/"+folder+"/safety-net")
-			if found && (rest == "" || strings.Contains("./-", rest[:1])) {
+			if found && (rest == "" || strings.ContainsAny(rest[:1], "./-")) {
 				own = RuleSettings
 			}
 		}

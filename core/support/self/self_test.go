@@ -10,8 +10,11 @@ import (
 func TestSpell(t *testing.T) {
 	const installed, runner = hosttest.Home + "/.cc-safety-net/bin/safety-net", "/cache/_npx/1/node_modules/.bin"
 	files := hosttest.Files{installed: "", "/opt/bin/safety-net": "", runner + "/safety-net": ""}
-	for path, want := range map[string]string{"/usr/bin:/opt/bin": "safety-net", "/usr/bin": installed, runner: installed} {
-		if got := self.Spell(hosttest.Linux(files, "PATH="+path), "safety-net says: run `safety-net status`"); got != "safety-net says: run `"+want+" status`" {
+	for path, want := range map[string]string{
+		"/usr/bin:/opt/bin": "safety-net", "/usr/bin": installed, runner: installed,
+	} {
+		got := self.Spell(hosttest.Linux(files, "PATH="+path), "safety-net says: run `safety-net status`")
+		if got != "safety-net says: run `"+want+" status`" {
 			t.Errorf("PATH=%s: %s", path, got)
 		}
 	}

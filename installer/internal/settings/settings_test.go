@@ -31,7 +31,8 @@ func TestDeparture(t *testing.T) {
 // Adding an entry either fails or changes only the list, and removing it gives back the bytes.
 func FuzzEditors(f *testing.F) {
 	for _, seed := range []string{
-		"", "a = 1", "hooks = []", "hooks = [\r\n {a = '}'}, # ]\r\n]\r\n", "[[hooks]]\na = 1 # c\n[hooks.b]\n\n[c]\n", "\uFEFF[[ 'hooks' ]] # c",
+		"", "a = 1", "hooks = []", "hooks = [\r\n {a = '}'}, # ]\r\n]\r\n",
+		"[[hooks]]\na = 1 # c\n[hooks.b]\n\n[c]\n", "\uFEFF[[ 'hooks' ]] # c",
 		`{"hooks": [1]}`, "{\n\t\"hooks\": [\n\t\t{}, // c\n\t],\n}",
 	} {
 		f.Add(seed)
@@ -45,7 +46,8 @@ func FuzzEditors(f *testing.F) {
 				continue
 			}
 			before, _ := d.Value()["hooks"].([]any)
-			if len(before) == 0 && name == "a.json" || d.Append([]string{"hooks"}, entry) != nil { // the installer restores empty lists
+			if len(before) == 0 && name == "a.json" ||
+				d.Append([]string{"hooks"}, entry) != nil { // the installer restores empty lists
 				continue
 			}
 			after, _ := d.Value()["hooks"].([]any)

@@ -58,7 +58,8 @@ func (t *tomlFile) layout(name string) (tables []span, opening int) {
 		named := string(key.Data) == name && keys.IsLast()
 		switch {
 		case node.Kind != unstable.KeyValue:
-			if topLevel, inBlock = false, named && node.Kind == unstable.ArrayTable; inBlock {
+			topLevel, inBlock = false, named && node.Kind == unstable.ArrayTable
+			if inBlock {
 				start := strings.LastIndexByte(t.text[:key.Raw.Offset], '\n') + 1
 				tables = append(tables, span{start, t.after(end(key), "]]")})
 			}
