@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 			fmt.Println(err)
 			os.Exit(1)
 		}
-		defer os.RemoveAll(built)
+		defer func() { _ = os.RemoveAll(built) }() // It lies in the temporary folder.
 	}
 	m.Run()
 }
