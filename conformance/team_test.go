@@ -82,7 +82,7 @@ func TestATeamGoesFromTrialToEnforcement(t *testing.T) {
 	m.expect(m.call("rm -rf ~"), `"deny"`)
 	m.expect(m.guard("logs"), "would-deny", "git.reset-hard")
 	m.expect(m.guard("logs", "--observed", "--json"), `"wouldBe": "deny"`, `"decision": "allow"`, `"user": "root"`)
-	m.expect(m.guard("list"), "git reset --hard")
+	m.expect(m.guard("list", "--all"), "git reset --hard")
 	m.expect(m.guard("status"), "OBSERVE", `/etc/safety-net/policy.json loosens the guard with "mode": "observe"`)
 	m.expect(m.guard("statusline", "--claude-code"), "🧪🏢")
 	m.expect(m.guard("doctor", "--json"), "posture.observing")

@@ -107,6 +107,16 @@ func TestTheFloorLocksOnlyWhatItSets(t *testing.T) {
 	}
 }
 
+func TestTheFloorDecidesWhatIsProduction(t *testing.T) {
+	const deploy = "kubectl --context prod-eu apply -f app.yaml"
+	except := hosttest.Files{userPolicy: policyWith(`"production": {"except": ["prod-eu"]}`)}
+	floor := hosttest.Files{managedPolicy: policyWith(`"safety": {"level": "standard"}`)}
+	free, bound := checkWith(deploy, nil, except), checkWith(deploy, nil, except, floor)
+	if free.Verdict != rule.Allow || bound.Verdict != rule.Ask || len(bound.Policy.Overruled) != 1 {
+		t.Errorf("%v without a floor, and %v with one", free.Verdict, bound.Verdict)
+	}
+}
+
 func TestLowerScopesTightenAndCannotLowerTheLevel(t *testing.T) {
 	lower := `"safety": {"level": "standard", "overrides": {"fail_closed": false}}, "checkpoints": {"enabled": false},
 		"audit": {"retention_days": 1}, "workflow": {"worktree_mode": true}`

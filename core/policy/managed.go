@@ -82,13 +82,13 @@ func (p *Policy) LockedBy(field, id string) string {
 		return floor.setter(field, Level)
 	}
 	switch field {
-	case DestructiveEnabled, WorktreeMode, FeatureForcePush, DestructiveAllow:
+	case DestructiveEnabled, WorktreeMode, FeatureForcePush, DestructiveAllow, ProductionExcept:
 		return floor.setter(field, Level, DestructiveEnabled)
 	case SecretsEnabled, SecretReads, SecretAllow:
 		return floor.setter(field, Level, SecretsEnabled)
 	case AllowCommands, AllowPaths, Exceptions:
 		return floor.setter(Level, DestructiveEnabled, SecretsEnabled)
-	case SecretDeny, TrustedFolders, BlockCommands, ProtectedPaths, AskPaths, SecretGlobs:
+	case SecretDeny, ProductionNames, TrustedFolders, BlockCommands, ProtectedPaths, AskPaths, SecretGlobs:
 		return "" // Anyone may add to these.
 	}
 	return floor.setter(field)
