@@ -41,13 +41,18 @@ replace safety-net/core => ../core
 require (
 	golang.org/x/sys v0.50.0
 	safety-net/agents/all v0.0.0-00010101000000-000000000000
+	safety-net/core v0.0.0-00010101000000-000000000000
 )
 
 require (
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/pelletier/go-toml/v2 v2.4.3 // indirect
+	github.com/rogpeppe/go-internal v1.16.0 // indirect
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f // indirect
 	github.com/tidwall/gjson v1.22.1 // indirect
 	github.com/tidwall/match v1.2.2 // indirect
 	github.com/tidwall/pretty v1.3.2 // indirect
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/text v0.45.0 // indirect
 	mvdan.cc/sh/v3 v3.15.0 // indirect
 	safety-net/agents/amp v0.0.0-00010101000000-000000000000 // indirect
@@ -66,5 +71,4 @@ require (
 	safety-net/agents/opencode v0.0.0-00010101000000-000000000000 // indirect
 	safety-net/agents/pi v0.0.0-00010101000000-000000000000 // indirect
 	safety-net/agents/qwen v0.0.0-00010101000000-000000000000 // indirect
-	safety-net/core v0.0.0-00010101000000-000000000000 // indirect
 )
