@@ -102,6 +102,19 @@ func TestNobodyIsAskedWhereEveryQuestionIsApproved(t *testing.T) {
 	}
 }
 
+func TestAgentsThatStartTheUsersShell(t *testing.T) {
+	h := hosttest.Linux(nil, "SHELL=/bin/zsh", "CLAUDE_CODE_SHELL=/bin/bash")
+	for id, want := range map[string]string{
+		"claude-code": "/bin/bash", "codex": "/bin/zsh", "cursor": "/bin/zsh", "opencode": "/bin/zsh", "gemini-cli": "",
+	} {
+		a := agentNamed(id)
+		c, err := decodeCall(a, h, gjson.Parse(a.Payload(hosttest.Project, "ls").String()))
+		if err != nil || c.Shell != want {
+			t.Errorf("%s starts %q, not %q: %v", id, c.Shell, want, err)
+		}
+	}
+}
+
 func TestShellsOnWindows(t *testing.T) {
 	for id, want := range map[string]call.Dialect{
 		"claude-code": call.Shell, "codex": call.PowerShell, "gemini-cli": call.PowerShell, "cursor": call.PowerShell, "qwen-code": call.Cmd,

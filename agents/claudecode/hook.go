@@ -2,6 +2,7 @@
 package claudecode
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -76,6 +77,7 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	e, err := toolcall.Claude.Decode(a, h, payload, tools, call.Call{
 		Root:        h.Getenv("CLAUDE_PROJECT_DIR"),
 		Unattended:  !canPrompt(h),
+		Shell:       cmp.Or(h.Getenv("CLAUDE_CODE_SHELL"), h.Getenv("SHELL")),
 		WorkFolders: func() []string { return workFolders(h, payload) },
 	})
 	e.Outcome.Output.Printed = "stdout stderr file.content"

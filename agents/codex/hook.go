@@ -57,6 +57,7 @@ func (Agent) Kind(payload gjson.Result) agent.Kind { return toolcall.Claude.Kind
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	return toolcall.Claude.Decode(a, h, payload, tools, call.Call{
 		Unattended: true,
+		Shell:      h.Getenv("SHELL"),
 		// The model chooses the payload's cwd. The hook starts where the session did.
 		Start:       cmp.Or(payload.Get("workspace_cwd").Str, h.Getenv("PWD")),
 		WorkFolders: func() []string { return workFolders(h, payload) },

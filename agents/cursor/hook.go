@@ -89,7 +89,7 @@ func (Agent) Kind(payload gjson.Result) agent.Kind {
 // Decode implements [agent.Hook]. Cursor runs any other call than a shell command
 // if it is answered with an ask.
 func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
-	e, input, err := envelope.Open(a, payload, call.Call{Unattended: true})
+	e, input, err := envelope.Open(a, payload, call.Call{Unattended: true, Shell: h.Getenv("SHELL")})
 	c, roots := &e.Call, toolcall.Roots(h, payload.Get("workspace_roots"))
 	c.Dir = cmp.Or(c.Dir, cmp.Or(roots...), h.Home)
 	switch name := payload.Get(envelope.Event).Str; {

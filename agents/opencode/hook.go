@@ -76,6 +76,7 @@ func (a Agent) Decode(h *host.Host, payload gjson.Result) (agent.Event, error) {
 	}
 	e, err := envelope.Decode(a, h, payload, tools, call.Call{
 		Unattended:  !payload.Get("event.tool").Exists() || payload.Get("unattended").Bool(),
+		Shell:       h.Getenv("SHELL"),
 		WorkFolders: toolcall.Folders(layout.OpenCodeData.On(h) + "/plans"),
 	})
 	if payload.Get("result.content").Exists() { // version 2, and MCP tools in version 1

@@ -50,6 +50,8 @@ type Record struct {
 	Format  int    `json:"format"`
 	Verdict string `json:"verdict"`        // "allow", "ask" or "deny"
 	Kind    string `json:"kind,omitempty"` // the dialect of Command, or what a file tool did to it
+	// Shell is the program that would run Command, if the agent uses the user's own.
+	Shell string `json:"shell,omitempty"`
 	// WouldBe is the verdict that a trial spared the call. Rule and Reason are then about that.
 	WouldBe string `json:"wouldBe,omitempty"`
 	// ManagedBy is the administrator's file that the stop comes from.
@@ -127,6 +129,9 @@ func New(d *guard.Decision, now time.Time) Record {
 		return text
 	}
 	r.Tool = cut(d.Call.Tool, 256)
+	if len(d.Call.Scripts) > 0 {
+		r.Shell = d.Call.Shell[:min(len(d.Call.Shell), 256)]
+	}
 	r.CallID = d.Call.ID[:min(len(d.Call.ID), 256)]
 	r.Dir = d.Call.Dir
 	if d.Places != nil && d.Call.Folder() != "" {

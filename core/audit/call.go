@@ -98,7 +98,7 @@ func firstCommand(text string) string {
 // Call is the call that the record is about, as far as the log keeps it. It is
 // false when too little is kept.
 func (r *Record) Call() (call.Call, bool) {
-	c := call.Call{Agent: r.Agent, Tool: r.Tool, Dir: r.Dir, Root: r.Project}
+	c := call.Call{Agent: r.Agent, Tool: r.Tool, Dir: r.Dir, Root: r.Project, Shell: r.Shell}
 	kind, files := r.Kind, r.Files
 	if r.Format == 0 {
 		kind = kindOfTool(strings.ToLower(r.Tool))

@@ -106,6 +106,8 @@ func (r *Record) text(key string) *string {
 		return &r.Dir
 	case "verdict":
 		return &r.Verdict
+	case "shell":
+		return &r.Shell
 	case "kind":
 		return &r.Kind
 	case "wouldBe":

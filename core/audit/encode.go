@@ -15,7 +15,7 @@ func init() { gjson.SetEscapeHTML(false) }
 const (
 	fieldOrder = "ts id v sessionId decision agent level configFallback toolName command segment " +
 		"truncated reason ruleId intent failureStage errorCode cwd " +
-		"format verdict kind wouldBe managedBy user host project callId entry fingerprint allowedBy " +
+		"format verdict kind shell wouldBe managedBy user host project callId entry fingerprint allowedBy " +
 		"commandFingerprints exceptions liftedRule liftedBy files masked leaked"
 	alwaysWritten = "ts id v sessionId decision agent command segment reason cwd verdict"
 )

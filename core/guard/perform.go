@@ -1,10 +1,12 @@
 package guard
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	"safety-net/core/agent/call"
+	"safety-net/core/host"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/filter"
 	"safety-net/core/internal/program"
@@ -14,25 +16,19 @@ import (
 	"safety-net/core/support/word"
 )
 
-// traceShell traces a command in the shell that the agent would start. Those listed start
-// the user's own. The others start bash whatever SHELL says, or are not known not to.
-func traceShell(p trace.Process, agent, code string) {
-	chosen, isChosen := p.LookupEnv("CLAUDE_CODE_SHELL")
-	if isChosen && agent == "claude-code" {
-		p = p.WithEnv("SHELL", chosen)
+// shellOf is the shell that runs a call's commands. One that comes from no agent is the user's own.
+func shellOf(h *host.Host, c call.Call) string {
+	if c.Agent == "" {
+		return cmp.Or(c.Shell, h.Getenv("SHELL"))
 	}
-	if agent == "" || word.In(agent, "claude-code codex cursor opencode") {
-		program.UsersShell(p, code)
-	} else {
-		p.Shell(code)
-	}
+	return c.Shell
 }
 
 // perform traces a call's scripts, its request and its file operations.
 func perform(p trace.Process, c call.Call) {
 	served := serve(c.Request)
 	for _, script := range c.Scripts {
-		runScript(inFolder(p, script.Dir), script, c.Agent, served)
+		runScript(inFolder(p, script.Dir), script, shellOf(p.Host(), c), served)
 	}
 	if len(served.Matches) > 0 {
 		program.Serve(p.BeginStep(p.Accept(c.Tool+" "+c.Request.Text)), served)
@@ -52,7 +48,7 @@ func inFolder(p trace.Process, dir string) trace.Process {
 	return p.In(p.Host().ExpandHome(p.Accept(dir)))
 }
 
-func runScript(p trace.Process, script call.Script, agent string, served catalog.Served) {
+func runScript(p trace.Process, script call.Script, shell string, served catalog.Served) {
 	code := p.Accept(script.Source())
 	p = p.WrittenAs(code)
 	switch {
@@ -63,7 +59,7 @@ func runScript(p trace.Process, script call.Script, agent string, served catalog
 		}
 		p.Run(args...)
 	case script.Dialect == call.Shell:
-		traceShell(p, agent, code)
+		program.NamedShell(p, shell, code)
 	case script.Dialect == call.PowerShell:
 		program.PowerShell(p, code)
 	case script.Dialect == call.Cmd:

@@ -99,14 +99,15 @@ func BenchmarkTaskRunners(b *testing.B) {
 }
 
 func TestOnlyAnAgentThatStartsZshIsReadAsZsh(t *testing.T) {
-	for _, test := range []struct{ agent, setting, want string }{
-		{"claude-code", "A=1", ""},
-		{"claude-code", "CLAUDE_CODE_SHELL=/bin/bash", "git.reset-hard"},
-		{"gemini-cli", "A=1", "git.reset-hard"},
+	for _, test := range []struct{ agent, shell, want string }{
+		{"", "", ""},
+		{"any", "/usr/bin/zsh", ""},
+		{"any", "/bin/bash", "git.reset-hard"},
+		{"any", "", "git.reset-hard"},
 	} {
 		c := guard.Command(`words="reset --hard"; git $words`, hosttest.Project)
-		c.Agent = test.agent
-		if d := guard.Check(hosttest.Linux(nil, "SHELL=/bin/zsh", test.setting), c); ruleOf(&d) != test.want {
+		c.Agent, c.Shell = test.agent, test.shell
+		if d := guard.Check(hosttest.Linux(nil, "SHELL=/bin/zsh"), c); ruleOf(&d) != test.want {
 			t.Errorf("%v: got %q", test, ruleOf(&d))
 		}
 	}

@@ -24,6 +24,9 @@ type Call struct {
 	PromptsOff bool
 	// Masks is set when credentials can be masked in what a tool of the agent prints.
 	Masks bool
+	// Shell is the user's shell, for an agent that runs commands in that. It is empty for
+	// one that starts bash whatever the user has chosen, or is not known not to.
+	Shell string
 	// WorkFolders lists the agent's own folders outside the project (plans,
 	// memory, added directories), as paths or patterns with "*". It may be
 	// slow, and is called only for a write that would otherwise ask.

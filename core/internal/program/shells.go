@@ -19,9 +19,9 @@ var shells = []model{
 	{shellNames, "", leading, startShell},
 }
 
-// UsersShell traces code in the shell that SHELL names, if that is zsh, and otherwise in bash.
-func UsersShell(p trace.Process, code string) {
-	shell.Options{Zsh: effect.ProgramName(p.Getenv("SHELL")) == "zsh"}.Trace(p, code)
+// NamedShell traces code in zsh if that is the program, and otherwise in bash.
+func NamedShell(p trace.Process, program, code string) {
+	shell.Options{Zsh: effect.ProgramName(program) == "zsh"}.Trace(p, code)
 }
 
 func startShell(c command) {
