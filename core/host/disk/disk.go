@@ -40,6 +40,7 @@ type entry struct {
 	stored  bool     // there before the call
 	planned bool     // made by the call
 	extends bool     // text follows what is on disk
+	isRead  bool     // its planned text has been asked for
 	text    []string // a planned file's contents, or a link's target
 }
 
@@ -51,6 +52,7 @@ type View struct {
 	removed  map[string]bool     // paths that the call may remove
 	planned  map[string][]string // names that the call adds, by folder
 
+	version    int
 	lastFolder resolution // a command's files mostly lie side by side
 }
 
@@ -126,6 +128,8 @@ func (v *View) Text(p string) (string, error) {
 	if !found.planned || found.kind != File {
 		return v.read(p)
 	}
+	found.isRead = true
+	v.entries[p] = found
 	var before string
 	if found.extends {
 		before, _ = v.read(p) // appending creates a missing file

@@ -12,6 +12,10 @@ func (v *View) Planned(p string) bool { return v.entries[p].planned }
 // HasPlans reports whether the call has written anything so far.
 func (v *View) HasPlans() bool { return len(v.planned) > 0 }
 
+// Version changes with each plan that may make an earlier answer out of date. Adding to a
+// log that nothing has read does not.
+func (v *View) Version() int { return v.version }
+
 // Write notes that the call leaves text in the file p.
 func (v *View) Write(p, text string) { v.plan(p, File, text) }
 
@@ -23,12 +27,20 @@ func (v *View) Append(p, text string) {
 		found = v.entries[p]
 		found.extends = true
 	}
+	if found.isRead {
+		v.version++
+	}
 	found.text = append(found.text, text)
 	v.entries[p] = found
 }
 
 // Remove notes that the call may remove p. Since it may not, p stays in view.
-func (v *View) Remove(p string) { v.removed[p] = true }
+func (v *View) Remove(p string) {
+	if !v.removed[p] {
+		v.removed[p] = true
+		v.version++
+	}
+}
 
 // Removed reports whether the call may have removed p or a folder above it.
 func (v *View) Removed(p string) bool {
@@ -54,6 +66,7 @@ func (v *View) plan(p string, kind Kind, text string) {
 	if !v.entries[p].planned {
 		v.planned[paths.Dir(p)] = append(v.planned[paths.Dir(p)], path.Base(p))
 	}
+	v.version++
 	v.lastFolder = resolution{}
 	v.entries[p] = entry{kind: kind, stored: v.lookup(p).stored, planned: true, text: []string{text}}
 }

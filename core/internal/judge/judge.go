@@ -41,6 +41,8 @@ type Judge struct {
 	searched int
 	// targets are those of the operations by step, once a custom rule has asked for them.
 	targets map[*effect.Step][]effect.Target
+
+	secretRules map[string]*rule.Rule // by path
 }
 
 // Finding is one rule that one effect breaks.
@@ -77,6 +79,7 @@ func (f *Finding) Stakes() (loss, wayOn string) {
 // Findings judges all that a call would do.
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
 	j.effects, j.findings = effects, nil
+	j.secretRules = map[string]*rule.Rule{}
 	j.operations, j.passed, j.targets = nil, 0, nil
 	j.created, j.searched = nil, 0
 	for _, e := range effects {

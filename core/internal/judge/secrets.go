@@ -14,7 +14,7 @@ import (
 
 // secretOf is the rule that makes e's file a secret, under either of its names.
 func (j *Judge) secretOf(e effect.Effect) *rule.Rule {
-	find := j.Secrets.Rule
+	find := j.secretAt
 	if e.Remote {
 		find = j.Secrets.RuleByName
 	}
@@ -22,6 +22,16 @@ func (j *Judge) secretOf(e effect.Effect) *rule.Rule {
 		return r
 	}
 	return find(e.Named)
+}
+
+// secretAt keeps its answers, since a script may add to one log a thousand times.
+func (j *Judge) secretAt(path string) *rule.Rule {
+	r, isKept := j.secretRules[path]
+	if !isKept {
+		r = j.Secrets.Rule(path)
+		j.secretRules[path] = r
+	}
+	return r
 }
 
 // readsSecret judges a file whose contents are used or passed on.

@@ -61,6 +61,21 @@ func modelOf(name string) *model {
 	return nil
 }
 
+// foundModels spares a script from searching the tables at each of its commands.
+type foundModels map[string]*model
+
+func (found *foundModels) of(name string) *model {
+	if *found == nil {
+		*found = foundModels{}
+	}
+	m, isKept := (*found)[name]
+	if !isKept {
+		m = modelOf(name)
+		(*found)[name] = m
+	}
+	return m
+}
+
 func isKnown(name string) bool { return modelOf(name) != nil || hasOperations(name) }
 
 // Config is the setting for a trace that knows every program and language.
@@ -85,7 +100,7 @@ func runModel(inv *trace.Invocation) {
 		return
 	}
 	reportRewrites(inv.Process, name, inv.Args)
-	if m := modelOf(name); m != nil {
+	if m := trace.Cache[foundModels](inv.Process).of(name); m != nil {
 		inv.Name = name
 		c := command{inv, option.Parse(inv.Args, m.spec, m.style)}
 		c.openOutputs()

@@ -35,6 +35,7 @@ const (
 type budget struct {
 	work       int // left for the call, or for its scripts while one is traced
 	scriptWork int
+	spent      int // in all
 	depth      int
 	listed     int
 	running    map[string]int // how often each script or function is being traced
@@ -62,6 +63,7 @@ func (b *budget) withinLimits(f func()) (err error) {
 
 func (b *budget) spend(work int) {
 	b.work -= work
+	b.spent += work
 	if b.work < 0 {
 		panic(ErrTooLong)
 	}
@@ -99,11 +101,13 @@ func (l Level) End() { l.of.depth-- }
 // UnlessRecursive runs f, but not from within its own second level, since further
 // levels would only repeat the effects. The name tells which code f is.
 func (p Process) UnlessRecursive(name string, f func()) {
-	if p.t.running[name] < 2 {
-		p.t.running[name]++
-		defer func() { p.t.running[name]-- }()
-		f()
+	if p.t.running[name] >= 2 {
+		p.t.untracked++
+		return
 	}
+	p.t.running[name]++
+	defer func() { p.t.running[name]-- }()
+	f()
 }
 
 // IsRunning reports whether [Process.UnlessRecursive] is running the named code.

@@ -16,6 +16,13 @@ import (
 // and machine. It is a value, and the methods that change it return a copy. The
 // exported fields are for front ends; a model has no need of them.
 type Process struct {
+	Stdout Sink
+	route  []effect.Target
+	setting
+}
+
+// setting is the part of a [Process] that can be compared.
+type setting struct {
 	// Step is the one that effects are reported for.
 	Step *effect.Step
 	// File is the stored file that the code comes from. It is empty for the call's own.
@@ -24,7 +31,6 @@ type Process struct {
 	Text   string
 	Folder Folder
 	Stdin  *Stdin
-	Stdout Sink
 	// DropsErrors is set when standard error goes nowhere.
 	DropsErrors bool
 	// HasFallback is set when another command runs if this one fails.
@@ -42,7 +48,6 @@ type Process struct {
 	purpose  effect.Purpose
 	env      *environment
 	machine  *Machine // nil for this one
-	route    []effect.Target
 	t        *tracer
 }
 

@@ -85,6 +85,7 @@ type tracer struct {
 	Config
 	Result
 	budget
+	dependencies
 
 	files     []file            // by the number in their hole
 	fileHoles map[string]string // by path
@@ -103,7 +104,8 @@ func Run(config Config, dir string, start func(Process)) Result {
 	}
 	t := &tracer{Config: config, budget: newBudget(), fileHoles: map[string]string{}, slots: map[string]int{}}
 	dir = word.Literal(dir)
-	first := Process{t: t, Folder: Folder{dir, dir}, Stdin: &Stdin{Text: word.Output}, Stdout: Process.ShowAgent}
+	initial := setting{t: t, Folder: Folder{dir, dir}, Stdin: &Stdin{Text: word.Output}}
+	first := Process{setting: initial, Stdout: Process.ShowAgent}
 	t.Err = t.withinLimits(func() { start(first) })
 	return t.Result
 }
@@ -112,6 +114,12 @@ func Run(config Config, dir string, start func(Process)) Result {
 // as the zero value. A model keeps there what a later command has to know, such as
 // the git aliases that the call has defined.
 func Memory[T any](p Process) *T {
+	p.t.untracked++
+	return Cache[T](p)
+}
+
+// Cache is [Memory] for what only saves work, and never changes a result.
+func Cache[T any](p Process) *T {
 	for _, memory := range p.t.memories {
 		if found, ok := memory.(*T); ok {
 			return found

@@ -176,13 +176,18 @@ func (p Process) NoVariables() Variables { return Variables{t: p.t} }
 
 // Get is the binding of a name, or nil.
 func (vs Variables) Get(name string) *Binding {
-	if vs.root == nil {
+	if vs.t == nil {
 		return nil
 	}
 	slot, ok := vs.t.slots[name]
 	if !ok {
 		return nil
 	}
+	return vs.inSlot(slot)
+}
+
+func (vs Variables) inSlot(slot int) *Binding {
+	vs.t.lastUsed[slot] = vs.t.recordings
 	at := vs.root
 	for slot > 0 && at != nil {
 		child, within := at.step(slot)
@@ -202,7 +207,8 @@ func (vs Variables) With(name string, b *Binding) Variables {
 	slot, ok := vs.t.slots[name]
 	if !ok {
 		slot = len(vs.t.slots)
-		vs.t.slots[name] = slot
+		vs.t.slots[strings.Clone(name)] = slot // The name may be part of a large text.
+		vs.t.lastUsed = append(vs.t.lastUsed, vs.t.recordings)
 	}
 	vs.t.spend(1)
 	vs.root = vs.root.with(slot, b)
@@ -216,15 +222,18 @@ func (vs Variables) Assign(name string, v Value) Variables {
 
 // Join is the set after either of two branches.
 func (vs Variables) Join(other Variables) Variables {
-	vs.root = joinNodes(vs.root, other.root)
+	return vs.JoinAgain(other, vs)
+}
+
+// JoinAgain is [Variables.Join] for a set that has already been joined with earlier. It
+// takes time only for the variables that differ between earlier and other.
+func (vs Variables) JoinAgain(other, earlier Variables) Variables {
+	vs.root = joinNodes(vs.root, other.root, earlier.root)
 	return vs
 }
 
 func (n *node) with(slot int, b *Binding) *node {
-	var copied node
-	if n != nil {
-		copied = *n
-	}
+	copied := n.contents()
 	if slot == 0 {
 		copied.binding = b
 	} else {
@@ -234,20 +243,26 @@ func (n *node) with(slot int, b *Binding) *node {
 	return &copied
 }
 
-func joinNodes(a, b *node) *node {
-	if a == b {
+// contents is what a node holds, which is nothing for a nil one.
+func (n *node) contents() node {
+	if n == nil {
+		return node{}
+	}
+	return *n
+}
+
+// joinNodes joins two trees, of which a has all that is in included.
+func joinNodes(a, b, included *node) *node {
+	if b == a || b == included {
 		return a
 	}
-	var left, right, joined node
-	if a != nil {
-		left = *a
+	left, right, known := a.contents(), b.contents(), included.contents()
+	joined := left
+	if right.binding != known.binding {
+		joined.binding = joinBindings(left.binding, right.binding)
 	}
-	if b != nil {
-		right = *b
-	}
-	joined.binding = joinBindings(left.binding, right.binding)
 	for i := range joined.children {
-		joined.children[i] = joinNodes(left.children[i], right.children[i])
+		joined.children[i] = joinNodes(left.children[i], right.children[i], known.children[i])
 	}
 	if joined == left {
 		return a

@@ -50,7 +50,8 @@ type session struct {
 	parser    *syntax.Parser
 	functions []function                // a state refers to one by its index
 	regexps   map[string]*regexp.Regexp // by their source
-	pipes     int                       // how many process substitutions there have been
+	answers   map[site]answer
+	pipes     int // how many process substitutions there have been
 }
 
 // Trace traces code in a new shell. The first of args, if any, is $0.

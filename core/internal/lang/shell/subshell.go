@@ -12,6 +12,19 @@ import (
 type exits struct {
 	flow    flow
 	trapped *state // those in which a trap is set
+	latest  *state // the last of them to be added
+}
+
+// addTrapped is called for every command under `set -e`. Little differs from one to the
+// next, while a great deal differs from all of them together.
+func (e *exits) addTrapped(st *state) {
+	if e.trapped == nil {
+		e.trapped = st
+	} else {
+		variables := e.trapped.variables.JoinAgain(st.variables, e.latest.variables)
+		e.trapped = e.trapped.with(variables, joinPrinted(e.trapped.printed, st.printed))
+	}
+	e.latest = st
 }
 
 // subshell runs body in a copy of the shell, and then the traps that it set.
@@ -40,7 +53,7 @@ func (sh shell) leave(f flow) {
 			return nil
 		}
 		if st.get(exitTrapSlot) != nil || st.get(signalTrapSlot) != nil {
-			sh.exit.trapped = join(sh.exit.trapped, st)
+			sh.exit.addTrapped(st)
 		}
 		return &state{sh.NoVariables(), st.printed}
 	}))
@@ -84,12 +97,6 @@ func (sh shell) pipeline(links []link, st *state) flow {
 		return either(st)
 	}
 	return either(end.any())
-}
-
-// captured runs statements in a subshell whose output is kept in its states.
-func (sh shell) captured(st *state, list ...*syntax.Stmt) flow {
-	sh.Stdout, sh.inCondition = nil, true
-	return sh.inSubshell(&state{variables: st.variables}, list...)
 }
 
 // trap keeps the code for later, when variables have their final values.
