@@ -13,6 +13,7 @@ import (
 
 	"safety-net/core/guard"
 	"safety-net/core/host/hosttest"
+	"safety-net/core/internal/secret"
 	"safety-net/core/rule"
 	"safety-net/core/support/word"
 )
@@ -30,6 +31,9 @@ func checkUnder(r *rule.Rule, command string) guard.Decision {
 		policy, _ := json.Marshal(map[string]any{"version": 1, "secret_protection": map[string]any{"overrides": map[string]string{r.ID: "on"}}})
 		files["~/.cc-safety-net/policy.json"] = string(policy)
 	}
+	if secret.IsOtherID(r.ID) {
+		files["config.local.json"] = `{"port": 80, "password": "` + madeSecret + `"}`
+	}
 	if strings.HasSuffix(r.ID, "home-cwd") {
 		dir = hosttest.Home
 	}
@@ -43,6 +47,9 @@ func TestCatalogExamples(t *testing.T) {
 			t.Errorf("%s is in the catalog twice", r.ID)
 		}
 		seen[r.ID] = true
+		if r.ID == secret.InOutput { // It stops no call.
+			continue
+		}
 		if d := checkUnder(r, r.Harmful); ruleOf(&d) != r.ID || d.Verdict != r.Verdict {
 			t.Errorf("%s: %q gives %s %s", r.ID, r.Harmful, d.Verdict, ruleOf(&d))
 		}
@@ -74,7 +81,7 @@ func shellExamples() []example {
 	for _, r := range rule.All() {
 		for _, command := range []string{r.Harmful, r.Harmless} {
 			_, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-			if err == nil && !strings.HasPrefix(r.ID, "secret.variant") && !strings.HasPrefix(r.ID, "secret.ext") {
+			if err == nil && command != "" && !strings.HasPrefix(r.ID, "secret.variant") && !strings.HasPrefix(r.ID, "secret.ext") {
 				examples = append(examples, example{r, command})
 			}
 		}

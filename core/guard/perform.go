@@ -124,7 +124,7 @@ func patternIn(folder, glob string) string {
 // search traces an agent's own search tool. They all run ripgrep or imitate it, with
 // hidden files included. Case is ignored, since some do so unasked.
 func search(p trace.Process, name string, file call.File) {
-	s := program.Search{Walk: secret.Walk{Folders: secret.Quick, SkipsIgnored: true}, Recursive: true}
+	s := program.Search{Walk: secret.Walk{Quick: true, SkipsIgnored: true}, Recursive: true}
 	s.Globs, s.GlobsOverride = strings.Fields(word.Literal(file.Glob)), true
 	s.Lines.Patterns = []string{word.Given}
 	if q := file.Query; q != nil {

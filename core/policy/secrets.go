@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/secret"
 	"safety-net/core/redact"
@@ -91,6 +90,20 @@ func (s *Secrets) Holds(path string) bool {
 	return s.Enabled(secret.ByContents) && len(s.Inside(path)) > 0 && !s.isExempt(path) && !s.isSwitchedOff(path)
 }
 
+// Pasted lists the credentials in a file that git tracks. They may be samples that git
+// has already, or may have been put there since.
+func (s *Secrets) Pasted(path string) []string {
+	if !s.Enabled(secret.ByContents) || s.isExempt(path) || s.isSwitchedOff(path) {
+		return nil
+	}
+	text, matches := s.Scan(path)
+	var values []string
+	for _, m := range matches {
+		values = append(values, text[m.From:m.To])
+	}
+	return values
+}
+
 // isSwitchedOff reports whether the user has turned off the pattern that covers a file.
 func (s *Secrets) isSwitchedOff(path string) bool {
 	all := secret.Finder{Host: s.Host, Disk: s.Disk, Home: s.Home, Project: s.Project}
@@ -114,6 +127,9 @@ func (s *Secrets) Credentials(path, text string) []redact.Match {
 // file that has only plain settings is not among them.
 func (s *Secrets) Below(folder string, walk secret.Walk) []string {
 	return s.Finder.Below(folder, walk, func(path string, lookInside bool) bool {
+		if walk.Staging && s.Tracked(path) && !secret.IsEnvironmentFile(path) {
+			return len(s.Pasted(path)) > 0
+		}
 		if !s.Hidden(path) {
 			return lookInside && s.Holds(path)
 		}
@@ -157,19 +173,7 @@ func (s *Secrets) Detector(dir string, shown ...string) redact.Detector {
 }
 
 func (s *Secrets) learnFiles(dir string) {
-	isHidden := func(path string, _ bool) bool { return s.Hidden(path) }
-	var files []string
-	if s.Project != "" {
-		files = s.Finder.Below(s.Project, secret.Walk{Folders: secret.Quick, OnlyLikely: true}, isHidden)
-	}
-	// Programs look for their settings from the working folder upwards.
-	for ; paths.IsAbs(dir) && dir != s.Project; dir = paths.Dir(dir) {
-		files = append(files, s.Finder.Below(dir, secret.Walk{Folders: 1}, isHidden)...)
-		if !paths.Below(s.Project, dir) {
-			break
-		}
-	}
-	for _, path := range files {
+	for _, path := range s.Near(dir, func(path string, _ bool) bool { return s.Hidden(path) }) {
 		text, _ := s.Host.ReadText(path, secret.MaxScanned) // What cannot be read here is not printed either.
 		if r := s.Rule(path); r.ID != DenyPath && !strings.Contains(text, "\x00") {
 			s.learn(path, text)

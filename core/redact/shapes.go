@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"path"
 	"strings"
 
 	"safety-net/core/internal/ascii"
@@ -155,10 +156,14 @@ func (s *scanner) body(index, at int, prefix string) bool {
 		return false
 	}
 	s.shapeRead = from + len(body)
+	key := body
+	if kind.signs == slashed { // The ids before a webhook's key may look like anything.
+		key = path.Base(body)
+	}
 	switch {
 	case kind.name == "JWT" && strings.Count(body, ".") < 2,
 		kind.name == "AWS-access-key" && len(body) != least,
-		s.reach == Likely && (isPlaceholder(body) || isMadeOfWords(body) && (kind.signs != plain || len(prefix) < 4)):
+		s.reach == Likely && (isPlaceholder(key) || isMadeOfWords(body) && (kind.signs != plain || len(prefix) < 4)):
 		return false
 	case kind.signs == slashed:
 		at = from // The address is worth seeing.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"safety-net/core/internal/secret"
 	"safety-net/core/rule"
 )
 
@@ -49,17 +50,25 @@ func reference() string {
 			fmt.Fprintf(&page, "| %s<br>%s | %s %s | %s | %s |\n", code(r.ID), strings.Join(marks, ", "), r.Reason, r.Safer, code(r.Harmful), code(r.Harmless))
 		}
 	}
+	page.WriteString("\n## Secrets by content\n\nIn these examples, `config.local.json` has a password and git does not track it. " +
+		"[Secrets](secrets.md) has more.\n\n| Rule | Why, and what instead | Stops | Passes |\n|---|---|---|---|\n")
+	for _, r := range rule.ForContents() {
+		examples := "Nothing | "
+		if r.Harmful != "" {
+			examples = code(r.Harmful) + " | " + code(r.Harmless)
+		}
+		fmt.Fprintf(&page, "| %s | %s %s | %s |\n", code(r.ID), strings.ReplaceAll(r.Reason, "<", `\<`), r.Safer, examples)
+	}
 	page.WriteString("\n## Secret files\n\nEach of these denies reading, copying, sending, changing and deleting the files that it covers. " +
 		"Names ignore case. Example files (`.example`, `.sample`, `.template`), public keys and certificates are not secret. " +
-		"[Secrets](secrets.md) says which are judged by their contents, and describes `secret.contents`, " +
-		"`secret.output` and `secret.mask-written`.\n\n" +
+		"[Secrets](secrets.md) says which are judged by their contents.\n\n" +
 		"| Rule | Covers, for example |\n|---|---|\n")
 	for _, r := range rule.All() {
 		note := ""
 		if r.Gate == rule.OptIn {
 			note = " (off until set to `on`)"
 		}
-		if r.Secret() {
+		if r.Secret() && !secret.IsOtherID(r.ID) {
 			fmt.Fprintf(&page, "| %s%s | %s |\n", code(r.ID), note, code(strings.TrimPrefix(r.Harmful, "cat ")))
 		}
 	}

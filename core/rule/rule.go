@@ -118,6 +118,7 @@ func All() []*Rule {
 			all = append(all, &group.Rules[i])
 		}
 	}
+	all = append(all, ForContents()...)
 	for _, pattern := range secret.Patterns() {
 		r := ForSecret(pattern.ID)
 		r.Harmful, r.Harmless = "cat "+pattern.Example, "cat .env.example"

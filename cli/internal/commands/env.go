@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"safety-net/core/envfile"
+	"safety-net/core/guard/envfile"
 	"safety-net/core/host"
 )
 

@@ -64,6 +64,7 @@ func secretGroup(r *rule.Rule) string {
 	}
 	return cmp.Or(map[string]string{
 		"basename": "Well-known names", "pattern": "Well-known names",
+		"contents": "By content", "output": "By content", "mask-written": "By content",
 		"home": "In the home folder", "variant": "Copies of keys",
 		"ext": "Key and vault formats", "ext-pattern": "Key and vault formats", "cli": "Coding agents' sign-ins",
 	}[strings.Split(r.ID, ".")[1]], "In the project and the system")

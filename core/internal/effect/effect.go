@@ -92,6 +92,7 @@ const (
 	ViaStaging
 	ViaServing
 	ViaArchive
+	ViaFolderCopy
 )
 
 // Purpose is an everyday job that explains an effect. A model states it wherever

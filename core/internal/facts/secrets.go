@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -35,6 +36,17 @@ func (f *Facts) MasksInCall() []string {
 func (f *Facts) IsCommitted(path string) bool {
 	changes, known := f.Changes(paths.Dir(path), []string{path})
 	return known && len(changes) == 0 && !f.places.Disk.Planned(path)
+}
+
+// WasCommitted reports whether git has a text in its own copy of a tracked file. That is
+// the last commit's, or the index's for a file that has been added or renamed since.
+func (f *Facts) WasCommitted(file, text string) bool {
+	dir := paths.Dir(file)
+	committed, known := f.git(dir, "cat-file", "blob", "HEAD:./"+path.Base(file))
+	if !known {
+		committed, _ = f.git(dir, "cat-file", "blob", ":./"+path.Base(file))
+	}
+	return strings.Contains(strings.ReplaceAll(committed, "\r", ""), strings.ReplaceAll(text, "\r", ""))
 }
 
 // ArchiveHolds reports whether a stored archive has a member that isSecret accepts.

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -118,6 +119,31 @@ func (o Order) Run(inputs []Text, _ *Doubts) Text {
 	var out Builder
 	for _, line := range all {
 		out.line(line)
+	}
+	return out.Text()
+}
+
+// Annotate is cat or nl, where they number lines or mark their ends.
+type Annotate struct {
+	Numbers, Ends bool
+	// SkipsEmpty is set when an empty line gets no number.
+	SkipsEmpty bool
+}
+
+// Run is cat or nl as a [Filter].
+func (a Annotate) Run(inputs []Text, _ *Doubts) Text {
+	var out Builder
+	count := 0
+	for _, line := range lines(inputs...) {
+		if a.Numbers && (line.Len() > 0 || !a.SkipsEmpty) {
+			count++
+			out.Add(plain(fmt.Sprintf("%6d\t", count)))
+		}
+		if a.Ends {
+			out.line(line, plain("$"))
+		} else {
+			out.line(line)
+		}
 	}
 	return out.Text()
 }

@@ -29,6 +29,9 @@ const (
 type Index struct {
 	names      []string // sorted
 	ignoreCase bool
+	// files are the index, after the shared one if it is split.
+	files    [][]byte
+	hashSize int
 }
 
 // ReadIndex reads the index in a git folder. If it is split, what has been
@@ -37,12 +40,13 @@ func ReadIndex(h *host.Host, gitFolder string, config Config) *Index {
 	hashSize := HashSize(config)
 	data, _ := h.FS.ReadFile(gitFolder+"/index", maxIndex)
 	names, extensions := parseIndex(data, hashSize)
+	files := [][]byte{data}
 	if link := extension(extensions, "link"); len(link) >= hashSize {
 		data, _ = h.FS.ReadFile(gitFolder+"/sharedindex."+hex.EncodeToString(link[:hashSize]), maxIndex)
 		shared, _ := parseIndex(data, hashSize)
-		names = append(shared, names...)
+		names, files = append(shared, names...), slices.Insert(files, 0, data)
 	}
-	x := &Index{names, config.IsOn("core.ignorecase")}
+	x := &Index{names, config.IsOn("core.ignorecase"), files, hashSize}
 	for i, name := range names {
 		names[i] = x.key(name)
 	}
@@ -83,6 +87,26 @@ func ReadEntries(h *host.Host, gitFolder string, hashSize int) (entries []Entry,
 		})
 	})
 	return entries, len(extensions) >= hashSize && extension(extensions, "link") == nil
+}
+
+// Stamp is what git noted of a file when it last looked at it.
+type Stamp []byte
+
+// Describes reports whether a file still has that size and time.
+func (s Stamp) Describes(info fs.FileInfo) bool {
+	const secondsAt, nanosecondsAt, sizeAt = 8, 12, 36
+	field := func(at int) uint32 { return binary.BigEndian.Uint32(s[at:]) }
+	changed := info.ModTime()
+	// Some builds of git keep no part of a second.
+	return field(sizeAt) == uint32(info.Size()) && field(secondsAt) == uint32(changed.Unix()) &&
+		(field(nanosecondsAt) == 0 || field(nanosecondsAt) == uint32(changed.Nanosecond()))
+}
+
+// Each visits the tracked files. One that is in conflict is visited for each of its sides.
+func (x *Index) Each(visit func(name string, stamp Stamp)) {
+	for _, data := range x.files {
+		walkIndex(data, x.hashSize, func(name string, fields []byte) { visit(name, fields[:statSize]) })
+	}
 }
 
 func (x *Index) key(name string) string {

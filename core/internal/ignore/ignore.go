@@ -114,6 +114,22 @@ func (s *Scope) Tracks(name string) bool {
 	return false
 }
 
+// EachTracked visits the files that git's index has below the folder, named relative to it.
+func (s *Scope) EachTracked(visit func(name string, stamp git.Stamp)) {
+	prefix := ""
+	for s != nil && !s.IsRepository() {
+		s, prefix = s.parent, path.Base(s.folder)+"/"+prefix
+	}
+	if s == nil {
+		return
+	}
+	s.index().Each(func(name string, stamp git.Stamp) {
+		if strings.HasPrefix(name, prefix) {
+			visit(name[len(prefix):], stamp)
+		}
+	})
+}
+
 // IsRepository reports whether the folder is the top of a work tree.
 func (s *Scope) IsRepository() bool {
 	s.once.Do(s.load)

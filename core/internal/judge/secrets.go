@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/secret"
 	"safety-net/core/redact"
@@ -43,6 +44,9 @@ func (j *Judge) readsSecret(e effect.Effect) {
 	if r == nil && e.Kind == effect.Disclose && !e.Remote {
 		r = j.byContents(e)
 	}
+	if r == nil && e.Via == effect.ViaStaging && !e.Remote && j.hasNewCredential(e.Path) {
+		j.report(rule.ForPastedCredential(), e)
+	}
 	if r == nil {
 		return
 	}
@@ -59,6 +63,16 @@ func (j *Judge) byContents(e effect.Effect) *rule.Rule {
 		return rule.ForSecret(secret.ByContents)
 	}
 	return nil
+}
+
+// hasNewCredential reports whether a tracked file holds a credential that its last commit
+// does not. In a merge and its like, what is new has come from other commits.
+func (j *Judge) hasNewCredential(file string) bool {
+	values := j.Secrets.Pasted(file)
+	if len(values) == 0 || j.Facts.InProgress(paths.Dir(file)) != "" {
+		return false
+	}
+	return slices.ContainsFunc(values, func(value string) bool { return !j.Facts.WasCommitted(file, value) })
 }
 
 // keepsSecret says why no credential gets out although e reads a secret file, or is "".

@@ -34,6 +34,7 @@ var fileTools = []model{
 	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
 	{"vi vim nvim ex", "-c= -u= -U= -i= -S= -T= -t= -q= -l= --cmd= --listen= --server= --startuptime=", 0, editEach},
 	{"nano emacs ed dos2unix unix2dos", "-c= -u= -S= -l|--load= -f|--funcall= --eval=", 0, editEach},
+	{"apply_patch applypatch", "", 0, applyPatch},
 	{"patch", "-i|--input= -o|--output= -p|--strip= -d|--directory=", 0, patch},
 	{"chmod chown chgrp", "-R|--recursive --reference=", gnu, chmod},
 	{"chattr chflags setfacl", "-m= -x=", 0, func(c command) { c.revise(c.Operands...) }},

@@ -33,6 +33,7 @@ func rsync(c command) {
 		return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete")
 	})
 	target := c.Operands[len(c.Operands)-1]
+	_, _, isOutbound := splitRemote(target)
 	for _, source := range c.Operands[:len(c.Operands)-1] {
 		_, _, isRemote := splitRemote(source)
 		switch {
@@ -44,6 +45,9 @@ func rsync(c command) {
 		}
 		if !isRemote && c.Kind(source) == disk.Folder && !c.Has("--ignore-existing -b --backup") {
 			c.copyOver(source, target)
+		}
+		if isOutbound && !isRemote {
+			c.sendWithRsync(source)
 		}
 		if c.Has("--remove-source-files") && !isRemote {
 			c.Affect(source, effect.Effect{Kind: effect.Move, Recursive: true})
@@ -126,11 +130,13 @@ func (c command) transferCommand(verb string, args []string) {
 	switch target := cmp.Or(c.Operand(1), c.Value("-O"), path.Base(source)); {
 	case word.In(verb, "put mput reput"):
 		c.SendAway(c.ReadTree(source))
+		c.sendFolder(source, nil)
 	case word.In(verb, "rm mrm delete mdelete") && (c.Has("-r") || strings.Contains(source, "*")):
 		c.On(trace.Machine{Name: c.Name, Dir: trace.RemoteHome}).Delete(source, c.Has("-r"))
 	case verb != "mirror" || c.Has("--dry-run"):
 	case c.Has("-R"):
 		c.SendAway(c.ReadTree(source))
+		c.sendFolder(source, c.exclusions(".", c.Values("-x -X")))
 		if c.Has("-e") {
 			mirrorToRemote(c.Process, target, effect.Target{})
 		}
@@ -141,6 +147,7 @@ func (c command) transferCommand(verb string, args []string) {
 
 // rclone deletes from a local folder as rm does.
 func rclone(c command) {
+	c.sendWithRclone()
 	action, target := c.Operand(0), c.Operand(1)
 	isLocal := len(c.Operands) == 2 && word.Known(target) && !strings.Contains(target, ":")
 	if !word.In(action, "delete deletefile purge") || !isLocal || c.Has("-n --help") {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"safety-net/core/agent/call"
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/trace"
 )
@@ -35,6 +36,23 @@ func patch(c command) {
 	default:
 		applyDiff(p, diff, atoi(c.Value("-p"), 0))
 	}
+}
+
+// applyPatch is the command that Codex gives its shell, with a patch as its operand or input.
+func applyPatch(c command) {
+	for _, file := range call.ReadPatch(c.FillIn(cmp.Or(c.Operand(0), c.Input()))) {
+		switch file.Action {
+		case call.Write:
+			c.Write(file.Path, file.New)
+		case call.Delete:
+			c.Delete(file.Path, false)
+		case call.Move:
+			c.Move(trace.Transfer{From: file.Path, To: file.To})
+		default:
+			c.Edit(file.Path)
+		}
+	}
+	printUnknown(c.Invocation)
 }
 
 // gitApply only uses its operands: git quotes nothing from a file that is no patch.

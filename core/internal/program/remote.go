@@ -99,6 +99,7 @@ func (c command) copyBetweenHosts(operands []string) {
 func scp(c command) {
 	c.Use(c.Values("-i")...)
 	c.copyBetweenHosts(c.Operands)
+	c.sendFoldersWithScp()
 	c.uploadToServer()
 }
 

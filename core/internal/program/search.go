@@ -123,15 +123,19 @@ func (s Search) readAimedAt(p trace.Process, folder string, assumesMore bool) st
 // secretsBelow lists the files with credentials that the search passes through in an operand.
 func (s Search) secretsBelow(p trace.Process, name string) []string {
 	if folder, isListing := listedFolder(name); isListing {
-		return p.SecretsBelow(folder, secret.Walk{Folders: secret.Thorough})
+		return p.SecretsBelow(folder, secret.Walk{})
 	}
 	if !s.Recursive || p.Kind(name) != disk.Folder {
 		return nil
 	}
 	walk := s.Walk
+	walk.Quick = walk.Quick || choosesOnlyCode(p, s.Globs)
 	choosesSome := slices.ContainsFunc(s.Globs, func(glob string) bool { return !strings.HasPrefix(glob, "!") })
 	if choosesSome && s.GlobsOverride {
 		walk.SkipsHidden, walk.SkipsIgnored = false, false
+		walk.Quick = walk.Quick && !slices.ContainsFunc(s.Globs, func(glob string) bool {
+			return !strings.HasPrefix(glob, "!") && strings.Contains(glob, "env")
+		})
 	}
 	walk.Skips = func(relative string, isFolder bool) bool {
 		skipped := choosesSome && !isFolder
@@ -144,6 +148,17 @@ func (s Search) secretsBelow(p trace.Process, name string) []string {
 		return skipped || s.Walk.Skips != nil && s.Walk.Skips(relative, isFolder)
 	}
 	return p.SecretsBelow(name, walk)
+}
+
+// choosesOnlyCode reports whether globs such as "*.{ts,tsx}" keep a search to source files.
+func choosesOnlyCode(p trace.Process, globs []string) bool {
+	var chosen []string
+	for _, glob := range globs {
+		if !strings.HasPrefix(glob, "!") {
+			chosen = append(chosen, expandBraces(p, glob)...)
+		}
+	}
+	return len(chosen) > 0 && !slices.ContainsFunc(chosen, func(glob string) bool { return !secret.IsSource(glob) })
 }
 
 // listedFolder is the folder of a path that stands for all its files, hidden ones too.
@@ -204,7 +219,7 @@ func (c command) linesSought(patterns []string) filter.Search {
 
 // searchedFiles reads the options that say which files below a folder are searched.
 func (c command) searchedFiles(s *Search) {
-	s.Walk.Folders, s.Globs = secret.Thorough, c.Values("--include --glob")
+	s.Globs = c.Values("--include --glob")
 	for _, glob := range c.Values("--exclude --exclude-dir --ignore --ignore-dir") {
 		s.Globs = append(s.Globs, "!"+glob)
 	}
@@ -214,13 +229,10 @@ func (c command) searchedFiles(s *Search) {
 	unrestricted := len(c.Values("--unrestricted"))
 	s.GlobsOverride = true
 	s.Walk = secret.Walk{
-		Folders:      secret.Quick,
 		SkipsIgnored: unrestricted == 0 && !c.Has("--no-ignore --no-ignore-vcs"),
 		SkipsHidden:  !c.Has("--hidden") && unrestricted < 2 && (c.Name == "rg" || unrestricted == 0),
 	}
-	if !s.Walk.SkipsIgnored {
-		s.Walk.Folders = secret.Thorough
-	}
+	s.Walk.Quick = s.Walk.SkipsIgnored
 	if types := c.Values("--type"); len(types) > 0 {
 		s.Walk.Skips = func(relative string, isFolder bool) bool {
 			kind := strings.NewReplacer(".yml", "yaml", ".env", "sh", ".", "").Replace(path.Ext(relative))
@@ -278,7 +290,7 @@ func gitGrep(g *gitCommand) {
 		patterns, names = []string{g.Operand(0)}, g.From(1)
 	}
 	s := Search{Lines: g.linesSought(patterns), Recursive: true, ShowsNames: !g.Has("-h")}
-	s.NamesOnly, s.Walk.Folders = g.Has("-l -L -q -c --name-only"), secret.Quick
+	s.NamesOnly = g.Has("-l -L -q -c --name-only")
 	onlyTracked := !g.Has("--untracked --no-index")
 	s.Walk.SkipsIgnored = g.Has("--untracked --exclude-standard") && !g.Has("--no-exclude-standard")
 	var files []string

@@ -13,7 +13,8 @@ var cloudTools = []model{
 	{"cast", "", leading, cast},
 	{"terraform tofu", "-out= -var= -var-file= -target= -replace=", option.Unbundled, terraform},
 	{"rclone",
-		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= -n|--dry-run",
+		"--min-age= --max-age= --min-size= --max-size= --max-depth= --include= --exclude= -f|--filter= " +
+			"--include-from= --exclude-from= --filter-from= --transfers= --config= -n|--dry-run",
 		0, rclone},
 }
 

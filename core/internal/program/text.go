@@ -44,7 +44,7 @@ var textTools = []model{
 		0, transform},
 	{"glow", "-s|--style= -w|--width=", 0, transform},
 	{"view", "-c= -u= -S= -w=+ -W=+", 0, view},
-	{"nl", "-b= -d= -f= -h= -i= -l= -n= -s= -v= -w=", 0, transform},
+	{"nl", "-b= -d= -f= -h= -i= -l= -n= -s= -v= -w=", 0, nl},
 	{"od", "-A= -j= -N= -t=", 0, transform},
 	{"hexdump hd", "-e= -n= -s=", 0, transform},
 	{"strings", "-n= -t= -e=", 0, transform},
@@ -58,7 +58,8 @@ var textTools = []model{
 	{"pv", "-o|--output=> -P|--pidfile=+ -s|--size= -i|--interval= -N|--name= -L|--rate-limit= -B|--buffer-size= " +
 		"-F|--format=", 0, transform},
 	{"diff colordiff", "-x|--exclude= -X|--exclude-from= -I|--ignore-matching-lines= -L|--label= -U= -C= " +
-		"-W|--width= -F= -S= -D= --from-file= --to-file=", 0, diff},
+		"-W|--width= -F= -S= -D= --from-file= --to-file= -r|--recursive -q|--brief " +
+		"-N|--new-file|--unidirectional-new-file", 0, diff},
 	{"sdiff", "-o|--output=> -I|--ignore-matching-lines= -w|--width= --diff-program=", gnu, transform},
 	{"diff3", "-L|--label= --diff-program=", 0, transform},
 	{"delta", "-w|--width= --pager=", 0, transform},
@@ -76,7 +77,7 @@ func (c command) readEach(names []string) []string {
 	for _, name := range names {
 		texts = append(texts, c.Read(name))
 		if folder, isListing := listedFolder(name); isListing {
-			for _, file := range c.SecretsBelow(folder, secret.Walk{Folders: secret.Thorough}) {
+			for _, file := range c.SecretsBelow(folder, secret.Walk{}) {
 				texts = append(texts, c.Read(file))
 			}
 		}
@@ -93,11 +94,28 @@ func (c command) filtered(f filter.Filter, names []string) (text string, printed
 
 func cat(c command) {
 	c.NoOtherEffects()
-	if strings.HasSuffix(c.Name, "cat") && c.Has("-n -b -A -E -v") {
+	if !strings.HasSuffix(c.Name, "cat") || !c.Has("-n -b -A -E -e -v") {
+		c.Print(c.readAll(c.Operands))
+		return
+	}
+	c.printThrough(filter.Annotate{Numbers: c.Has("-n -b"), SkipsEmpty: c.Has("-b"), Ends: c.Has("-A -E -e")}.Run)
+}
+
+func nl(c command) {
+	c.NoOtherEffects()
+	if slices.ContainsFunc(c.Options, func(o option.Option) bool { return !o.Is("-b") || !word.In(o.Value, "a t") }) {
 		transform(c)
 		return
 	}
-	c.Print(c.readAll(c.Operands))
+	c.printThrough(filter.Annotate{Numbers: true, SkipsEmpty: c.Value("-b") != "a"}.Run)
+}
+
+// printThrough prints what a filter makes of the operands, or else of the input.
+func (c command) printThrough(f filter.Filter) {
+	text, printed := c.filtered(f, c.Operands)
+	if !printed {
+		c.printFiltered(text)
+	}
 }
 
 // transform models a program that prints its files in a form that is not worked out.
@@ -116,6 +134,12 @@ func (c command) runHelpers(options string) {
 
 func diff(c command) {
 	c.Operands = append(c.Values("--from-file --to-file"), c.Operands...)
+	if c.Has("--brief") {
+		inspect(c)
+		return
+	}
+	left, right := c.Operand(0), c.Operand(1)
+	c.Operands = slices.Concat(c.Operands, c.comparedSecrets(left, right), c.comparedSecrets(right, left))
 	transform(c)
 }
 
@@ -196,9 +220,10 @@ func uniq(c command) {
 // printLinesOf completes sort and uniq, which keep each line as it is unless they have -c.
 func (c command) printLinesOf(names []string) {
 	c.NoOtherEffects()
-	order := filter.Order{Sort: c.Name == "sort", Reverse: c.Has("-r"), Unique: c.Name == "uniq" || c.Has("-u")}
+	order := filter.Order{Sort: c.Name == "sort", Unique: c.Name == "uniq" || c.Has("-u")}
+	order.Reverse = c.Name == "tac" || c.Has("-r")
 	isPlain := !slices.ContainsFunc(c.Options, func(o option.Option) bool { return c.Name != "sort" || !o.Is("-r -u") })
-	isPlain = isPlain && word.In(c.Name, "sort uniq")
+	isPlain = isPlain && word.In(c.Name, "sort uniq tac")
 	text := c.readAll(names)
 	switch {
 	case isPlain && c.Filter(order.Run, text):
@@ -218,9 +243,7 @@ func cut(c command) {
 	if c.Has("-z --zero-terminated") {
 		f.List = word.Given
 	}
-	if text, printed := c.filtered(f.Run, c.Operands); !printed {
-		c.printFiltered(text)
-	}
+	c.printThrough(f.Run)
 }
 
 // maxSet is the largest set of characters for which tr is worked out.

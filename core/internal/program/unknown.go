@@ -65,6 +65,9 @@ func opaque(inv *trace.Invocation) {
 	if !catalog.Read(inv.Name, inv.Args).ShowsNoFile() {
 		readArguments(inv)
 	}
+	if word.In(inv.Name, "aws gsutil gcloud") {
+		command{Invocation: inv}.sendToBucket()
+	}
 	if inv.HasInput() {
 		command{Invocation: inv}.printResembling(inv.Input())
 	}

@@ -217,30 +217,46 @@ const (
 // Inside lists the credentials in a file that its name does not make a secret. It is
 // empty for one that git has, whose keys are samples or else are out already.
 func (f *Finder) Inside(p string) []redact.Match {
-	matches, known := f.inside[p]
-	if known || f.scanned > maxScannedInAll || isVendored(p) || IsTemplate(p) {
-		return matches
+	_, matches := f.Scan(p)
+	if len(matches) > 0 && !f.isForCredentials(p) && f.Tracked(p) {
+		return nil
 	}
-	text, _ := f.Host.ReadText(p, MaxScanned) // What cannot be read is not shown either.
+	return matches
+}
+
+// scan is what was found in a file. Its text is kept only if there are matches.
+type scan struct {
+	text    string
+	matches []redact.Match
+}
+
+// Scan looks into an ordinary file, once and within the limits. The matches refer to the text.
+func (f *Finder) Scan(p string) (text string, matches []redact.Match) {
+	found, known := f.scans[p]
+	if known || f.scanned > maxScannedInAll || isVendored(p) || IsTemplate(p) {
+		return found.text, found.matches
+	}
+	text, _ = f.Host.ReadText(p, MaxScanned) // What cannot be read is not shown either.
 	f.scanned += costOfOpening + len(text)
 	if !strings.Contains(text[:min(len(text), 1024)], "\x00") {
-		matches = redact.Detector{Reach: f.ReachFor(p)}.Find(word.Literal(text))
+		text = word.Literal(text)
+		found.matches = redact.Detector{Reach: f.ReachFor(p)}.Find(text)
 	}
-	if len(matches) > 0 && !f.isForCredentials(p) && f.Tracked(p) {
-		matches = nil
+	if len(found.matches) > 0 {
+		found.text = text
 	}
-	if f.inside == nil {
-		f.inside = map[string][]redact.Match{}
+	if f.scans == nil {
+		f.scans = map[string]scan{}
 	}
-	f.inside[p] = matches
-	return matches
+	f.scans[p] = found
+	return found.text, found.matches
 }
 
 // ReachFor is how readily a value in a file is taken for a credential.
 func (f *Finder) ReachFor(p string) redact.Reach {
 	name := strings.ToLower(path.Base(p))
 	stem, _, _ := strings.Cut(strings.TrimPrefix(name, "."), ".")
-	isNamedSo := word.In(stem, "env secrets") && !isSource(name) && !isTemplate(name) && !f.Tracked(p)
+	isNamedSo := word.In(stem, "env secrets") && !IsSource(name) && !isTemplate(name) && !f.Tracked(p)
 	if isNamedSo || f.isForCredentials(p) {
 		return redact.Declared
 	}

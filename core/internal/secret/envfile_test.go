@@ -55,3 +55,27 @@ func TestWithSetting(t *testing.T) {
 		}
 	}
 }
+
+// Whatever a file holds, its credentials lie within it in order, and adding a setting
+// to it changes none of its bytes.
+func FuzzSecretFiles(f *testing.F) {
+	f.Add("# OLD=x\nexport A = \"b\nc\" # note\r\nURL=db://u:p@h/x\nstray\n")
+	f.Add(`{"a": [{"token": "b", "port": 1}]}`)
+	f.Add("[default]\nkey: 'value'\n- item\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range []string{".env", "credentials"} {
+			end := 0
+			for _, m := range secret.Credentials(name, text) {
+				if m.From < end || m.To <= m.From || m.To > len(text) {
+					t.Fatalf("%s: %d to %d is out of place", name, m.From, m.To)
+				}
+				end = m.To
+			}
+		}
+		secret.Entries(text)
+		changed, err := secret.WithSetting(text, "ADDED_BY_THE_TEST", "1")
+		if err == nil && !strings.Contains(text, "ADDED_BY_THE_TEST") && !strings.HasPrefix(changed, text) {
+			t.Errorf("%q became %q", text, changed)
+		}
+	})
+}

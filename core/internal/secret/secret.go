@@ -12,7 +12,6 @@ import (
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/ignore"
-	"safety-net/core/redact"
 	"safety-net/core/support/word"
 )
 
@@ -28,7 +27,7 @@ type Finder struct {
 	// These are filled in on first use.
 	moved  *movedSecrets
 	scopes map[string]*ignore.Scope
-	inside map[string][]redact.Match
+	scans  map[string]scan
 	// scanned counts the bytes of the ordinary files that have been looked into.
 	scanned int
 }
@@ -127,7 +126,6 @@ func (f *Finder) belowAHome(p string) (string, bool) {
 	return "", false
 }
 
-// inHome matches the sign-ins that programs keep in a home folder.
 // dataFolders are where macOS and Windows keep what Linux has in ~/.config, in
 // ~/.local/share or in a hidden folder of its own. The first two are what programs
 // that follow XDG's rules use on Windows.
@@ -155,6 +153,7 @@ func (f *Finder) homePlaces(p string) []string {
 	return places
 }
 
+// inHome matches the sign-ins that programs keep in a home folder.
 func (f *Finder) inHome(p string) string {
 	for _, rest := range f.homePlaces(p) {
 		if id := ofHomeFile(rest); id != "" {
@@ -201,7 +200,7 @@ func byName(name string) string {
 		}
 	}
 	switch {
-	case isSource(name):
+	case IsSource(name):
 	case strings.HasPrefix(name, ".env."), strings.HasPrefix(name, ".env*"),
 		strings.HasSuffix(name, ".env"+word.Name), name == ".env~":
 		return "secret.pattern.env-variant"
@@ -216,8 +215,8 @@ func byName(name string) string {
 	return ""
 }
 
-// isSource reports whether a file is code or prose, which may be named after a secret without holding one.
-func isSource(name string) bool {
+// IsSource reports whether a file is code or prose, which may be named after a secret without holding one.
+func IsSource(name string) bool {
 	const endings = ".go .ts .tsx .js .jsx .mjs .cjs .py .rb .rs .java .kt .cs .c .h .cc .cpp .php .swift " +
 		".md .mdx .rst .html .vue .snap"
 	return word.In(path.Ext(name), endings)
@@ -234,7 +233,7 @@ func byVariant(name string) string {
 		switch {
 		case rest[0] == '.' && word.In(rest[1:], backupSuffixes+" key pem"):
 			return id + rest
-		case !isSource(name) && (rest[0] == '-' || rest[0] == '_' || stem != "credentials"):
+		case !IsSource(name) && (rest[0] == '-' || rest[0] == '_' || stem != "credentials"):
 			return id + ".separator"
 		}
 	}

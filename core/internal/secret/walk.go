@@ -4,45 +4,43 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
-	"safety-net/core/host/place"
-	"safety-net/core/internal/ignore"
+	"safety-net/core/internal/git"
 	"safety-net/core/support/word"
 )
 
 // Finding the secret files below a folder.
 //
-// A search or an archive of a folder takes in every file below it, but walking a
-// large tree before each `grep -r` would be felt. So a walk opens only so many
-// folders: the shallow ones first, since settings lie at the top of a project or of
-// its packages, and none that holds dependencies or build output. What it misses
-// is left to the masking of output.
+// A program that takes in a whole folder, such as `grep -r` or rsync, opens every file
+// below it. Listing the folders beforehand is a small part of that work, so the walk
+// lists them all, except those of dependencies and build output. A program that leaves
+// out what git ignores seldom meets a secret, and is run far more often. Its walk is a
+// quick one, and what that misses is left to the masking of output.
 
 // Walk says what a program passes over, and how hard to look.
 type Walk struct {
-	// Folders is how many are opened at most.
-	Folders int
-	// OnlyLikely is set to open no folder but those in which settings often lie.
-	OnlyLikely bool
+	// Quick is set to open only a few folders, the shallow and likely ones first.
+	Quick bool
 	// SkipsHidden and SkipsIgnored are set for a program that leaves such files out.
 	SkipsHidden, SkipsIgnored bool
 	// OnlyTracked is set for a program that takes only what git has.
 	OnlyTracked bool
-	// Staging asks for all that git would take, and has each new file looked into.
+	// Staging asks for all that git would take, and has each new or changed file looked into.
 	Staging bool
-	// Skips, unless nil, reports whether the program is told to leave out a file
-	// or folder. Its path is relative to where the walk starts.
-	Skips func(relative string, isFolder bool) bool
+	// Skips may be nil.
+	Skips Skips
 }
 
-// The efforts, in folders. Each is small beside the work of the program that it is for.
-const (
-	Quick    = 16
-	Thorough = 200
-	Complete = 20_000
-)
+// Skips reports whether a program is told to leave out a file or a folder, whose path
+// is relative to where the walk starts.
+type Skips func(relative string, isFolder bool) bool
+
+// Test reports whether a file counts as a secret. Unless it is told to look inside,
+// it opens only one that has a secret's name.
+type Test func(path string, lookInside bool) bool
 
 const (
 	// barrenFolders hold what tools have fetched or made.
@@ -51,48 +49,202 @@ const (
 	// likelyFolders are opened before others, with what they hold.
 	likelyFolders = "apps packages services backend frontend server client api web app config secrets deploy infra " +
 		"docker env certs keys"
-	maxNames = 5000
+
+	quickFolders = 16
+	maxFolders   = 20_000
+	maxNames     = 5000
+	// patience bounds a walk on a slow disk, or of a whole one. It does not hold for
+	// staging, where no masking would make up for what is missed.
+	patience = 3 * time.Second
 )
 
+// walker is one walk.
+type walker struct {
+	*Finder
+	Walk
+	top      string
+	isSecret Test
+	// likely and others are the folders that are yet to be opened.
+	likely, others []string
+	found          []string
+	// indexed has the files that git tracks and their folders, to spare staging the slower questions about them.
+	indexed map[string]disk.Kind
+}
+
 // Below lists the files below a real folder that isSecret accepts.
-func (f *Finder) Below(top string, w Walk, isSecret func(path string, lookInside bool) bool) []string {
-	var found, likely, others []string
-	likely = append(likely, top)
-	for range w.Folders {
-		queue := &likely
-		if len(likely) == 0 && !w.OnlyLikely {
-			queue = &others
-		}
-		if len(*queue) == 0 {
+func (f *Finder) Below(top string, how Walk, isSecret Test) []string {
+	w := walker{Finder: f, Walk: how, top: top, isSecret: isSecret, likely: []string{top}}
+	if w.OnlyTracked || w.Staging {
+		w.indexed = map[string]disk.Kind{}
+		w.takeTracked()
+	}
+	if w.OnlyTracked {
+		return w.found
+	}
+	limit, deadline := maxFolders, time.Now().Add(patience)
+	if w.Quick {
+		limit = quickFolders
+	}
+	for opened := 0; opened < limit && (w.Staging || time.Now().Before(deadline)); opened++ {
+		if !w.openNext(&w.likely) && !w.openNext(&w.others) {
 			break
 		}
-		folder := (*queue)[0]
-		*queue = (*queue)[1:]
-		items, _ := f.Disk.ListUpTo(folder, maxNames) // A larger folder holds data, not settings.
-		for _, item := range items {
-			p, isFolder := paths.Child(folder, item.Name), item.Kind == disk.Folder
-			switch {
-			case f.passesOver(top, p, item, w):
-			case isFolder && isLikely(top, folder, item.Name):
-				likely = append(likely, p)
-			case isFolder:
-				others = append(others, p)
-			case isSecret(p, w.Staging || isLocalSettings(item.Name)) && f.isTaken(top, p, w):
-				found = append(found, p)
-			}
+	}
+	w.askForUsualNames()
+	return w.found
+}
+
+// Near lists the files that isSecret accepts where a project's programs look for their
+// settings: in its likely folders, and from the working folder upwards.
+func (f *Finder) Near(dir string, isSecret Test) []string {
+	w := walker{Finder: f, top: f.Project, isSecret: isSecret}
+	if f.Project != "" {
+		w.likely = []string{f.Project}
+	}
+	for opened := 0; opened < quickFolders && w.openNext(&w.likely); {
+		opened++
+	}
+	w.askForUsualNames()
+	for ; paths.IsAbs(dir) && dir != f.Project; dir = paths.Dir(dir) {
+		w.top = dir
+		w.open(dir)
+		if !paths.Below(f.Project, dir) {
+			break
 		}
 	}
-	// Asking for the usual names costs far less than opening a folder.
-	unopened := slices.Concat(likely, others)
-	for _, folder := range unopened[:min(len(unopened), 4*w.Folders)] {
-		for _, name := range []string{".env", ".env.local"} {
-			p := paths.Child(folder, name)
-			if !w.SkipsHidden && f.Disk.Kind(p) != disk.Missing && isSecret(p, false) && f.isTaken(top, p, w) {
-				found = append(found, p)
-			}
+	return w.found
+}
+
+// openNext opens the first folder of a queue, and reports whether there was one.
+func (w *walker) openNext(queue *[]string) bool {
+	if len(*queue) == 0 {
+		return false
+	}
+	folder := (*queue)[0]
+	*queue = (*queue)[1:]
+	w.open(folder)
+	return true
+}
+
+func (w *walker) open(folder string) {
+	items, listed := w.Disk.ListUpTo(folder, maxNames) // A larger folder holds data, not settings.
+	if !listed {
+		w.askForUsualNamesIn(folder)
+	}
+	for _, item := range items {
+		isHidden := w.SkipsHidden && item.Name[0] == '.'
+		isCode := item.Kind != disk.Folder && IsSource(item.Name) && !isLocalSettings(item.Name)
+		if isHidden || item.Name == ".git" || isCode && !w.Staging {
+			continue
+		}
+		switch p := paths.Child(folder, item.Name); {
+		case item.Kind != disk.Folder:
+			w.takeFile(p, item)
+		case !w.enters(p, item.Name):
+		case isLikely(w.top, folder, item.Name):
+			w.likely = append(w.likely, p)
+		default:
+			w.others = append(w.others, p)
 		}
 	}
-	return found
+}
+
+func (w *walker) enters(folder, name string) bool {
+	switch {
+	case w.skips(folder, true):
+		return false
+	case w.indexed[folder] == disk.Folder:
+		return true
+	case w.Staging:
+		isLeftOut := w.SkipsIgnored && w.Ignored(folder, true) && !w.Tracked(folder)
+		return !isLeftOut && !w.scope(folder).IsRepository()
+	}
+	return !word.In(name, barrenFolders)
+}
+
+func (w *walker) takeFile(p string, item disk.Item) {
+	// Git stages a link as a link, and what it tracks has been taken from the index.
+	if w.Staging && (item.Kind == disk.Link || w.indexed[p] == disk.File || w.SkipsIgnored && w.Ignored(p, false)) {
+		return
+	}
+	if w.isSecret(p, w.Staging || isLocalSettings(item.Name)) && w.isTaken(p) {
+		w.found = append(w.found, p)
+	}
+}
+
+// askForUsualNames looks in folders that were not opened, which costs far less than opening them.
+func (w *walker) askForUsualNames() {
+	unopened := slices.Concat(w.likely, w.others)
+	for _, folder := range unopened[:min(len(unopened), 4*quickFolders)] {
+		w.askForUsualNamesIn(folder)
+	}
+}
+
+func (w *walker) askForUsualNamesIn(folder string) {
+	for _, name := range []string{".env", ".env.local"} {
+		p := paths.Child(folder, name)
+		if !w.SkipsHidden && w.Disk.Kind(p) != disk.Missing {
+			w.takeFile(p, disk.Item{Name: name, Kind: w.Disk.Kind(p)})
+		}
+	}
+}
+
+// takeTracked goes through git's index, which spares listing any folder. A key that git
+// has is a sample, or else is out already, but an environment file is one that people
+// fill in. Staging also takes each file that has changed, at the cost of one stat.
+func (w *walker) takeTracked() {
+	w.scope(w.top).EachTracked(func(name string, stamp git.Stamp) {
+		isSettings := !IsSource(name) && IsEnvironmentFile(name)
+		if !w.Staging && !isSettings {
+			return
+		}
+		p := paths.Child(w.top, word.Literal(name))
+		if !w.OnlyTracked {
+			w.noteIndexed(p)
+		}
+		info, err := w.Host.FS.Lstat(p)
+		if err != nil || !info.Mode().IsRegular() {
+			return
+		}
+		hasChanged := !stamp.Describes(info) || w.Disk.HasPlans() && w.Disk.Planned(p)
+		if (isSettings || hasChanged) && !w.skipsOnTheWay(p) && w.isSecret(p, w.Staging) {
+			w.found = append(w.found, p)
+		}
+	})
+}
+
+func (w *walker) noteIndexed(file string) {
+	w.indexed[file] = disk.File
+	for p := paths.Dir(file); len(p) > len(w.top) && w.indexed[p] == disk.Missing; p = paths.Dir(p) {
+		w.indexed[p] = disk.Folder
+	}
+}
+
+func (w *walker) skips(p string, isFolder bool) bool {
+	return w.Skips != nil && w.Skips(relativeTo(w.top, p), isFolder)
+}
+
+// skipsOnTheWay reports whether the program leaves out a file, or a folder above it.
+func (w *walker) skipsOnTheWay(file string) bool {
+	for p := file; len(p) > len(w.top); p = paths.Dir(p) {
+		if w.skips(p, p != file) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTaken makes the slow tests of whether the program would take a secret file.
+func (w *walker) isTaken(file string) bool {
+	if w.skips(file, false) || !IsEnvironmentFile(file) && w.Tracked(file) {
+		return false
+	}
+	for p := file; w.SkipsIgnored && len(p) > len(w.top); p = paths.Dir(p) {
+		if w.Ignored(p, p != file) {
+			return false
+		}
+	}
+	return true
 }
 
 func isLikely(top, folder, name string) bool {
@@ -105,88 +257,4 @@ func isLocalSettings(name string) bool {
 		word.In(path.Ext(name), ".tfvars .tfstate")
 }
 
-// passesOver makes the quick tests, which spare most names any other.
-func (f *Finder) passesOver(top, p string, item disk.Item, w Walk) bool {
-	isFolder := item.Kind == disk.Folder
-	switch {
-	case w.SkipsHidden && item.Name[0] == '.' && isFolder, item.Name == ".git":
-		return true
-	case w.Staging && isFolder:
-		isLeftOut := (w.OnlyTracked || w.SkipsIgnored && f.Ignored(p, true)) && !f.Tracked(p)
-		return isLeftOut || f.scope(p).IsRepository() || w.Skips != nil && w.Skips(relativeTo(top, p), true)
-	case w.Staging:
-		if f.Tracked(p) {
-			return item.Kind == disk.Link || !IsEnvironmentFile(p)
-		}
-		return item.Kind == disk.Link || w.OnlyTracked || w.SkipsIgnored && f.Ignored(p, false)
-	case isFolder:
-		return word.In(item.Name, barrenFolders) || w.Skips != nil && w.Skips(relativeTo(top, p), true)
-	}
-	return isSource(item.Name) && !isLocalSettings(item.Name) || w.SkipsHidden && item.Name[0] == '.'
-}
-
 func relativeTo(top, p string) string { return strings.TrimPrefix(p[len(top):], "/") }
-
-// isTaken makes the slow tests of whether the program would take a secret file.
-func (f *Finder) isTaken(top, p string, w Walk) bool {
-	if w.Skips != nil && w.Skips(relativeTo(top, p), false) {
-		return false
-	}
-	// A key that git has is a sample, or else is out already. An environment file that
-	// it has is still one that people fill in.
-	isSettings := IsEnvironmentFile(p)
-	if (!isSettings || w.OnlyTracked || w.Staging) && f.Tracked(p) {
-		return isSettings
-	}
-	if w.OnlyTracked || !w.SkipsIgnored {
-		return !w.OnlyTracked
-	}
-	for at := p; at != top; at = paths.Dir(at) {
-		if f.Ignored(at, at != p) {
-			return false
-		}
-	}
-	return true
-}
-
-// scope is git's view of a folder.
-func (f *Finder) scope(folder string) *ignore.Scope {
-	scope := f.scopes[folder]
-	if scope != nil {
-		return scope
-	}
-	isTop := f.Disk.Kind(paths.Child(folder, ".git")) != disk.Missing || paths.IsRoot(folder)
-	if isTop || !paths.IsAbs(folder) {
-		scope = ignore.For(f.Host, "", folder)
-	} else {
-		scope = f.scope(paths.Dir(folder)).In(path.Base(folder))
-	}
-	if f.scopes == nil {
-		f.scopes = map[string]*ignore.Scope{}
-	}
-	f.scopes[folder] = scope
-	return scope
-}
-
-// Tracked reports whether git's index has the file at a real path.
-func (f *Finder) Tracked(p string) bool { return f.scope(paths.Dir(p)).Tracks(path.Base(p)) }
-
-// Ignored reports whether an ignore rule names the entry at a real path, or one that
-// the call itself adds, as in `echo .env >> .gitignore && git add -A`.
-func (f *Finder) Ignored(p string, isFolder bool) bool {
-	if f.scope(paths.Dir(p)).Ignores(path.Base(p), isFolder) {
-		return true
-	}
-	if !f.Disk.HasPlans() {
-		return false
-	}
-	top := place.FindRepository(f.Disk, paths.Dir(p)).Top
-	return slices.ContainsFunc([]string{paths.Dir(p), top, f.Project}, func(folder string) bool {
-		rules := paths.Child(folder, ignore.File)
-		if !f.Disk.Planned(rules) || !paths.Below(folder, p) {
-			return false
-		}
-		text, _ := f.Disk.Text(rules) // It is in memory.
-		return ignore.Names(text, relativeTo(folder, p), isFolder)
-	})
-}

@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/host/disk"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/secret"
 	"safety-net/core/redact"
 	"safety-net/core/support/word"
 )
@@ -160,6 +161,13 @@ func (p Process) SourceOf(text string) (string, bool) {
 
 // IsSecret reports whether the contents of a file must stay out of the trace.
 func (p Process) IsSecret(name string) bool { return p.t.Secret(p.Resolve(name)) }
+
+// IsEnvironmentFile reports whether text is the hole for a secret environment file.
+func (p Process) IsEnvironmentFile(text string) bool {
+	hole, size := utf8.DecodeRuneInString(text)
+	f := p.t.fileOf(hole)
+	return f != nil && size == len(text) && f.secret && secret.IsEnvironmentFile(f.at.Path)
+}
 
 // SecretsIn lists the real contents of the secret files whose holes text holds.
 // The caller must keep each credential in them out of the trace.

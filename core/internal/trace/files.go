@@ -177,7 +177,9 @@ func (p Process) MakeLink(name, target string) {
 // taken as a link.
 func (p Process) DiscloseIfSecret(name string) {
 	path := clean(p.absolute(p.Folder.Path, name))
-	if p.t.Secret(path) || p.machine == nil && p.t.Secrets != nil && p.t.Secrets.Holds(path) {
+	isSeen := p.machine == nil && p.t.Secrets != nil
+	isPasted := isSeen && p.via == effect.ViaStaging && len(p.t.Secrets.Pasted(path)) > 0
+	if p.t.Secret(path) || isPasted || isSeen && p.t.Secrets.Holds(path) {
 		p.Affect(name, effect.Effect{Kind: effect.Disclose})
 	}
 }

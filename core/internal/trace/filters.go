@@ -58,6 +58,24 @@ func (p Process) Filter(f filter.Filter, inputs ...string) bool {
 	return true
 }
 
+// SplitsOffNames is for code that cuts the lines of an environment file at "=" by itself.
+// It reports whether text is such a file's hole, with no credential before that sign. The
+// file is then judged by where its hole goes, and no longer for being read.
+func (p Process) SplitsOffNames(text string) bool {
+	if !p.IsEnvironmentFile(text) || p.LoadsVariables {
+		return false
+	}
+	f := p.t.fileOf([]rune(text)[0])
+	lines, exact := p.t.marked(text, 0)
+	p.Spend(lines.Len() / (4 * BytesPerWork))
+	names, ok := filter.Filter(filter.Cut{List: "1", Delimiter: "="}.Run).Run([]filter.Text{lines})
+	if f.lastRead == 0 || !exact || !ok || p.t.excerptOf(names, text) != word.Output {
+		return false
+	}
+	p.t.Effects[f.lastRead-1].Filtered = true
+	return true
+}
+
 // noteFiltered records that a file was read only to be filtered, if this step or
 // the one that feeds it has just read it.
 func (p Process) noteFiltered(f *file) {
@@ -89,7 +107,7 @@ func (t *tracer) marked(text string, depth int) (result filter.Text, exact bool)
 	for line := range strings.Lines(text) {
 		before, _, _ := strings.Cut(line, word.Credential)
 		switch {
-		case holdsFile(line):
+		case word.HoldsFile(line):
 			if !t.addFiles(&out, line, depth) {
 				return result, false
 			}
@@ -106,13 +124,6 @@ func (t *tracer) marked(text string, depth int) (result filter.Text, exact bool)
 		}
 	}
 	return out.Text(), true
-}
-
-func holdsFile(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool {
-		_, isFile := word.FileNumber(r)
-		return isFile
-	})
 }
 
 // addVariable adds a line that gives a name and then its credential, as env prints them.

@@ -64,6 +64,8 @@ type Config struct {
 type Secrets interface {
 	// Holds reports whether a file that is no secret by its name has a credential in it.
 	Holds(path string) bool
+	// Pasted lists the credentials in a file that git tracks.
+	Pasted(path string) []string
 	// Credentials lists those in the text of a file that is secret, or holds some.
 	Credentials(path, text string) []redact.Match
 	// Below lists the files below a folder that are secret, or hold a credential.

@@ -20,7 +20,9 @@ func (m *machine) performOnce(do action, name string, args *list, site span) val
 	}
 	end := min(int(site.end), len(m.source))
 	written := cmp.Or(m.source[min(int(site.start), end):end], name)
-	return do(&call{machine: m, name: name, args: args, given: args.positional(), written: written})
+	c := &call{machine: m, name: name, args: args, given: args.positional(), written: written}
+	c.followOpenSecrets()
+	return do(c)
 }
 
 // call calls a value: one of the program's functions or classes, or a library's.

@@ -114,9 +114,9 @@ func (m *machine) elements(v value) []value {
 	case v.kind == environmentKind && m.family == python:
 		return m.elements(m.variables())
 	case v.kind == fileKind:
-		return []value{m.derived(text(m.p.HoleFor(v.text)))}
+		return []value{m.linesOf(m.verbatim(m.p.HoleFor(v.text)))}
 	case v.kind == textKind && (m.family == perl || listsPaths(v.text)):
 		return []value{v}
 	}
-	return []value{m.derived(v)}
+	return []value{m.linesOf(v)}
 }

@@ -88,7 +88,10 @@ func (m *machine) indexOne(of, key value) value {
 	case of.kind != listKind:
 		return m.part(of, key.text)
 	case !isNumber && key.known():
-		v, _ := of.list.get(key.text)
+		v, found := of.list.get(key.text)
+		if !found && m.holdsOpenSecret(of) { // Its keys may be names that are not known.
+			return m.derived(of)
+		}
 		return v
 	case !isNumber:
 		return m.anyItem(of)

@@ -15,14 +15,14 @@ func readFile(c *call) value {
 	case isAddress(name):
 		return request(c)
 	}
-	return c.yield(value{text: c.step().Read(name)})
+	return c.yield(c.verbatim(c.step().Read(name)))
 }
 
 // read is what a handle, a path object or a response holds.
 func read(c *call) value {
 	switch from := c.arg(0); {
 	case from.kind == fileKind:
-		return value{text: c.p.HoleFor(from.text)}
+		return c.verbatim(c.p.HoleFor(from.text))
 	case from.isPath:
 		return readFile(c)
 	case from.kind == textKind && c.family != python:
@@ -37,7 +37,7 @@ func readLines(c *call) value {
 	if c.arg(0).kind == textKind {
 		return c.yield(c.derived(value{text: c.step().Read(c.path(0))}))
 	}
-	return c.yield(c.derived(read(c)))
+	return c.yield(c.linesOf(read(c)))
 }
 
 // parse reads structured data from a handle or from text.

@@ -66,7 +66,7 @@ func toText(c *call) value {
 		v.isPath = false
 		return v
 	}
-	return c.derived(c.arg(0))
+	return c.linesOf(c.arg(0))
 }
 
 func trim(c *call) value {
@@ -102,6 +102,10 @@ func substitute(c *call) value {
 func split(c *call) value {
 	subject, by := c.arg(0), c.arg(1)
 	switch {
+	case subject.isVerbatim && (by.text == "\n" || c.name != "split"):
+		return subject
+	case by.kind == textKind && by.text == "=" && c.splitsOffNames(subject):
+		return c.nameAndValue(subject)
 	case subject.kind != textKind || word.StartsUnknown(subject.text) || len(c.given) > 2:
 	case c.name == "splitlines" || c.name == "lines":
 		return texts(strings.Split(subject.text, "\n"))

@@ -59,6 +59,8 @@ type value struct {
 	kind    kind
 	outcome condition // of a boolean
 	isPath  bool      // It is a path object, as opposed to a string.
+	// isVerbatim marks unknown text that is a file, or whole lines of one. See settings.go.
+	isVerbatim bool
 	// uncertain is set when the program may hold another value here, whether or not
 	// others lists it. No test on such a value rules a branch out.
 	uncertain bool
@@ -156,7 +158,7 @@ func (m *machine) derived(from ...value) value {
 
 // part is one field of an unknown value, which is a secret only if its name says so.
 func (m *machine) part(of value, key string) value {
-	if isSecretName(key) {
+	if isSecretName(key) || m.holdsOpenSecret(of) {
 		return m.derived(of)
 	}
 	if strings.Contains(of.word(), word.Download) {

@@ -125,6 +125,9 @@ func (x *expander) operator(exp *syntax.Expansion) func(string) string {
 	}
 	expression := x.CompilePattern(before, glob, after, greed)
 	return func(text string) string {
+		if exp.Op == syntax.RemLargeSuffix && glob == "=*" && x.SplitsOffNames(text) {
+			return word.Output
+		}
 		if expression == nil {
 			return x.DerivedFrom(text)
 		}

@@ -1,0 +1,66 @@
+package guard_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"safety-net/core/guard"
+	"safety-net/core/host"
+	"safety-net/core/host/hosttest"
+)
+
+func TestASearchMeetsASecretDeepInALargeTree(t *testing.T) {
+	files := hosttest.Files{"packages/z/src/deep/er/.env.production": "ZED_TOKEN=" + madeSecret}
+	for i := range 300 {
+		files[fmt.Sprintf("packages/p%d/src/a.ts", i)] = ""
+	}
+	h := hosttest.Linux(files)
+	for command, want := range map[string]string{
+		"grep -rn ZED .": "deny", "rg -uu ZED": "deny", "rsync -a packages box:": "deny",
+		"grep -rn ZED --include='*.ts' .": "allow", "rg ZED": "allow",
+	} {
+		if d := guard.Check(h, guard.Command(command, hosttest.Project)); d.Verdict.String() != want {
+			t.Errorf("%s: got %s, want %s", command, d.Verdict, want)
+		}
+	}
+}
+
+func TestStagingStopsOnlyACredentialThatIsNewInATrackedFile(t *testing.T) {
+	project := t.TempDir()
+	h := host.Current()
+	h.Home = h.Path(t.TempDir())
+	h.Env = []string{"HOME=" + h.Home, "PATH=" + os.Getenv("PATH")}
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(project, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expect := func(want string, commands ...string) {
+		t.Helper()
+		for _, command := range commands {
+			if d := guard.Check(h, guard.Command(command, project)); ruleOf(&d) != want {
+				t.Errorf("%s: got %q, want %q", command, ruleOf(&d), want)
+			}
+		}
+	}
+	key := `const key = "ghp_` + madeSecret + "\"\n"
+	write("sample.js", key)
+	write("app.js", "")
+	for _, args := range [][]string{
+		{"init"}, {"add", "."}, {"-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-m", "Start"},
+	} {
+		git := exec.Command("git", args...)
+		git.Dir, git.Env = project, h.Env
+		if output, err := git.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+	}
+	write("sample.js", key+"// A change beside the sample.\n")
+	expect("", "git add -A", "git add sample.js", "git commit -am x")
+	write("app.js", key)
+	expect("secret.contents", "git add -A", "git add app.js", "git add -u", "git commit -am x", "git commit -m x app.js")
+	expect("", "git add sample.js", "git add . ':!app.js'", "cat app.js")
+}
