@@ -13,12 +13,14 @@ import (
 // "=": its names are plain, and the rest stays secret. That is sound only if the rest is
 // never lost from sight, so handing it to any but a few functions counts as showing it.
 
-// verbatim is the text of a file, given its hole.
+// verbatim is the text of a file, given its hole. A stored script may load its settings
+// as it likes, so only the call's own code is followed closely.
 func (m *machine) verbatim(hole string) value {
-	if !strings.Contains(m.openSecrets, hole) && m.p.IsEnvironmentFile(hole) {
+	isFollowed := m.p.TracesInFull() && m.p.IsEnvironmentFile(hole)
+	if isFollowed && !strings.Contains(m.openSecrets, hole) {
 		m.openSecrets += hole
 	}
-	return value{text: hole, isVerbatim: strings.Contains(m.openSecrets, hole)}
+	return value{text: hole, isVerbatim: isFollowed}
 }
 
 // linesOf is [machine.derived] for a step that keeps lines whole.

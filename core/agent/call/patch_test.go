@@ -1,4 +1,4 @@
-package toolcall
+package call_test
 
 import (
 	"slices"
@@ -26,7 +26,7 @@ var patches = map[string][]call.File{
 
 func TestReadPatch(t *testing.T) {
 	for text, want := range patches {
-		if got := readPatch(text); !slices.Equal(got, want) {
+		if got := call.ReadPatch(text); !slices.Equal(got, want) {
 			t.Errorf("%q gives %+v", text, got)
 		}
 	}
@@ -38,7 +38,7 @@ func FuzzReadPatch(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		// Nothing that comes before a header can hide it.
-		files := readPatch(text + "\n*** Delete File: last")
+		files := call.ReadPatch(text + "\n*** Delete File: last")
 		if last := files[len(files)-1]; last != (call.File{Action: call.Delete, Path: "last"}) {
 			t.Errorf("the last file is %+v", last)
 		}
