@@ -41,7 +41,7 @@ const (
 		"perl dotnet mono go cargo r rsession julia beam beam.smp erl bash zsh sh fish pwsh powershell cmd conhost"
 	applications = "code code-insiders codium cursor windsurf zed idea pycharm webstorm goland rider studio xcode " +
 		"devenv vim nvim emacs sublime_text notepad notepad++ claude codex gemini copilot opencode " +
-		"chrome chromium chromium-browser google-chrome firefox safari msedge brave opera arc " +
+		"chrome chromium chromium-browser google-chrome firefox safari edge msedge brave opera arc " +
 		"terminal iterm windowsterminal gnome-terminal konsole alacritty kitty wezterm ghostty warp tmux screen " +
 		"slack discord teams zoom zoom.us outlook thunderbird mail spotify obsidian notion figma excel winword " +
 		"powerpnt soffice blender unity unrealeditor godot photoshop obs matlab jupyter jupyter-lab " +
@@ -51,7 +51,10 @@ const (
 	daemons = "postgres mysqld mariadbd mongod redis-server nginx httpd apache php-fpm sshd"
 )
 
-var patternMarks = []string{".*", "", `\b`, "", `\.`, ".", "*", "", "^", "", "$", "", "[", "", "]", "", "(", "", ")", ""}
+// patternMarks are pairs that take a regular expression back to the plain name.
+var patternMarks = []string{
+	".*", "", `\b`, "", `\.`, ".", "*", "", "^", "", "$", "", "[", "", "]", "", "(", "", ")", "",
+}
 
 // namesOneOf reports whether a pattern, or one of its alternatives, is no more than a
 // name in the list. It may have a folder, a version or a maker's name with it.
@@ -67,7 +70,7 @@ func namesOneOf(list, pattern string) bool {
 			name = program
 		}
 		name = strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".app"), "0123456789.")
-		if word.In(name, list) || name == "edge" && list != daemons {
+		if word.In(name, list) {
 			return true
 		}
 	}
@@ -75,7 +78,8 @@ func namesOneOf(list, pattern string) bool {
 }
 
 func isSystemFolder(name string) bool {
-	return strings.HasPrefix(name, "/usr/") || strings.HasPrefix(name, "/bin/") || strings.HasPrefix(name, "/opt/homebrew/")
+	return strings.HasPrefix(name, "/usr/") || strings.HasPrefix(name, "/bin/") ||
+		strings.HasPrefix(name, "/opt/homebrew/")
 }
 
 func isSharedName(pattern string) bool {
@@ -88,8 +92,7 @@ func signalOf(args []string) (signal string, rest []string) {
 	for i, arg := range args {
 		name := strings.TrimPrefix(strings.TrimPrefix(strings.ToUpper(arg), "--SIGNAL="), "-")
 		name = strings.TrimPrefix(name, "SIG")
-		isOption := strings.HasPrefix(arg, "-") || i > 0 && word.In(args[i-1], "--signal")
-		if isOption && (word.In(name, signals) || name != "" && strings.Trim(name, "0123456789") == "") {
+		if strings.HasPrefix(arg, "-") && (word.In(name, signals) || name != "" && strings.Trim(name, "0123456789") == "") {
 			return name, slices.Delete(slices.Clone(args), i, i+1)
 		}
 	}
@@ -101,6 +104,9 @@ func onlyNotifies(signal string) bool { return word.In(signal, "0 USR1 USR2 CONT
 func kill(c command) {
 	c.NoOtherEffects()
 	signal, _ := signalOf(c.Args[:min(1, len(c.Args))])
+	if len(c.Args) > 1 && c.Args[0] == "-s" {
+		signal = strings.TrimPrefix(c.Args[1], "SIG")
+	}
 	switch {
 	case len(c.Args) == 0 || signal == "0" || c.Args[0] == "-l":
 	case slices.Contains(c.Args[1:], "-1"): // This id stands for all processes.

@@ -5,7 +5,10 @@ import "safety-net/core/internal/effect"
 // keyStores keep keys that are in no file of their own. Those that also print secrets
 // are in secretStores.
 var keyStores = []Tool{
-	{Names: "keytool", Operations: []Operation{{Verb: effect.LoseKeys, When: Forms{"+-delete !-cacerts|-keystore=*cacerts"}}}},
+	{
+		Names:      "keytool",
+		Operations: []Operation{{Verb: effect.LoseKeys, When: Forms{"+-delete !-cacerts|-keystore=*cacerts"}}},
+	},
 	{
 		Names: "ykman",
 		Operations: []Operation{
