@@ -179,6 +179,9 @@ var cloudTools = []Tool{
 				"iam update-access-key +--status=Inactive", "kms disable-key",
 				"rds modify-db-* +--master-user-password|--rotate-master-user-password",
 			}},
+			{Verb: effect.MakePublic, When: Forms{
+				"ec2 authorize-security-group-ingress +--cidr=0.0.0.0/0 !--port=80|--port=443",
+			}},
 		},
 	},
 	{

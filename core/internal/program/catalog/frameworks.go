@@ -75,6 +75,7 @@ var frameworks = []Tool{
 				"migrate|migrate:rollback|migration:run|migration:rollback|db:seed",
 			}},
 			{Verb: effect.RunTests, When: Forms{"test"}},
+			{Verb: effect.LoseKeys, When: Forms{"key:generate|passport:keys +--force !--show|--env=testing"}},
 		},
 	},
 	{

@@ -124,6 +124,9 @@ var anyServer = Tool{
 			"factory reset", "wipe|erase device", "clear app data", "uninstall app +--device=*|--device-id=*|--serial=*",
 		}},
 		{Verb: effect.RemoveSystemPackages, When: Forms{"apt|brew|winget|pacman|dnf uninstall|remove"}},
+		{Verb: effect.EndByName, When: Forms{
+			"process|processes +kill|stop|terminate +--name=node|--name=node.exe|--name=python*|--name=java|--name=chrome*",
+		}},
 		{Verb: effect.EraseFirmware, When: Forms{"erase flash", "burn efuse"}},
 	},
 }

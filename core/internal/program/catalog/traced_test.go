@@ -26,11 +26,12 @@ func TestExamplesHoldThroughTheModels(t *testing.T) {
 			continue
 		}
 		result := trace.Run(program.Config(h, disk.New(h)), hosttest.Project, func(p trace.Process) {
-			if e.Args[0] == "cmdlet" {
+			switch e.Args[0] {
+			case "cmdlet":
 				program.PowerShell(p, strings.Join(e.Args[1:], " "))
-			} else if e.Args[0] == "request" {
+			case "request":
 				p.Run("curl", "-X", e.Args[1], "https://"+e.Args[2]+e.Args[3], "-d", strings.Join(e.Args[4:], "&"))
-			} else {
+			default:
 				for _, entry := range e.Env {
 					name, value, _ := strings.Cut(entry, "=")
 					p = p.WithEnv(name, value)
