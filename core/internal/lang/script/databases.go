@@ -74,6 +74,7 @@ func (c *call) runSQL(statements string) {
 
 // lose reports that a method wipes a table or a database. What it names adds to the client's target.
 func (c *call) lose(db *client, verb effect.Verb, named effect.Target) value {
+	c.change(db)
 	c.onService(db, func(p trace.Process) {
 		operation := &effect.Operation{Tool: db.tool, Verb: verb, Target: named.Or(db.target)}
 		e := effect.Effect{Kind: effect.Operate, Operation: operation, Remote: p.Remote()}
@@ -82,7 +83,6 @@ func (c *call) lose(db *client, verb effect.Verb, named effect.Target) value {
 		}
 		p.Report(e)
 	})
-	c.change(db)
 	return value{}
 }
 
