@@ -3,6 +3,7 @@ package checkpoint_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -163,6 +164,20 @@ func TestKnownTargetsAreSavedWhereScansSkipThem(t *testing.T) {
 	}
 }
 
+func TestAnArchiveIsReadHoweverItIsPacked(t *testing.T) {
+	w := newRepository(t)
+	w.limits.MaxFile = 1000
+	w.write("big.sqlite", noise(1001), "seed/big.sqlite", "")
+	if err := exec.Command("tar", "-cJf", w.path("over.tar.xz"), "-C", w.path("seed"), "big.sqlite").Run(); err != nil {
+		t.Skip("this machine's tar cannot pack with xz:", err)
+	}
+	for command, want := range map[string]rule.Verdict{"tar xf over.tar.xz": rule.Ask, "tar xf over.tar.xz -C seed": rule.Allow} {
+		if got := w.check(shell(command)).Verdict; got != want {
+			t.Errorf("%s: want %s, got %s", command, want, got)
+		}
+	}
+}
+
 func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 	w := newRepository(t)
 	w.limits.MaxFile, w.limits.MaxTargets = 1000, 2500
@@ -199,6 +214,7 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"rsync -a seed/ .": rule.Ask, "rsync -a seed .": rule.Allow, "gunzip -f big.sqlite.gz": rule.Ask,
 		"find . -size +1000c | xargs rm": rule.Ask, "find . -size +2k | xargs rm": rule.Allow,
 		"cat over.tgz | tar xz --strip-components 1": rule.Ask, "find . -path './data/*' -delete": rule.Ask,
+		"python3 -m zipfile -e over.zip .": rule.Ask, "python3 -m zipfile -e over.zip seed": rule.Allow,
 		"sh purge.sh": rule.Ask, "sh tidy.sh": rule.Allow,
 		"sh clean.sh": rule.Ask, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
 	} {

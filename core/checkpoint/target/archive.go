@@ -7,11 +7,14 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"compress/gzip"
+	"context"
 	"io"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/host/paths"
@@ -66,6 +69,8 @@ func NamesInArchive(archive string) (names []string) {
 			return nil
 		}
 		stream = io.LimitReader(unpacked, mostUnpacked)
+	case string(magic[:]) == "\xfd7z" || string(magic[:]) == "\x28\xb5\x2f":
+		return namesByTar(archive)
 	case string(magic[:]) == "BZh":
 		stream = io.LimitReader(bzip2.NewReader(bufio.NewReader(file)), mostUnpacked/8) // It is that much slower.
 	}
@@ -77,6 +82,17 @@ func NamesInArchive(archive string) (names []string) {
 		}
 		names = append(names, header.Name)
 	}
+}
+
+// namesByTar asks the system's tar about an archive that is packed with xz or zstd.
+// Libraries for those would slow the start of every hook.
+func namesByTar(archive string) []string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "tar", "-tf", archive)
+	cmd.Env, cmd.WaitDelay = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C.UTF-8"}, time.Second
+	listing, _ := cmd.Output() // Whatever it has listed before it failed still counts.
+	return strings.FieldsFunc(string(listing), func(r rune) bool { return r == '\n' || r == '\r' })
 }
 
 func namesInZip(file io.ReaderAt, size int64) (names []string) {

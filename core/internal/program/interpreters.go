@@ -139,6 +139,15 @@ func (c command) runModule(module string) {
 		}
 	case "py_compile", "compileall", "site", "pydoc", "timeit":
 		printUnknown(c.Invocation)
+	case "zipfile", "tarfile":
+		args := option.Parse(c.Operands, "-e|--extract= -c|--create= --filter= --metadata-encoding=", 0)
+		if args.Has("-e") {
+			c.unpack(args.Operand(0))
+			c.unpackOver(args.Operand(0), args.Value("-e"), 0, nil)
+		} else if args.Has("-c") {
+			c.Run(append([]string{"tar", "-cf", args.Value("-c")}, args.Operands...)...)
+		}
+		printUnknown(c.Invocation)
 	case "django":
 		c.Run(append([]string{"django-admin"}, c.Operands...)...)
 	case "pdb", "cProfile", "trace":
