@@ -36,7 +36,7 @@ func dashboardPages(p *bench.Project) (pages []feature, stop func()) {
 	if p.Check(err); err != nil {
 		return nil, stop
 	}
-	for _, view := range []string{"GET overview", "GET activity", "GET checkpoints", "POST policy", "GET rules", "GET integrations", "GET settings"} {
+	for _, view := range []string{"GET overview", "GET activity", "GET history", "POST policy", "GET rules", "GET integrations", "GET settings"} {
 		method, name, _ := strings.Cut(view, " ")
 		pages = append(pages, feature{name: "dashboard: " + name, expect: "<", measure: func() bench.Cost {
 			started := time.Now()

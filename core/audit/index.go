@@ -61,6 +61,11 @@ type Circumstances struct {
 	// Failed is set when the guard could not check the call, and Ours when it
 	// was not cc-safety-net that wrote the record.
 	Failed, Ours bool
+	// OfOutput is set for a record of credentials in a call's output, which is no call
+	// itself. Leaked is set if they reached the model.
+	OfOutput, Leaked bool
+	// Spared is set for a call that only a trial let through, and Lifted for one that a fact did.
+	Spared, Lifted bool
 
 	where string // in lower case
 }
@@ -217,12 +222,15 @@ func (x *Index) digest(r *Record, shared map[circumstancesKey]*Circumstances) *E
 	e := &Entry{Time: r.When()}
 	c := Circumstances{
 		Verdict: r.Verdict, Agent: r.Agent, Rule: r.Rule, Session: r.Session, Project: cmp.Or(r.Project, r.Dir),
-		Failed: r.Stage != "", Ours: r.Format > 0,
+		Failed: r.Stage != "", Ours: r.Format > 0, OfOutput: r.IsOfOutput(), Leaked: len(r.Leaked) > 0,
+	}
+	if !c.OfOutput {
+		c.Spared, c.Lifted = r.WouldBe != "", r.LiftedRule != ""
 	}
 	if c.Stopped() {
 		e.Headline, e.signature = strings.Clone(r.Headline()), r.signature(x.seed)
 	}
-	e.words = strings.ToLower(r.Subject() + "\n" + e.Headline + "\n" + r.ID + "\n" + r.CallID)
+	e.words = strings.ToLower(r.Subject() + "\n" + e.Headline + "\n" + r.ID + "\n" + r.CallID + "\n" + r.LiftedRule)
 	key := circumstancesKey{c, r.Dir, r.Reason}
 	e.Circumstances = shared[key]
 	if e.Circumstances == nil {

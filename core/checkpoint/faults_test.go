@@ -108,7 +108,7 @@ func TestHooksAtOnceLoseNothing(t *testing.T) {
 	restored := 0
 	for _, c := range w.list() {
 		for i := range hooks {
-			if name := fmt.Sprint("file", i); c.Preceded("", name) {
+			if name := fmt.Sprint("file", i); preceded(c, "", name) {
 				w.undo(fmt.Sprint(c.Number), name)
 				w.expect(name, fmt.Sprint("original ", i))
 				restored++

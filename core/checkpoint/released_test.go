@@ -44,7 +44,7 @@ func TestAReleasedStoreIsFoundAndListed(t *testing.T) {
 	}
 	expectList(t, "checkpoints", got, "1 d649a3e2c28b main make", "2 1a3039f4a8e2 main make test",
 		"3 71cf4694b3f7 main make install", "4 979c87a35e27 main a.txt", "5 dbbc09183de9 main rm -r data")
-	if !w.list()[0].Preceded("session-1", "call-1") {
+	if !preceded(w.list()[0], "session-1", "call-1") {
 		t.Error("the ids of the call are lost")
 	}
 	// Copying has changed the files' times, which is all that may look wrong.

@@ -43,7 +43,8 @@ func TestIdenticalStatesAreStoredOnce(t *testing.T) {
 	w.must(os.Chtimes(w.path("notes"), time.Time{}, time.Unix(1e9, 0)))
 	w.before(second)
 	list := w.list()
-	if len(list) != 1 || list[0].Summary != "second" || !list[0].Preceded("", "call-1") || !list[0].Preceded("", "call-2") {
+	if len(list) != 1 || list[0].Summary != "second" ||
+		!preceded(list[0], "", "call-1") || !preceded(list[0], "", "call-2") {
 		t.Fatalf("got %+v", list)
 	}
 	if summary := list[0].EarlierCalls[0].Summary; strings.Contains(summary, "a1a1") {

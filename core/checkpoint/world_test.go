@@ -204,6 +204,12 @@ func (w *world) list() []history.Checkpoint {
 	return list
 }
 
+// preceded reports whether a checkpoint was taken before the call with these ids.
+func preceded(c history.Checkpoint, session, callID string) bool {
+	is := func(other checkpoint.Call) bool { return other.Session == session && other.ID == callID }
+	return is(c.Call) || slices.ContainsFunc(c.EarlierCalls, is)
+}
+
 func (w *world) latest() string {
 	w.Helper()
 	list := w.list()

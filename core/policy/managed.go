@@ -94,6 +94,11 @@ func (p *Policy) LockedBy(field, id string) string {
 	return floor.setter(field)
 }
 
+// Forbids reports whether a setting is locked, and goes below the floor.
+func (p *Policy) Forbids(s Setting) bool {
+	return p.LockedBy(s.Field, s.Rule) != "" && p.Floor.Relaxes(s)
+}
+
 // setter is the floor's file that sets one of the fields, or "". A fault in the managed
 // files may hide any setting, so then they lock everything.
 func (p *Policy) setter(fields ...string) string {

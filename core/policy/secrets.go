@@ -82,6 +82,12 @@ func (s *Secrets) isExempt(path string) bool {
 // Hidden reports whether the contents of the file at a clean path must not be shown.
 func (s *Secrets) Hidden(path string) bool { return s.Rule(path) != nil && !s.Public(path) }
 
+// HiddenInHistory is [Secrets.Hidden] for a file's earlier versions. It goes by the name,
+// since what the file holds today says nothing of them. Only a list of paths lifts it.
+func (s *Secrets) HiddenInHistory(path string) bool {
+	return s.Hidden(path) || s.defaultPattern(path) != "" && !s.isExempt(path) && !s.Public(path)
+}
+
 // Holds reports whether a file that is not hidden has a credential in it that must not be shown.
 func (s *Secrets) Holds(path string) bool {
 	if s.floorLocks(secret.ByContents) && s.floor.Holds(path) {
@@ -106,10 +112,15 @@ func (s *Secrets) Pasted(path string) []string {
 
 // isSwitchedOff reports whether the user has turned off the pattern that covers a file.
 func (s *Secrets) isSwitchedOff(path string) bool {
+	id := s.defaultPattern(path)
+	return id != "" && !s.Enabled(id)
+}
+
+// defaultPattern is the one that covers a file's name where no setting switches any off, or "".
+func (s *Secrets) defaultPattern(path string) string {
 	all := secret.Finder{Host: s.Host, Disk: s.Disk, Home: s.Home, Project: s.Project}
 	all.Enabled = func(id string) bool { return !secret.OptIn(id) }
-	id := all.Match(path)
-	return id != "" && !s.Enabled(id)
+	return all.Match(path)
 }
 
 // Credentials lists those in the text of a file that is hidden, or that holds some.

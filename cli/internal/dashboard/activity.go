@@ -10,6 +10,9 @@ import (
 	"strings"
 
 	"safety-net/core/audit"
+	"safety-net/core/checkpoint/history"
+	"safety-net/core/policy"
+	"safety-net/core/policy/proposal"
 	"safety-net/core/rule"
 )
 
@@ -29,6 +32,8 @@ type activityView struct {
 	// Kinds, Agents and Places are the filters, each counted under all the others.
 	Kinds, Agents, Places []choice
 	Rows                  []activityRow
+	// Grants are the permits and exceptions in force.
+	Grants []proposal.Grant
 
 	First, Last, Matching, Total, Unreadable int
 	Page                                     int
@@ -64,7 +69,12 @@ func (s *Server) activity(r *request) (reply, error) {
 	v.First, v.Last = (v.Page-1)*pageSize+1, min(v.Page*pageSize, len(matching))
 	v.Matching, v.Total, v.Unreadable = len(matching), len(entries), unreadable
 
-	rows := rowMaker{Server: s, now: r.now, suspect: suspect}
+	v.Grants = proposal.Grants(r.places, r.now)
+
+	rows := rowMaker{
+		Server: s, now: r.now, suspect: suspect,
+		steps: map[string]map[history.CallKey]int64{}, exceptions: v.Policy.Settings.List(policy.Exceptions),
+	}
 	for _, e := range matching[v.First-1 : v.Last] {
 		if row, err := rows.make(e); err == nil {
 			v.Rows = append(v.Rows, row)
@@ -98,6 +108,10 @@ func (v *activityView) filter(entries []*audit.Entry, suspect func(*audit.Entry)
 		{"", "All", 0}, {"stopped", "Stopped", 0}, {"deny", "Denied", 0}, {"ask", "Asked", 0},
 		{"allow", "Allowed", 0}, {"error", "Guard errors", 0}, {"suspect", "Possibly mistaken", 0},
 	}
+	alwaysOffered := len(v.Kinds)
+	v.Kinds = append(v.Kinds,
+		choice{"spared", "Would be stopped", 0}, choice{"lifted", "Stop lifted", 0},
+		choice{"masked", "Secret masked", 0}, choice{"leaked", "Secret leaked", 0})
 	kind := max(slices.IndexFunc(v.Kinds, func(c choice) bool { return c.Value == v.Query.Get("show") }), 0)
 	mentions := searchFor(v.Query.Get("q"), v.server.host.Home)
 	agent, place := v.Query.Get("agent"), v.Query.Get("in")
@@ -116,7 +130,10 @@ func (v *activityView) filter(entries []*audit.Entry, suspect func(*audit.Entry)
 		}
 		stopped, asked := e.Stopped(), e.Verdict == rule.Ask.String()
 		// These are in the order of v.Kinds.
-		kinds := [...]bool{true, stopped, stopped && !asked, asked, !stopped, e.Failed, suspect(e)}
+		kinds := [...]bool{
+			true, stopped, stopped && !asked, asked, !stopped && !e.OfOutput, e.Failed, suspect(e),
+			e.Spared, e.Lifted, e.OfOutput && !e.Leaked, e.Leaked,
+		}
 		ofAgent, ofPlace := is(agent, e.Agent), is(place, e.Project)
 		if kinds[kind] && ofPlace {
 			agents[e.Agent]++
@@ -136,6 +153,8 @@ func (v *activityView) filter(entries []*audit.Entry, suspect func(*audit.Entry)
 			matching = append(matching, e)
 		}
 	}
+	isIdle := func(c choice) bool { return c.Count == 0 && c.Value != v.Query.Get("show") }
+	v.Kinds = slices.Concat(v.Kinds[:alwaysOffered], slices.DeleteFunc(v.Kinds[alwaysOffered:], isIdle))
 	v.Agents, v.Places = choices(agents, v.AgentName), choices(places, v.Tilde)
 	return matching
 }

@@ -67,13 +67,14 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) routes() http.Handler {
 	api := http.NewServeMux()
 	for pattern, handle := range map[string]handler{
-		"GET /api/overview":            s.overview,
-		"GET /api/activity":            s.activity,
-		"GET /api/checkpoints":         s.checkpoints,
-		"GET /api/checkpoints/restore": s.previewRestore,
-		"GET /api/rules":               s.rules,
-		"GET /api/integrations":        s.integrations,
-		"GET /api/settings":            s.settings,
+		"GET /api/overview":        s.overview,
+		"GET /api/activity":        s.activity,
+		"GET /api/history":         s.history,
+		"GET /api/history/revert":  s.previewRevert,
+		"GET /api/history/restore": s.previewRestore,
+		"GET /api/rules":           s.rules,
+		"GET /api/integrations":    s.integrations,
+		"GET /api/settings":        s.settings,
 		// These write nothing, but a draft is too long for an address.
 		"POST /api/policy":        s.policy,
 		"POST /api/policy/review": s.reviewPolicy,
@@ -81,7 +82,10 @@ func (s *Server) routes() http.Handler {
 		"POST /api/projects/choose": s.chooseProject,
 
 		"POST /api/activity/allow":         s.alone(s.allow),
-		"POST /api/checkpoints/restore":    s.alone(s.restore),
+		"POST /api/activity/always":        s.alone(s.allowAlways),
+		"POST /api/activity/revoke":        s.alone(s.revoke),
+		"POST /api/history/revert":         s.alone(s.revert),
+		"POST /api/history/restore":        s.alone(s.restore),
 		"POST /api/policy/save":            s.alone(s.savePolicy),
 		"POST /api/policy/repair":          s.alone(s.repairPolicy),
 		"POST /api/policy/reset":           s.alone(s.resetPolicy),

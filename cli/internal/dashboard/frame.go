@@ -49,6 +49,14 @@ func (f frame) Guarded() bool {
 	return err == nil && slices.ContainsFunc(in.Statuses(), isActive)
 }
 
+// ProjectAt is the project with this root, or nil if the menu has none.
+func (f frame) ProjectAt(root string) *project {
+	if at := slices.IndexFunc(f.Projects, func(p project) bool { return p.Root == root }); at >= 0 {
+		return &f.Projects[at]
+	}
+	return nil
+}
+
 // KeptDays is how far back the log may reach. Nothing is pruned while the retention is unsure.
 func (f frame) KeptDays() int {
 	if f.Policy.RetentionUnsure {
@@ -89,6 +97,8 @@ func sourceOf(setting *policy.Setting) string {
 		return "default"
 	case setting.Scope == policy.User:
 		return "your policy"
+	case setting.Scope == policy.Managed:
+		return "the managed policy"
 	}
 	return "the project"
 }

@@ -97,7 +97,7 @@ func (g *gate) servePage(w http.ResponseWriter, r *http.Request) {
 	page := struct {
 		Key, Theme string
 		Views      []string
-	}{Views: []string{"Overview", "Activity", "Checkpoints", "Policy", "Rules", "Integrations", "Settings"}}
+	}{Views: []string{"Overview", "Activity", "History", "Policy", "Rules", "Integrations", "Settings"}}
 	if theme, err := r.Cookie("safety-net-theme"); err == nil {
 		page.Theme = theme.Value
 	}

@@ -21,11 +21,13 @@ type overviewView struct {
 	frame
 	Window                       int
 	Total, Denied, Asked, Failed int
-	Stops, Calls                 []bar
-	Commands, Rules              []tally
-	Agents                       []agentRow
-	ActiveRules, AllRules        int
-	Checkpoints                  history.Status
+	// Spared counts the calls that only a trial let through. Masked and Leaked count outputs with a secret.
+	Spared, Masked, Leaked int
+	Stops, Calls           []bar
+	Commands, Rules        []tally
+	Agents                 []agentRow
+	ActiveRules, AllRules  int
+	Checkpoints            history.Status
 	// Installed is the version that agents call, when that is not this one.
 	Installed, Version string
 }
@@ -60,7 +62,7 @@ func (s *Server) overview(r *request) (reply, error) {
 			v.ActiveRules++
 		}
 	}
-	v.Checkpoints = history.Of(s.host, r.places.Project, v.Policy).Status()
+	v.Checkpoints = s.historyOf(r).Status()
 	in, err := installer.New(s.host, s.agents, r.places.Project)
 	if err != nil {
 		return reply{}, err
@@ -84,8 +86,15 @@ func (v *overviewView) count(entries []*audit.Entry, now time.Time) {
 		for e.Time.Before(v.Calls[day].Day) {
 			day--
 		}
+		if e.OfOutput {
+			v.countOutput(e)
+			continue
+		}
 		v.Total++
 		v.Calls[day].Count++
+		if e.Spared {
+			v.Spared++
+		}
 		if !e.Stopped() {
 			continue
 		}
@@ -105,6 +114,14 @@ func (v *overviewView) count(entries []*audit.Entry, now time.Time) {
 	v.Commands, v.Rules = top(commands), top(rules)
 	scale(v.Stops)
 	scale(v.Calls)
+}
+
+func (v *overviewView) countOutput(e *audit.Entry) {
+	if e.Leaked {
+		v.Leaked++
+	} else {
+		v.Masked++
+	}
 }
 
 func scale(bars []bar) {

@@ -22,6 +22,19 @@ type control struct {
 	InForce, Source string
 	// Others are the items of a list that come from other files.
 	Others []policy.Setting
+	// LockedBy is the managed file that keeps the setting from being loosened, and
+	// Forbidden has the options that it rules out.
+	LockedBy  string
+	Forbidden map[string]bool
+}
+
+// lock notes what the managed policy has to say about a control's setting.
+func (v *policyView) lock(c *control, field, ruleID string) {
+	c.LockedBy, c.Forbidden = v.Drafted.LockedBy(field, ruleID), map[string]bool{}
+	for _, option := range c.Options {
+		setting := policy.Setting{Field: field, Rule: ruleID, Value: option.Value}
+		c.Forbidden[option.Value] = option.Value != "" && v.Drafted.Forbids(setting)
+	}
 }
 
 func (v *policyView) control(key string) control {
@@ -36,8 +49,9 @@ func (v *policyView) control(key string) control {
 // Field is the control of a field of policy.json. A project may leave any to the user's policy.
 func (v *policyView) Field(name, label, help string) control {
 	field := policy.FieldNamed(name)
-	c, inherits := v.control(name), v.Scope == policy.Project || field.Default == ""
-	c.Label, c.Help = label, help
+	c := v.control(name)
+	c.Label, c.Help, c.LockedBy = label, help, v.Drafted.LockedBy(name, "")
+	inherits := v.Scope == policy.Project || field.Default == "" || c.LockedBy != ""
 	if field.Kind == policy.List {
 		c.Kind = "list"
 		c.Others = slices.DeleteFunc(slices.Clone(v.Drafted.Settings), func(s policy.Setting) bool {
@@ -55,15 +69,15 @@ func (v *policyView) Field(name, label, help string) control {
 	case field.Kind == policy.Number:
 		c.Kind = "number"
 	case field.Kind == policy.Choice:
-		c.Options = append(c.Options,
-			choice{Value: "standard", Label: "Standard"},
-			choice{Value: "strict", Label: "Strict"},
-			choice{Value: "paranoid", Label: "Paranoid"})
+		for _, value := range field.Choices {
+			c.Options = append(c.Options, choice{Value: value, Label: strings.ToUpper(value[:1]) + value[1:]})
+		}
 	case inherits:
 		c.Options = append(c.Options, choice{Value: "true", Label: "On"}, choice{Value: "false", Label: "Off"})
 	default:
 		c.Kind = "switch"
 	}
+	v.lock(&c, name, "")
 	v.addEnvironment(&c)
 	c.InForce = cmp.Or(map[string]string{"true": "on", "false": "off"}[c.InForce], c.InForce)
 	return c

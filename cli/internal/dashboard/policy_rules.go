@@ -89,6 +89,8 @@ func (v *policyView) ruleRow(r *rule.Rule, override *policy.Setting) ruleRow {
 	c.Options = []choice{
 		{Label: "Inherit"}, {Value: "on", Label: "Deny"}, {Value: "ask", Label: "Ask"}, {Value: "off", Label: "Off"},
 	}
+	field, _, _ := strings.Cut(c.Key, "/")
+	v.lock(c, field, r.ID)
 	c.Source = map[string]string{
 		"master_disabled": "the main switch", "rule_override": sourceOf(override),
 		"environment": "the environment", "capability_override": "a level setting",

@@ -12,9 +12,11 @@ import (
 
 	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
+	"safety-net/core/checkpoint/history"
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/host/place"
+	"safety-net/core/policy"
 	"safety-net/core/support/show"
 )
 
@@ -65,28 +67,44 @@ func (p *projects) open(id string) (project, *place.Map, error) {
 	p.mutex.Lock()
 	found, ok := p.known[cmp.Or(id, p.start.ID)]
 	p.mutex.Unlock()
-	if !ok || !found.exists() {
+	if !ok {
 		return found, nil, errNoProject
 	}
-	return found, guard.Locate(p.host, call.Call{Root: found.Root, Dir: found.Root}), nil
+	places := guard.Locate(p.host, call.Call{Root: found.Root, Dir: found.Root})
+	if found.IsGone() && !slices.Contains(checkpoint.Roots(places), found.Root) {
+		return found, nil, errNoProject
+	}
+	return found, places, nil
 }
 
-const errNoProject = conflict("That project is not known, or its folder is gone.")
+const errNoProject = conflict("That project is not known, or its folder is gone and has no checkpoints.")
 
-func (p project) exists() bool {
+// IsGone reports whether the folder has been deleted or moved.
+func (p project) IsGone() bool {
 	info, err := os.Stat(p.Root)
-	return err == nil && info.IsDir()
+	return err != nil || !info.IsDir()
+}
+
+// history is that of the project's work tree. A folder that is gone, or is no project,
+// has only what is kept under its own name, and never that of a repository around it.
+func (p project) history(places *place.Map) *history.History {
+	if p.IsGone() || places.Project != p.Root {
+		return history.Exactly(places.Host, p.Root, p.Root)
+	}
+	return history.Of(places.Host, places.Project, policy.Load(places))
 }
 
 // Short is the name of the project's own folder.
 func (p project) Short() string { return path.Base(p.Name) }
 
+// list leaves out a folder that is gone, unless its checkpoints can bring it back.
 func (p *projects) list(places *place.Map) []project {
-	for _, root := range checkpoint.Roots(places) {
+	roots := checkpoint.Roots(places)
+	for _, root := range roots {
 		p.add(root)
 	}
 	p.mutex.Lock()
 	all := slices.SortedFunc(maps.Values(p.known), func(a, b project) int { return cmp.Compare(a.Name, b.Name) })
 	p.mutex.Unlock()
-	return slices.DeleteFunc(all, func(p project) bool { return !p.exists() })
+	return slices.DeleteFunc(all, func(p project) bool { return p.IsGone() && !slices.Contains(roots, p.Root) })
 }

@@ -1,14 +1,12 @@
 package dashboard
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"safety-net/core/audit"
 	"safety-net/core/checkpoint/history"
-	"safety-net/core/policy"
 	"safety-net/core/policy/permit"
 	"safety-net/core/redact"
 )
@@ -24,20 +22,24 @@ type activityRow struct {
 	Place   project
 	Stopped bool
 	Suspect bool
-	// Checkpoint is the number of the one that was taken before the call, or 0.
-	Checkpoint int64
+	// Step is the call's number in the history, or 0.
+	Step int64
+	// Excepted is set when the policy now lets the call through for good.
+	Excepted bool
 	// Granted is the permit that lets the call through now.
 	Granted *permit.Permit
 	Report  string
 }
 
-// rowMaker makes the rows of one page, and reads each project's checkpoints once.
+// rowMaker makes the rows of one page, and reads each project's history once.
 type rowMaker struct {
 	*Server
 	now     time.Time
 	suspect func(*audit.Entry) bool
 	day     string
-	taken   map[string][]history.Checkpoint
+	steps   map[string]map[history.CallKey]int64
+	// exceptions are those of the policy in force.
+	exceptions []string
 }
 
 func (m *rowMaker) make(e *audit.Entry) (activityRow, error) {
@@ -51,11 +53,8 @@ func (m *rowMaker) make(e *audit.Entry) (activityRow, error) {
 		m.day, row.Heading = day, day
 	}
 	row.Place = m.projects.add(e.Project)
-	for _, c := range m.checkpointsOf(row.Place) {
-		if c.Preceded(r.Session, r.CallID) {
-			row.Checkpoint = c.Number
-		}
-	}
+	row.Step = m.stepsOf(row.Place)[history.CallKey{Session: r.Session, ID: r.CallID}]
+	row.Excepted = m.isExcepted(&r)
 	if r.Fingerprint != "" {
 		row.Granted = r.Permit(m.host, m.now)
 	}
@@ -65,33 +64,18 @@ func (m *rowMaker) make(e *audit.Entry) (activityRow, error) {
 	return row, nil
 }
 
-func (m *rowMaker) checkpointsOf(p project) []history.Checkpoint {
-	if m.taken == nil {
-		m.taken = map[string][]history.Checkpoint{}
-	}
-	if _, read := m.taken[p.ID]; !read {
-		m.taken[p.ID] = nil
+func (m *rowMaker) stepsOf(p project) map[history.CallKey]int64 {
+	if _, isRead := m.steps[p.ID]; !isRead {
+		m.steps[p.ID] = nil
 		if _, places, err := m.projects.open(p.ID); err == nil {
-			// The Checkpoints view reports a damaged store.
-			m.taken[p.ID], _ = history.Of(m.host, places.Project, policy.Load(places)).List()
+			m.steps[p.ID], _ = p.history(places).Numbers() // History reports a damaged store.
 		}
 	}
-	return m.taken[p.ID]
+	return m.steps[p.ID]
 }
 
-func (s *Server) allow(r *request) (reply, error) {
-	lasting, err := time.ParseDuration(cmp.Or(r.FormValue("for"), "0s"))
-	if err != nil || lasting < 0 || lasting > permit.MaxLifetime {
-		return reply{}, errors.New("an exception lasts for a time such as 30m or 2h, of at most 168h")
-	}
-	refused, err := audit.Refusal(audit.Folder(s.host), r.FormValue("id"))
-	if err != nil {
-		return reply{}, fmt.Errorf("this call cannot be allowed: %w", err)
-	}
-	granted, err := refused.Allow(s.host, lasting, r.now)
-	if granted.Once {
-		return said("Allowed once. Ask the agent to make the same call again."), err
-	}
-	until := granted.Expires.Format("Mon 15:04")
-	return said("Allowed until %s. Ask the agent to make the same call again.", until), err
+// isExcepted reports whether the policy has all the exceptions that a refused call needs.
+func (m *rowMaker) isExcepted(r *audit.Record) bool {
+	isMissing := func(entry string) bool { return !slices.Contains(m.exceptions, entry) }
+	return r.Exceptions != "" && !slices.ContainsFunc(strings.Split(r.Exceptions, "\n"), isMissing)
 }

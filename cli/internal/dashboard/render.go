@@ -23,7 +23,8 @@ var files embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"ago": ago, "number": number, "counted": counted, "link": link, "query": query, "prose": prose,
-		"lower": strings.ToLower, "join": strings.Join, "redacted": redact.Text, "json": redact.PrintableJSON,
+		"latest": latest,
+		"lower":  strings.ToLower, "join": strings.Join, "redacted": redact.Text, "json": redact.PrintableJSON,
 	}).ParseFS(files, "templates/*.html"))
 })
 
@@ -75,6 +76,9 @@ func link(view string, pairs ...any) string { return linkTo(view, with(nil, pair
 func linkTo(view string, values url.Values) string {
 	return strings.TrimSuffix("#/"+view+"?"+values.Encode(), "?")
 }
+
+// latest is the end of a list of steps.
+func latest(most int, steps []int64) []int64 { return steps[max(len(steps)-most, 0):] }
 
 func number(n int) string {
 	if n < 1000 {

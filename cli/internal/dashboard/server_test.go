@@ -20,15 +20,15 @@ import (
 
 // client is a signed-in browser, on a scratch home with one project.
 type client struct {
-	*testing.T
+	testing.TB
 	server        *Server
 	home, project string
 }
 
-func newClient(t *testing.T, env ...string) client {
+func newClient(t testing.TB, env ...string) client {
 	h := host.Current()
 	home, err := filepath.EvalSymlinks(t.TempDir())
-	c := client{T: t, home: h.Path(home), project: h.Path(home) + "/app"}
+	c := client{TB: t, home: h.Path(home), project: h.Path(home) + "/app"}
 	c.check(err)
 	c.write(c.project+"/.git/HEAD", "ref: refs/heads/main\n")
 	h.Home, h.Env = c.home, append([]string{"HOME=" + c.home}, env...)
@@ -171,7 +171,11 @@ func TestBadRequestsWriteNothing(t *testing.T) {
 		"from 1 to 30":        c.get("activity?days=0"),
 		"catastrophic":        c.post("activity/allow", "id", c.log("rm -rf ~").ID),
 		"at most 168h":        c.post("activity/allow", "id", c.log("git reset --hard").ID, "for", "200h"),
-		"number of a checkpo": c.post("checkpoints/restore"),
+		"number of a checkpo": c.post("history/restore"),
+		"a step, a prompt or": c.post("history/revert"),
+		"plan of a preview":   c.post("history/revert", "n", 1),
+		"without the plan":    c.post("history/restore", "n", 1),
+		"no permit":           c.post("activity/revoke", "id", "none"),
 	} {
 		c.expect(r, http.StatusBadRequest, cause)
 	}
@@ -317,7 +321,7 @@ func TestActivityFiltersPagesAndMasks(t *testing.T) {
 func TestEveryViewWorksOutsideAProject(t *testing.T) {
 	c := newClient(t)
 	c.server.projects = newProjects(c.server.host, c.home)
-	for _, view := range []string{"overview", "activity", "checkpoints", "rules", "integrations", "settings"} {
+	for _, view := range []string{"overview", "activity", "history", "rules", "integrations", "settings"} {
 		c.expect(c.get(view), 200, "<h1>")
 	}
 	c.expect(

@@ -237,6 +237,14 @@ func (v *view) hash(name string, size int64) object.ID {
 // choose finds a checkpoint and the changes since. Unless one is named, it is the
 // newest with a change that counts, since the call that asks has a checkpoint too.
 func (v *view) choose(which string, chosen selection, counts func(change) bool) (*state, []change, error) {
+	if which == LastSeen {
+		s, err := v.lastSeen(chosen)
+		if err != nil {
+			return nil, nil, err
+		}
+		changes, err := v.compare(s, chosen)
+		return s, changes, err
+	}
 	first, last := 0, len(v.records)-1
 	if which != "" {
 		at, err := named(v.records, which)

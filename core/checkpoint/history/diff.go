@@ -29,6 +29,8 @@ type File struct {
 	Secret bool   `json:"secret,omitempty"`
 	// Unsaved is set if the checkpoint has no copy, so that undo cannot take the change back.
 	Unsaved bool `json:"unsaved,omitempty"`
+
+	source change // It lets a patch be added later.
 }
 
 // largestPatched is the largest file whose lines are compared.
@@ -43,31 +45,36 @@ func (h *History) Diff(which string, names []string) (result *Difference, err er
 	}
 	err = h.openCheckpoints(toScan, func(v *view) error {
 		return v.look(func() error {
-			s, changes, err := v.choose(which, chosen, v.undoes(chosen))
-			if errors.Is(err, ErrUnchanged) {
-				s, changes, err = v.choose(which, chosen, func(change) bool { return true })
-			}
-			if err != nil {
-				return err
-			}
-			d := differ{v, []File{}}
-			for _, c := range changes {
-				d.add(c)
-			}
-			result = &Difference{describe(s.record), d.files}
-			return nil
+			result, err = v.diff(which, chosen, true)
+			return err
 		})
 	})
 	return result, err
 }
 
+func (v *view) diff(which string, chosen selection, withPatches bool) (*Difference, error) {
+	s, changes, err := v.choose(which, chosen, v.undoes(chosen))
+	if errors.Is(err, ErrUnchanged) {
+		s, changes, err = v.choose(which, chosen, func(change) bool { return true })
+	}
+	if err != nil {
+		return nil, err
+	}
+	d := differ{v, []File{}, withPatches}
+	for _, c := range changes {
+		d.add(c)
+	}
+	return &Difference{describe(s.record), d.files}, nil
+}
+
 type differ struct {
 	*view
-	files []File
+	files       []File
+	withPatches bool
 }
 
 func (d *differ) add(c change) {
-	d.files = append(d.files, d.describeFile(c, true))
+	d.files = append(d.files, d.describeFile(c, d.withPatches))
 	if c.then.Kind == object.Absent && c.now.Kind == object.Folder {
 		d.addContents(c)
 	}
@@ -75,7 +82,7 @@ func (d *differ) add(c change) {
 
 // describeFile says how a path has changed, with a patch if that is asked for.
 func (v *view) describeFile(c change, withPatch bool) File {
-	f := File{Path: shown(c.name, c.then), Status: "modified"}
+	f := File{Path: shown(c.name, c.then), Status: "modified", source: c}
 	then, now := c.then.Kind, c.now.Kind
 	if then == object.Absent {
 		f.Path, f.Status = shown(c.name, c.now), "added"
@@ -89,7 +96,7 @@ func (v *view) describeFile(c change, withPatch bool) File {
 		notes = append(notes, fmt.Sprintf("mode %o became %o", c.then.Mode, c.now.Mode))
 	}
 	if v.isSecret == nil {
-		v.isSecret = v.policy.Secrets(v.places).Hidden
+		v.isSecret = v.policy.Secrets(v.places).HiddenInHistory
 	}
 	f.Secret = withPatch && v.isSecret(v.path(c.name))
 	switch {

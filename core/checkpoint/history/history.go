@@ -117,12 +117,6 @@ type Checkpoint struct {
 
 func describe(r checkpoint.Record) Checkpoint { return Checkpoint{r.ID(), r, r.Earlier} }
 
-// Preceded reports whether the checkpoint was taken before the call with these ids.
-func (c *Checkpoint) Preceded(session, callID string) bool {
-	is := func(other checkpoint.Call) bool { return other.Session == session && other.ID == callID }
-	return callID != "" && (is(c.Call) || slices.ContainsFunc(c.EarlierCalls, is))
-}
-
 // List is the checkpoints, oldest first.
 func (h *History) List() ([]Checkpoint, error) {
 	records, err := h.store.Records()

@@ -91,6 +91,9 @@ type reversal struct {
 // Revert takes back what some steps did to files and to git's state, wherever they
 // acted, and keeps everybody else's changes. It saves first, and is a step itself.
 func (h *History) Revert(request Revert) (*Reverted, error) {
+	if h.IsGone() {
+		return nil, ErrGone
+	}
 	mode := toWrite
 	if request.DryRun {
 		mode = toRead

@@ -72,6 +72,8 @@ type Filter struct {
 	Before int64
 	// Paths are files and folders, absolute or from the history's working folder.
 	Paths []string
+	// Search, unless empty, keeps the steps that changed a path whose [History.Label] has this text.
+	Search string
 	// Idle also lists the steps that changed nothing.
 	Idle bool
 	// Limit, unless zero, is how many of the newest steps to list.
@@ -102,6 +104,9 @@ func (h *History) Steps(filter Filter) (Listing, error) {
 			// A step that cannot be read is listed with the reason, and hides no other.
 			one, _ := all.describe(s, filter.Paths, false)
 			if len(one.Changes)+len(one.Git) == 0 && (!filter.Idle || filter.Paths != nil) {
+				continue
+			}
+			if filter.Search != "" && len(h.matching(one.Changes, filter.Search)) == 0 {
 				continue
 			}
 			listing.More = len(found) == filter.Limit && filter.Limit > 0
@@ -222,19 +227,24 @@ func (v *view) numbered(number int64) ([]*step, error) {
 // It takes no lock.
 func (h *History) Show(number int64, names []string) (shown Step, err error) {
 	err = h.follow(toRead, func(all *stores) error {
-		steps, err := all.numbered(number)
-		for _, s := range steps {
-			one, err := all.describe(s, names, true)
-			if err != nil {
-				return err
-			}
-			if len(one.Changes)+len(one.Git) > 0 || len(shown.Changes)+len(shown.Git) == 0 {
-				one.Changes, one.Git = append(one.Changes, shown.Changes...), append(one.Git, shown.Git...)
-				shown = one
-			}
-		}
+		shown, err = all.show(number, names, true)
 		return err
 	})
+	return shown, err
+}
+
+func (all *stores) show(number int64, names []string, withPatches bool) (shown Step, err error) {
+	steps, err := all.numbered(number)
+	for _, s := range steps {
+		one, err := all.describe(s, names, withPatches)
+		if err != nil {
+			return shown, err
+		}
+		if len(one.Changes)+len(one.Git) > 0 || len(shown.Changes)+len(shown.Git) == 0 {
+			one.Changes, one.Git = append(one.Changes, shown.Changes...), append(one.Git, shown.Git...)
+			shown = one
+		}
+	}
 	return shown, err
 }
 

@@ -148,7 +148,7 @@ func (v *view) sighting(at int) (*checkpoint.Line, error) {
 	}
 	var err error
 	if v.now == nil {
-		v.now, err = v.session.Scan()
+		v.now, err = v.scan()
 	}
 	present := &checkpoint.Line{}
 	if err == nil && v.now != nil {

@@ -24,6 +24,9 @@ type Undo struct {
 	DryRun bool
 	// Force restores a checkpoint from another branch.
 	Force bool
+	// Expect, unless empty, is the Plan of a dry run. If the undo would now write anything
+	// else, or over anything else, it fails with [ErrStale].
+	Expect string
 }
 
 // Undone is what an undo did, or would do. Folders end in a slash.
@@ -35,6 +38,8 @@ type Undone struct {
 	Before   *Checkpoint `json:"before"`
 	DryRun   bool        `json:"dryRun"`
 	Restored []string    `json:"restored"`
+	// Plan identifies all that it writes and replaces, for [Undo.Expect].
+	Plan string `json:"-"`
 	// New lists what the checkpoint lacks. It is never deleted.
 	New []string `json:"new"`
 	// SetAside lists the new names of journals that were newer than a restored database.
@@ -87,7 +92,16 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 		if err := v.look(func() error { return u.plan(request) }); err != nil {
 			return err
 		}
+		if request.DryRun || request.Expect != "" {
+			u.Plan = u.identify()
+		}
+		if request.Expect != "" && request.Expect != u.Plan {
+			return ErrStale
+		}
 		if !request.DryRun && len(u.writes) > 0 {
+			if err := u.remakeRoot(); err != nil {
+				return err
+			}
 			if err := u.saveFirst(); err != nil {
 				return err
 			}
@@ -102,6 +116,15 @@ func (h *History) Undo(request Undo) (*Undone, error) {
 		return nil, err
 	}
 	return &u.Undone, nil
+}
+
+// identify reads the files that are to be replaced, since a comparison stops at a difference in size.
+func (u *undoing) identify() string {
+	plan := []byte(u.store.Branch())
+	for _, c := range u.writes {
+		plan = fmt.Appendf(plan, "\n%q %v %v", c.name, c.then, u.current(c.name))
+	}
+	return object.Sum(plan).String()
 }
 
 func (u *undoing) reportWrites() {

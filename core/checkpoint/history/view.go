@@ -120,7 +120,7 @@ func (v *view) close() error {
 func (v *view) look(plan func() error) (err error) {
 	for again := true; ; again = false {
 		v.present = nil
-		v.now, err = v.session.Scan()
+		v.now, err = v.scan()
 		if err != nil {
 			return fmt.Errorf("the present state cannot be saved, so nothing was done: %w", err)
 		}

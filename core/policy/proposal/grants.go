@@ -3,6 +3,7 @@ package proposal
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -43,6 +44,8 @@ type Grant struct {
 	Once    bool   `json:"once"`
 	// Expires is zero for an exception.
 	Expires time.Time `json:"expires,omitzero"`
+	// ManagedBy is the administrator's file that has the exception. Only they can remove it.
+	ManagedBy string `json:"managedBy,omitempty"`
 
 	permit permit.Permit
 }
@@ -68,11 +71,21 @@ func Grants(places *place.Map, now time.Time) []Grant {
 	grants := []Grant{}
 	for _, p := range permitsOf(places).List(now) {
 		what := cmp.Or(p.Summary, "the call that was logged as "+p.LogID)
-		grants = append(grants, Grant{p.LogID, what, p.Rule, p.Project, p.Once, p.Expires, p})
+		grants = append(grants, Grant{
+			ID: p.LogID, What: what, Rule: p.Rule, Project: p.Project, Once: p.Once, Expires: p.Expires, permit: p,
+		})
 	}
-	for _, entry := range policy.Load(places).Settings.List(policy.Exceptions) {
-		id, _, _ := strings.Cut(entry, " ")
-		grants = append(grants, Grant{ID: permit.Fingerprint(entry)[:16], What: entry, Rule: id})
+	for _, setting := range policy.Load(places).Settings {
+		isListed := func(g Grant) bool { return g.Expires.IsZero() && g.What == setting.Value }
+		if setting.Field != policy.Exceptions || slices.ContainsFunc(grants, isListed) {
+			continue
+		}
+		id, _, _ := strings.Cut(setting.Value, " ")
+		g := Grant{ID: permit.Fingerprint(setting.Value)[:16], What: setting.Value, Rule: id}
+		if setting.Scope == policy.Managed {
+			g.ManagedBy = setting.File
+		}
+		grants = append(grants, g)
 	}
 	return grants
 }
@@ -82,6 +95,8 @@ func Revoke(places *place.Map, id string, now time.Time) (Grant, error) {
 	for _, g := range Grants(places, now) {
 		switch {
 		case g.ID != id:
+		case g.ManagedBy != "":
+			return g, errors.New("that exception is in the managed policy, " + g.ManagedBy + "; ask your administrator")
 		case g.Expires.IsZero():
 			return g, ChangeExceptions(places, nil, []string{g.What})
 		default:

@@ -141,7 +141,7 @@ func TestAllowingARefusedCallOnce(t *testing.T) {
 	b.click(".record summary")
 	b.click(".record .primary")
 	b.confirm("Allow once")
-	b.waitFor(".record", "exception granted")
+	b.waitFor(".record", "permit granted")
 	m.expect("deny", "git push --force origin release")
 	m.expect("allow", "git push --force origin main")
 	m.expect("deny", "git push --force origin main")
@@ -155,15 +155,16 @@ func TestRestoringTheCheckpointOfACall(t *testing.T) {
 	b := m.open()
 	b.visit("#/activity")
 	b.click(".record summary")
-	b.click(`.record a[href^="#/checkpoints"]`)
+	b.click(`.record a[href^="#/history"]`)
 	b.waitFor(".diff .removed", "a day's work")
 	b.waitFor("dd a", "See the call")
+	b.click("#since")
 	b.click("#restore")
 	b.waitFor("dialog[open] pre", "src/cart.js")
 	if m.read(m.project+"/src/cart.js") != "" {
 		t.Fatal("the preview restored the file")
 	}
-	b.confirm("from checkpoint #1")
+	b.confirm("to before step 1")
 	b.waitFor("dialog[open]", "Restored")
 	b.holds(m.project+"/src/cart.js", "a day's work")
 }
@@ -184,10 +185,11 @@ func TestRestoringOneFileOfAnotherProjectAndBranch(t *testing.T) {
 	m.write(m.project+"/.git/HEAD", "ref: refs/heads/topic\n")
 	m.project = started
 	b := m.open()
-	b.visit("#/checkpoints")
-	b.waitFor(".empty", "no checkpoints of ~/code/storefront")
+	b.visit("#/history")
+	b.waitFor(".empty", "no history of ~/code/storefront")
 	b.do(chromedp.Focus("#project"), chromedp.KeyEvent(kb.ArrowUp))
-	b.click(".file [data-dialog]")
+	b.click("#since")
+	b.click(`.file [data-dialog^="history/restore"]`)
 	b.waitFor("dialog[open] .notice", "you are on topic")
 	b.confirm("Restore 1 path")
 	b.waitFor("dialog[open]", "Restored")
@@ -224,7 +226,7 @@ func TestMarkupStaysText(t *testing.T) {
 	m.expect("deny", "git reset --hard '"+markup+"'")
 	m.write(m.project+"/<img src=x>.txt", "")
 	b := m.open()
-	for _, view := range []string{"overview", "checkpoints", "activity"} {
+	for _, view := range []string{"overview", "history", "activity"} {
 		b.visit("#/" + view)
 		b.waitFor("main code", markup)
 		if evaluate[bool](b, `Boolean(window.ran || document.querySelector("main script, main img"))`) {

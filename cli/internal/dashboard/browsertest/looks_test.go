@@ -172,7 +172,7 @@ func TestEveryViewFitsItsScreen(t *testing.T) {
 		t.Run(state, func(t *testing.T) {
 			b := build(t).open()
 			for _, view := range []string{
-				"overview", "activity", "checkpoints", "policy", "rules", "integrations", "settings",
+				"overview", "activity", "history", "policy", "rules", "integrations", "settings",
 			} {
 				b.visit("#/" + view)
 				b.waitFor("h1", strings.ToUpper(view[:1])+view[1:])

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -94,26 +95,32 @@ func (m *machine) hook(tool string, input map[string]string) string {
 func (m *machine) hookOf(agentFlag, tool string, input map[string]string) string {
 	m.Helper()
 	m.calls++
-	payload, err := json.Marshal(map[string]any{
-		"session_id":      "7c1e52a4-93bd-4f0e-8a55-d2f6b3a90c17",
-		"hook_event_name": "PreToolUse",
-		"permission_mode": "default",
-		"cwd":             m.project,
-		"tool_name":       tool,
-		"tool_input":      input,
-		"tool_use_id":     fmt.Sprintf("toolu_%04d", m.calls),
-	})
-	m.check(err)
-	cmd := m.command("safety-net-hook", agentFlag)
-	cmd.Stdin = strings.NewReader(string(payload))
-	out, err := cmd.Output()
-	m.check(err)
+	out := m.send("PreToolUse", map[string]any{"tool_name": tool, "tool_input": input}, agentFlag)
 	for _, verdict := range []string{"deny", "ask"} {
-		if strings.Contains(string(out), `"permissionDecision":"`+verdict+`"`) {
+		if strings.Contains(out, `"permissionDecision":"`+verdict+`"`) {
 			return verdict
 		}
 	}
 	return "allow"
+}
+
+// send hands an event to the hook, with the id of the latest call, and returns the reply.
+func (m *machine) send(event string, fields map[string]any, flags ...string) string {
+	m.Helper()
+	maps.Copy(fields, map[string]any{
+		"session_id":      "7c1e52a4-93bd-4f0e-8a55-d2f6b3a90c17",
+		"hook_event_name": event,
+		"permission_mode": "default",
+		"cwd":             m.project,
+		"tool_use_id":     fmt.Sprintf("toolu_%04d", m.calls),
+	})
+	payload, err := json.Marshal(fields)
+	m.check(err)
+	cmd := m.command("safety-net-hook", flags...)
+	cmd.Stdin = strings.NewReader(string(payload))
+	out, err := cmd.Output()
+	m.check(err)
+	return string(out)
 }
 
 func (m *machine) expect(verdict, command string) {

@@ -186,7 +186,7 @@ func TestIntegrationsSayWhatReallyGuards(t *testing.T) {
 	users, projects := m.home+"/.claude/settings.json", m.project+"/.claude/settings.json"
 	b := m.open()
 	b.waitFor(".notice", "Some destructive commands are not stopped")
-	for _, view := range []string{"activity", "checkpoints"} {
+	for _, view := range []string{"activity", "history"} {
 		b.visit("#/" + view)
 		b.waitFor(`.empty:not(:has([href="#/integrations"]))`, "")
 	}

@@ -1,9 +1,9 @@
 // Starts the page, and gives meaning to the data- attributes that any template may use.
 import * as activity from "./activity.js";
 import { request } from "./api.js";
-import * as checkpoints from "./checkpoints.js";
+import * as history from "./history.js";
 import * as policy from "./policy.js";
-import { amend, refresh, startAfresh, views } from "./router.js";
+import { amend, refresh, route, startAfresh, views } from "./router.js";
 import * as rules from "./rules.js";
 import * as settings from "./settings.js";
 import { keepTyped } from "./typed.js";
@@ -40,9 +40,21 @@ on("click", "[data-copy]", (button) => {
   return copy(source.value ?? source.textContent);
 });
 
+/** @param {string[]} names */
+const cleared = (names) => Object.fromEntries(names.map((name) => [name, ""]));
+
+// data-filter names a field's place in the address, and data-resets what a new value outdates there.
+const typingPause = 120;
+let filterTimer = 0;
+on("input", "[data-filter]", (filter) => {
+  amend({ ...cleared(filter.dataset.resets?.split(" ") ?? []), [filter.dataset.filter ?? ""]: filter.value });
+  clearTimeout(filterTimer);
+  filterTimer = setTimeout(refresh, filter.type === "search" ? typingPause : 0);
+});
+
 /** @param {string} project */
 function switchTo(project) {
-  amend({ project, n: "", limit: "" });
+  amend({ ...cleared(views[route().name]?.ofProject ?? []), project });
   return refresh();
 }
 
@@ -51,7 +63,7 @@ on("click", "#choose-project:not([aria-busy])", async (button) =>
   switchTo(await busy(button, request("POST", "projects/choose"))),
 );
 
-for (const [name, view] of Object.entries({ activity, checkpoints, policy, rules, settings })) {
+for (const [name, view] of Object.entries({ activity, history, policy, rules, settings })) {
   views[name] = view.start();
 }
 addEventListener("hashchange", refresh);

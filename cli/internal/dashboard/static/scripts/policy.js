@@ -106,7 +106,8 @@ function listenToForm() {
   });
   on("click", "[data-all]", (button) => {
     const group = /** @type {HTMLElement} */ (button.closest(".group, section"));
-    edit(all("[data-rule]:not([hidden]) .control", group), button.dataset.all ?? "");
+    const value = button.dataset.all ?? "";
+    edit(all(`[data-rule]:not([hidden]) .control:has([value="${value}"]:enabled)`, group), value);
     return refresh();
   });
   on("click", "[data-defaults]", restoreDefaults);

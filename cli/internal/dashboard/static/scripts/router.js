@@ -8,6 +8,7 @@ import { all, byId, failure } from "./ui.js";
  * @typedef {object} View
  * @property {(query: URLSearchParams) => Promise<string>} [load]
  * @property {(query: URLSearchParams, arrived: boolean) => void} [shown]
+ * @property {string[]} [ofProject] the parts of its address that mean nothing in another project
  */
 
 /** @type {Record<string, View>} */
