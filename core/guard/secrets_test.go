@@ -1,15 +1,18 @@
 package guard_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"safety-net/core/guard"
 	"safety-net/core/host"
 	"safety-net/core/host/hosttest"
+	"safety-net/core/policy"
 )
 
 func TestASearchMeetsASecretDeepInALargeTree(t *testing.T) {
@@ -63,4 +66,32 @@ func TestStagingStopsOnlyACredentialThatIsNewInATrackedFile(t *testing.T) {
 	write("app.js", key)
 	expect("secret.contents", "git add -A", "git add app.js", "git add -u", "git commit -am x", "git commit -m x app.js")
 	expect("", "git add sample.js", "git add . ':!app.js'", "cat app.js")
+}
+
+// BenchmarkMasking is all that masking adds to a hook, finding and reading the secret files included.
+func BenchmarkMasking(b *testing.B) {
+	project, settings := b.TempDir(), ""
+	for i := range 10 {
+		settings += fmt.Sprintf("S%d_TOKEN=%d%s\n", i, i, madeSecret)
+	}
+	files := map[string]string{".env": settings, ".git/HEAD": "", "package.json": "{}"}
+	for folder := range strings.FieldsSeq("src docs test lib tools config apps/a apps/b packages/a packages/b packages/c") {
+		for i := range 25 {
+			files[fmt.Sprintf("%s/f%d.%s", folder, i, []string{"ts", "ts", "md", "json", "yml"}[i%5])] = ""
+		}
+	}
+	for name, text := range files {
+		name = filepath.Join(project, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	h := host.Current()
+	h.Home, h.Env = h.Path(b.TempDir()), nil
+	c := guard.Command("npm test", project)
+	p, output := policy.Load(guard.Locate(h, c)), strings.Repeat("ok   app/src/server handles a request (12 ms)\n", 220)
+	b.ReportAllocs()
+	for b.Loop() {
+		guard.NewMasker(guard.Locate(h, c), p, &c).Mask(output)
+	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"safety-net/core/agent/layout"
 	"safety-net/core/host/paths"
-	"safety-net/core/support/word"
 )
 
 // agentSecrets yields every coding agent's own sign-ins and settings.
@@ -21,13 +20,17 @@ func agentSecrets(yield func(*layout.Secrets) bool) {
 	}
 }
 
-// movedSecrets is where variables have moved agents' secrets to, in lower case.
+// movedSecrets is where secrets lie on this machine, once variables have moved them, in lower case.
 type movedSecrets struct {
 	folders map[*layout.Secrets]string
 	// places holds those folders, and the single files that variables name.
 	places []string
 	// data holds the folders in which all programs keep their settings.
 	data []string
+	// homes holds the home folders of this user and of root.
+	homes []string
+	// usual holds the usual folders that are not hidden, and endings the names that count in any folder.
+	usual, endings []string
 }
 
 func (f *Finder) movedFolders() *movedSecrets {
@@ -39,12 +42,21 @@ func (f *Finder) movedFolders() *movedSecrets {
 
 func (f *Finder) findMoved() *movedSecrets {
 	moved := &movedSecrets{folders: map[*layout.Secrets]string{}}
+	moved.homes = []string{strings.ToLower(f.Home), strings.ToLower(f.Host.Home), "/root"}
 	for _, variable := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA", "LOCALAPPDATA"} {
 		if folder := f.Host.Path(f.Host.Getenv(variable)); paths.IsAbs(folder) {
 			moved.data = append(moved.data, strings.ToLower(paths.Clean(folder)))
 		}
 	}
 	for secrets := range agentSecrets {
+		if !strings.HasPrefix(secrets.In.Usual, ".") && secrets.In.Usual != "" {
+			moved.usual = append(moved.usual, secrets.In.Usual)
+		}
+		for file := range strings.FieldsSeq(secrets.Files) {
+			if strings.HasPrefix(file, "**/") || strings.HasPrefix(file, "../") {
+				moved.endings = append(moved.endings, file[len("**"):])
+			}
+		}
 		if secrets.In.IsSet(f.Host) {
 			folder := strings.ToLower(f.Disk.Real(secrets.In.On(f.Host), true))
 			moved.folders[secrets] = folder
@@ -59,10 +71,8 @@ func (f *Finder) findMoved() *movedSecrets {
 
 // ofAgent is the first id that counts, of the patterns that take p for an agent's secret, or "".
 func (f *Finder) ofAgent(p string, counts func(id string) bool) string {
-	// Most paths are plainly none of these.
 	places := f.homePlaces(p)
-	if !strings.Contains(p, "/.") && !word.In(path.Ext(p), ".json .jsonc .toml") && len(places) < 2 &&
-		!slices.ContainsFunc(f.movedFolders().places, func(place string) bool { return paths.Within(place, p) }) {
+	if !f.mayBeOfAgent(p, places) {
 		return ""
 	}
 	if len(places) == 0 {
@@ -75,6 +85,15 @@ func (f *Finder) ofAgent(p string, counts func(id string) bool) string {
 		}
 	}
 	return ""
+}
+
+// mayBeOfAgent spares most paths the question to each agent.
+func (f *Finder) mayBeOfAgent(p string, homePlaces []string) bool {
+	moved := f.movedFolders()
+	isUsual := func(folder string) bool { return len(homePlaces) > 0 && paths.Within(folder, homePlaces[0]) }
+	return strings.Contains(p, "/.") || len(homePlaces) > 1 || slices.ContainsFunc(moved.usual, isUsual) ||
+		slices.ContainsFunc(moved.endings, func(ending string) bool { return strings.HasSuffix(p, ending) }) ||
+		slices.ContainsFunc(moved.places, func(place string) bool { return paths.Within(place, p) })
 }
 
 // isAmong reports whether p, whose part below a home folder is inHome, is one of the secrets.

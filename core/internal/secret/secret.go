@@ -111,8 +111,8 @@ func isVendored(p string) bool {
 
 // belowAHome is the part of p below this user's home folder or anyone else's.
 func (f *Finder) belowAHome(p string) (string, bool) {
-	for _, home := range []string{f.Home, f.Host.Home, "/root"} {
-		if rest, ok := paths.Rel(strings.ToLower(home), p); ok {
+	for _, home := range f.movedFolders().homes {
+		if rest, ok := paths.Rel(home, p); ok {
 			return rest, true
 		}
 	}
@@ -181,7 +181,7 @@ func ofHomeFile(rest string) string {
 // inPlace matches the fixed places of secrets in the project and the system.
 func (f *Finder) inPlace(p string) string {
 	switch {
-	case f.Project != "" && paths.Within(strings.ToLower(f.Project)+"/secrets", p):
+	case strings.Contains(p, "/secrets") && f.Project != "" && paths.Within(strings.ToLower(f.Project)+"/secrets", p):
 		return "secret.project.secrets"
 	case word.In(p, "/etc/shadow /etc/gshadow /etc/master.passwd"),
 		paths.Below("/run/secrets", p), paths.Below("/var/run/secrets", p):
