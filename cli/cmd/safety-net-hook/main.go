@@ -1,5 +1,9 @@
 // Command safety-net-hook is `safety-net hook` without the rest of the CLI.
 // Agents start it before every tool call, so it links as little as it can.
+//
+// It lives too briefly to need the goroutine that follows changes in the limit on CPUs.
+//
+//go:debug updatemaxprocs=0
 package main
 
 import (

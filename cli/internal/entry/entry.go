@@ -58,6 +58,7 @@ func Hook(target Target) int {
 	if target.Kind.IsReport() {
 		dieBySignal()
 	}
+	postponeCollection()
 	h := host.Current()
 	// Only shells keep PWD true, and Codex says where its session is in no other way.
 	if dir, err := syscall.Getwd(); err == nil {

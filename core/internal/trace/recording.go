@@ -55,7 +55,8 @@ func (p Process) Record(variables Variables, run func()) *Recording {
 	number, untracked, spent, before := t.recordings, t.untracked, t.spent, p.surroundings()
 	firstStep, firstEffect := len(t.Steps), len(t.Effects)
 	run()
-	if t.spent-spent < worthRecording || t.untracked != untracked || !p.isDirect() || p.surroundings() != before {
+	isShort := t.spent-spent < worthRecording+len(t.slots)/BytesPerWork
+	if isShort || t.untracked != untracked || !p.isDirect() || p.surroundings() != before {
 		return nil
 	}
 	steps, effects := t.Steps[firstStep:], t.Effects[firstEffect:]
@@ -66,7 +67,6 @@ func (p Process) Record(variables Variables, run func()) *Recording {
 		surroundings: before, variables: variables, slots: len(t.slots),
 		steps: slices.Clone(steps), effects: slices.Clone(effects),
 	}
-	p.Spend(len(t.slots) / BytesPerWork)
 	for slot, last := range t.lastUsed {
 		if last >= number {
 			r.used = append(r.used, slot)
