@@ -31,7 +31,7 @@
 // Nothing is ever taken out of the file that holds the objects. Instead a store has two
 // generations, each complete in itself, and drops the older when it starts a new one.
 // Large files that keep changing are held apart, so that their old versions can go
-// first. docs/checkpoints.md has the limits and the format.
+// first. docs/store.md has the details and the format.
 package checkpoint
 
 import (
