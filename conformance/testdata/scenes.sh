@@ -25,6 +25,13 @@ agent() {
 	tell PostToolUse "$call, \"tool_response\": {\"stdout\": \"\", \"stderr\": \"\"}"
 }
 
+# override sets the rule $1 to $2 in the user's policy.
+override() {
+	mkdir -p ~/.cc-safety-net
+	printf '{"version": 1, "destructive_command_protection": {"overrides": {"%s": "%s"}}}\n' "$1" "$2" \
+		>~/.cc-safety-net/policy.json
+}
+
 # project is where every page starts: a repository with one commit.
 project() {
 	git config --global user.name Ada
@@ -100,7 +107,9 @@ broken_import() {
 
 branch_rule_on() {
 	git branch merged
-	mkdir -p ~/.cc-safety-net
-	echo '{"version": 1, "destructive_command_protection": {"overrides": {"git.branch-force-delete": "on"}}}' \
-		>~/.cc-safety-net/policy.json
+	override git.branch-force-delete on
+}
+
+force_push_asks() {
+	override git.push-force ask
 }
