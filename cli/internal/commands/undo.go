@@ -80,8 +80,12 @@ func printUndone(cmd *cobra.Command, undone *history.Undone) {
 	}
 	c := &undone.Checkpoint
 	count := show.Count(len(undone.Restored), "path")
-	out.line("%s %s in %s from checkpoint %s", verb, count, undone.Root, checkpointName(c))
-	out.line("It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
+	if undone.LastSeen {
+		out.line("%s %s in %s as last seen", verb, count, undone.Root)
+	} else {
+		out.line("%s %s in %s from checkpoint %s", verb, count, undone.Root, checkpointName(c))
+		out.line("It was taken before %s: %s", c.Tool, strings.Join(strings.Fields(c.Summary), " "))
+	}
 	printPaths(out, undone.Restored, undone.DryRun)
 	if len(undone.New) > 0 {
 		fmt.Fprintln(out, "\nNew since then, and not deleted:")

@@ -132,8 +132,6 @@ type restoreView struct {
 	wayBack
 	*history.Undone
 	Branch *history.BranchError
-	// IsLastSeen is set when it is no checkpoint that is restored, but the newest state.
-	IsLastSeen bool
 	// WasGone is set when the project's folder has to be made again.
 	WasGone bool
 }
@@ -143,7 +141,7 @@ func (s *Server) restoreIn(r *request) (restoreView, history.Undo, error) {
 	if request.Which == "" {
 		return restoreView{}, request, errors.New("a restore needs the number of a checkpoint")
 	}
-	v := restoreView{wayBack: wayBack{past: s.historyOf(r)}, IsLastSeen: request.Which == history.LastSeen}
+	v := restoreView{wayBack: wayBack{past: s.historyOf(r)}}
 	v.WasGone = v.past.IsGone()
 	var err error
 	request.Paths, err = pathsIn(r)

@@ -49,8 +49,7 @@ func (c client) press(page, path string, texts ...string) string {
 }
 
 func firstFile(page string) string {
-	_, rest, _ := strings.Cut(page, `class="card file"`)
-	return rest
+	return page[regexp.MustCompile(`class="(card file|path)"|$`).FindStringIndex(page)[0]:]
 }
 
 func (c client) holds(path, want string) {
@@ -149,6 +148,8 @@ func TestAProjectThatIsGoneComesBackWithItsLastStep(t *testing.T) {
 	for _, view := range []string{"overview", "activity", "rules", "integrations", "settings"} {
 		c.expect(c.get(view+"?"+of), 200, "<h1>")
 	}
+	c.expect(c.post("policy?scope=project&"+of), 200, `data-scope="user"`)
+	c.expect(c.post("policy/save?scope=project&"+of), 400, "folder is gone")
 	c.expect(c.get("history/revert?n=1&"+of), 400, "folder is gone")
 	page := c.expect(c.get("history?"+of), 200, "~/app (gone)", "&#43;after")
 	preview := c.press(page, "history/restore", "will be made again", "src/a.txt")

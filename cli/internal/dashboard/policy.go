@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,6 +32,9 @@ type draft struct {
 }
 
 func readDraft(r *request) (*draft, error) {
+	if r.FormValue("scope") == policy.Project && r.project.IsGone() {
+		return nil, errors.New("the project's folder is gone, so bring it back first")
+	}
 	stored, err := proposal.Read(r.places, cmp.Or(r.FormValue("scope"), policy.User))
 	if err != nil {
 		return nil, err
@@ -81,7 +85,8 @@ type policyView struct {
 }
 
 func (s *Server) policy(r *request) (reply, error) {
-	if policy.Root(r.places) == "" { // The user may have switched from a project to the home folder.
+	// The user may have switched from a project to the home folder, or to one that is gone.
+	if policy.Root(r.places) == "" || r.project.IsGone() {
 		r.Form.Set("scope", policy.User)
 	}
 	d, err := readDraft(r)

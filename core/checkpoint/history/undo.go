@@ -38,6 +38,8 @@ type Undone struct {
 	Before   *Checkpoint `json:"before"`
 	DryRun   bool        `json:"dryRun"`
 	Restored []string    `json:"restored"`
+	// LastSeen is set if it is not Checkpoint that is restored, but the newer state that [LastSeen] names.
+	LastSeen bool `json:"lastSeen,omitempty"`
 	// Plan identifies all that it writes and replaces, for [Undo.Expect].
 	Plan string `json:"-"`
 	// New lists what the checkpoint lacks. It is never deleted.
@@ -178,7 +180,7 @@ func (u *undoing) plan(request Undo) error {
 	}
 	u.writes = nil
 	u.Undone = Undone{
-		Root: u.store.Root, Checkpoint: describe(s.record), DryRun: request.DryRun,
+		Root: u.store.Root, Checkpoint: describe(s.record), DryRun: request.DryRun, LastSeen: request.Which == LastSeen,
 		Restored: []string{}, New: []string{}, Left: []Omission{}, Failed: []Omission{},
 	}
 	changes = u.joinRespellings(changes)
@@ -306,6 +308,9 @@ func (u *undoing) noteChangesSinceVersion1(s *state) {
 // writes that it does not cover.
 func (u *undoing) saveFirst() error {
 	summary := fmt.Sprint("safety-net undo ", u.Checkpoint.Number)
+	if u.LastSeen {
+		summary = "safety-net undo " + LastSeen
+	}
 	u.begun.Call, u.begun.Key = checkpoint.Call{Agent: ownAgent, Tool: "undo", Summary: summary}, checkpoint.NewKey()
 	lost, err := u.beginOwnStep(&u.begun, u.writes)
 	if err != nil {

@@ -77,7 +77,7 @@ func TestRevertingAPromptWithItsCommitAndItsChangeInHome(t *testing.T) {
 	b.waitFor(".file", "~/notes/todo.md")
 	b.click("#step-1")
 	b.waitFor(".diff .added", "cents(sum, discount)")
-	b.look("history-step")
+	b.look("history-step") // The manual's picture is this one.
 	b.click("#prompt-2")
 	b.waitFor(".git", "branch main")
 	b.look("history-prompt")
