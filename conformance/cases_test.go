@@ -69,7 +69,7 @@ func (w *workspace) add(files map[string]string) {
 	}
 }
 
-func (w *workspace) shell(command string) string { return w.Run("bash", "-c", command) }
+func (w *workspace) shell(command string) { w.Run("bash", "-c", command) }
 
 // send gives the hook one event, and returns its answer.
 func (w *workspace) send(event string, s labelledStep, fields map[string]any) gjson.Result {
