@@ -75,8 +75,16 @@ func (s *Store) recordResult(begun *Line, failed bool) (losses []Loss, err error
 	if err != nil {
 		return nil, unlessHarmless(err, begun)
 	}
+	needsScan := !begun.Tree.IsZero() && begun.Reach != OnlyClaims
+	if needsScan && ProgramFinishes && session.isSlowToScan() && session.postpone(begun, failed, arrived) {
+		err = session.Close()
+		if err == nil && !s.startFinisher() {
+			s.Settle()
+		}
+		return nil, unlessHarmless(err, begun)
+	}
 	var tree *scan.Tree
-	if !begun.Tree.IsZero() && begun.Reach != OnlyClaims {
+	if needsScan {
 		tree, err = session.scanAfter(arrived)
 	}
 	if err == nil {
@@ -87,7 +95,7 @@ func (s *Store) recordResult(begun *Line, failed bool) (losses []Loss, err error
 		losses, err = session.lossesSince(begun.Record, tree)
 	}
 	session.failed = err != nil
-	return losses, unlessHarmless(errors.Join(err, session.Close()), begun)
+	return losses, unlessHarmless(errors.Join(err, session.closeAndRecheck()), begun)
 }
 
 // unlessHarmless drops an error that hides no loss. The step then counts as one without
@@ -99,11 +107,15 @@ func unlessHarmless(err error, begun *Line) error {
 	return err
 }
 
-// scanAfter leaves the backlog and a new generation to the next call.
 func (s *Session) scanAfter(arrived time.Time) (*scan.Tree, error) {
+	return s.scan(s.paceAfter(arrived))
+}
+
+// paceAfter leaves the backlog and a new generation to the next call.
+func (s *Session) paceAfter(arrived time.Time) pace {
 	quick := s.paceOfCall(arrived)
 	quick.doesBacklog, quick.mayRotate = false, false
-	return s.scan(quick)
+	return quick
 }
 
 // End enters the result of a step: a scan, which may be nil, and the present state of
@@ -113,10 +125,14 @@ func (s *Session) End(begun *Line, tree *scan.Tree, failed bool) error {
 	if err != nil {
 		return err
 	}
-	l := Line{Step: Step{Key: begun.Key}, Failed: failed}
-	l.Event, l.Number, l.Call = Result, begun.Number, Call{ID: begun.Call.ID, Session: begun.Session}
-	_, err = s.save(&l, tree, targets, false)
+	_, err = s.save(resultOf(begun, failed), tree, targets, false)
 	return err
+}
+
+func resultOf(begun *Line, failed bool) *Line {
+	l := &Line{Step: Step{Key: begun.Key}, Failed: failed}
+	l.Event, l.Number, l.Call = Result, begun.Number, Call{ID: begun.Call.ID, Session: begun.Session}
+	return l
 }
 
 func (s *Session) targetsAfter(begun *Line) (targets []target.Target, err error) {
@@ -187,7 +203,7 @@ func recordTurn(places *place.Map, limits policy.Checkpoints, event string, who 
 		_, err = session.save(&Line{Record: Record{Event: event, Call: who}}, tree, nil, false)
 	}
 	session.failed = err != nil
-	return errors.Join(err, session.Close())
+	return errors.Join(err, session.closeAndRecheck())
 }
 
 // presentTurn reports whether a call of a session's present turn has had no result, and

@@ -18,6 +18,9 @@ import (
 // again to work that off, and answers the agent. That process steps aside whenever
 // another one waits for the store. If none can be started, or it is killed, each later
 // call does a little of the work.
+//
+// The same process makes the scans that nobody needs to wait for: the one after a call in
+// a large project (postpone.go), and the one that checks on git's monitor (watching.go).
 
 // FinishFlag is the argument, followed by a root, on which a program must call [Finish].
 const FinishFlag = "--finish-scan"
@@ -27,12 +30,10 @@ var ProgramFinishes bool
 
 // finishInBackground reports whether another process is now at work on the backlog.
 func (s *Store) finishInBackground() bool {
-	if !ProgramFinishes {
-		return false
-	}
-	if s.isBeingFinished() {
-		return true
-	}
+	return ProgramFinishes && (s.isBeingFinished() || s.startFinisher())
+}
+
+func (s *Store) startFinisher() bool {
 	program, err := os.Executable()
 	if err != nil {
 		return false
@@ -66,11 +67,15 @@ func (s *Store) isBeingFinished() bool {
 	return release == nil
 }
 
-// Finish works off the backlog of a root's scans.
+// Finish makes the scans of a root that hooks have left, and works off their backlog.
 func Finish(h *host.Host, root string) error {
 	const longest, pause = 10 * time.Minute, 50 * time.Millisecond
 	places := place.New(h, disk.New(h), root, root)
 	s := For(places, root, policy.Load(places).Checkpoints)
+	hasBacklog, err := s.catchUp()
+	if !hasBacklog {
+		return err
+	}
 	release := s.claimFinishing()
 	if release == nil {
 		return nil
@@ -85,25 +90,47 @@ func Finish(h *host.Host, root string) error {
 	return nil
 }
 
+// catchUp makes the scan that is owed or due, unless another process needs the store.
+func (s *Store) catchUp() (hasBacklog bool, err error) {
+	if s.isDeleted() {
+		return false, nil
+	}
+	session, err := s.open(Patience)
+	if err != nil {
+		return errors.Is(err, ErrBusy), err
+	}
+	isAwaited := s.watchForWaiters()
+	session.settle(isAwaited)
+	session.recheck(isAwaited)
+	return session.state.Kinds.Has(object.Pending), session.Close()
+}
+
+// isDeleted tells a background process not to open the store, which would make it again.
+func (s *Store) isDeleted() bool { return !exists(s.Folder + "/" + rootFile) }
+
+// watchForWaiters returns a function that reports whether another process has begun to wait for the store.
+func (s *Store) watchForWaiters() func() bool {
+	waiting := s.Folder + "/" + waitingFile
+	_ = os.Remove(waiting) // Whoever still waits makes it again.
+	var isAwaited atomic.Bool
+	return func() bool {
+		if !isAwaited.Load() && exists(waiting) {
+			isAwaited.Store(true)
+		}
+		return isAwaited.Load()
+	}
+}
+
 // finishSome works on the backlog until another process needs the store.
 func (s *Store) finishSome(end time.Time) (done bool, err error) {
-	if _, err := os.Lstat(s.Folder + "/" + rootFile); err != nil {
-		return true, nil //nolint:nilerr // The store has been deleted, and must not be made again.
+	if s.isDeleted() {
+		return true, nil
 	}
 	session, err := s.Open(0)
 	if err != nil {
 		return false, err
 	}
-	waiting := s.Folder + "/" + waitingFile
-	_ = os.Remove(waiting) // Whoever still waits makes it again.
-	var isAwaited atomic.Bool
-	interrupted := func() bool {
-		if !isAwaited.Load() {
-			_, err := os.Lstat(waiting)
-			isAwaited.CompareAndSwap(false, err == nil)
-		}
-		return isAwaited.Load()
-	}
+	interrupted := s.watchForWaiters()
 	if session.state.Kinds.Has(object.Pending) {
 		_, err = session.scan(pace{deadline: end, bulkDeadline: end, doesBacklog: true, interrupted: interrupted})
 	}

@@ -59,6 +59,10 @@ type Line struct {
 	Prompt int64
 	// Failed is set in the result of a call that may have been refused, or of a revert that did not finish.
 	Failed bool
+	// Late lists, in a result that was scanned after its hook had returned, the files and
+	// folders that had changed again by then. Overdue is set if that was not at once.
+	Late    object.ID
+	Overdue bool
 }
 
 // NewKey makes a [Step.Key].
@@ -103,6 +107,7 @@ func (l *Line) appendTo(data []byte) []byte {
 	id("targets", l.Targets)
 	id("git", l.Git)
 	id("claims", l.Claims)
+	id("late", l.Late)
 	text("reach", string(l.Reach))
 	text("agent", l.Agent)
 	text("tool", l.Tool)
@@ -114,6 +119,7 @@ func (l *Line) appendTo(data []byte) []byte {
 	flag("asked", l.Asked)
 	flag("restores", l.Restores)
 	flag("failed", l.Failed)
+	flag("overdue", l.Overdue)
 	flag("partly", l.Partly)
 	list("elsewhere", l.Elsewhere)
 	list("reverts", l.Reverts)
@@ -156,6 +162,10 @@ func (l *Line) set(key string, value gjson.Result) (err error) {
 		err = l.Git.UnmarshalText([]byte(value.Str))
 	case "claims":
 		err = l.Claims.UnmarshalText([]byte(value.Str))
+	case "late":
+		err = l.Late.UnmarshalText([]byte(value.Str))
+	case "overdue":
+		l.Overdue = value.Bool()
 	case "reach":
 		l.Reach = Reach(value.Str)
 	case "agent":

@@ -85,9 +85,9 @@ func (f *lossFinder) find(r Record, now *scan.Tree) error {
 	return f.compare("", r.Tree, now.ID)
 }
 
-func (f *lossFinder) listing(id object.ID) (map[string]object.Entry, error) {
+func (s *Session) listing(id object.ID) (map[string]object.Entry, error) {
 	entries := map[string]object.Entry{}
-	all, err := f.entries(id)
+	all, err := s.entries(id)
 	for _, e := range all {
 		entries[e.Name] = e
 	}

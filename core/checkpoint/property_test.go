@@ -25,9 +25,15 @@ var seeds = flag.Int("seeds", 12, "how many random sessions to try")
 // path must be as in a plain copy of that checkpoint, or else be reported, and
 // nothing newer may be lost.
 func TestRandomSessions(t *testing.T) {
+	t.Run("scanned", func(t *testing.T) { randomSessions(t, func(*world) {}) })
+	t.Run("monitored", func(t *testing.T) { randomSessions(t, func(w *world) { w.startMonitor() }) })
+}
+
+func randomSessions(t *testing.T, prepare func(*world)) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s := session{newRepository(t), rand.New(rand.NewPCG(uint64(seed), 0)), map[string]picture{}}
+			prepare(s.world)
 			large := seed%2 == 1
 			s.copies[s.save()] = s.picture()
 			for range 150 {

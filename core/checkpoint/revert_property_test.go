@@ -121,15 +121,25 @@ func newPlay(random *rand.Rand, unit int) []act {
 var plays = flag.Int("plays", 9, "how many seeds the property test of revert tries")
 
 func TestARevertedPlayIsOneThatNeverHadIt(t *testing.T) {
+	for _, way := range []string{"scanned", "monitored", "postponed"} {
+		t.Run(way, func(t *testing.T) { revertPlays(t, way) })
+	}
+}
+
+func revertPlays(t *testing.T, way string) {
 	for seed := range *plays {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := newWorld(t)
 			without := worldAt(t, w.host.Home+"/without")
 			w.must(os.MkdirAll(without.dir, 0o755))
 			stage(w)
+			if way == "monitored" {
+				w.startMonitor()
+			}
 			stage(without)
 			unit := seed % 3
 			actors, prompts := [...]*actor{w.actor("one"), w.actor("two")}, map[int]int64{}
+			actors[0].postpones, actors[1].postpones = way == "postponed", way == "postponed"
 			var request history.Revert
 			for i, a := range newPlay(rand.New(rand.NewPCG(uint64(seed), 16)), unit) {
 				text := fmt.Sprint("act", i)
@@ -139,6 +149,7 @@ func TestARevertedPlayIsOneThatNeverHadIt(t *testing.T) {
 				}
 				c, change := a.perform(w, text)
 				if a.who == user {
+					w.store().Settle() // The background process is quicker than a person.
 					change()
 					continue
 				}

@@ -20,6 +20,10 @@ type pace struct {
 	// mayRotate makes the scan fail with [object.ErrFull] when the generation is full.
 	mayRotate   bool
 	interrupted func() bool
+	givesWay    func() bool
+	// trustsMonitor lets the scan look only where git's monitor has seen a change, and at the suspects.
+	trustsMonitor bool
+	suspects      []string
 }
 
 // paceOfCall keeps the agent waiting for about a second and a half at a generation's
@@ -32,7 +36,7 @@ func (s *Session) paceOfCall(arrived time.Time) pace {
 	hasBacklog := s.state.Kinds.Has(object.Pending) || s.state.Kinds.Has(object.NoSpace)
 	return pace{
 		notBefore: arrived, deadline: time.Now().Add(source), bulkDeadline: arrived.Add(bulk),
-		doesBacklog: hasBacklog && !s.isBeingFinished(), mayRotate: true,
+		doesBacklog: hasBacklog && !s.isBeingFinished(), mayRotate: true, trustsMonitor: true,
 	}
 }
 
@@ -64,11 +68,13 @@ func (s *Session) scan(p pace) (*scan.Tree, error) {
 		Exclude: s.places.Disk.Real(place.CheckpointFolder(s.places.Host), true),
 		Objects: s.objects, Cache: s.file(cacheFile), Filling: !s.state.Filled,
 		MaxFile: s.limits.MaxFile, Limit: s.sourceLimit(), BulkLimit: s.bulkLimit(),
-		Deadline: p.deadline, BulkDeadline: p.bulkDeadline, Interrupted: p.interrupted,
+		Deadline: p.deadline, BulkDeadline: p.bulkDeadline, Interrupted: p.interrupted, GivesWay: p.givesWay,
+		Suspects: p.suspects,
 	}
 	// Calls that have waited together share the first scan that began after they all came.
 	last := time.Unix(0, s.state.ScanStarted)
-	config.CacheIsFresh = !p.notBefore.IsZero() && last.After(p.notBefore) && last.Before(started)
+	isShared := !p.notBefore.IsZero() && last.After(p.notBefore) && last.Before(started)
+	config.CacheIsFresh = isShared && len(p.suspects) == 0
 	if s.state.Filled && !p.mayRotate {
 		config.Limit = 0
 	}
@@ -78,11 +84,20 @@ func (s *Session) scan(p pace) (*scan.Tree, error) {
 	if p.doesBacklog && space.ForScan() > object.Trifle {
 		config.Backlog |= scan.KindsOf(object.NoSpace)
 	}
+	if !config.CacheIsFresh {
+		config.Report = s.askMonitor(repository, p)
+	}
 	s.tree.Close()
 	var err error
 	s.tree, err = scan.Run(config)
 	if err != nil {
 		return nil, err
+	}
+	if !s.tree.Shared {
+		s.state.Monitor = config.Report.Token
+	}
+	if s.tree.IsFull {
+		s.state.FullScan = started.UnixNano()
 	}
 	if !s.tree.Shared && p.interrupted == nil { // A scan that gives way cannot stand for a call's.
 		s.state.ScanStarted = started.UnixNano()

@@ -33,7 +33,16 @@ type Session struct {
 var errNoHome = errors.New("there is no home folder to keep checkpoints in")
 
 // Open locks the store, creating it if need be, and recovers from a kill or from damage.
+// If the last call's result is still owed, it enters that first.
 func (s *Store) Open(patience time.Duration) (*Session, error) {
+	session, err := s.open(patience)
+	if err == nil {
+		session.settle(nil)
+	}
+	return session, err
+}
+
+func (s *Store) open(patience time.Duration) (*Session, error) {
 	if s.Folder == "" {
 		return nil, errNoHome
 	}
@@ -62,10 +71,7 @@ func (s *Store) OpenToRead() *Session {
 	session.older = &object.Store{Folder: s.Folder + "/" + previous, ReadOnly: true}
 	session.objects = &object.Store{Folder: s.Folder + "/" + current, ReadOnly: true}
 	session.objects.CanClone = func() bool { return false }
-	if file, err := object.Open(s.Folder+"/"+stateFile, os.O_RDONLY); err == nil {
-		session.state, _ = readState(file) // A damaged state reads as a new one.
-		file.Close()
-	}
+	session.state = s.peekState()
 	return session
 }
 

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"safety-net/core/checkpoint/internal/gitstate"
+	"safety-net/core/checkpoint/internal/monitor"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/scan"
 )
@@ -49,6 +50,10 @@ type state struct {
 	Running      object.ID // a digest of who made the newest call, until its result comes
 	HearsResults bool      // some agent here reports results
 	Git          gitstate.Last
+
+	Monitor  monitor.Token // from just before the last scan
+	FullScan int64         // when the last scan of every folder began, in nanoseconds since 1970
+	Owed     owedResult
 }
 
 // mark shows whether anything else has changed a generation's files.
@@ -75,8 +80,19 @@ func readState(file *os.File) (found state, intact bool) {
 	return found, true
 }
 
+// peekState reads the state without the lock. One that is damaged, or is being written, reads as new.
+func (s *Store) peekState() state {
+	file, err := object.Open(s.Folder+"/"+stateFile, os.O_RDONLY)
+	if err != nil {
+		return state{}
+	}
+	defer file.Close()
+	found, _ := readState(file)
+	return found
+}
+
 func (s *Session) writeState() error {
-	data, err := binary.Append(make([]byte, 4, 256), binary.LittleEndian, &s.state)
+	data, err := binary.Append(make([]byte, 4, 512), binary.LittleEndian, &s.state)
 	if err == nil {
 		binary.LittleEndian.PutUint32(data, adler32.Checksum(data[4:]))
 		_, err = s.lock.WriteAt(data, 0)

@@ -19,6 +19,8 @@ type actor struct {
 	*world
 	session string
 	calls   int
+	// postpones leaves results owed where it can, as in a large project.
+	postpones bool
 }
 
 func (w *world) actor(session string) *actor { return &actor{world: w, session: session} }
@@ -42,6 +44,13 @@ func (a *actor) begin(c call.Call) (end func()) {
 		a.Fatal(notice)
 	}
 	return func() {
+		if a.postpones {
+			postponed, err := checkpoint.Postpone(a.store(), &c)
+			a.must(err)
+			if postponed {
+				return
+			}
+		}
 		_, err := checkpoint.After(a.places(), a.limits, &c, false)
 		a.must(err)
 	}

@@ -100,7 +100,9 @@ func (s *Session) attempt(request Request, arrived time.Time) (trouble string, e
 	var tree *scan.Tree
 	hasGrown := s.hasGrown()
 	if request.Scan || !request.OnlyTargets && (!s.state.Filled || s.state.Entries <= smallTree) {
-		tree, err = s.scan(s.paceOfCall(arrived))
+		p := s.paceOfCall(arrived)
+		p.suspects = s.suspects(request.Targets)
+		tree, err = s.scan(p)
 		if err != nil {
 			return "", err
 		}
@@ -169,6 +171,8 @@ func (s *Session) save(l *Line, tree *scan.Tree, targets []target.Target, mayRot
 	if tree != nil {
 		l.Tree, l.Incomplete = tree.ID, tree.Kinds.Has(object.Pending) || tree.Kinds.Has(object.NoSpace)
 		kinds |= tree.Kinds
+	}
+	if tree != nil && l.Git.IsZero() {
 		l.Git, err = s.SaveGit()
 	}
 	l.HasUnsaved = kinds&unsavedKinds() != 0

@@ -202,7 +202,14 @@ func (e *examination) diagnoseStorage() {
 	if e.places.Project == "" || !e.policy.Checkpoints.Enabled {
 		return
 	}
-	for _, problem := range checkpoint.OfProject(e.places, e.policy.Checkpoints).Health() {
+	store := checkpoint.OfProject(e.places, e.policy.Checkpoints)
+	if entries, gains := store.WouldGainFromMonitor(); gains {
+		e.find(Info, "checkpoint.slow", "Checkpoints of this project could be quicker",
+			fmt.Sprintf("Each shell call waits for a scan of %d files and folders.", entries),
+			"With git 2.56 or later, run `git config core.fsmonitor true` and then `git status`, "+
+				"which starts git's file-system monitor.")
+	}
+	for _, problem := range store.Health() {
 		e.find(Warning, "checkpoint.failed", "Checkpoints of this project are incomplete", problem,
 			"See what is saved with `safety-net list --verify`.")
 	}

@@ -26,10 +26,12 @@ type Authorship struct {
 // version is some contents of a file.
 type version struct{ name, id string }
 
-// AuthorshipOf reads the ledger of the work tree at top. It takes no lock and writes nothing.
+// AuthorshipOf reads the ledger of the work tree at top. It takes no lock and writes nothing,
+// unless the result of the last call is still owed.
 func AuthorshipOf(places *place.Map, p *policy.Policy, top, session string) *Authorship {
 	a := &Authorship{past: &History{checkpoint.For(places, top, p.Checkpoints), places, p, top}, session: session}
 	if top != "" && session != "" {
+		a.past.store.Settle()
 		a.lines, _ = a.past.store.Lines() // Without them nothing is the session's own.
 	}
 	return a

@@ -67,6 +67,7 @@ func (h *History) view(mode access) (*view, error) {
 
 func (h *History) openSession(mode access) (*checkpoint.Session, error) {
 	if mode == toRead {
+		h.store.Settle()
 		return h.store.OpenToRead(), nil
 	}
 	session, err := h.store.Open(checkpoint.Patience)

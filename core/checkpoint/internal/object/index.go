@@ -41,9 +41,9 @@ func sizeIn(row []byte) int64 { return int64(binary.LittleEndian.Uint64(row[rowS
 
 // index finds objects among the rows of the file of that name.
 type index struct {
-	rows    []byte // as read
-	added   []byte // since
-	lookups int
+	rows             []byte // as read
+	added            []byte // since
+	lookups, glances int
 	// table holds row numbers plus one, at or after the place that an id's first
 	// bytes give. A map would take seven times the memory.
 	table []uint32
@@ -72,7 +72,24 @@ func (x *index) find(id ID) (location, bool) {
 		}
 		return location{}, false
 	}
-	for i := x.count() - 1; i >= 0; i-- {
+	return x.search(id, 0)
+}
+
+// findToShare is [index.find] for an object that is about to be stored. For the first few
+// small ones it looks only at the newest rows, since a second copy of one costs less than
+// reading the index of a large project.
+func (x *index) findToShare(l location) (location, bool) {
+	const small, mostGlances, newestRows = 64 << 10, 64, 1024
+	if l.size > small || x.glances == mostGlances || x.table != nil {
+		return x.find(l.id)
+	}
+	x.glances++
+	return x.search(l.id, max(x.count()-newestRows, 0))
+}
+
+// search goes back through the rows, as far as the oldest that it is given.
+func (x *index) search(id ID, oldest int) (location, bool) {
+	for i := x.count() - 1; i >= oldest; i-- {
 		if row := x.row(i); row[0] == id[0] && ID(row) == id {
 			return parseRow(row), true
 		}

@@ -167,7 +167,7 @@ func (s *Store) holds(l location, mayBorrow bool) (held bool, offered int64, err
 	s.mu.Lock()
 	err = s.load()
 	if err == nil {
-		found, listed := s.find(l.id)
+		found, listed := s.findToShare(l)
 		held = listed && found.form != shelved
 	}
 	if !held {

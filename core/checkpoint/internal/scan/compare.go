@@ -1,6 +1,8 @@
 package scan
 
 import (
+	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"safety-net/core/checkpoint/internal/object"
@@ -8,46 +10,64 @@ import (
 	"safety-net/core/support/background"
 )
 
-// compare marks the folders that differ from the disk. The top one comes first. It
-// reports whether an ignore file has changed.
-func compare(root string, folders []folder) bool {
-	const entriesPerWorker = 1000
-	newRules := new(atomic.Bool)
-	top, own, err := anywhere.open(root)
+// ErrGaveWay is returned by a scan that has stopped for [Config.GivesWay], and changed nothing.
+var ErrGaveWay = errors.New("the scan has given way to another process")
+
+// compare marks the folders that differ from the disk. It reports whether an ignore file has changed.
+func (b *builder) compare(folders []*folder) (hasNewIgnoreRules bool, err error) {
+	const entriesPerWorker, foldersPerCheck = 1000, 64
+	if len(folders) == 0 {
+		return false, nil
+	}
+	top, own, err := anywhere.open(b.Root)
 	if err != nil {
-		folders[0].changed = true
-		return false
+		return false, fmt.Errorf("%w: %s: %w", object.ErrUnreadable, b.Root, err)
 	}
 	defer top.close()
-	var last atomic.Int64
+	var newRules, gaveWay atomic.Bool
+	var taken atomic.Int64
 	work := func() {
-		for i := last.Add(1); i < int64(len(folders)); i = last.Add(1) {
-			f := &folders[i]
-			open, own, err := top.open(f.path)
-			f.changed = err != nil
-			if !f.changed {
-				f.compare(open, own, newRules)
-				open.close()
+		for i := taken.Add(1); i <= int64(len(folders)) && !gaveWay.Load(); i = taken.Add(1) {
+			if f := folders[i-1]; f.path == "." {
+				f.compare(top, own, &newRules)
+			} else {
+				f.compareBelow(top, &newRules)
+			}
+			if i%foldersPerCheck == 0 && b.GivesWay != nil && b.GivesWay() {
+				gaveWay.Store(true)
 			}
 		}
 	}
-	var group background.Group
-	if more := folders[0].count / entriesPerWorker; more > 0 {
-		for range min(workers()-1, more) {
-			group.Go(work)
-		}
+	entries := 0
+	for _, f := range folders {
+		entries += len(f.stamps) / 8
 	}
-	folders[0].compare(top, own, newRules)
+	var group background.Group
+	for range min(workers()-1, entries/entriesPerWorker) {
+		group.Go(work)
+	}
 	work()
 	group.Wait()
-	return newRules.Load()
+	if gaveWay.Load() {
+		return false, ErrGaveWay
+	}
+	return newRules.Load(), nil
+}
+
+func (f *folder) compareBelow(top handle, newRules *atomic.Bool) {
+	open, own, err := top.open(f.path)
+	if err != nil {
+		f.changed = true
+		return
+	}
+	defer open.close()
+	f.compare(open, own, newRules)
 }
 
 func (f *folder) compare(open handle, own status, newRules *atomic.Bool) {
 	f.changed = own.stamp != f.stamp
 	mayHaveNewRules := f.changed
 	for i, e := range object.Entries(f.listing) {
-		f.ownKinds |= KindsOf(e.Kind)
 		isRules := e.Name == ignore.File
 		if e.Kind == object.Folder || f.changed && !isRules {
 			continue
@@ -70,11 +90,14 @@ func (f *folder) compare(open handle, own status, newRules *atomic.Bool) {
 }
 
 // markStale finds the folders to rebuild. Those with skips that are to be judged again count too.
-func (f *folder) markStale(again Kinds) {
+func (c *cache) markStale(f *folder, again Kinds) {
+	if !f.isRead && (f.kinds&again == 0 || !c.read(f)) {
+		return
+	}
 	f.changed = f.changed || f.ownKinds&again != 0
 	f.stale = f.changed
 	for _, child := range f.children {
-		child.markStale(again)
+		c.markStale(child, again)
 		f.stale = f.stale || child.stale
 	}
 }

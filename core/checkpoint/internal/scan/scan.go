@@ -6,6 +6,9 @@
 // and queues their new and changed files (walk.go). It saves those in order of worth
 // for as long as there is time and room (save.go), and then writes the listings.
 //
+// Where git's file-system monitor says what has changed, only those folders are read from
+// the cache and compared (reported.go).
+//
 // A file that is left out is listed with its size and time, and the reason. Those that
 // only time was lacking for are the backlog, which later scans work off.
 package scan
@@ -16,6 +19,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"safety-net/core/checkpoint/internal/monitor"
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/regenerable"
 	"safety-net/core/host"
@@ -33,6 +37,10 @@ type Config struct {
 	Cache      string // the file that holds the last scan
 	// CacheIsFresh is set if the last scan is recent enough to stand for this one.
 	CacheIsFresh bool
+	// Report, if it is complete, has what has changed since the last scan. Suspects are
+	// paths from Root to compare whatever it says.
+	Report   monitor.Report
+	Suspects []string
 	// Filling is set until a first scan is complete. A full store then skips source
 	// files, where it would otherwise fail the scan.
 	Filling bool
@@ -49,6 +57,8 @@ type Config struct {
 	Deadline, BulkDeadline time.Time
 	// Interrupted, unless nil, reports whether to leave all the rest for later.
 	Interrupted func() bool
+	// GivesWay, unless nil, reports whether to stop comparing and fail with [ErrGaveWay].
+	GivesWay func() bool
 }
 
 // Kinds is a set of [object.Kind].
@@ -74,40 +84,59 @@ type builder struct {
 	mu    sync.Mutex
 	queue []job
 
+	isFull bool   // see [Tree.IsFull]
+	device uint64 // of the top folder
+
 	walked, savedFiles, savedBytes atomic.Int64
+	metHardLink                    atomic.Bool // among the new and changed files
 }
 
 // Run scans. All that the tree refers to is written when it returns.
 func Run(config Config) (*Tree, error) {
-	b := &builder{Config: config, started: time.Now(), again: config.Backlog}
-	t := &Tree{cache: readCache(config.Cache)}
-	t.Shared = config.CacheIsFresh && t.cache.root != nil
-	if !t.Shared {
-		if err := b.refresh(t.cache); err != nil {
-			t.Close()
-			return nil, err
+	if config.CacheIsFresh {
+		if last := Last(config.Cache); last != nil {
+			return last, nil
 		}
 	}
+	b := &builder{Config: config, started: time.Now(), again: config.Backlog}
+	t := &Tree{cache: readCache(config.Cache)}
+	if err := b.refresh(t.cache); err != nil {
+		t.Close()
+		return nil, err
+	}
+	if b.metHardLink.Load() && !b.isFull { // The file's other names have changed too.
+		t.Close()
+		config.Report = monitor.Report{}
+		return Run(config)
+	}
+	t.IsFull = b.isFull
 	t.ID, t.Entries, t.Kinds = t.cache.root.id, t.cache.root.count, t.cache.root.kinds
 	return t, nil
+}
+
+// Last is the last scan that a cache holds, or nil. It does not look at the disk.
+func Last(cache string) *Tree {
+	t := &Tree{cache: readCache(cache), Shared: true}
+	if t.cache.root == nil {
+		t.Close()
+		return nil
+	}
+	t.ID, t.Entries, t.Kinds = t.cache.root.id, t.cache.root.count, t.cache.root.kinds
+	return t
 }
 
 // refresh brings a cache up to date with the disk.
 func (b *builder) refresh(c *cache) error {
 	rules := sync.OnceValue(b.rules)
-	if c.root != nil {
-		hasNewIgnoreRules := compare(b.Root, c.folders)
-		byRule := KindsOf(object.Generated, object.TooLarge)
-		if c.root.kinds&byRule != 0 && (hasNewIgnoreRules || rules() != c.rules) {
-			b.again |= byRule
-		}
-		c.root.markStale(b.again)
-		if !c.root.stale {
-			return nil
-		}
+	if err := b.findChanges(c, rules); err != nil {
+		return err
+	}
+	old := c.root
+	if old != nil && !old.stale {
+		return nil
 	}
 	c.rules, b.helpers = rules(), make(chan struct{}, workers()-1)
-	top, err := b.walk(regenerable.Top(b.Host, b.Repository.Top, b.Root), c.root)
+	top, err := b.walk(regenerable.Top(b.Host, b.Repository.Top, b.Root), old)
 	if err != nil {
 		return err
 	}
@@ -124,7 +153,28 @@ func (b *builder) refresh(c *cache) error {
 	if b.Objects.ReadOnly {
 		return nil
 	}
-	return c.write()
+	return c.write(old)
+}
+
+// findChanges marks the folders to rebuild, or drops a cache that turns out to be torn.
+func (b *builder) findChanges(c *cache, rules func() uint64) (err error) {
+	b.isFull = c.root == nil || !b.Report.IsComplete || !hasChangeTimes || !b.compareReported(c)
+	if c.root == nil {
+		return nil
+	}
+	hasNewIgnoreRules := false
+	if b.isFull {
+		hasNewIgnoreRules, err = b.compare(c.all(c.root))
+	}
+	byRule := KindsOf(object.Generated, object.TooLarge)
+	if c.root.kinds&byRule != 0 && (hasNewIgnoreRules || rules() != c.rules) {
+		b.again |= byRule
+	}
+	c.markStale(c.root, b.again)
+	if c.isTorn {
+		c.root, c.isTorn, b.isFull = nil, false, true
+	}
+	return err
 }
 
 // rules changes with what decides on skips, other than the ignore files in the tree.

@@ -14,6 +14,8 @@ type status struct {
 	modified     int64 // when its contents changed, in nanoseconds
 	changed      int64 // when anything about it did
 	stamp        stamp
+	device       uint64
+	isHardLink   bool // it is a file with more than one name
 }
 
 // unsaved takes in the path, since on Windows files of one size and time have the same stamp.
@@ -53,6 +55,21 @@ func (s status) settled(scanned time.Time) stamp {
 		return 0
 	}
 	return s.stamp
+}
+
+// ChangedAfter reports whether anything about a file or folder has changed after a time,
+// or it is gone.
+func ChangedAfter(name string, limit time.Time) bool {
+	found, err := anywhere.lstat(name)
+	return err != nil || found.changed > limit.UnixNano()
+}
+
+// SharesClock reports whether [ChangedAfter] goes by the same clock for two paths, and by
+// one that programs cannot set.
+func SharesClock(one, other string) bool {
+	first, firstErr := anywhere.lstat(one)
+	second, secondErr := anywhere.lstat(other)
+	return hasChangeTimes && firstErr == nil && secondErr == nil && first.device == second.device
 }
 
 // stampOfAll changes when any of the files does.

@@ -10,6 +10,9 @@ import (
 	"safety-net/core/checkpoint/internal/object"
 )
 
+// hasChangeTimes is set where a stat tells when anything about a file changed, and its links and device.
+const hasChangeTimes = false
+
 // handle is a folder's path. The portablestat tag tests this file on any system.
 type handle string
 

@@ -10,6 +10,9 @@ import (
 	"safety-net/core/checkpoint/internal/object"
 )
 
+// hasChangeTimes is set where a stat tells when anything about a file changed, and its links and device.
+const hasChangeTimes = true
+
 // handle is an open folder, which spares the system walking a path for each file.
 type handle int
 
@@ -46,11 +49,12 @@ func (h handle) lstat(name string) (status, error) {
 func statusOf(raw *unix.Stat_t) status {
 	s := status{size: raw.Size, modified: raw.Mtim.Nano(), changed: raw.Ctim.Nano()}
 	s.stamp = stampOf(s.changed, s.modified, s.size, int64(raw.Ino), int64(raw.Mode))
+	s.device = uint64(raw.Dev) //nolint:unconvert,nolintlint // its width varies by system
 	s.Kind = object.Special
 	s.Mode = uint16(raw.Mode & 0o7777) //nolint:unconvert,nolintlint // its width varies by system
 	switch raw.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		s.Kind = object.File
+		s.Kind, s.isHardLink = object.File, raw.Nlink > 1
 	case unix.S_IFDIR:
 		s.Kind = object.Folder
 	case unix.S_IFLNK:

@@ -16,6 +16,8 @@ type Tree struct {
 	Kinds   Kinds // of all its entries
 	// Shared is set if it is another process's scan.
 	Shared bool
+	// IsFull is set if every folder was compared with the disk, and not only those in a report.
+	IsFull bool
 
 	cache *cache
 }
@@ -30,20 +32,31 @@ func (t *Tree) Close() {
 
 // folder is what a scan found in one folder. Its texts may lie in the cache's memory.
 type folder struct {
-	path     string // from the top, which is "."
-	listing  string // the object that id names
-	stamps   []byte // eight bytes for each entry
-	children []*folder
-	gaps     map[string]object.Kind // made when first asked, since a call may have thousands of targets here
-	stamp    stamp
-	count    int   // entries in it and below
-	kinds    Kinds // of those
-	id       object.ID
-	offset   uint32 // where the cache has it, if it does
+	summary
+	isRead bool // the fields below are filled in
 
-	changed  bool  // it differs from the disk
-	stale    bool  // it or a folder below it does
-	ownKinds Kinds // of its own entries
+	listing     string // the object that id names
+	stamps      []byte // eight bytes for each entry
+	children    []*folder
+	gaps        map[string]object.Kind // made when first asked, since a call may have thousands of targets here
+	stamp       stamp
+	id          object.ID
+	ownKinds    Kinds // of its own entries
+	isUnwatched bool  // a monitor may miss a change in it
+
+	changed bool // it differs from the disk
+	stale   bool // it or a folder below it does
+}
+
+// child is a subfolder, which may not be read yet, or nil.
+func (f *folder) child(name string) *folder {
+	i, found := slices.BinarySearchFunc(f.children, name, func(f *folder, name string) int {
+		return strings.Compare(path.Base(f.path), name)
+	})
+	if !found {
+		return nil
+	}
+	return f.children[i]
 }
 
 func (f *folder) stampAt(i int) stamp { return stamp(binary.LittleEndian.Uint64(f.stamps[8*i:])) }
@@ -53,15 +66,16 @@ func (f *folder) stampAt(i int) stamp { return stamp(binary.LittleEndian.Uint64(
 func (t *Tree) Gaps(name string) []object.Entry {
 	f := t.cache.root
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '/' }) {
-		i, found := slices.BinarySearchFunc(f.children, part, func(f *folder, name string) int {
-			return strings.Compare(path.Base(f.path), name)
-		})
-		if !found {
+		child := f.child(part)
+		if child == nil {
 			return f.gapAt(part, name)
 		}
-		f = f.children[i]
+		if !t.cache.read(child) {
+			return []object.Entry{{Name: name, Kind: object.Folder}}
+		}
+		f = child
 	}
-	return f.appendSkipped(nil)
+	return t.appendSkipped(nil, f)
 }
 
 // Links lists the symbolic links in the top folder and in those directly below it.
@@ -71,7 +85,7 @@ func (t *Tree) Links() (names []string) {
 		return nil
 	}
 	for _, f := range append([]*folder{t.cache.root}, t.cache.root.children...) {
-		if !f.kinds.Has(object.Link) {
+		if !f.kinds.Has(object.Link) || !t.cache.read(f) {
 			continue
 		}
 		for _, e := range object.Entries(f.listing) {
@@ -83,9 +97,12 @@ func (t *Tree) Links() (names []string) {
 	return names
 }
 
-func (f *folder) appendSkipped(gaps []object.Entry) []object.Entry {
+func (t *Tree) appendSkipped(gaps []object.Entry, f *folder) []object.Entry {
 	if f.kinds&^KindsOf(object.File, object.Link, object.Folder) == 0 {
 		return gaps
+	}
+	if !t.cache.read(f) { // Nothing is known of it, and saving too much does no harm.
+		return append(gaps, object.Entry{Name: path.Clean(f.path), Kind: object.Folder})
 	}
 	for _, e := range object.Entries(f.listing) {
 		if e.Kind.Skipped() {
@@ -94,7 +111,7 @@ func (f *folder) appendSkipped(gaps []object.Entry) []object.Entry {
 		}
 	}
 	for _, child := range f.children {
-		gaps = child.appendSkipped(gaps)
+		gaps = t.appendSkipped(gaps, child)
 	}
 	return gaps
 }

@@ -21,6 +21,8 @@ type draft struct {
 	stamp stamp
 	slots []slot
 	old   *folder // nil if it is new
+	// isUnwatched is set if it has a hard link, or lies on another device.
+	isUnwatched bool
 }
 
 // slot is one entry of a draft. A subfolder has a draft of its own if it has changed.
@@ -73,6 +75,10 @@ func (b *builder) walk(at regenerable.Folder, old *folder) (*draft, error) {
 		}
 		changed = true
 	}
+	if d.path == "." {
+		b.device = own.device
+	}
+	d.isUnwatched = own.device != b.device || !changed && old.isUnwatched
 	b.walked.Add(int64(len(d.slots)))
 	var group background.Group
 	for i := range d.slots {
@@ -81,6 +87,7 @@ func (b *builder) walk(at regenerable.Folder, old *folder) (*draft, error) {
 			continue
 		}
 		now, err := open.lstat(s.Name)
+		d.isUnwatched = d.isUnwatched || now.isHardLink
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			s.Kind, d.stamp = object.Absent, 0
@@ -161,6 +168,9 @@ func (s *slot) leaveOutAsTooLarge(path string, now status) {
 }
 
 func (b *builder) updateFile(in regenerable.Folder, s *slot, now status) {
+	if now.isHardLink {
+		b.metHardLink.Store(true)
+	}
 	old, settled := s.Entry, now.settled(b.started)
 	source := object.Source{
 		Path: in.Path + "/" + s.Name, Size: now.size, Stamp: uint64(settled), OnlyClone: now.size > b.MaxFile,
@@ -212,7 +222,7 @@ func (b *builder) updateFolder(in regenerable.Folder, s *slot, now status) {
 
 // assemble writes the listings of a draft and of those below it.
 func (b *builder) assemble(d *draft) (_ *folder, err error) {
-	f := &folder{path: d.path, stamp: d.stamp}
+	f := &folder{summary: summary{path: d.path}, isRead: true, stamp: d.stamp}
 	listing, stamps := make([]byte, 0, 48*len(d.slots)), make([]byte, 0, 8*len(d.slots))
 	for _, s := range d.slots {
 		if s.Kind == object.Absent {
@@ -227,13 +237,17 @@ func (b *builder) assemble(d *draft) (_ *folder, err error) {
 		}
 		listing, stamps = s.Append(listing), binary.LittleEndian.AppendUint64(stamps, uint64(s.stamp))
 		f.count++
-		f.kinds |= KindsOf(s.Kind)
+		f.ownKinds |= KindsOf(s.Kind)
 		if s.child != nil {
 			f.children = append(f.children, s.child)
 			f.count += s.child.count
 			f.kinds |= s.child.kinds
+			f.hasUnwatched = f.hasUnwatched || s.child.hasUnwatched
 		}
 	}
+	f.kinds |= f.ownKinds
+	f.isUnwatched = d.isUnwatched || f.ownKinds&unwatchedKinds != 0
+	f.hasUnwatched = f.hasUnwatched || f.isUnwatched
 	f.listing, f.stamps = string(listing), stamps
 	if d.old != nil && d.old.listing == f.listing {
 		f.id = d.old.id
