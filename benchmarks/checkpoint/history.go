@@ -1,10 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -12,7 +10,6 @@ import (
 
 	"safety-net/agents/all"
 	"safety-net/benchmarks/internal/bench"
-	"safety-net/core/agent"
 	"safety-net/core/hook"
 	"safety-net/core/host"
 )
@@ -32,7 +29,7 @@ func measureHistory(bin string, steps, rounds int) (met bool, err error) {
 	defer scratch.Remove()
 	p := project{scratch}
 	p.Generate(300, false)
-	empty := p.buildEmpty()
+	empty := p.BuildFloor()
 	// A process for each event would make the history the same, and take minutes.
 	h := host.Current()
 	h.Home, h.Env = p.Home, p.Command("").Env
@@ -44,7 +41,7 @@ func measureHistory(bin string, steps, rounds int) (met bool, err error) {
 		})
 	}
 	fmt.Printf("%d steps\n", steps)
-	met = p.timeHooks(steps, rounds, empty)
+	met = p.timeHooks("both hooks", steps, rounds, empty, hooksToEmpty)
 	for _, line := range []string{
 		"list", "list --json", "show " + strconv.Itoa(steps/2), "revert", "undo --dry-run -- " + p.Changed,
 	} {
@@ -63,12 +60,7 @@ func measureHistory(bin string, steps, rounds int) (met bool, err error) {
 
 // step changes a file between the hooks of a shell call, and returns what those cost.
 func (p project) step(number int, send func(payload string) bench.Cost) bench.Cost {
-	event := func(name string) bench.Cost {
-		return send(agent.Object{
-			"hook_event_name", name, "session_id", "benchmark", "cwd", p.Dir, "prompt", "the next task",
-			"tool_use_id", strconv.Itoa(number), "tool_name", "Bash", "tool_input", agent.Object{"command", "go generate ./..."},
-		}.String())
-	}
+	event := func(name string) bench.Cost { return send(p.Event(name, number, "go generate ./...", "")) }
 	if number%stepsPerPrompt == 0 {
 		event("UserPromptSubmit")
 	}
@@ -78,9 +70,9 @@ func (p project) step(number int, send func(payload string) bench.Cost) bench.Co
 	return bench.Cost{Wall: before.Wall + after.Wall, CPU: before.CPU + after.CPU}
 }
 
-func (p project) timeHooks(first, rounds int, empty string) bool {
+func (p project) timeHooks(name string, first, rounds int, empty string, target float64) bool {
 	var walls, cpus [2][]time.Duration
-	program := filepath.Join(p.Bin, "safety-net-hook")
+	program := p.CopyProgram(filepath.Join(p.Bin, "safety-net-hook"), fmt.Sprint("hook-", first, ".exe"))
 	send := func(payload string) bench.Cost { return p.Run(payload, program, "--claude-code") }
 	for i := range rounds {
 		for j, c := range [...]bench.Cost{p.step(first+i, send), p.Run("", empty)} {
@@ -88,15 +80,7 @@ func (p project) timeHooks(first, rounds int, empty string) bool {
 		}
 	}
 	ratio := bench.Median(walls[0]) / bench.Median(walls[1])
-	fmt.Printf("  both hooks     %.1f ms: %.1f times one run of an empty program (CPU %.1f), target %d  %s\n",
-		bench.Median(walls[0]), ratio, bench.Median(cpus[0])/bench.Median(cpus[1]), hooksToEmpty,
-		verdict(ratio <= hooksToEmpty))
-	return ratio <= hooksToEmpty
-}
-
-func (p project) buildEmpty() string {
-	source, program := filepath.Join(p.Home, "empty.go"), filepath.Join(p.Home, "empty.exe")
-	err := os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o644)
-	p.Check(errors.Join(err, exec.Command("go", "build", "-o", program, source).Run()))
-	return program
+	fmt.Printf("  %-14s %.1f ms: %.1f times one run of an empty program (CPU %.1f), target %g  %s\n",
+		name, bench.Median(walls[0]), ratio, bench.Median(cpus[0])/bench.Median(cpus[1]), target, verdict(ratio <= target))
+	return ratio <= target
 }

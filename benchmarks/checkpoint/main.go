@@ -39,10 +39,17 @@ func main() {
 	steps := flag.Int("steps", 5000, "the length of the history that is timed; 0 leaves that out")
 	loose := flag.Bool("loose", false, "leave the repository's objects unpacked")
 	list := flag.String("stat", "", "only time a stat of each file in this list; the benchmark runs itself so")
+	monitor := flag.String("monitor", "", "only time both hooks, with and without the file-system monitor of this git")
 	flag.Parse()
 	log.SetFlags(0)
 	if *list != "" {
 		printStatTime(*list)
+		return
+	}
+	if *monitor != "" {
+		if err := measureMonitor(*bin, *monitor, *largest, *rounds); err != nil {
+			log.Fatal(err)
+		}
 		return
 	}
 	met := true

@@ -36,7 +36,11 @@ func dashboardPages(p *bench.Project) (pages []feature, stop func()) {
 	if p.Check(err); err != nil {
 		return nil, stop
 	}
-	for _, view := range []string{"GET overview", "GET activity", "GET history", "POST policy", "GET rules", "GET integrations", "GET settings"} {
+	for _, view := range []string{
+		"GET overview", "GET activity", "GET history", "GET history?prompt=1", "GET history?n=1&since=1",
+		"GET history?q=source", "GET history/revert?n=1", "GET history/restore?n=1",
+		"POST policy", "GET rules", "GET integrations", "GET settings",
+	} {
 		method, name, _ := strings.Cut(view, " ")
 		pages = append(pages, feature{name: "dashboard: " + name, expect: "<", measure: func() bench.Cost {
 			started := time.Now()

@@ -77,16 +77,12 @@ func (s setup) agents(p *bench.Project) []feature {
 }
 
 func (s setup) commands(p *bench.Project) []feature {
-	ours := func(expect string, args ...string) feature {
-		return feature{name: strings.Join(args, " "), ours: installed(p, "safety-net", args...), expect: expect}
-	}
+	ours := func(expect string, args ...string) feature { return command(p, expect, args...) }
 	shared := func(expect string, args ...string) feature {
 		f := ours(expect, args...)
 		f.theirs = args
 		return f
 	}
-	undo := ours("source_", "undo")
-	undo.before = p.Change
 	return []feature{
 		shared("Usage", "--help"),
 		shared("DENY", "explain", "git reset --hard"),
@@ -100,8 +96,5 @@ func (s setup) commands(p *bench.Project) []feature {
 		ours("ALLOW", "test"),
 		ours("CLAUDE.md", "report"),
 		ours("f", "lint", "--json"),
-		ours("go generate", "list"),
-		ours("source_", "diff", "1"),
-		undo,
 	}
 }

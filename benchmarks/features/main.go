@@ -12,8 +12,6 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -68,7 +66,7 @@ func (r runner) run(bin string, s setup) error {
 		return err
 	}
 	defer p.Remove()
-	r.floor = buildFloor(p)
+	r.floor = p.BuildFloor()
 	s.prepare(p)
 	fmt.Printf("\n%s: %d files, %d log records, %d custom rules\n", s.name, s.files, s.records, s.rules)
 	fmt.Printf("%-34s %9s %8s %14s\n", "", "ms", "x floor", "x cc-safety-net")
@@ -78,7 +76,9 @@ func (r runner) run(bin string, s setup) error {
 		pages, stop = dashboardPages(p)
 		return pages
 	}
-	for _, features := range []func(*bench.Project) []feature{s.calls, s.commands, pages, s.agents} {
+	for _, features := range []func(*bench.Project) []feature{
+		s.calls, s.events, s.commands, s.history, s.settings, pages, s.agents,
+	} {
 		for _, f := range features(p) {
 			if r.only.MatchString(s.name+" "+f.name) && p.Err == nil {
 				r.time(p, f)
@@ -86,19 +86,6 @@ func (r runner) run(bin string, s setup) error {
 		}
 	}
 	return p.Err
-}
-
-func buildFloor(p *bench.Project) string {
-	const source = "package main\n\nimport (\n\t\"io\"\n\t\"os\"\n)\n\nfunc main() { io.Copy(io.Discard, os.Stdin) }\n"
-	write(p, filepath.Join(p.Home, "floor.go"), source)
-	build := p.Command("go", "build", "-o", "floor-built", "floor.go")
-	build.Dir, build.Env = p.Home, append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
-	p.Check(build.Run())
-	// A copy starts faster than what the linker wrote, and install copies ours.
-	program, err := os.ReadFile(filepath.Join(p.Home, "floor-built"))
-	p.Check(err)
-	p.Check(os.WriteFile(filepath.Join(p.Home, "floor"), program, 0o700))
-	return filepath.Join(p.Home, "floor")
 }
 
 func (r runner) time(p *bench.Project, f feature) {

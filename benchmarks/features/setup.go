@@ -53,10 +53,10 @@ func (s setup) prepare(p *bench.Project) {
 			repeat(count-count/5, strings.Replace(record, "DECISION", "allow", 1))+repeat(count/5, strings.Replace(record, "DECISION", "deny", 1)))
 	}
 	p.Run("", filepath.Join(p.Bin, "safety-net"), "install", "--claude-code")
-	for range 3 {
-		p.Change()
-		p.Run(p.Payload("Bash", map[string]string{"command": "go generate"}), installed(p, "safety-net-hook")[0], "--claude-code")
+	for range 3 * s.scale {
+		step(p)
 	}
+	write(p, filepath.Join(p.Dir, ".env"), "API_TOKEN=q7Zr2LxV9mKw4TbN\n"+repeat(5*s.scale, "PORT_%[1]d=%[1]d\n"))
 	// A file that changed in the last two seconds is read again by every scan.
 	time.Sleep(2 * time.Second)
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"safety-net/core/checkpoint"
 )
 
@@ -84,13 +86,16 @@ func TestAMonitoredCheckpointMissesNothing(t *testing.T) {
 }
 
 func TestDoubtAboutTheMonitorMeansAFullScan(t *testing.T) {
+	// A signal takes a while to reach all of a process's threads.
+	signal := func(w *world, daemon *os.Process, which syscall.Signal) {
+		w.must(daemon.Signal(which))
+		w.must(unix.Waitid(unix.P_PID, daemon.Pid, new(unix.Siginfo), unix.WEXITED|unix.WSTOPPED|unix.WNOWAIT, nil))
+	}
 	for name, doubt := range map[string]func(w *world, daemon *os.Process){
-		"it is killed": func(w *world, daemon *os.Process) { w.must(daemon.Kill()) },
-		"it is silent": func(w *world, daemon *os.Process) { w.must(daemon.Signal(syscall.SIGSTOP)) },
+		"it is killed": func(w *world, daemon *os.Process) { signal(w, daemon, syscall.SIGKILL) },
+		"it is silent": func(w *world, daemon *os.Process) { signal(w, daemon, syscall.SIGSTOP) },
 		"it is restarted": func(w *world, daemon *os.Process) {
-			w.must(daemon.Kill())
-			_, err := daemon.Wait()
-			w.must(err)
+			signal(w, daemon, syscall.SIGKILL)
 			w.startMonitor()
 		},
 		"it has long been trusted": func(w *world, _ *os.Process) { w.must(checkpoint.AgeFullScan(w.store(), time.Hour)) },

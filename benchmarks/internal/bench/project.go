@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -131,6 +132,36 @@ func (p *Project) Payload(tool string, input map[string]string) string {
 	})
 	p.Check(err)
 	return string(payload)
+}
+
+// Event is Claude Code's payload for an event of the shell call with an id, or for the prompt before it.
+func (p *Project) Event(name string, id int, command, output string) string {
+	payload, err := json.Marshal(map[string]any{
+		"session_id": "benchmark", "hook_event_name": name, "cwd": p.Dir, "prompt": "the next task",
+		"tool_use_id": strconv.Itoa(id), "tool_name": "Bash", "tool_input": map[string]string{"command": command},
+		"tool_response": map[string]string{"stdout": output, "stderr": ""},
+	})
+	p.Check(err)
+	return string(payload)
+}
+
+// BuildFloor builds an empty Go program that reads its input, and returns its path.
+func (p *Project) BuildFloor() string {
+	const source = "package main\n\nimport (\n\t\"io\"\n\t\"os\"\n)\n\nfunc main() { io.Copy(io.Discard, os.Stdin) }\n"
+	p.Check(os.WriteFile(filepath.Join(p.Home, "floor.go"), []byte(source), 0o600))
+	build := p.Command("go", "build", "-o", "floor-built", "floor.go")
+	build.Dir, build.Env = p.Home, append(os.Environ(), "CGO_ENABLED=0", "GOWORK=off")
+	p.Check(build.Run())
+	return p.CopyProgram(filepath.Join(p.Home, "floor-built"), "floor.exe")
+}
+
+// CopyProgram copies a program into the home, as install does ours. A copy starts faster
+// than what the linker wrote.
+func (p *Project) CopyProgram(from, name string) string {
+	program, err := os.ReadFile(from)
+	p.Check(err)
+	p.Check(os.WriteFile(filepath.Join(p.Home, name), program, 0o700))
+	return filepath.Join(p.Home, name)
 }
 
 // Median is in milliseconds.

@@ -84,8 +84,9 @@ type builder struct {
 	mu    sync.Mutex
 	queue []job
 
-	isFull bool   // see [Tree.IsFull]
-	device uint64 // of the top folder
+	isFull            bool // see [Tree.IsFull]
+	hasNewIgnoreRules bool
+	device            uint64 // of the top folder
 
 	walked, savedFiles, savedBytes atomic.Int64
 	metHardLink                    atomic.Bool // among the new and changed files
@@ -136,7 +137,8 @@ func (b *builder) refresh(c *cache) error {
 		return nil
 	}
 	c.rules, b.helpers = rules(), make(chan struct{}, workers()-1)
-	top, err := b.walk(regenerable.Top(b.Host, b.Repository.Top, b.Root), old)
+	judged := sync.OnceValue(func() regenerable.Folder { return regenerable.Top(b.Host, b.Repository.Top, b.Root) })
+	top, err := b.walk(location{b.Root, judged}, old)
 	if err != nil {
 		return err
 	}
@@ -162,12 +164,11 @@ func (b *builder) findChanges(c *cache, rules func() uint64) (err error) {
 	if c.root == nil {
 		return nil
 	}
-	hasNewIgnoreRules := false
 	if b.isFull {
-		hasNewIgnoreRules, err = b.compare(c.all(c.root))
+		b.hasNewIgnoreRules, err = b.compare(c.all(c.root))
 	}
 	byRule := KindsOf(object.Generated, object.TooLarge)
-	if c.root.kinds&byRule != 0 && (hasNewIgnoreRules || rules() != c.rules) {
+	if c.root.kinds&byRule != 0 && (b.hasNewIgnoreRules || rules() != c.rules) {
 		b.again |= byRule
 	}
 	c.markStale(c.root, b.again)

@@ -8,9 +8,11 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"safety-net/core/checkpoint/internal/object"
 	"safety-net/core/checkpoint/internal/regenerable"
+	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
 	"safety-net/core/support/background"
 )
@@ -59,17 +61,28 @@ func namesIn(path string) ([]string, error) {
 	return names, err
 }
 
+// location is a folder, with what git's rules and tools' marks say of it. Those take as long
+// to read as a small project does to scan, so that waits until they are needed.
+type location struct {
+	path   string
+	judged func() regenerable.Folder
+}
+
+func (l location) in(name string) location {
+	return location{paths.Child(l.path, name), sync.OnceValue(func() regenerable.Folder { return l.judged().In(name) })}
+}
+
 // walk drafts a folder, reusing what still holds of old, which may be nil.
-func (b *builder) walk(at regenerable.Folder, old *folder) (*draft, error) {
-	open, own, err := anywhere.open(at.Path)
+func (b *builder) walk(at location, old *folder) (*draft, error) {
+	open, own, err := anywhere.open(at.path)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s: %w", object.ErrUnreadable, at.Path, err)
+		return nil, fmt.Errorf("%w: %s: %w", object.ErrUnreadable, at.path, err)
 	}
 	defer open.close()
-	d := &draft{path: "." + at.Path[len(b.Root):], stamp: own.settled(b.started), slots: old.slots(), old: old}
+	d := &draft{path: "." + at.path[len(b.Root):], stamp: own.settled(b.started), slots: old.slots(), old: old}
 	changed := old == nil || old.changed
 	if old == nil || own.stamp != old.stamp {
-		d.slots, err = b.list(at.Path, d.slots)
+		d.slots, err = b.list(at.path, d.slots)
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", object.ErrUnreadable, err)
 		}
@@ -167,25 +180,26 @@ func (s *slot) leaveOutAsTooLarge(path string, now status) {
 	s.Mode, s.ID = now.Mode, object.Unsaved{Size: now.size, Modified: now.modified, Check: object.Start(path)}.ID()
 }
 
-func (b *builder) updateFile(in regenerable.Folder, s *slot, now status) {
+func (b *builder) updateFile(in location, s *slot, now status) {
 	if now.isHardLink {
 		b.metHardLink.Store(true)
 	}
 	old, settled := s.Entry, now.settled(b.started)
 	source := object.Source{
-		Path: in.Path + "/" + s.Name, Size: now.size, Stamp: uint64(settled), OnlyClone: now.size > b.MaxFile,
+		Path: in.path + "/" + s.Name, Size: now.size, Stamp: uint64(settled), OnlyClone: now.size > b.MaxFile,
 	}
+	// A small change to a file that was saved before is not worth reading git's rules for.
+	isRoutine := old.Kind == object.File && now.size <= 64<<10
 	switch {
 	case now.Kind == object.Special:
 		s.skip(object.Special, settled)
-	case in.SkipsFile(s.Name):
+	case !isRoutine && in.judged().SkipsFile(s.Name):
 		s.skip(object.Generated, settled)
 	case source.OnlyClone && (b.Objects.CanClone == nil || !b.Objects.CanClone()):
 		s.leaveOutAsTooLarge(source.Path, now)
 	default:
-		// A small change is not worth reading git's rules for.
-		if old.Kind != object.File || now.size > 64<<10 {
-			source.Ignored = in.Ignores(s.Name) && !in.Tracks(s.Name)
+		if !isRoutine {
+			source.Ignored = in.judged().Ignores(s.Name) && !in.judged().Tracks(s.Name)
 		}
 		if old.Kind == object.File {
 			source.Previous = old.ID
@@ -195,17 +209,19 @@ func (b *builder) updateFile(in regenerable.Folder, s *slot, now status) {
 	}
 }
 
-func (b *builder) updateFolder(in regenerable.Folder, s *slot, now status) {
+func (b *builder) updateFolder(in location, s *slot, now status) {
 	const surelyWalked = 5000
 	settled := now.settled(b.started)
-	at, skipped := in.Enter(s.Name)
-	if skipped {
+	at := in.in(s.Name)
+	// A folder that was entered before, and has the same names, is entered again.
+	isRoutine := s.child != nil && s.child.stamp == now.stamp && !b.hasNewIgnoreRules
+	if !isRoutine && at.judged().Regenerable && !in.judged().Tracks(s.Name) {
 		s.skip(object.Generated, settled)
 		return
 	}
 	// A folder that was begun is kept, or each late scan would lose the last one's work.
-	canWait := at.Ignored || b.Filling || s.Kind == object.Pending
-	if s.child == nil && b.walked.Load() > surelyWalked && b.isPast(canWait) {
+	mayWait := s.child == nil && b.walked.Load() > surelyWalked
+	if mayWait && b.isPast(at.judged().Ignored || b.Filling || s.Kind == object.Pending) {
 		s.skip(object.Pending, settled)
 		return
 	}
