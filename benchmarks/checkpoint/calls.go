@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
@@ -47,6 +48,9 @@ func (p project) digest() (sum uint32) {
 // storeBytes is the disk that checkpoints add: all but the links to git's own files.
 func (p project) storeBytes() (total int64) {
 	p.Check(filepath.Walk(filepath.Join(p.Home, ".cc-safety-net", "checkpoints"), func(name string, info fs.FileInfo, err error) error {
+		if errors.Is(err, fs.ErrNotExist) { // A background process has removed it.
+			return nil
+		}
 		if err != nil {
 			return err
 		}

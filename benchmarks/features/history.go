@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"safety-net/benchmarks/internal/bench"
+	"safety-net/core/host"
 	"safety-net/core/policy/permit"
 )
 
@@ -78,7 +79,7 @@ func (s setup) settings(p *bench.Project) []feature {
 	settings, err := os.ReadFile(filepath.Join(p.Dir, ".env"))
 	p.Check(err)
 	set.before = func() { write(p, filepath.Join(p.Dir, ".env"), string(settings)) }
-	permits := permit.Store{UserFolder: filepath.Join(p.Home, ".cc-safety-net")}
+	permits := permit.Store{Host: host.Current(), UserFolder: filepath.Join(p.Home, ".cc-safety-net")}
 	for i := range 3 * s.scale {
 		id := fmt.Sprintf("%016x", i)
 		granted := permit.Permit{Fingerprint: strings.Repeat(id, 4), LogID: id, Summary: "deploy " + id}
@@ -98,7 +99,7 @@ func (s setup) settings(p *bench.Project) []feature {
 
 // follow times `logs --follow` until it has shown a record.
 func follow(p *bench.Project) bench.Cost {
-	logs := p.Command(installed(p, "safety-net")[0], "logs", "--follow", "--json")
+	logs := p.Command(installed(p, "safety-net")[0], "logs", "--follow", "--json", "--since", "30")
 	output, err := logs.StdoutPipe()
 	started := time.Now()
 	if err == nil {

@@ -14,17 +14,24 @@ import (
 	"safety-net/core/checkpoint"
 )
 
-// relyOnMonitor takes checkpoints until nothing is new, and one has needed no full scan.
-func (w *world) relyOnMonitor() {
+// tryMonitor takes checkpoints until one has needed no full scan, and reports whether one has.
+func (w *world) tryMonitor(tries int) bool {
 	w.Helper()
 	time.Sleep(60 * time.Millisecond) // so that scans trust their cache
-	for range 100 {
+	for range tries {
 		w.save()
 		if !checkpoint.LastScanWasFull(w.store()) {
-			return
+			return true
 		}
 	}
-	w.Fatal("every scan is a full one")
+	return false
+}
+
+func (w *world) relyOnMonitor() {
+	w.Helper()
+	if !w.tryMonitor(100) {
+		w.Fatal("every scan is a full one")
+	}
 }
 
 // scribble changes a file in a way that no monitor hears of.
@@ -76,8 +83,9 @@ func TestAMonitoredCheckpointMissesNothing(t *testing.T) {
 			w := newRepository(t)
 			w.write("p/q/f", "p", "r/q/f", "r")
 			w.startMonitor()
+			w.relyOnMonitor()
 			for _, change := range changes {
-				w.relyOnMonitor()
+				w.tryMonitor(5) // It may quit when a folder has left the project.
 				change(w)
 			}
 			w.roundTrip()
