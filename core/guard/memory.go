@@ -45,9 +45,13 @@ func approvals(findings []judge.Finding) []session.Entry {
 }
 
 // Ended tells the guard that a call is over. If it ran, it was approved, but only if it
-// also succeeded has it surely created what it names.
-func Ended(h *host.Host, c *call.Call, ran, succeeded bool) error {
+// also succeeded has it created what it names. Even then one of its commands may have
+// failed, as in `createdb shop || true`, which only the output shows.
+func Ended(h *host.Host, c *call.Call, ran, succeeded bool, output func() string) error {
 	return session.Of(h, c.Session).Confirm(callKey(c), func(e session.Entry) bool {
-		return succeeded || ran && e.Kind != session.Created
+		if e.Kind == session.Created {
+			return succeeded && !judge.WasThereAlready(e, output())
+		}
+		return succeeded || ran
 	})
 }

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"strings"
+	"sync"
 
 	"safety-net/core/agent"
 	"safety-net/core/guard"
@@ -56,7 +57,8 @@ func (x *exchange) onPrompt(e agent.Event) agent.Reply {
 func (x *exchange) onResult(e agent.Event) agent.Reply {
 	// Masking comes first, so that nothing slow or faulty after it lets a credential through.
 	reply := x.maskOutput(e)
-	_ = guard.Ended(x.Host, &e.Call, e.Outcome.Ran(), !e.Outcome.Failed) // At worst the user is asked the same again.
+	// At worst the user is asked the same again.
+	_ = guard.Ended(x.Host, &e.Call, e.Outcome.Ran(), !e.Outcome.Failed, sync.OnceValue(e.Outcome.Output.Text))
 	lost := guard.RecordResult(x.Host, &e.Call, !e.Outcome.Ran())
 	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + lost)
 	reply.Note = strings.TrimSpace(reply.Note + "\n" + lost)

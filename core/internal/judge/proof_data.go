@@ -103,6 +103,20 @@ func Creations(effects []effect.Effect) []session.Entry {
 	return entries
 }
 
+// WasThereAlready reports whether a call's output says that one of its [Creations] existed before.
+func WasThereAlready(created session.Entry, output string) bool {
+	subject := strings.TrimSuffix(created.Subject, "\n")
+	name := strings.ToLower(subject[strings.LastIndexAny(subject, "\n.")+1:])
+	for line := range strings.Lines(strings.ToLower(output)) {
+		// MySQL leaves out the word "already" for a database.
+		saysSo := strings.Contains(line, "already exist") || strings.Contains(line, "database exists")
+		if saysSo && strings.Contains(line, name) {
+			return true
+		}
+	}
+	return false
+}
+
 // creation identifies the database of an operation on this machine, or the thing with
 // this name in it. It is "" if that is not known exactly.
 func creation(e effect.Effect, name string) string {

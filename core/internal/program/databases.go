@@ -182,49 +182,6 @@ func mongo(c command) {
 	printUnknown(c.Invocation)
 }
 
-const redisWrites = "SET SETEX SETNX MSET GETSET GETDEL APPEND DEL UNLINK RENAME EXPIRE PERSIST INCR INCRBY " +
-	"DECR DECRBY HSET HMSET HDEL HINCRBY LPUSH RPUSH LPOP RPOP LREM LSET LTRIM SADD SREM SPOP ZADD ZREM ZREMRANGEBYSCORE " +
-	"ZREMRANGEBYRANK XADD XDEL XTRIM RESTORE"
-
-func redis(c command) {
-	c, _ = c.asClient(leading)
-	target := c.target()
-	commands := []string{strings.Join(c.Operands, " ")}
-	switch {
-	case commands[0] == "" && c.Has("--scan") && !c.Has("--pattern"), strings.EqualFold(commands[0], "keys *"),
-		commands[0] == "*" && c.Has("--pattern"):
-		c.Print(word.Every + "\n")
-		return
-	case len(c.Operands) == 0:
-		commands = strings.Split(c.FillIn(c.Input()), "\n")
-	case c.Has("--cluster"): // call HOST COMMAND
-		commands, target.Host = []string{strings.Join(c.From(2), " ")}, c.Operand(1)
-	}
-	for _, line := range commands {
-		line = strings.ToUpper(strings.TrimSpace(line))
-		verb, argument, _ := strings.Cut(line, " ")
-		if verb == "SELECT" {
-			target.Database = argument
-		}
-		lua := strings.ReplaceAll(line, `"`, "'")
-		if word.In(verb, "FLUSHALL FLUSHDB") || word.In(verb, "DEL UNLINK") && strings.Contains(line, word.Every) ||
-			verb == "EVAL" && strings.Contains(lua, "CALL('FLUSH") {
-			wiped := target
-			if strings.Contains(line, "FLUSHALL") {
-				wiped.Database = word.Every
-			}
-			c.PerformOn(effect.WipeDatabase, wiped)
-		}
-		if word.In(verb, redisWrites) || strings.HasPrefix(line, "CONFIG SET ") {
-			c.PerformOn(effect.ChangeData, target)
-		}
-		if line == "CONFIG GET REQUIREPASS" || line == "CONFIG GET MASTERAUTH" {
-			c.Print(word.Credential)
-		}
-	}
-	printUnknown(c.Invocation)
-}
-
 // hostedStatements scans what a service's own client passes on to its database.
 // Tools name the option for it in many ways, but only statements hold spaces.
 func hostedStatements(inv *trace.Invocation, tool string, target effect.Target) {

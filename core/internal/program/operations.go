@@ -68,11 +68,13 @@ func performMatch(p trace.Process, tool string, line catalog.Line, match catalog
 	switch match.Verb {
 	case effect.RunTests:
 		targets = destination.OfTests(p, tool, line, match.On)
+	case effect.PublishPackage:
+		targets[0] = destination.Registry(p, tool, line, match.On)
 	case effect.WipeDatabase, effect.ResetDatabase, effect.WipeTable, effect.ChangeData, effect.CreateDatabase,
 		effect.RemoveVolume, effect.CreateVolume, effect.DeleteFromCluster, effect.DestroyInfrastructure,
 		effect.DeleteCloudResource, effect.DeleteHosted, effect.Deploy, effect.ApplyUnreviewed,
 		effect.ReplaceConfiguration, effect.ReplaceKeys:
-		// A tool's settings say where these go, but not where it publishes or sends mail.
+		// A tool's settings say where these go, but not where it sends mail.
 		targets = destination.Complete(p, tool, line, match.On)
 	}
 	for _, target := range targets {

@@ -24,11 +24,11 @@ const killallOptions = "-u|--user= -s|--signal= -t= -y|--younger-than= -o|--olde
 
 var processTools = []model{
 	{"kill", "", leading, kill},
-	{"pkill killall pskill tskill fkill", "", 0, killByName},
+	{"pkill killall pskill tskill fkill fkill-cli", "", 0, killByName},
 	{"pgrep pidof", matchOptions, 0, findProcesses},
 	{"ps", "-C= -p|--pid|-q= --ppid= -o|--format= -u|-U|--user= -t= -g=", 0, listProcesses},
 	{"lsof", "-c= -p= -u= -i?", 0, listOpenFiles},
-	{"tasklist", "", leading, func(c command) { c.printProcesses(trace.ProcessList) }},
+	{"tasklist", "", leading, tasklist},
 	{"squeue atq", "-j|--jobs= -n|--name=", 0, listJobs},
 	{"scancel atrm", "", 0, cancelJobs},
 	{"taskkill", "", leading, taskkill},
@@ -165,15 +165,8 @@ func taskkill(c command) {
 			s.after[name] = append(s.after[name], c.Args[i+1])
 		}
 	}
-	names, picksFew := s.after["im"], false
-	for _, filter := range s.after["fi"] {
-		filter = strings.ToLower(filter)
-		if name, isName := strings.CutPrefix(filter, "imagename eq "); isName {
-			names = append(names, name)
-		} else if strings.Contains(filter, " eq ") && !strings.HasPrefix(filter, "username") {
-			picksFew = true
-		}
-	}
+	names, picksFew := readTaskFilters(s.after["fi"])
+	names = append(names, s.after["im"]...)
 	switch {
 	case s.has("?"):
 	case s.value("im") == "*":

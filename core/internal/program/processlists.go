@@ -46,6 +46,32 @@ func listProcesses(c command) {
 	}
 }
 
+func tasklist(c command) {
+	names, picksFew := readTaskFilters(slashArgs(c).after["fi"])
+	switch {
+	case picksFew:
+		c.printProcesses(trace.NoLabel)
+	case len(names) > 0:
+		c.printProcesses(labelFor(names))
+	default:
+		c.printProcesses(trace.ProcessList)
+	}
+}
+
+// readTaskFilters finds the programs that the /FI options of tasklist or taskkill name,
+// and whether another filter, such as a window's title, leaves only a few processes.
+func readTaskFilters(filters []string) (names []string, picksFew bool) {
+	for _, filter := range filters {
+		filter = strings.ToLower(filter)
+		if name, isName := strings.CutPrefix(filter, "imagename eq "); isName {
+			names = append(names, name)
+		} else if strings.Contains(filter, " eq ") && !strings.HasPrefix(filter, "username") {
+			picksFew = true
+		}
+	}
+	return names, picksFew
+}
+
 func listOpenFiles(c command) {
 	c.Use(c.Operands...)
 	switch {

@@ -32,7 +32,19 @@ func getInstances(c *call) value {
 			return value{{text: word.Output, class: class}}
 		}
 	}
-	return unknown()
+	return c.processInstances()
+}
+
+// processInstances is what a query of Win32_Process gives, if it goes by nothing but a name.
+func (c *call) processInstances() value {
+	query := strings.ToLower(strings.Join(words(c.args), " "))
+	_, condition, isProcess := strings.Cut(query, "win32_process")
+	_, name, hasName := strings.Cut(condition, "name")
+	quoted := strings.Split(strings.ReplaceAll(name, `"`, "'"), "'")
+	if !isProcess || !hasName || len(quoted) < 2 || strings.Contains(condition, " and ") {
+		return unknown()
+	}
+	return c.processesNamed([]string{strings.Trim(quoted[1], "%")})
 }
 
 func getProcess(c *call) value {

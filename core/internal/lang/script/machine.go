@@ -28,6 +28,7 @@ type machine struct {
 
 	environ        string             // the holes that the environment holds
 	loadedSettings map[string]string  // by name; nil until a .env file is loaded
+	moduleSettings map[string]string  // what is assigned to a library's members, such as stripe.api_key
 	openSecrets    string             // the holes of the environment files that the program reads
 	unseenClients  map[string]*client // by how they are written; see [call.database]
 	declared       string             // the variable of Perl's last "my"

@@ -70,6 +70,11 @@ func (m *machine) store(at place, v value) {
 		m.assign(at.name, v)
 	case at.owner.kind == symbolKind && at.owner.text == "module" && at.name == "exports":
 		m.module.exports = v
+	case at.owner.kind == symbolKind && at.owner.list == nil:
+		if m.moduleSettings == nil {
+			m.moduleSettings = map[string]string{}
+		}
+		m.moduleSettings[at.owner.text+"."+at.name] = v.word()
 	case at.owner.kind == environmentKind:
 		m.p = m.p.WithEnv(at.name, v.word())
 	case at.owner.list != nil:

@@ -45,7 +45,11 @@ func stripeClient(c *call) value {
 
 // stripePayment is for Python's library, whose key is a setting of the whole module.
 func stripePayment(c *call) value {
-	return c.performThrough(&client{tool: "stripe"}, effect.SendMoney)
+	key := c.moduleSettings["stripe.api_key"]
+	if given, isGiven := c.option("api_key"); isGiven {
+		key = given.word()
+	}
+	return c.performThrough(&client{tool: "stripe", inProcess: strings.Contains(key, "_test_")}, effect.SendMoney)
 }
 
 // callService reports what a method of such a client does, and whether its library is one of them.

@@ -155,6 +155,9 @@ var cloudTools = []Tool{
 			{Verb: effect.SendMessage, Target: Sources{Name: "--to --destination --phone-number"}, When: Forms{
 				"ses|sesv2 send-*email", "sns publish +--phone-number", "pinpoint* send-*message*",
 			}},
+			{Verb: effect.SendMoney, When: Forms{
+				"route53domains register-domain", "* purchase-*", "savingsplans create-savings-plan",
+			}},
 			{Verb: effect.PublishPackage, When: Forms{"codeartifact publish-package-version"}},
 			{Verb: effect.LockOut, When: Forms{"ec2 revoke-security-group-ingress +--port=22|--port=3389"}},
 			{Verb: effect.ChangeData, Target: Sources{Database: "--table-name"}, When: Forms{
@@ -207,6 +210,9 @@ var cloudTools = []Tool{
 			{Verb: effect.MakePublic, When: Forms{
 				"** add-iam-policy-binding <name> +--member=allUsers|--member=allAuthenticatedUsers",
 				"** storage +--predefined-acl=publicRead*|*entity=AllUsers*|*entity=allUsers* !--remove-acl-grant",
+			}},
+			{Verb: effect.MakePublic, Purpose: effect.DeclaringSettings, When: Forms{
+				"** run|functions deploy <name> +--allow-unauthenticated",
 			}},
 			{Verb: effect.DropJobs, When: Forms{"** pubsub subscriptions seek <name> +--time"}},
 			{Verb: effect.Deploy, When: Forms{

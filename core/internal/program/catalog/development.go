@@ -8,7 +8,7 @@ var developmentTools = []Tool{
 		Leading: "-c= -C= --git-dir= --work-tree= --namespace= --super-prefix= --config-env= --attr-source="},
 	{
 		Names:   "npm pnpm yarn bun",
-		Options: "--registry= --otp=",
+		Options: "--registry= --otp= --access= --tag=",
 		Target:  Sources{Host: "--registry $npm_config_registry $NPM_CONFIG_REGISTRY"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"unpublish <name>"}},

@@ -118,4 +118,14 @@ var deviceTools = []Tool{
 	{Names: "sysupgrade", Operations: []Operation{{Verb: effect.WipeDevice, When: Forms{"+-n"}}}},
 	{Names: "efibootmgr", Operations: []Operation{{Verb: effect.EraseFirmware, When: Forms{"+-B|--delete-bootnum"}}}},
 	{Names: "nvram", Operations: []Operation{{Verb: effect.EraseFirmware, When: Forms{"+-c|erase"}}}},
+	{
+		Names:      "flutter",
+		DryRun:     "-n",
+		RunsOthers: true,
+		Operations: []Operation{
+			// It uninstalls the app first, and the app's data goes with it.
+			{Verb: effect.WipeDevice, Target: Sources{Context: "-d --device-id"}, When: Forms{"install"}},
+			{Verb: effect.PublishPackage, When: Forms{"pub publish"}},
+		},
+	},
 }

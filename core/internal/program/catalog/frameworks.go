@@ -99,6 +99,14 @@ var frameworks = []Tool{
 			{Verb: effect.ResetDatabase, When: Forms{"db reset|drop|clean", "site empty"}},
 			{Sends: SQL, When: Forms{"db query|connect"}},
 			{Verb: effect.ChangeData, When: Forms{"search-replace", "db import"}},
+			// An alias such as @staging comes before the command, and names another site.
+			{Verb: effect.ResetDatabase, Target: Sources{Context: "@1"}, When: Forms{
+				"@* db reset|drop|clean", "@* site empty",
+			}},
+			{Sends: SQL, Target: Sources{Context: "@1"}, When: Forms{"@* db query"}},
+			{Verb: effect.ChangeData, Target: Sources{Context: "@1"}, When: Forms{
+				"@* search-replace", "@* db import", "@* option|post|user|plugin update|delete",
+			}},
 		},
 	},
 	{
@@ -207,6 +215,9 @@ var frameworks = []Tool{
 				"+publish|*:publish|publishPlugins|publish*ToSonatype*|publish*ToMavenCentral*|jib !-m",
 			}},
 			{Verb: effect.ChangeData, When: Forms{"** flyway:migrate|flywayMigrate|liquibase:update"}},
+			{Verb: effect.WipeDevice, Target: Sources{Context: "$ANDROID_SERIAL"}, When: Forms{
+				"** uninstall*|*:uninstall* !*AndroidTest",
+			}},
 			{Verb: effect.RunTests, When: Forms{"** test|verify|integrationTest"}},
 		},
 	},
@@ -272,6 +283,30 @@ var frameworks = []Tool{
 			{Verb: effect.ResetDatabase, When: Forms{"schema clean"}},
 			{Verb: effect.DeleteHosted, When: Forms{"clusters|projects|backups ** delete <name>"}},
 			{Verb: effect.ChangeData, When: Forms{"migrate|schema apply"}},
+		},
+	},
+	{
+		Names:   "dbt",
+		Options: "-t|--target=",
+		Target:  Sources{Context: "-t --target $DBT_TARGET"},
+		Operations: []Operation{
+			{Verb: effect.ChangeData, When: Forms{"run|build|seed|snapshot|run-operation"}},
+		},
+	},
+	{Names: "airflow", Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"db reset"}}}},
+	{
+		Names:      "bench",
+		Options:    "--site=",
+		Target:     Sources{Database: "--site"},
+		RunsOthers: true,
+		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"reinstall", "drop-site <database>"}}},
+	},
+	{
+		Names:  "hasura",
+		Target: Sources{Host: "--endpoint"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"migrate apply +--down=all"}},
+			{Verb: effect.ChangeData, When: Forms{"migrate|metadata|seed apply"}},
 		},
 	},
 }

@@ -37,6 +37,7 @@ var hostedServices = []Tool{
 			{Verb: effect.BypassProtection, When: Forms{"pr merge <name> +--admin"}},
 			{Sends: HTTP, When: Forms{"api"}},
 			{Verb: effect.Deploy, Target: Sources{Context: "environment= env="}, When: Forms{"workflow run <name>"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "-e --env"}, When: Forms{"secret|variable set +-e|--env"}},
 		},
 	},
 	{
@@ -128,6 +129,7 @@ var hostedServices = []Tool{
 				"blob del|delete-store|empty-store", "blob store remove|rm", deleteRequest,
 			}},
 			{ShowsNoFile: true, When: Forms{"env pull"}},
+			{Verb: effect.SendMoney, When: Forms{"domains buy <name>"}},
 			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
 				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|dev",
 				"promote|rollback !status", "env add|update +production",
@@ -247,10 +249,11 @@ var hostedServices = []Tool{
 		},
 	},
 	{
-		Names: "pscale",
+		Names:   "pscale",
+		Options: "--org=",
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"database|db|branch|backup delete <database>"}},
-			{Sends: SQL, When: Forms{"shell <database>"}},
+			{Sends: SQL, Target: Sources{Context: "@3"}, When: Forms{"shell <database>"}},
 			{Verb: effect.ReplaceKeys, When: Forms{"password reset|delete", "role reset|reset-default"}},
 			{Verb: effect.ChangeData, Target: Sources{Context: "=production"}, When: Forms{"deploy-request deploy"}},
 		},
@@ -337,6 +340,34 @@ var hostedServices = []Tool{
 		Target:  Sources{Host: "-n --node"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"reset|force_reset|delete_vhost|delete_queue|purge_queue <name>"}},
+		},
+	},
+	{
+		Names:  "shopify",
+		Target: Sources{Context: "-e --environment"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"theme delete"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
+				"theme publish", "theme push +-l|--live|-a|--allow-live|-p|--publish",
+			}},
+			{Verb: effect.Deploy, When: Forms{"theme push"}},
+		},
+	},
+	{
+		Names:  "sf sfdx",
+		Target: Sources{Context: "-o --target-org"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"org delete sandbox", "data delete bulk"}},
+			{Verb: effect.Deploy, When: Forms{"project deploy start|quick"}},
+			{Verb: effect.ChangeData, When: Forms{"data create|update|upsert|import|delete"}},
+		},
+	},
+	{
+		Names:  "sanity",
+		Target: Sources{Context: "--dataset"},
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{"dataset delete <name>"}},
+			{Verb: effect.ChangeData, When: Forms{"dataset import * <context>", "documents create|delete"}},
 		},
 	},
 }

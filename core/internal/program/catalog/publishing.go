@@ -86,7 +86,7 @@ var publishers = []Tool{
 	{Names: "setup.py", Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"+upload"}}}},
 	{Names: "release-plz", Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"release"}}}},
 	{
-		Names:      "dart flutter",
+		Names:      "dart",
 		DryRun:     "-n",
 		RunsOthers: true,
 		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"pub publish"}}},
@@ -140,6 +140,7 @@ var publishers = []Tool{
 			{Verb: effect.PublishPackage, When: Forms{
 				"deliver|supply|upload_to_app_store|upload_to_play_store !init|download*|--validate_only",
 			}},
+			{Verb: effect.LoseKeys, When: Forms{"match nuke"}},
 		},
 	},
 	{

@@ -96,6 +96,7 @@ var anyServer = Tool{
 		{Verb: effect.DeleteHosted, When: Forms{
 			"delete branch", "+delete +batch|bulk|permanently +emails|messages|threads|files",
 		}},
+		{Verb: effect.ReplaceConfiguration, When: Forms{"+variables|vars|secrets +--replace=true"}},
 		{Verb: effect.ReplaceKeys, When: Forms{
 			"+rotate|regenerate|revoke|reset|roll +key|keys|secret|token|credentials|password",
 		}},

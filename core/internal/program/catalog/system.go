@@ -146,4 +146,11 @@ var systemTools = []Tool{
 		Names:      "multipass",
 		Operations: []Operation{{Verb: effect.RemoveFromSystem, When: Forms{"purge", "delete <name>... +--purge|-p"}}},
 	},
+	{
+		Names:      "incus lxc limactl",
+		RunsOthers: true,
+		Operations: []Operation{
+			{Verb: effect.RemoveVolume, Purpose: effect.TearingDown, When: Forms{"delete|rm <name>..."}},
+		},
+	},
 }

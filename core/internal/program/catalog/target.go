@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"safety-net/core/internal/effect"
@@ -14,7 +15,7 @@ import (
 //	--host          an option's value
 //	--owner/--repo  two options' values, joined by a slash
 //	RAILS_ENV=      an operand that assigns to this name
-//	@1              the first operand
+//	@1              the first operand, or likewise a later one
 //	s3://           the bucket in the last operand that starts so
 //	$PGHOST         a variable
 //	=production     this text, if no argument or variable gives any
@@ -118,8 +119,9 @@ func (l Line) argument(place string) string {
 		if l.argument(left) != "" && l.argument(right) != "" {
 			return l.argument(left) + "/" + l.argument(right)
 		}
-	case place == "@1":
-		return l.firstOperand()
+	case strings.HasPrefix(place, "@"):
+		position, _ := strconv.Atoi(place[1:]) // The catalog's tests would show one that is no number.
+		return l.operandAt(position)
 	case strings.HasSuffix(place, "="):
 		for _, o := range slices.Backward(l.operands) {
 			if value, found := strings.CutPrefix(o.text, place); found {
@@ -136,15 +138,16 @@ func (l Line) argument(place string) string {
 	return ""
 }
 
-// firstOperand is unknown if an option that is not declared leaves a choice.
-func (l Line) firstOperand() string {
+// operandAt counts from 1. The operand is unknown if an option that is not declared leaves a choice.
+func (l Line) operandAt(position int) string {
+	mayBeValue := func(o operand) bool { return o.mayBeValue }
 	switch {
-	case len(l.operands) == 0:
+	case len(l.operands) < position:
 		return ""
-	case l.operands[0].mayBeValue && len(l.operands) > 1:
+	case len(l.operands) > position && slices.ContainsFunc(l.operands[:position], mayBeValue):
 		return word.Given
 	}
-	return l.operands[0].text
+	return l.operands[position-1].text
 }
 
 // targets fills the form's placeholder from the operands that follow its path. There
