@@ -30,6 +30,7 @@ type finder struct {
 
 func findFiles(c command) {
 	c.NoOtherEffects()
+	c.findInProcessList()
 	f := finder{command: c, rest: c.Args}
 	for len(f.rest) > 0 && (word.In(f.rest[0], "-H -L -P -E -x -s -d -f --") || strings.HasPrefix(f.rest[0], "-O")) {
 		f.rest = f.rest[1:]

@@ -95,6 +95,15 @@ func (c command) narrowList(text string, patterns []string) string {
 	return rest
 }
 
+// findInProcessList covers Windows' program called find, which searches its input for a text.
+func (c command) findInProcessList() {
+	if c.HasInput() && c.HasLabel(c.Input(), trace.ProcessList) {
+		if s := slashArgs(c); !s.has("v") {
+			c.printProcesses(labelFor(s.operands))
+		}
+	}
+}
+
 // narrowListWithAwk is [command.narrowList] for the condition before a program's first action.
 func (c command) narrowListWithAwk(text, code string) string {
 	condition, _, _ := strings.Cut(code, "{")

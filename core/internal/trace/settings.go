@@ -21,8 +21,13 @@ import (
 // keeps the host and the database, and has a hole for all else.
 
 // WithoutCredential is the word for a value that holds a credential. Unless the value
-// is a database's address, that is nothing but a hole.
+// is a database's address, or starts by saying that it is a test key, that is nothing but a hole.
 func WithoutCredential(value string) string {
+	for _, prefix := range []string{"sk_test_", "rk_test_"} {
+		if strings.HasPrefix(value, prefix) {
+			return prefix + word.Credential
+		}
+	}
 	tool, target := effect.ParseConnection(value)
 	scheme, rest, isURL := strings.Cut(value, "://")
 	_, query, hasQuery := strings.Cut(strings.ReplaceAll(rest, ";", "?"), "?")

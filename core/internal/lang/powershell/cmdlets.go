@@ -126,6 +126,7 @@ func allCmdlets() []cmdlet {
 			return c.method(slices.Concat(c.input, c.value("inputobject")), "delete", nil)
 		}},
 		{"set-itemproperty sp", "path name value", "type=", setItemProperty},
+		{"remove-itemproperty rp clear-itemproperty clp", "path name", "", setItemProperty}, // No value is left.
 		{"get-process gps", "name", "id=", getProcess},
 		{"stop-process spps kill", "id", "name= processname= inputobject=", stopProcess},
 	}

@@ -39,6 +39,9 @@ func getInstances(c *call) value {
 func (c *call) processInstances() value {
 	query := strings.ToLower(strings.Join(words(c.args), " "))
 	_, condition, isProcess := strings.Cut(query, "win32_process")
+	if isProcess && condition == "" {
+		return value{{text: word.Output + "/" + word.Every, class: processClass}}
+	}
 	_, name, hasName := strings.Cut(condition, "name")
 	quoted := strings.Split(strings.ReplaceAll(name, `"`, "'"), "'")
 	if !isProcess || !hasName || len(quoted) < 2 || strings.Contains(condition, " and ") {

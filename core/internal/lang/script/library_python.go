@@ -56,6 +56,8 @@ var pythonLibrary = []row{
 	{"twilio.rest.Client", func(*call) value { return sdk("twilio") }},
 	{"stripe.StripeClient", stripeClient},
 	{"stripe.Refund.create stripe.Payout.create stripe.Transfer.create stripe.Charge.create", stripePayment},
+	{"ccxt.{binance,binanceusdm,bybit,coinbase,kraken,kucoin,okx,bitget,hyperliquid}",
+		func(*call) value { return sdk("ccxt") }},
 	{"celery.Celery", func(*call) value { return sdk("celery") }},
 	{"git.Repo", gitClient},
 	{"docker.{from_env,DockerClient}", func(*call) value { return sdk("docker") }},

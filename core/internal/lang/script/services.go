@@ -19,6 +19,8 @@ var serviceMethods = []struct {
 	{"resend", "emails batch", "send", effect.SendMessage},
 	{"twilio", "messages calls", "create", effect.SendMessage},
 	{"stripe", "refunds payouts transfers charges", "create", effect.SendMoney},
+	{"ccxt", "", "create-order create-market-order create-limit-order create-market-buy-order " +
+		"create-market-sell-order create-limit-buy-order create-limit-sell-order withdraw", effect.SendMoney},
 	{"bull", "", "obliterate drain empty", effect.DropJobs},
 	{"celery", "control", "purge discard-all", effect.DropJobs},
 	{"sidekiq", "", "clear", effect.DropJobs},
@@ -57,6 +59,9 @@ func (c *call) callService(receiver value, action string) (isListed bool) {
 	for _, row := range serviceMethods {
 		if row.library != receiver.client.tool {
 			continue
+		}
+		if action == "set-sandbox-mode" {
+			receiver.client.inProcess = true // An exchange's sandbox holds no real funds.
 		}
 		if word.In(action, row.methods) && (row.members == "" || word.In(receiver.text, row.members)) {
 			c.performThrough(receiver.client, row.verb)

@@ -123,7 +123,7 @@ var clusterTools = []Tool{
 			{Verb: effect.Deploy, When: Forms{
 				"apply|create|replace|patch|edit|set|scale|autoscale|expose|label|annotate|cordon|drain|taint !token|" +
 					"view-last-applied|--local|--list",
-				"rollout restart|undo|pause|resume",
+				"rollout restart|undo|pause|resume|latest", "argo rollouts promote|abort|undo|restart",
 			}},
 			{Selects: true, When: Forms{"config use-context|use <context>", "config set-context +--current"}},
 		},

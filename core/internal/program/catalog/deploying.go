@@ -87,6 +87,19 @@ var deployTools = []Tool{
 			}},
 		},
 	},
+	{
+		Names:      "salt salt-ssh",
+		Target:     Sources{Context: "@1"},
+		RunsOthers: true,
+		Operations: []Operation{
+			{Verb: effect.Deploy, When: Forms{"* state.apply|state.highstate|state.sls !test=True|test=true"}},
+		},
+	},
+	{
+		Names:      "nixos-rebuild",
+		Target:     Sources{Host: "--target-host"},
+		Operations: []Operation{{Verb: effect.Deploy, When: Forms{"switch|boot|test"}}},
+	},
 }
 
 // testRunners do nothing but run tests. Tools that also do are with the frameworks.
@@ -112,5 +125,20 @@ var testRunners = []Tool{
 		Operations: []Operation{
 			{Verb: effect.RunTests, When: Forms{"test|run !--list"}},
 		},
+	},
+	{
+		Names:      "locust",
+		Target:     Sources{Host: "-H --host"},
+		Operations: []Operation{{Verb: effect.RunTests, When: Forms{"+-H|--host"}}},
+	},
+	{
+		Names:      "k6",
+		Target:     Sources{Host: "BASE_URL= $BASE_URL"},
+		Operations: []Operation{{Verb: effect.RunTests, When: Forms{"run"}}},
+	},
+	{
+		Names:      "newman artillery",
+		Target:     Sources{Host: "--target", Context: "-e --environment"},
+		Operations: []Operation{{Verb: effect.RunTests, When: Forms{"run"}}},
 	},
 }

@@ -75,6 +75,7 @@ var secretStores = []Tool{
 				"secrets !set|delete|upload|download|--only-names|--output", "secrets download +--no-file",
 			}},
 			{Verb: effect.Deploy, Target: Sources{Context: "-c --config"}, When: Forms{"secrets set|upload"}},
+			{Verb: effect.DeleteHosted, When: Forms{"secrets|configs|environments|projects delete <name>..."}},
 		},
 	},
 	{

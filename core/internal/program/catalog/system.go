@@ -116,6 +116,7 @@ var systemTools = []Tool{
 				"terminate-user|kill-user", "stop|kill +user@*|display-manager|gdm*|sddm|lightdm|docker|docker.s*",
 				"bootout gui/* !*/*/*",
 			}},
+			{Verb: effect.ReplacePath, When: Forms{"config user|system path"}},
 			{Verb: effect.Deploy, When: Forms{"restart|reload|stop"}},
 		},
 	},
