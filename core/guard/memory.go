@@ -46,7 +46,7 @@ func approvals(findings []judge.Finding) []session.Entry {
 
 // Ended tells the guard that a call is over. If it ran, it was approved, but only if it
 // also succeeded has it created what it names. Even then one of its commands may have
-// failed, as in `createdb shop || true`, which only the output shows.
+// failed, as in `createdb shop; psql shop`, which only the output shows.
 func Ended(h *host.Host, c *call.Call, ran, succeeded bool, output func() string) error {
 	return session.Of(h, c.Session).Confirm(callKey(c), func(e session.Entry) bool {
 		if e.Kind == session.Created {

@@ -45,16 +45,23 @@ func (s *session) assumeSet(condition *node) {
 type selection struct {
 	narrows bool     // only some pass; to leave a few out is not that
 	names   []string // patterns for their names
+	// tellsApart is set when processes of one name are told apart, as by their command lines.
+	tellsApart bool
+	hasChoice  bool // the condition has -or, so that no one comparison need hold
 }
 
 // note takes in one comparison of the condition.
 func (c *selection) note(property, operator string, operands value) {
 	operator = plainOperator(operator)
+	c.hasChoice = c.hasChoice || operator == "-or"
 	onlyLeavesOut := operator == "-ne" || strings.HasPrefix(operator, "-not")
 	if onlyLeavesOut || word.In(operator, "-and -or") || strings.EqualFold(property, "psiscontainer") {
 		return
 	}
 	c.narrows = true
+	if word.In(strings.ToLower(property), "commandline path executablepath parentprocessid mainwindowtitle") {
+		c.tellsApart = true
+	}
 	if word.In(strings.ToLower(property), "name processname") && word.In(operator, "-eq -like -in") {
 		c.names = append(c.names, operands.strings()...)
 	}
@@ -85,7 +92,11 @@ func (s *session) narrow(items value, c selection) (out value) {
 	for _, it := range items {
 		folder, all := strings.CutSuffix(it.text, "/"+word.Every)
 		if c.narrows && (it.class == processClass || s.base.HasLabel(it.text, trace.ProcessesByName)) {
-			out = append(out, s.processesNamed(c.names)...)
+			names := c.names
+			if c.tellsApart && !c.hasChoice {
+				names = nil
+			}
+			out = append(out, s.processesNamed(names)...)
 			continue
 		}
 		if !all || !c.narrows {

@@ -74,8 +74,8 @@ var secretStores = []Tool{
 			{Prints: Credential, When: Forms{
 				"secrets !set|delete|upload|download|--only-names|--output", "secrets download +--no-file",
 			}},
-			{Verb: effect.Deploy, Target: Sources{Context: "-c --config"}, When: Forms{"secrets set|upload"}},
-			{Verb: effect.DeleteHosted, When: Forms{"secrets|configs|environments|projects delete <name>..."}},
+			{Verb: effect.Deploy, Target: Sources{Context: "-c --config"}, When: Forms{"secrets set|upload|delete"}},
+			{Verb: effect.DeleteHosted, When: Forms{"configs|environments|projects delete <name>..."}},
 		},
 	},
 	{

@@ -16,7 +16,7 @@ import (
 func OfTests(p trace.Process, tool string, line catalog.Line, given effect.Target) []effect.Target {
 	s := search{Process: p, tool: tool, line: line, target: given}
 	var targets []effect.Target
-	if given.String() != "" && (given.Context != "" || line.Value("--base-url") != "") {
+	if given.String() != "" && (given.Context != "" || line.Value("--base-url -H --host --target BASE_URL=") != "") {
 		targets = one(effect.Target{Host: given.Host, Context: given.Context})
 	}
 	// What the user's shell always has set says nothing of these tests.
