@@ -27,7 +27,8 @@ type Session struct {
 	tree    *scan.Tree // the last scan
 	torn    bool       // the ledger may end in part of a line
 	failed  bool
-	taken   int64 // the number of the checkpoint that it has made for a call
+	arrived time.Time // when the call that it is for began to wait, if it is for one
+	taken   int64     // the number of the checkpoint that it has made for a call
 }
 
 var errNoHome = errors.New("there is no home folder to keep checkpoints in")

@@ -75,6 +75,7 @@ const (
 
 // take is for a call that began to wait for the store at the time arrived.
 func (s *Session) take(request Request, arrived time.Time) (trouble string, err error) {
+	s.arrived = arrived
 	if s.isDueToRotate() {
 		if err := s.rotate(); err != nil {
 			return "", err

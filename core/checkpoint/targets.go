@@ -37,7 +37,11 @@ func (s *targetSaver) saveAll(targets []target.Target) error {
 	if len(targets) == 0 {
 		return nil
 	}
-	s.budget, s.walker = target.NewBudget(s.places, s.limits), target.NewWalker(s.places, forLosses)
+	longest := forLosses
+	if !s.arrived.IsZero() { // The wait for the store and the scan count too.
+		longest = max(forLosses-time.Since(s.arrived), forLosses/4)
+	}
+	s.budget, s.walker = target.NewBudget(s.places, s.limits), target.NewWalker(s.places, longest)
 	s.seen, s.objects.Disk = map[string]bool{}, object.Allow(s.space().ForTargets())
 	for i := range targets {
 		t := &targets[i]

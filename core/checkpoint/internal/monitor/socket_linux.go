@@ -20,7 +20,7 @@ func exchange(folder string, request []byte, deadline time.Time) (reply []byte, 
 	if err != nil {
 		return nil, err
 	}
-	defer unix.Close(socket)
+	defer closeFile(socket)
 	if err := connect(socket, folder); err != nil {
 		return nil, err
 	}
@@ -43,6 +43,8 @@ func exchange(folder string, request []byte, deadline time.Time) (reply []byte, 
 	return nil, os.ErrDeadlineExceeded
 }
 
+func closeFile(descriptor int) { _ = unix.Close(descriptor) } // Nothing that is written waits for it.
+
 // connect goes through an open folder where the path is too long for a socket's address.
 func connect(socket int, folder string) error {
 	if len(folder+"/"+socketName) >= len(unix.RawSockaddrUnix{}.Path) {
@@ -50,7 +52,7 @@ func connect(socket int, folder string) error {
 		if err != nil {
 			return err
 		}
-		defer unix.Close(open)
+		defer closeFile(open)
 		folder = "/proc/self/fd/" + strconv.Itoa(open)
 	}
 	return unix.Connect(socket, &unix.SockaddrUnix{Name: folder + "/" + socketName})

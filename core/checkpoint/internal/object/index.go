@@ -1,6 +1,9 @@
 package object
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"hash/maphash"
+)
 
 // form is how an object is held. The values are stored.
 type form uint8
@@ -44,9 +47,10 @@ type index struct {
 	rows             []byte // as read
 	added            []byte // since
 	lookups, glances int
-	// table holds row numbers plus one, at or after the place that an id's first
-	// bytes give. A map would take seven times the memory.
+	// table holds row numbers plus one, at or after the place that an id's hash
+	// gives. A map would take seven times the memory.
 	table []uint32
+	seed  maphash.Seed
 	sizes map[int64]bool // of the objects, made when first asked for
 }
 
@@ -120,7 +124,7 @@ func (x *index) add(l location) {
 }
 
 func (x *index) makeTable() {
-	x.table = make([]uint32, 3*x.count()+256)
+	x.table, x.seed = make([]uint32, 3*x.count()+256), maphash.MakeSeed()
 	for i := range x.count() {
 		*x.slot(ID(x.row(i))) = uint32(i + 1)
 	}
@@ -128,7 +132,8 @@ func (x *index) makeTable() {
 
 // slot is the place in the table that has id, or is free for it.
 func (x *index) slot(id ID) *uint32 {
-	for at := binary.LittleEndian.Uint32(id[:]); ; at++ {
+	// All bytes count, since the id of an unsaved file is no digest: it starts with the size.
+	for at := uint32(maphash.Comparable(x.seed, id)); ; at++ {
 		if slot := &x.table[at%uint32(len(x.table))]; *slot == 0 || ID(x.row(int(*slot-1))) == id {
 			return slot
 		}
