@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint/target"
@@ -29,6 +30,8 @@ type Change struct {
 	Asked bool
 	// Promises are what the verdict relies on being saved.
 	Promises []Promise
+	// Spent is how long the verdict has kept the agent waiting.
+	Spent time.Duration
 }
 
 // Saved is the outcome of [Before].
@@ -42,6 +45,7 @@ type Saved struct {
 
 // Before saves what a call may change, in each root that it reaches.
 func Before(places *place.Map, limits policy.Checkpoints, change Change) (saved Saved) {
+	began := time.Now().Add(-change.Spent)
 	area := target.Area{Places: places, Added: change.Call.WorkFolders}
 	targets := area.Of(change.Effects)
 	for i := range targets {
@@ -72,7 +76,7 @@ func Before(places *place.Map, limits policy.Checkpoints, change Change) (saved 
 		root := roots[i]
 		request := Request{
 			Before: before, Step: step, Scan: slices.Contains(scanned, root), OnlyTargets: true,
-			IsAway: isAway && root == project,
+			IsAway: isAway && root == project, Began: began,
 		}
 		for _, t := range targets {
 			if t.Root == root {

@@ -27,7 +27,7 @@ type Session struct {
 	tree    *scan.Tree // the last scan
 	torn    bool       // the ledger may end in part of a line
 	failed  bool
-	arrived time.Time // when the call that it is for began to wait, if it is for one
+	began   time.Time // see [Request.Began]
 	taken   int64     // the number of the checkpoint that it has made for a call
 }
 

@@ -24,6 +24,8 @@ type Request struct {
 	// IsAway is set when the call acts only in other roots, and this one just lists it.
 	IsAway  bool
 	Targets []target.Target
+	// Began, unless zero, is when the agent began to wait.
+	Began time.Time
 	// Elsewhere, unless nil, lists the other roots that the call is saved in. It is
 	// given the links near the top of this one, which may lead to more.
 	Elsewhere func(links []string) []string
@@ -75,7 +77,7 @@ const (
 
 // take is for a call that began to wait for the store at the time arrived.
 func (s *Session) take(request Request, arrived time.Time) (trouble string, err error) {
-	s.arrived = arrived
+	s.began = request.Began
 	if s.isDueToRotate() {
 		if err := s.rotate(); err != nil {
 			return "", err

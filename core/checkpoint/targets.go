@@ -38,8 +38,9 @@ func (s *targetSaver) saveAll(targets []target.Target) error {
 		return nil
 	}
 	longest := forLosses
-	if !s.arrived.IsZero() { // The wait for the store and the scan count too.
-		longest = max(forLosses-time.Since(s.arrived), forLosses/4)
+	if !s.began.IsZero() { // The verdict, the wait for the store and the scan count too.
+		const inAll, atLeast = 10 * time.Second, 2 * time.Second
+		longest = min(forLosses, max(inAll-time.Since(s.began), atLeast))
 	}
 	s.budget, s.walker = target.NewBudget(s.places, s.limits), target.NewWalker(s.places, longest)
 	s.seen, s.objects.Disk = map[string]bool{}, object.Allow(s.space().ForTargets())
@@ -61,6 +62,9 @@ func (s *targetSaver) saveAll(targets []target.Target) error {
 func (s *targetSaver) saveTarget(t *target.Target) error {
 	if s.tree != nil && len(s.tree.Gaps(t.Below(t.Path))) == 0 {
 		return nil
+	}
+	if s.tree != nil && s.walker.TimedOut && t.Risk == target.Certain {
+		return nil // The scan lists what it lacks, and the loss is reported.
 	}
 	for _, at := range s.walker.Paths(t) {
 		gaps := []object.Entry{{Name: t.Below(at)}}

@@ -25,7 +25,7 @@ func (d *Decision) Checkpoint() string {
 	}
 	change := checkpoint.Change{
 		Call: &d.Call, Steps: d.Trace.Steps, Effects: d.Trace.Effects,
-		Partial: d.Failure != nil, Asked: d.Verdict == rule.Ask, Promises: d.promises,
+		Partial: d.Failure != nil, Asked: d.Verdict == rule.Ask, Promises: d.promises, Spent: d.took,
 	}
 	for _, f := range d.Findings {
 		if f.Verdict == rule.Ask && f.Rule.ID == rule.RmUnsaved {

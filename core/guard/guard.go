@@ -12,6 +12,7 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"safety-net/core/agent/call"
 	"safety-net/core/checkpoint"
@@ -56,6 +57,7 @@ type Decision struct {
 
 	promises []checkpoint.Promise
 	saved    checkpoint.Saved
+	took     time.Duration
 }
 
 // Command is the call that runs a shell command in the folder dir.
@@ -69,6 +71,7 @@ func Check(h *host.Host, c call.Call) Decision { return CheckWith(h, c, policy.L
 // CheckWith judges a call under the policy that load returns.
 func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) (d Decision) {
 	d.Call = c
+	started := time.Now()
 	defer func() {
 		if cause := recover(); cause != nil {
 			d.Failure = fmt.Errorf("internal error: %v", cause)
@@ -76,6 +79,7 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 		d.conclude()
 		d.observe()
 		d.applyPermit()
+		d.took = time.Since(started)
 	}()
 	d.Places = Locate(h, c)
 	d.Policy = load(d.Places)
