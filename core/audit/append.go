@@ -110,7 +110,8 @@ func earlierDelivery(tail []byte, r Record) string {
 			continue
 		}
 		old, ok := decode(bytes.TrimSpace(line))
-		isSame := ok && old.CallID == r.CallID && old.Subject() == r.Subject() && old.Decision == r.Decision
+		isSame := ok && old.CallID == r.CallID && old.Subject() == r.Subject() && old.Decision == r.Decision &&
+			old.IsOfOutput() == r.IsOfOutput() // A call and its output each have a record.
 		if isSame && old.Time >= stamp(now.Add(-redelivery)) {
 			return old.ID
 		}
