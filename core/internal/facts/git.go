@@ -13,7 +13,7 @@ import (
 // gitPatience bounds all the runs of git for one call. They usually take a few
 // milliseconds each. The bound is far above that, because a proof that is given up
 // on a busy machine becomes a needless stop.
-const gitPatience = 2 * time.Second
+const gitPatience = 4 * time.Second
 
 type gitAnswer struct {
 	output string
