@@ -27,7 +27,10 @@ func (j *Judge) write(e effect.Effect) {
 	}
 	switch where {
 	case place.Git:
-		j.flag(rule.GitMetadataProtection, e)
+		// Adding to this list is like adding to .gitignore: it loses nothing and runs nothing.
+		if e.Kind != effect.Write || !strings.HasSuffix(e.Path, "/.git/info/exclude") {
+			j.flag(rule.GitMetadataProtection, e)
+		}
 	case place.Device:
 		if e.Via == effect.ViaDd {
 			j.flag(rule.DdDeviceWrite, e)

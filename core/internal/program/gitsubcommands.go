@@ -175,7 +175,34 @@ func gitConfig(g *gitCommand) {
 }
 
 func gitCredential(g *gitCommand) {
-	if g.Operand(0) == "fill" {
+	if g.Operand(0) != "fill" {
+		return
+	}
+	if files, ok := g.credentialFiles(); ok {
+		g.Print(g.readAll(files))
+	} else {
 		g.Print(word.Credential)
 	}
+}
+
+// credentialFiles reports whether the call has cut git off from the user's own credentials,
+// and names the files that it reads them from instead. An empty helper clears those before it.
+func (g *gitCommand) credentialFiles() (files []string, ok bool) {
+	for _, setting := range g.inlineSettings {
+		key, helper, _ := strings.Cut(setting, "=")
+		key = strings.ToLower(key)
+		file, isStore := strings.CutPrefix(helper, "store --file=")
+		switch {
+		case !strings.HasSuffix(key, ".helper") && key != "core.askpass":
+		case key == "credential.helper" && helper == "":
+			files, ok = nil, true
+		case isStore && !strings.ContainsAny(file, " \t\n;&|$`'\"\\~*?"): // Git hands the helper to a shell.
+			files = append(files, file)
+		default:
+			ok = false
+		}
+	}
+	// With no answer from a helper git turns to this program, through which editors hand out tokens.
+	_, asksProgram := g.LookupEnv("GIT_ASKPASS")
+	return files, ok && !asksProgram
 }

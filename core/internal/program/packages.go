@@ -172,7 +172,9 @@ func (c command) packageAction(m manifest) {
 		m.runWithHooks(c.Process, action, args)
 	case word.In(action, "install i ci") && len(c.Operands) == 1, action == "" && c.Name == "yarn":
 		lifecycle("install prepare")
-	case action == "publish" || action == "pack":
+	case action == "pack":
+		lifecycle("prepare pack")
+	case action == "publish":
 		lifecycle("prepublishOnly prepare pack publish")
 	case c.Name == "npm" && word.In(action, "t tst"):
 		m.runWithHooks(c.Process, "test", args)
