@@ -61,7 +61,7 @@ func TestTheWayOnWorks(t *testing.T) {
 			user: rebasing, level: "strict", command: "git rebase --abort", stake: "rebase in progress",
 			first: "echo both > README.md; git add README.md", wayOn: "git rebase --continue",
 		},
-		{command: "git rebase --abort", stake: "No merge or rebase", wayOn: "git status"},
+		{level: "strict", command: "git rebase --abort", stake: "No merge or rebase", wayOn: "git status"},
 		{command: "git clean -fd", stake: "1 untracked path, of which git has no copy: notes.txt", wayOn: "git clean -n"},
 		{command: "git clean -fdx", stake: "ignores", wayOn: "git clean -ndx"},
 		{user: clean, command: "git clean -fd", stake: "no untracked files", wayOn: "git clean -nd"},

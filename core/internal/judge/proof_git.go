@@ -180,15 +180,15 @@ func (j *Judge) stashesUntracked(t effect.Target) bool {
 	})
 }
 
+// abortIsSaved does not ask whether anything is in progress: agents abort as a precaution,
+// and git then does nothing.
 func (j *Judge) abortIsSaved(t effect.Target) proof {
-	if j.Facts.InProgress(t.Repository) == "" && len(j.earlierIn(t, effect.StartMerge)) == 0 {
-		return proof{}
-	}
 	changes, ok := j.Facts.Changes(t.Repository, nil)
 	if !ok || !j.Facts.WillSaveChanges(t.Repository, changes) {
 		return proof{}
 	}
-	return proof{fact: "the checkpoint holds the files and git's state", discardsOwnWork: len(changes) > 0}
+	isHalfway := j.Facts.InProgress(t.Repository) != "" || len(j.earlierIn(t, effect.StartMerge)) > 0
+	return proof{fact: "the checkpoint holds the files and git's state", discardsOwnWork: isHalfway && len(changes) > 0}
 }
 
 func (j *Judge) branchHoldsNoWork(e effect.Effect) proof {
