@@ -111,7 +111,8 @@ func TestDoubtAboutTheMonitorMeansAFullScan(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newRepository(t)
-			daemon := w.startMonitor()
+			w.startMonitor()
+			daemon := w.monitor
 			w.relyOnMonitor()
 			w.scribble("src/b.txt")
 			doubt(w, daemon.Process)

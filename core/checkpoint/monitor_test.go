@@ -9,7 +9,7 @@ import (
 
 // startMonitor runs git's file-system monitor in the scratch repository until the test
 // ends. SAFETY_NET_MONITOR_GIT names a git that has one.
-func (w *world) startMonitor() *exec.Cmd {
+func (w *world) startMonitor() {
 	w.Helper()
 	program := os.Getenv("SAFETY_NET_MONITOR_GIT")
 	if program == "" {
@@ -25,12 +25,12 @@ func (w *world) startMonitor() *exec.Cmd {
 	w.Cleanup(func() { stop(daemon) })
 	for range 1000 {
 		if git("status").Run() == nil {
-			return daemon
+			w.monitor = daemon
+			return
 		}
 		time.Sleep(10 * time.Millisecond)
 	}
 	w.Fatal("the monitor does not start")
-	return nil
 }
 
 // stop kills a process, which may have ended already.

@@ -31,9 +31,10 @@ import (
 // ever shown to the guard; a test makes their changes itself.
 type world struct {
 	*testing.T
-	host   *host.Host
-	dir    string
-	limits policy.Checkpoints
+	host    *host.Host
+	dir     string
+	limits  policy.Checkpoints
+	monitor *exec.Cmd // set by startMonitor
 }
 
 func newWorld(t *testing.T) *world {
