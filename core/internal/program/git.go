@@ -35,11 +35,11 @@ func gitByOwnName(c command) {
 // gitCommand is a git subcommand with its arguments parsed.
 type gitCommand struct {
 	command
-	subcommand     string
-	inlineSettings []string          // the values of -c, in order
-	settings       map[string]string // from -c and the environment, by lower-case key
-	elsewhere      bool              // the repository is not the one around the folder
-	output         string            // the line that it prints last
+	subcommand    string
+	globalOptions []option.Option   // those before the subcommand, in order
+	settings      map[string]string // from -c and the environment, by lower-case key
+	elsewhere     bool              // the repository is not the one around the folder
+	output        string            // the line that it prints last
 }
 
 func (g *gitCommand) repository() place.Repository {
@@ -53,7 +53,7 @@ func gitTool(c command) {
 	for _, folder := range c.Values("-C") {
 		c.Process = c.In(folder)
 	}
-	g := &gitCommand{command: c, output: word.Output, settings: gitSettings(c), inlineSettings: c.Values("-c")}
+	g := &gitCommand{command: c, output: word.Output, settings: gitSettings(c), globalOptions: c.Options}
 	g.elsewhere = c.Has("--git-dir --work-tree")
 	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"} {
 		_, set := c.LookupEnv(name)

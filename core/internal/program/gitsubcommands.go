@@ -188,12 +188,14 @@ func gitCredential(g *gitCommand) {
 // credentialFiles reports whether the call has cut git off from the user's own credentials,
 // and names the files that it reads them from instead. An empty helper clears those before it.
 func (g *gitCommand) credentialFiles() (files []string, ok bool) {
-	for _, setting := range g.inlineSettings {
-		key, helper, _ := strings.Cut(setting, "=")
+	for _, setting := range g.globalOptions {
+		key, helper, _ := strings.Cut(setting.Value, "=")
 		key = strings.ToLower(key)
 		file, isStore := strings.CutPrefix(helper, "store --file=")
 		switch {
-		case !strings.HasSuffix(key, ".helper") && key != "core.askpass":
+		case !strings.HasSuffix(key, ".helper") && !strings.HasPrefix(key, "include"): // It adds no helper.
+		case !setting.Is("-c"):
+			ok = false
 		case key == "credential.helper" && helper == "":
 			files, ok = nil, true
 		case isStore && !strings.ContainsAny(file, " \t\n;&|$`'\"\\~*?"): // Git hands the helper to a shell.
@@ -202,7 +204,8 @@ func (g *gitCommand) credentialFiles() (files []string, ok bool) {
 			ok = false
 		}
 	}
-	// With no answer from a helper git turns to this program, through which editors hand out tokens.
-	_, asksProgram := g.LookupEnv("GIT_ASKPASS")
-	return files, ok && !asksProgram
+	// With no answer from a helper git turns to one of these programs, through which editors hand out tokens.
+	_, gitAsks := g.LookupEnv("GIT_ASKPASS")
+	_, sshAsks := g.LookupEnv("SSH_ASKPASS")
+	return files, ok && !gitAsks && !sshAsks && g.settings["core.askpass"] == ""
 }
