@@ -55,6 +55,7 @@ type Decision struct {
 	Permit      *permit.Permit
 	unpermitted *Decision
 
+	facts    *facts.Facts
 	promises []checkpoint.Promise
 	saved    checkpoint.Saved
 	took     time.Duration
@@ -96,8 +97,9 @@ func CheckWith(h *host.Host, c call.Call, load func(*place.Map) *policy.Policy) 
 	config.Secrets, config.NeedsTarget = secrets, d.Policy.MindsTarget
 	d.Trace = trace.Run(config, dir, func(p trace.Process) { perform(p, c) })
 	d.Failure = d.Trace.Err
+	d.facts = facts.New(d.Places, d.Policy, &c)
 	j := judge.Judge{
-		Policy: d.Policy, Places: d.Places, Secrets: secrets, Facts: facts.New(d.Places, d.Policy, &c),
+		Policy: d.Policy, Places: d.Places, Secrets: secrets, Facts: d.facts,
 		Source: c.Summary(), Tool: c.Tool, Input: c.Input,
 	}
 	d.Findings = j.Findings(d.Trace.Steps, d.Trace.Effects)

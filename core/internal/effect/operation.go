@@ -12,6 +12,8 @@ type Operation struct {
 	Tool   string
 	Verb   Verb
 	Target Target
+	// AfterSuccessOf lists the creating steps without whose success the act does not happen.
+	AfterSuccessOf []*Step
 }
 
 // Target is whatever is known of the thing that an operation acts on. Its fields

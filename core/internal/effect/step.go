@@ -31,6 +31,8 @@ type Step struct {
 	Unlikely bool
 	// MayFail is set when the code provides for the step's failure, with || or by hiding its errors.
 	MayFail bool
+	// Conditional is set when a test decides whether the step runs, so that the call can succeed without it.
+	Conditional bool
 	// NoOtherEffects is set when the step changes no file beyond those in its
 	// effects. A call made only of such steps needs no scan of the project.
 	NoOtherEffects bool

@@ -149,3 +149,6 @@ const (
 	AdmitSSH       Verb = "let ssh through a firewall"
 	StartMerge     Verb = "start a merge or rebase"
 )
+
+// Creates reports whether the verb makes a database, a table or a volume.
+func (v Verb) Creates() bool { return v == CreateDatabase || v == CreateTable || v == CreateVolume }

@@ -31,6 +31,8 @@ type Facts struct {
 	gitAnswers  map[string]gitAnswer
 	gitDeadline time.Time
 	masks       []string
+
+	engineDeadline time.Time
 }
 
 // New prepares the facts of a call, and reads nothing yet.

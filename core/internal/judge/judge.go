@@ -36,8 +36,8 @@ type Judge struct {
 	// operations are all of the call's, and passed counts those before the effect at hand.
 	operations []effect.Effect
 	passed     int
-	// created is what the operations up to searched have made.
-	created  []session.Entry
+	// created has the steps that make each thing, among the operations up to searched.
+	created  map[session.Entry][]*effect.Step
 	searched int
 	// targets are those of the operations by step, once a custom rule has asked for them.
 	targets map[*effect.Step][]effect.Target

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/facts"
 	"safety-net/core/policy/session"
 	"safety-net/core/support/word"
 )
@@ -81,26 +82,47 @@ func (j *Judge) wasCreated(e effect.Effect, name string) bool {
 	if entry.Subject == "" {
 		return false
 	}
-	for ; j.searched < j.passed; j.searched++ {
-		j.created = append(j.created, Creations(j.operations[j.searched:j.searched+1])...)
+	if j.created == nil {
+		j.created = map[session.Entry][]*effect.Step{}
 	}
-	return slices.Contains(j.created, entry) || slices.Contains(j.Facts.Remembered(), entry)
+	for ; j.searched < j.passed; j.searched++ {
+		earlier := j.operations[j.searched]
+		if made, creates := createdBy(earlier, j.Facts); creates {
+			j.created[made] = append(j.created[made], earlier.Step)
+		}
+	}
+	hasSucceeded := func(step *effect.Step) bool { return slices.Contains(e.Operation.AfterSuccessOf, step) }
+	return slices.ContainsFunc(j.created[entry], hasSucceeded) || slices.Contains(j.Facts.Remembered(), entry)
 }
 
-// Creations lists the databases, tables and volumes that some effects create on this machine.
-func Creations(effects []effect.Effect) []session.Entry {
+// Creations lists the databases, tables and volumes that a call has created on this
+// machine, if it succeeds.
+func Creations(effects []effect.Effect, known *facts.Facts) []session.Entry {
 	var entries []session.Entry
 	for _, e := range effects {
-		creates := e.Does(effect.CreateDatabase) || e.Does(effect.CreateTable) || e.Does(effect.CreateVolume)
-		// What is created only if it is missing may be older, and hold the user's data.
-		if !creates || e.Step.MayFail || e.Step.Unlikely || e.Step.Guess != effect.Certain || !isHere(e) {
+		if e.Operation == nil || e.Step.Conditional {
 			continue
 		}
-		if subject := creation(e, e.Operation.Target.Name); subject != "" {
-			entries = append(entries, session.Entry{Kind: session.Created, Subject: subject})
+		if made, creates := createdBy(e, known); creates {
+			entries = append(entries, made)
 		}
 	}
 	return entries
+}
+
+// createdBy is what an operation makes. What is created only if it is missing may be
+// older, and hold the user's data, so it does not count.
+func createdBy(e effect.Effect, known *facts.Facts) (made session.Entry, creates bool) {
+	step, target := e.Step, e.Operation.Target
+	if !e.Operation.Verb.Creates() || step.MayFail || step.Unlikely || step.Guess != effect.Certain || !isHere(e) {
+		return made, false
+	}
+	made = session.Entry{Kind: session.Created, Subject: creation(e, target.Name)}
+	// Docker, unlike Podman and the databases, reports success for a volume that exists.
+	if made.Subject != "" && e.Does(effect.CreateVolume) && e.Operation.Tool != "podman" {
+		return made, step.Remote == "" && known.LacksVolume(e.Operation.Tool, target)
+	}
+	return made, made.Subject != ""
 }
 
 // WasThereAlready reports whether a call's output says that one of its [Creations] existed before.

@@ -44,6 +44,9 @@ func (p Process) WithoutEnv(names ...string) Process {
 // that p starts.
 func (p Process) Exporting(variables Variables) Process {
 	p.env = &environment{parent: p.env, shell: variables}
+	if len(p.t.creations) > 0 {
+		p.notes = &notes{variables, p.notes}
+	}
 	return p
 }
 

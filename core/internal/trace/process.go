@@ -35,6 +35,8 @@ type setting struct {
 	DropsErrors bool
 	// HasFallback is set when another command runs if this one fails.
 	HasFallback bool
+	// IsConditional is set when a test decides whether the command runs.
+	IsConditional bool
 	// JoinsErrors is set when standard error goes where the command's output does.
 	JoinsErrors bool
 	// Globbed is set when the command's arguments came from a pattern.
@@ -47,6 +49,7 @@ type setting struct {
 	via      effect.Via
 	purpose  effect.Purpose
 	env      *environment
+	notes    *notes
 	machine  *Machine // nil for this one
 	t        *tracer
 }
@@ -118,7 +121,7 @@ func (p Process) BeginStep(text string, args ...string) Process {
 	p.Text = text
 	p.Step = &effect.Step{
 		Parent: p.Step, Args: args, Text: text, Dir: p.Dir(), Script: p.File, Guess: p.guess, Unlikely: p.unlikely,
-		Route: p.route, MayFail: p.DropsErrors || p.HasFallback,
+		Route: p.route, MayFail: p.DropsErrors || p.HasFallback, Conditional: p.IsConditional,
 	}
 	if p.machine != nil {
 		p.Step.Remote = p.machine.Name
@@ -148,6 +151,7 @@ func (p Process) Report(e effect.Effect) {
 	e.Step, e.Via, e.Purpose, e.Globbed = p.Step, p.via, p.purpose, e.Globbed || p.Globbed
 	if e.Operation != nil && p.Step != nil {
 		e.Operation.Tool = cmp.Or(e.Operation.Tool, p.Step.Program())
+		p.placeAmongCreations(e.Operation)
 	}
 	if effects := p.t.Effects; len(effects) == cap(effects) {
 		p.t.Effects = slices.Grow(effects, len(effects)) // Append would copy a long list five times over.

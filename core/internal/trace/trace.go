@@ -94,6 +94,7 @@ type tracer struct {
 	patterns  map[string]*regexp.Regexp
 	slots     map[string]int // where each variable lies in a [Variables]
 	memories  []any
+	creations []creation
 
 	credentials []credential // by their marks, from 1
 	walks       int          // searches of a folder for secrets

@@ -6,6 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"safety-net/core/internal/trace"
+	"safety-net/core/support/word"
 )
 
 // link is one command of a pipeline or an and-or list, after its operator.
@@ -37,6 +38,7 @@ func (sh shell) andOr(links []link, st *state) flow {
 		part := sh
 		part.inCondition = sh.inCondition || i < len(links)-1
 		part.HasFallback = sh.HasFallback || i+1 < len(links) && links[i+1].op != syntax.AndStmt
+		part.IsConditional = sh.IsConditional || next.op != syntax.AndStmt || i > 0 && isTest(links[i-1].stmt)
 		if next.op == syntax.AndStmt {
 			skipped := flow{failed: f.failed, failedUnlikely: f.failedUnlikely, unexpected: f.unexpected}
 			f = part.after(f, next.stmt).or(skipped)
@@ -49,6 +51,17 @@ func (sh shell) andOr(links []link, st *state) flow {
 		}
 	}
 	return f
+}
+
+// isTest tells a question from a command that is expected to succeed.
+func isTest(stmt *syntax.Stmt) bool {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.TestClause:
+		return true
+	case *syntax.CallExpr:
+		return stmt.Negated || len(cmd.Args) > 0 && word.In(cmd.Args[0].Lit(), "[ test")
+	}
+	return stmt.Negated
 }
 
 // after runs statements where f has succeeded.
@@ -71,6 +84,7 @@ func (sh shell) ifClause(clause *syntax.IfClause, st *state) flow {
 	var end flow
 	for ; clause != nil; clause = clause.Else {
 		tested := sh.condition(clause.Cond, st).expectingFailure()
+		sh.IsConditional = true
 		end, st = end.or(sh.after(tested, clause.Then...)), tested.failed
 		if tested.failedUnlikely {
 			sh.Process = sh.Unlikely()
@@ -85,6 +99,7 @@ func (x *expander) caseClause(clause *syntax.CaseClause) flow {
 	var end flow
 	var fallen *state
 	unmatched := x.st
+	x.IsConditional = true
 	for _, item := range clause.Items {
 		entry, matched := fallen, trace.No
 		for _, pattern := range item.Patterns {

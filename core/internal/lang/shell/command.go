@@ -99,7 +99,11 @@ func (x *expander) builtinOrProgram(args []string) flow {
 		return end
 	}
 	var succeeds bool
+	creations := x.Creations()
 	x.withProcess(func(p trace.Process) { succeeds = p.Run(args...) })
+	if x.Creations() > creations {
+		return flow{ok: x.st.with(x.NoteSuccess(x.st.variables, creations), x.st.printed), failed: x.st}
+	}
 	if succeeds {
 		return x.assumeSuccess(x.st)
 	}

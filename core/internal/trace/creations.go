@@ -1,0 +1,70 @@
+package trace
+
+import (
+	"strconv"
+
+	"safety-net/core/internal/effect"
+)
+
+// A database that a call creates may be dropped by that call. But creating one fails when
+// it is there already, and a shell goes on after a failure. So `createdb x && dropdb x`
+// loses nothing, while `createdb x; dropdb x` may lose the user's data.
+//
+// To tell them apart, a shell notes a creation among its variables on the path where the
+// command has succeeded. Joining that path with another makes the note uncertain, just as
+// it would a variable. Other languages stop at an error, and need no notes.
+
+// creation is a step that creates a database, a table or a volume.
+type creation struct {
+	step *effect.Step
+	// isNoted is set once a shell has noted it, after which only a note vouches for it.
+	isNoted bool
+}
+
+// notes are the variables of the shells that a process descends from.
+type notes struct {
+	variables Variables
+	outer     *notes
+}
+
+func noteOf(number int) string { return ".created" + strconv.Itoa(number) }
+
+// Creations counts the creations so far, for [Process.NoteSuccess].
+func (p Process) Creations() int { return len(p.t.creations) }
+
+// NoteSuccess gives a shell's variables after a command has succeeded. Before that command
+// there were so many creations.
+func (p Process) NoteSuccess(variables Variables, before int) Variables {
+	for number := before; number < len(p.t.creations); number++ {
+		made := &p.t.creations[number]
+		// An inner shell succeeds if its last command does, whatever became of the others.
+		if !made.isNoted || made.step == p.t.Steps[len(p.t.Steps)-1] {
+			variables = variables.Assign(noteOf(number), Scalar(""))
+		}
+		made.isNoted = true
+	}
+	return variables
+}
+
+// placeAmongCreations says which creations an operation relies on, and lists it if it is one.
+func (p Process) placeAmongCreations(operation *effect.Operation) {
+	if operation.Verb.Creates() {
+		p.t.creations = append(p.t.creations, creation{step: p.Step})
+		return
+	}
+	p.Spend(len(p.t.creations))
+	for number, made := range p.t.creations {
+		if !made.isNoted || p.notes.vouchFor(number) {
+			operation.AfterSuccessOf = append(operation.AfterSuccessOf, made.step)
+		}
+	}
+}
+
+func (n *notes) vouchFor(number int) bool {
+	for ; n != nil; n = n.outer {
+		if note := n.variables.Get(noteOf(number)); note != nil && len(note.Choices) == 1 {
+			return true
+		}
+	}
+	return false
+}
