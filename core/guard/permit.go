@@ -77,8 +77,13 @@ func identityOf(script call.Script) string {
 // maxCovered bounds how many stops one permit or exception can cover.
 const maxCovered = 64
 
-func (d *Decision) stops() []judge.Finding {
-	return slices.DeleteFunc(slices.Clone(d.Findings), func(f judge.Finding) bool { return f.Verdict == rule.Allow })
+func (d *Decision) stops() (stops []judge.Finding) {
+	for _, f := range d.Findings {
+		if f.Verdict != rule.Allow {
+			stops = append(stops, f)
+		}
+	}
+	return stops
 }
 
 // stoppedCommands identifies each command of the call that is stopped, with the rule

@@ -3,24 +3,29 @@ package entry
 import (
 	"runtime"
 	"runtime/debug"
-	"time"
-
-	"safety-net/core/support/background"
 )
 
-// postponeCollection moves the first garbage collection from 4 MB to 32 MB. A hook that
-// follows a script passes the smaller size shortly before it exits, and collecting would
-// then take a quarter of its time for nothing. Later collections come as usual, so this
-// never costs more than the difference in memory.
+const (
+	// Go collects at 4 MB, scaled by the percentage.
+	postponingPercent = 800
+	smallHeap         = 12 << 20
+)
+
+// postponeCollection lets the heap grow to 32 MB or more between garbage collections, for as
+// long as they leave little. A hook that follows a script would otherwise spend a quarter of
+// its time on them. A heap that is really large is collected as usual.
 func postponeCollection() {
-	const (
-		firstPercent = 800
-		// Changing the setting stops every goroutine, and an ordinary call is over by then.
-		delay = 8 * time.Millisecond
-	)
-	background.After(delay, func() {
-		usualPercent := debug.SetGCPercent(firstPercent)
-		garbage := new([64]byte)
-		runtime.AddCleanup(garbage, func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
-	})
+	afterCollection(debug.SetGCPercent(postponingPercent))
+}
+
+func afterCollection(usualPercent int) {
+	runtime.AddCleanup(new([64]byte), func(usualPercent int) {
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		if memory.HeapAlloc < smallHeap {
+			afterCollection(usualPercent)
+		} else {
+			debug.SetGCPercent(usualPercent)
+		}
+	}, usualPercent)
 }

@@ -8,22 +8,27 @@ import (
 	"time"
 )
 
-func TestOnlyTheFirstCollectionIsPostponed(t *testing.T) {
+func TestCollectionsArePostponedOnlyWhileTheHeapIsSmall(t *testing.T) {
 	const usual = 150
 	defer debug.SetGCPercent(debug.SetGCPercent(usual))
-	waitFor := func(percent uint64, meanwhile func()) {
-		t.Helper()
+	percentAfterCollection := func() uint64 {
+		runtime.GC()
+		time.Sleep(time.Millisecond)
 		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-		for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(time.Millisecond) {
-			metrics.Read(sample)
-			if sample[0].Value.Uint64() == percent {
-				return
-			}
-			meanwhile()
-		}
-		t.Fatalf("the setting is %d, and never became %d", sample[0].Value.Uint64(), percent)
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
 	}
 	postponeCollection()
-	waitFor(800, func() {})
-	waitFor(usual, runtime.GC)
+	for range 5 {
+		if percent := percentAfterCollection(); percent != postponingPercent {
+			t.Fatalf("with a small heap, the setting became %d", percent)
+		}
+	}
+	large := make([]byte, 2*smallHeap)
+	for start := time.Now(); percentAfterCollection() != usual; {
+		if time.Since(start) > time.Minute {
+			t.Fatal("with a large heap, the setting never became the usual one")
+		}
+	}
+	runtime.KeepAlive(large)
 }

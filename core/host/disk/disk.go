@@ -52,15 +52,15 @@ type View struct {
 	removed  map[string]bool     // paths that the call may remove
 	planned  map[string][]string // names that the call adds, by folder
 
-	version    int
-	lastFolder resolution // a command's files mostly lie side by side
+	realFolders map[string]string // by their paths as written, until a link is planned or replaced
+	version     int
 }
 
 // New views the files of h, or of an unseen machine if h is nil.
 func New(h *host.Host) *View {
 	return &View{
 		host: h, entries: map[string]entry{}, listings: map[string][]Item{},
-		planned: map[string][]string{}, removed: map[string]bool{},
+		planned: map[string][]string{}, removed: map[string]bool{}, realFolders: map[string]string{},
 	}
 }
 

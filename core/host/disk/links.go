@@ -8,9 +8,6 @@ import (
 
 const maxLinks = 40
 
-// resolution is where a folder, as it was written, really lies.
-type resolution struct{ written, real string }
-
 // Real resolves the symbolic links in the absolute path p, as the system does.
 // A link in last place is followed only on request or before a slash.
 func (v *View) Real(p string, followLast bool) string {
@@ -22,10 +19,13 @@ func (v *View) Real(p string, followLast bool) string {
 	if slash <= 0 {
 		return v.walk(volume+"/", rest, followLast)
 	}
-	if folder := p[:len(volume)+slash]; folder != v.lastFolder.written {
-		v.lastFolder = resolution{folder, v.walk(volume+"/", rest[:slash], true)}
+	written := p[:len(volume)+slash]
+	folder, isKnown := v.realFolders[written]
+	if !isKnown {
+		folder = v.walk(volume+"/", rest[:slash], true)
+		v.realFolders[written] = folder
 	}
-	return v.walk(v.lastFolder.real, rest[slash+1:], followLast)
+	return v.walk(folder, rest[slash+1:], followLast)
 }
 
 // walk follows the names in rest from a real folder.

@@ -67,6 +67,9 @@ func (v *View) plan(p string, kind Kind, text string) {
 		v.planned[paths.Dir(p)] = append(v.planned[paths.Dir(p)], path.Base(p))
 	}
 	v.version++
-	v.lastFolder = resolution{}
-	v.entries[p] = entry{kind: kind, stored: v.lookup(p).stored, planned: true, text: []string{text}}
+	old := v.lookup(p)
+	if kind == Link || old.kind == Link {
+		v.realFolders = map[string]string{}
+	}
+	v.entries[p] = entry{kind: kind, stored: old.stored, planned: true, text: []string{text}}
 }

@@ -61,19 +61,25 @@ func modelOf(name string) *model {
 	return nil
 }
 
-// foundModels spares a script from searching the tables at each of its commands.
-type foundModels map[string]*model
+// rows are all that the tables have on one program.
+type rows struct {
+	model     *model
+	rewriters []*rewriter
+}
 
-func (found *foundModels) of(name string) *model {
+// foundRows spares a script from searching the tables at each of its commands.
+type foundRows map[string]rows
+
+func (found *foundRows) of(name string) rows {
 	if *found == nil {
-		*found = foundModels{}
+		*found = foundRows{}
 	}
-	m, isKept := (*found)[name]
+	kept, isKept := (*found)[name]
 	if !isKept {
-		m = modelOf(name)
-		(*found)[name] = m
+		kept = rows{modelOf(name), rewritersOf(name)}
+		(*found)[name] = kept
 	}
-	return m
+	return kept
 }
 
 func isKnown(name string) bool { return modelOf(name) != nil || hasOperations(name) }
@@ -99,8 +105,11 @@ func runModel(inv *trace.Invocation) {
 		command{Invocation: inv}.runAs(name, inv.Args) // bin/rails is a script, and is also rails
 		return
 	}
-	reportRewrites(inv.Process, name, inv.Args)
-	if m := trace.Cache[foundModels](inv.Process).of(name); m != nil {
+	found := trace.Cache[foundRows](inv.Process).of(name)
+	for _, r := range found.rewriters {
+		r.report(inv.Process, inv.Args)
+	}
+	if m := found.model; m != nil {
 		inv.Name = name
 		c := command{inv, option.Parse(inv.Args, m.spec, m.style)}
 		c.openOutputs()

@@ -57,15 +57,15 @@ func (choice operandChoice) of(operands []string) []string {
 	return nil
 }
 
-// reportRewrites applies the rows of the named program.
-func reportRewrites(p trace.Process, name string, args []string) {
+func rewritersOf(program string) (found []*rewriter) {
 	for _, table := range [][]rewriter{scaffolders, environmentMakers, outputCleaners, inPlaceEditors} {
 		for i := range table {
-			if word.In(name, table[i].programs) {
-				table[i].report(p, args)
+			if word.In(program, table[i].programs) {
+				found = append(found, &table[i])
 			}
 		}
 	}
+	return found
 }
 
 func (r *rewriter) report(p trace.Process, args []string) {

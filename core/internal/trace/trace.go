@@ -93,6 +93,7 @@ type tracer struct {
 	fileHoles map[string]string // by path
 	patterns  map[string]*regexp.Regexp
 	slots     map[string]int // where each variable lies in a [Variables]
+	initials  [256]bool      // of the names in slots
 	memories  []any
 	creations []creation
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"safety-net/core/internal/ascii"
 	"safety-net/core/support/word"
 )
 
@@ -106,17 +107,22 @@ func withoutPartialLists(values []Value) []Value {
 	size := func(v Value) int { return len(v.Items) + len(v.Text()) }
 	longest := slices.MaxFunc(values, func(a, b Value) int { return size(a) - size(b) })
 	words := longest.words()
-	kept := slices.Clone(values[:min(earliest, len(values))])
-	for _, v := range values[len(kept):] {
-		if v.Presence == Set && size(v) < size(longest) && occurInOrder(v.words(), words) {
-			v = anyValue
+	kept := slices.Clone(values)
+	for i := earliest; i < len(kept); i++ {
+		if v := kept[i]; v.Presence == Set && size(v) < size(longest) && occurInOrder(v.words(), words) {
+			kept[i] = anyValue
 		}
-		kept = append(kept, v)
 	}
 	return kept
 }
 
-func (v Value) words() []string { return strings.Fields(strings.Join(v.Items, " ")) }
+func (v Value) words() []string {
+	isOneWord := func(item string) bool { return item != "" && !strings.ContainsAny(item, " \t\r\n") }
+	if !slices.ContainsFunc(v.Items, func(item string) bool { return !isOneWord(item) }) {
+		return v.Items
+	}
+	return strings.Fields(strings.Join(v.Items, " "))
+}
 
 // occurInOrder reports whether some can be made by leaving words out of all. An unknown
 // start stands for any of them.
@@ -137,10 +143,13 @@ func joinBindings(a, b *Binding) *Binding {
 		return a
 	}
 	choices := joinUpTo(2*maxShellValues, a.Values(), b.Values(), Value.equal, anyValue)
+	exported := a.isExported() || b.isExported()
+	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
+		return a
+	}
 	if len(choices) > maxShellValues || slices.ContainsFunc(choices, anyValue.equal) {
 		choices = joinUpTo(maxShellValues, nil, withoutPartialLists(choices), Value.equal, anyValue)
 	}
-	exported := a.isExported() || b.isExported()
 	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
 		return a
 	}
@@ -204,21 +213,42 @@ func (vs Variables) With(name string, b *Binding) Variables {
 	if vs.Get(name).equal(b) {
 		return vs
 	}
-	slot, ok := vs.t.slots[name]
-	if !ok {
-		slot = len(vs.t.slots)
-		vs.t.slots[strings.Clone(name)] = slot // The name may be part of a large text.
-		vs.t.lastUsed = append(vs.t.lastUsed, vs.t.recordings)
+	return vs.withInSlot(vs.t.slotOf(name), b)
+}
+
+// Assign gives a variable one value, and leaves it exported if it was.
+func (vs Variables) Assign(name string, v Value) Variables {
+	slot := vs.t.slotOf(name)
+	old := vs.inSlot(slot)
+	if old != nil && len(old.Choices) == 1 && old.Choices[0].equal(v) {
+		return vs
 	}
+	return vs.withInSlot(slot, &Binding{[]Value{v}, old.isExported()})
+}
+
+func (vs Variables) withInSlot(slot int, b *Binding) Variables {
 	vs.t.spend(1)
 	vs.root = vs.root.with(slot, b)
 	return vs
 }
 
-// Assign gives a variable one value, and leaves it exported if it was.
-func (vs Variables) Assign(name string, v Value) Variables {
-	return vs.With(name, &Binding{[]Value{v}, vs.Get(name).isExported()})
+// slotOf is the number of a name, which gets one if it has none yet.
+func (t *tracer) slotOf(name string) int {
+	slot, ok := t.slots[name]
+	if !ok {
+		slot = len(t.slots)
+		t.slots[strings.Clone(name)] = slot // The name may be part of a large text.
+		t.lastUsed = append(t.lastUsed, t.recordings)
+		t.initials[initialOf(name)] = true
+	}
+	return slot
 }
+
+func initialOf(name string) byte { return ascii.At(name, 0) }
+
+// HasAny reports whether a name with this prefix may ever have been set. A shell asks for
+// aliases and the like at every command, and most scripts define none.
+func (vs Variables) HasAny(prefix string) bool { return vs.t.initials[initialOf(prefix)] }
 
 // Join is the set after either of two branches.
 func (vs Variables) Join(other Variables) Variables {

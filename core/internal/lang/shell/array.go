@@ -11,7 +11,7 @@ import (
 
 // keysOf lists the keys of an associative array, in the order of its items.
 func (x *expander) keysOf(name string) (keys []string, associative bool) {
-	v := x.setting(keysPrefix + name)
+	v := x.settingOf(keysPrefix, name)
 	return v.Items, v.Presence == trace.Set
 }
 

@@ -15,7 +15,7 @@ func (x *expander) set(name string, v value) { x.st = x.st.assign(name, v) }
 
 // referent is the variable that name stands for, after `declare -n`.
 func (x *expander) referent(name string) string {
-	return cmp.Or(strings.Join(x.setting(referencePrefix+name).Items, ""), name)
+	return cmp.Or(strings.Join(x.settingOf(referencePrefix, name).Items, ""), name)
 }
 
 func (x *expander) export(name string) {
@@ -152,10 +152,10 @@ func (x *expander) declare(d *declaration, name string, assign func()) {
 
 func (x *expander) makeLocal(name string, emptied bool) {
 	for _, slot := range []string{keysPrefix + name, referencePrefix + name, arrayPrefix + name} {
-		x.shadow(x.call.shadowed, slot)
+		x.call.shadowed.add(slot, x.st)
 		x.st = x.st.bind(slot, nil)
 	}
-	x.shadow(x.call.shadowed, name)
+	x.call.shadowed.add(name, x.st)
 	if emptied {
 		x.set(name, unsetValue)
 	}

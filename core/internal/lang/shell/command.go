@@ -22,10 +22,10 @@ func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
 		}
 		return succeeded(x.st)
 	}
-	var shadowed map[string]*trace.Binding
+	var shadowed shadows
 	for _, assignment := range cmd.Assigns {
 		name := assignment.Name.Value
-		shadowed = x.shadow(shadowed, name)
+		shadowed.add(name, x.st)
 		x.assignment(assignment)
 		x.export(name)
 	}
@@ -42,7 +42,7 @@ func (x *expander) simpleCommand(cmd *syntax.CallExpr) flow {
 	if len(cmd.Args) >= 3 {
 		end = x.narrowAfterTest(args[0], cmd.Args[1:], end)
 	}
-	return restore(end, shadowed)
+	return shadowed.restore(end)
 }
 
 // commandFields expands a command's words, and knows the commands that load a file of variables.
@@ -58,25 +58,21 @@ func (x *expander) commandFields(words []*syntax.Word) []string {
 	return x.fields(words...)
 }
 
-// shadow notes what a name is bound to, so that [restore] can bring it back.
-func (x *expander) shadow(shadowed map[string]*trace.Binding, name string) map[string]*trace.Binding {
-	if shadowed == nil {
-		shadowed = map[string]*trace.Binding{}
-	}
-	if _, saved := shadowed[name]; !saved {
-		shadowed[name] = x.st.get(name)
-	}
-	return shadowed
+// shadows are the bindings that local variables, or a command's own, hide for a while.
+type shadows []shadow
+
+type shadow struct {
+	name   string
+	hidden *trace.Binding
 }
 
-// restore gives the shadowed variables their values back.
-func restore(f flow, shadowed map[string]*trace.Binding) flow {
-	if len(shadowed) == 0 {
-		return f
-	}
+func (s *shadows) add(name string, st *state) { *s = append(*s, shadow{name, st.get(name)}) }
+
+// restore gives the variables their values back. One that was hidden twice gets its first.
+func (s shadows) restore(f flow) flow {
 	return f.each(func(st *state) *state {
-		for name, b := range shadowed {
-			st = st.bind(name, b)
+		for i := len(s) - 1; i >= 0; i-- {
+			st = st.bind(s[i].name, s[i].hidden)
 		}
 		return st
 	})
@@ -84,7 +80,7 @@ func restore(f flow, shadowed map[string]*trace.Binding) flow {
 
 // dispatch runs an alias, a function, a builtin or a program, in that order.
 func (x *expander) dispatch(args []string) flow {
-	if alias := x.setting(aliasPrefix + args[0]); alias.Presence == trace.Set {
+	if alias := x.settingOf(aliasPrefix, args[0]); alias.Presence == trace.Set {
 		// Whether aliases are expanded depends on the shell, so both are traced.
 		x.UnlessRecursive(aliasPrefix+args[0], func() { x.eval(alias.Text()+" "+word.Quote(args[1:]...), x.st) })
 	}

@@ -109,6 +109,10 @@ func (x *expander) assignedText(w *syntax.Word) string {
 func (x *expander) pattern(w *syntax.Word) string { return x.joined(x.pieces(w, atStart), true) }
 
 func (x *expander) joined(pieces []piece, asPattern bool) string {
+	if len(pieces) == 1 && pieces[0].kind != boundary && !asPattern {
+		x.Spend(len(pieces[0].text) / trace.BytesPerWork)
+		return pieces[0].text
+	}
 	var text strings.Builder
 	for _, p := range pieces {
 		x.Spend(len(p.text) / trace.BytesPerWork)
@@ -147,6 +151,9 @@ func (x *expander) pieces(w *syntax.Word, where tildes) []piece {
 
 // mergeLiterals undoes the cuts that brace expansion leaves, for the sake of "~".
 func mergeLiterals(parts []syntax.WordPart) []syntax.WordPart {
+	if len(parts) < 2 {
+		return parts
+	}
 	var text strings.Builder
 	count := 0
 	for _, part := range parts {

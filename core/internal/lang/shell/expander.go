@@ -24,11 +24,10 @@ type expander struct {
 
 // eachWay runs f once for each combination of the values that it reads.
 func (sh shell) eachWay(st *state, f func(*expander) flow) (end flow) {
-	var substituted map[substitutionKey]flow
+	x := sh.session.takeExpander()
 	trace.EachWay(func(ways *trace.Ways) {
-		x := expander{shell: sh, st: st, ways: ways, substituted: substituted}
-		result := f(&x)
-		substituted = x.substituted
+		*x = expander{shell: sh, st: st, ways: ways, substituted: x.substituted}
+		result := f(x)
 		for _, finish := range x.afterwards {
 			finish()
 		}
@@ -38,7 +37,18 @@ func (sh shell) eachWay(st *state, f func(*expander) flow) (end flow) {
 			end = end.or(result)
 		}
 	})
+	sh.session.idle = append(sh.session.idle, x)
 	return end
+}
+
+// takeExpander reuses one whose command is over, since a script runs many thousands.
+func (s *session) takeExpander() *expander {
+	if len(s.idle) == 0 {
+		return new(expander)
+	}
+	x := s.idle[len(s.idle)-1]
+	s.idle, x.substituted = s.idle[:len(s.idle)-1], nil
+	return x
 }
 
 type substitutionKey struct {
@@ -70,6 +80,14 @@ func (x *expander) pick(name string, choices []value) value {
 		x.set(name, chosen)
 	}
 	return chosen
+}
+
+// settingOf reads what a state holds about a name under one of its prefixes.
+func (x *expander) settingOf(prefix, name string) value {
+	if !x.st.variables.HasAny(prefix) {
+		return value{}
+	}
+	return x.setting(prefix + name)
 }
 
 // setting reads a slot that does not come from the environment.

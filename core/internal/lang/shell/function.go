@@ -19,7 +19,7 @@ type function struct {
 // frame is one running function or sourced file.
 type frame struct {
 	returned flow
-	shadowed map[string]*trace.Binding // what its local variables hide
+	shadowed shadows
 }
 
 func (sh shell) define(declaration *syntax.FuncDecl, st *state) flow {
@@ -44,7 +44,11 @@ func (x *expander) function(name string) (function, bool) {
 	if len(x.session.functions) == 0 {
 		return function{}, false
 	}
-	index, err := strconv.Atoi(x.variable(functionPrefix + name).Text())
+	defined := x.variable(functionPrefix + name)
+	if defined.Presence != trace.Set {
+		return function{}, false
+	}
+	index, err := strconv.Atoi(defined.Text())
 	if err != nil {
 		return function{}, false
 	}
@@ -102,11 +106,11 @@ func startsWithACall(body *syntax.Stmt) bool {
 
 // inFrame runs body as a function, with its own arguments unless they are nil.
 func (sh shell) inFrame(st *state, args []string, body func(shell, *state) flow) flow {
-	sh.call, sh.loop = &frame{shadowed: map[string]*trace.Binding{}}, nil
+	sh.call, sh.loop = &frame{}, nil
 	if args != nil {
-		sh.call.shadowed[argumentsSlot] = st.get(argumentsSlot)
+		sh.call.shadowed.add(argumentsSlot, st)
 		st = st.assign(argumentsSlot, trace.List(args))
 	}
 	end := body(sh, st)
-	return restore(end.or(sh.call.returned), sh.call.shadowed)
+	return sh.call.shadowed.restore(end.or(sh.call.returned))
 }

@@ -29,7 +29,7 @@ func (x *expander) variable(name string) value {
 	if name != "" && name != "0" && ascii.IsDigit(name[0]) {
 		index, _ := strconv.Atoi(name) // It is zero for what is no number.
 		if arguments := x.setting(argumentsSlot).Items; index > 0 && index <= len(arguments) {
-			return trace.Scalar(arguments[index-1])
+			return trace.List(arguments[index-1 : index : index])
 		}
 		return unsetValue
 	}
@@ -95,6 +95,9 @@ func (x *expander) parameter(pieces []piece, exp *syntax.ParamExp, kind pieceKin
 	v, replaced := x.checked(name, v, exp, spread != "")
 	if replaced {
 		return x.operand(pieces, exp.Exp.Word, kind)
+	}
+	if spread == "" && exp.Exp == nil && exp.Repl == nil && exp.Slice == nil && !exp.Length {
+		return append(pieces, piece{v.Text(), kind})
 	}
 	items := []string{v.Text()}
 	if spread != "" && v.Presence != trace.Absent {

@@ -53,7 +53,7 @@ func (x *expander) sourceCommand(command []string) flow {
 		sh := x.shell
 		sh.Step, sh.File, p.Step.NoOtherEffects = inner.Step, inner.File, true
 		end = sh.inFrame(x.st, args, func(sh shell, st *state) flow {
-			sh.call.shadowed["BASH_SOURCE"] = st.get("BASH_SOURCE")
+			sh.call.shadowed.add("BASH_SOURCE", st)
 			return sh.eval(code, st.assign("BASH_SOURCE", trace.Scalar(name)))
 		})
 	})

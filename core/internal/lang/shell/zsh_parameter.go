@@ -146,7 +146,7 @@ func (x *expander) zshSubject(exp *syntax.ParamExp, flags zshFlags, inQuotes boo
 	if keys, associative := x.keysOf(name); associative && flags.has("k") {
 		v.value = trace.List(keys)
 	}
-	isMarked := x.setting(arrayPrefix+name).Presence == trace.Set
+	isMarked := x.settingOf(arrayPrefix, name).Presence == trace.Set
 	v.isArray = isMarked || word.In(name, "@ *") || v.Presence == trace.Set && len(v.Items) != 1
 	return name, v
 }
