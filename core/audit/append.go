@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// tailSize is how far back a second delivery of a call is looked for.
-	tailSize = 32 << 10
+	// lookBack is how many records as long as its own may lie between two deliveries of a call.
+	lookBack = 20
 	// redelivery is how long that may take. Some agents use an id again later.
 	redelivery = 30 * time.Second
 	lockWait   = 200 * time.Millisecond
@@ -38,18 +38,18 @@ func Append(folder string, r Record) (Appended, error) {
 		return Appended{}, err
 	}
 	defer file.Close()
-	mayRepeat := r.CallID != "" || r.Entry != ""
-	if mayRepeat {
+	data, tailSize := r.encode(), 1
+	if mayRepeat := r.CallID != "" || r.Entry != ""; mayRepeat {
 		defer lock(folder)()
+		tailSize = lookBack * len(data)
 	}
-	tail, err := tailOf(file, mayRepeat)
+	tail, err := tailOf(file, tailSize)
 	if err != nil {
 		return Appended{}, err
 	}
 	if id := earlierDelivery(tail, r); id != "" {
 		return Appended{ID: id}, nil
 	}
-	data := r.encode()
 	if len(tail) > 0 && tail[len(tail)-1] != '\n' { // A line that was cut short must not swallow this one.
 		data = append([]byte{'\n'}, data...)
 	}
@@ -81,18 +81,15 @@ func lock(folder string) (unlock func()) {
 	return func() { _ = guard.Close() } // Ending the process releases it too.
 }
 
-// tailOf reads the file's last byte, or with whole its last lines.
-func tailOf(file *os.File, whole bool) ([]byte, error) {
+// tailOf reads the end of a file.
+func tailOf(file *os.File, most int) ([]byte, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a regular file", file.Name())
 	}
-	size := min(info.Size(), 1)
-	if whole {
-		size = min(info.Size(), tailSize)
-	}
+	size := min(info.Size(), int64(most))
 	tail := make([]byte, size)
 	_, err = file.ReadAt(tail, info.Size()-size)
 	return tail, err

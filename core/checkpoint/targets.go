@@ -157,7 +157,7 @@ func (s *targetSaver) addAbsent(name string) {
 // firstNew is the topmost folder above a path that does not exist, or else the path.
 func (s *Session) firstNew(name string) string {
 	for ; path.Dir(name) != "."; name = path.Dir(name) {
-		if _, err := s.places.Host.FS.Lstat(paths.Child(s.Root, path.Dir(name))); !errors.Is(err, fs.ErrNotExist) {
+		if s.places.Disk.Stored(paths.Child(s.Root, path.Dir(name))) {
 			break
 		}
 	}

@@ -31,6 +31,23 @@ func TestASearchMeetsASecretDeepInALargeTree(t *testing.T) {
 	}
 }
 
+func TestManyFoldersInACallHideNoSecret(t *testing.T) {
+	files, folders := hosttest.Files{"last/.env": "ZED_TOKEN=" + madeSecret}, ""
+	for i := range 200 {
+		files[fmt.Sprintf("p%d/a.ts", i)] = ""
+		folders += fmt.Sprintf("p%d ", i)
+	}
+	h := hosttest.Linux(files)
+	for _, start := range []string{"git add -f ", "grep -r ZED ", "grep -r A " + folders + "; git add -f "} {
+		if d := guard.Check(h, guard.Command(start+folders+"last", hosttest.Project)); d.Verdict.String() != "deny" {
+			t.Errorf("%.20s: got %s", start, d.Verdict)
+		}
+		if d := guard.Check(h, guard.Command(start+folders, hosttest.Project)); d.Verdict.String() != "allow" {
+			t.Errorf("%.20s, without the secret: got %s", start, d.Verdict)
+		}
+	}
+}
+
 func TestStagingStopsOnlyACredentialThatIsNewInATrackedFile(t *testing.T) {
 	project := t.TempDir()
 	h := host.Current()

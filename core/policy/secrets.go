@@ -118,9 +118,7 @@ func (s *Secrets) isSwitchedOff(path string) bool {
 
 // defaultPattern is the one that covers a file's name where no setting switches any off, or "".
 func (s *Secrets) defaultPattern(path string) string {
-	all := secret.Finder{Host: s.Host, Disk: s.Disk, Home: s.Home, Project: s.Project}
-	all.Enabled = func(id string) bool { return !secret.OptIn(id) }
-	return all.Match(path)
+	return s.MatchAmong(path, func(id string) bool { return !secret.OptIn(id) })
 }
 
 // Credentials lists those in the text of a file that is hidden, or that holds some.

@@ -3,9 +3,7 @@ package target
 import (
 	"archive/tar"
 	"archive/zip"
-	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"compress/gzip"
 	"context"
 	"io"
@@ -69,10 +67,8 @@ func NamesInArchive(archive string) (names []string) {
 			return nil
 		}
 		stream = io.LimitReader(unpacked, mostUnpacked)
-	case string(magic[:]) == "\xfd7z" || string(magic[:]) == "\x28\xb5\x2f":
+	case slices.Contains([]string{"BZh", "\xfd7z", "\x28\xb5\x2f"}, string(magic[:])):
 		return namesByTar(archive)
-	case string(magic[:]) == "BZh":
-		stream = io.LimitReader(bzip2.NewReader(bufio.NewReader(file)), mostUnpacked/8) // It is that much slower.
 	}
 	members := tar.NewReader(stream)
 	for {
@@ -84,7 +80,7 @@ func NamesInArchive(archive string) (names []string) {
 	}
 }
 
-// namesByTar asks the system's tar about an archive that is packed with xz or zstd.
+// namesByTar asks the system's tar about an archive that is packed with bzip2, xz or zstd.
 // Libraries for those would slow the start of every hook.
 func namesByTar(archive string) []string {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/paths"
+	"safety-net/core/support/background"
 	"safety-net/core/support/word"
 )
 
@@ -40,12 +41,43 @@ func (v *View) ListUpTo(dir string, limit int) (items []Item, ok bool) {
 	return items, len(items) <= limit
 }
 
+// Preload lists many folders at once, which is quicker than asking for them in turn.
+func (v *View) Preload(folders []string, limit int) {
+	const foldersPerHelper = 32
+	folders = slices.DeleteFunc(slices.Clone(folders), func(dir string) bool { return !v.needsListing(dir) })
+	lists := make([][]Item, len(folders))
+	background.Each(len(folders), len(folders)/foldersPerHelper, func(i int) bool {
+		lists[i], _ = v.readFolder(folders[i], limit)
+		return true
+	})
+	for i, items := range lists {
+		if items != nil {
+			v.listings[folders[i]] = items
+		}
+	}
+}
+
+func (v *View) needsListing(dir string) bool {
+	if _, known := v.listings[dir]; known {
+		return false
+	}
+	found := v.lookup(dir)
+	return found.stored && found.kind != File
+}
+
 // stored is what dir held before the call, unless that is more than limit names.
 func (v *View) stored(dir string, limit int) ([]Item, bool) {
-	items, known := v.listings[dir]
-	if found := v.lookup(dir); known || !found.stored || found.kind == File {
-		return items, true
+	if !v.needsListing(dir) {
+		return v.listings[dir], true
 	}
+	items, ok := v.readFolder(dir, limit)
+	if ok {
+		v.listings[dir] = items
+	}
+	return items, ok
+}
+
+func (v *View) readFolder(dir string, limit int) (items []Item, ok bool) {
 	entries, _ := v.host.FS.ReadSome(dir, limit+1) // what cannot be listed matches nothing, as in a shell
 	if len(entries) > limit {
 		return nil, false
@@ -60,7 +92,6 @@ func (v *View) stored(dir string, limit int) ([]Item, bool) {
 		}
 	}
 	slices.SortFunc(items, byName)
-	v.listings[dir] = items
 	return items, true
 }
 

@@ -115,19 +115,22 @@ func (s *Scope) Tracks(name string) bool {
 }
 
 // EachTracked visits the files that git's index has below the folder, named relative to it.
-func (s *Scope) EachTracked(visit func(name string, stamp git.Stamp)) {
+// It returns the size of the whole index.
+func (s *Scope) EachTracked(visit func(name string, stamp git.Stamp)) (entries int) {
 	prefix := ""
 	for s != nil && !s.IsRepository() {
 		s, prefix = s.parent, path.Base(s.folder)+"/"+prefix
 	}
 	if s == nil {
-		return
+		return 0
 	}
 	s.index().Each(func(name string, stamp git.Stamp) {
+		entries++
 		if strings.HasPrefix(name, prefix) {
 			visit(name[len(prefix):], stamp)
 		}
 	})
+	return entries
 }
 
 // IsRepository reports whether the folder is the top of a work tree.

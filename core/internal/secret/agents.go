@@ -91,7 +91,8 @@ func (f *Finder) ofAgent(p string, counts func(id string) bool) string {
 func (f *Finder) mayBeOfAgent(p string, homePlaces []string) bool {
 	moved := f.movedFolders()
 	isUsual := func(folder string) bool { return len(homePlaces) > 0 && paths.Within(folder, homePlaces[0]) }
-	return strings.Contains(p, "/.") || len(homePlaces) > 1 || slices.ContainsFunc(moved.usual, isUsual) ||
+	isHidden := len(homePlaces) > 0 && strings.HasPrefix(homePlaces[0], ".")
+	return isHidden || len(homePlaces) > 1 || slices.ContainsFunc(moved.usual, isUsual) ||
 		slices.ContainsFunc(moved.endings, func(ending string) bool { return strings.HasSuffix(p, ending) }) ||
 		slices.ContainsFunc(moved.places, func(place string) bool { return paths.Within(place, p) })
 }

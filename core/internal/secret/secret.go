@@ -30,25 +30,33 @@ type Finder struct {
 	scans  map[string]scan
 	// scanned counts the bytes of the ordinary files that have been looked into.
 	scanned int
+	// searched and staged count the folders that walks have gone through.
+	searched, staged int
+	// sifted has what folders hold besides code, as of one version of the disk.
+	sifted   map[string][]disk.Item
+	siftedAt int
 }
 
 // Match returns the id of the first pattern in force that covers the clean
 // path p, or "".
-func (f *Finder) Match(p string) string {
+func (f *Finder) Match(p string) string { return f.MatchAmong(p, f.Enabled) }
+
+// MatchAmong is [Finder.Match] for the patterns that count, whichever are in force.
+func (f *Finder) MatchAmong(p string, counts func(id string) bool) string {
 	lower := strings.ToLower(p)
 	name := path.Base(lower)
 	if isTemplate(name) {
 		return ""
 	}
-	for _, id := range []string{f.inHome(lower), f.ofAgent(lower, f.Enabled), f.inPlace(lower)} {
-		if id != "" && f.Enabled(id) {
+	for _, id := range []string{f.inHome(lower), f.ofAgent(lower, counts), f.inPlace(lower)} {
+		if id != "" && counts(id) {
 			return id
 		}
 	}
 	vendored := isVendored(lower)
 	for _, id := range []string{byName(name), byVariant(name), byExtension(name, vendored)} {
 		// A folder called .env is a Python environment, and one called credentials is code.
-		if id != "" && f.Enabled(id) && (f.Disk.Kind(p) != disk.Folder || strings.HasPrefix(id, "secret.ext")) {
+		if id != "" && counts(id) && (f.Disk.Kind(p) != disk.Folder || strings.HasPrefix(id, "secret.ext")) {
 			return id
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/git"
+	"safety-net/core/support/background"
 	"safety-net/core/support/word"
 )
 
@@ -53,6 +54,9 @@ const (
 	quickFolders = 16
 	maxFolders   = 20_000
 	maxNames     = 5000
+	// maxFoldersInAll bounds all the walks of one call. Reading git's index counts as a
+	// folder for so many of its entries.
+	maxFoldersInAll, entriesPerFolder = 20 * maxFolders, 100
 	// patience bounds a walk on a slow disk, or of a whole one. It does not hold for
 	// staging, where no masking would make up for what is missed.
 	patience = 3 * time.Second
@@ -67,15 +71,19 @@ type walker struct {
 	// likely and others are the folders that are yet to be opened.
 	likely, others []string
 	found          []string
-	// indexed has the files that git tracks and their folders, to spare staging the slower questions about them.
-	indexed map[string]disk.Kind
+	// indexed names the files below top that git tracks, in order, to spare staging the slower questions about them.
+	indexed []string
+	// preloaded counts the folders at the start of others that have been listed ahead.
+	preloaded int
 }
 
 // Below lists the files below a real folder that isSecret accepts.
 func (f *Finder) Below(top string, how Walk, isSecret Test) []string {
 	w := walker{Finder: f, Walk: how, top: top, isSecret: isSecret, likely: []string{top}}
+	if !w.spend(0) {
+		return nil
+	}
 	if w.OnlyTracked || w.Staging {
-		w.indexed = map[string]disk.Kind{}
 		w.takeTracked()
 	}
 	if w.OnlyTracked {
@@ -86,7 +94,7 @@ func (f *Finder) Below(top string, how Walk, isSecret Test) []string {
 		limit = quickFolders
 	}
 	for opened := 0; opened < limit && (w.Staging || time.Now().Before(deadline)); opened++ {
-		if !w.openNext(&w.likely) && !w.openNext(&w.others) {
+		if !w.openNext(&w.likely) && !w.openOther(limit-opened) {
 			break
 		}
 	}
@@ -126,15 +134,25 @@ func (w *walker) openNext(queue *[]string) bool {
 	return true
 }
 
+// openOther opens the next of the other folders. It lists those behind it too, up to so many.
+func (w *walker) openOther(most int) bool {
+	const batch = 1024
+	if w.preloaded == 0 && !w.Quick {
+		w.preloaded = min(len(w.others), most, batch)
+		w.Disk.Preload(w.others[:w.preloaded], maxNames)
+	}
+	w.preloaded = max(w.preloaded-1, 0)
+	return w.openNext(&w.others)
+}
+
 func (w *walker) open(folder string) {
-	items, listed := w.Disk.ListUpTo(folder, maxNames) // A larger folder holds data, not settings.
+	w.spend(1)
+	items, listed := w.list(folder)
 	if !listed {
 		w.askForUsualNamesIn(folder)
 	}
 	for _, item := range items {
-		isHidden := w.SkipsHidden && item.Name[0] == '.'
-		isCode := item.Kind != disk.Folder && IsSource(item.Name) && !isLocalSettings(item.Name)
-		if isHidden || item.Name == ".git" || isCode && !w.Staging {
+		if w.SkipsHidden && item.Name[0] == '.' || item.Name == ".git" {
 			continue
 		}
 		switch p := paths.Child(folder, item.Name); {
@@ -149,11 +167,44 @@ func (w *walker) open(folder string) {
 	}
 }
 
+// list names what a folder holds. Only staging looks at code, so for any other walk that
+// is sifted out once, however often a call searches the folder.
+func (w *walker) list(folder string) (items []disk.Item, listed bool) {
+	if w.sifted == nil || w.siftedAt != w.Disk.Version() {
+		w.sifted, w.siftedAt = map[string][]disk.Item{}, w.Disk.Version()
+	}
+	if items, isKept := w.sifted[folder]; isKept && !w.Staging {
+		return items, true
+	}
+	all, listed := w.Disk.ListUpTo(folder, maxNames) // A larger folder holds data, not settings.
+	if w.Staging || !listed {
+		return all, listed
+	}
+	for _, item := range all {
+		if item.Kind == disk.Folder || !IsSource(item.Name) || isLocalSettings(item.Name) {
+			items = append(items, item)
+		}
+	}
+	w.sifted[folder] = items
+	return items, true
+}
+
+// spend counts folders against the call's limit, and reports whether that is not yet passed.
+// Staging has a count of its own, so that searches cannot use up its share.
+func (w *walker) spend(folders int) bool {
+	spent := &w.searched
+	if w.Staging {
+		spent = &w.staged
+	}
+	*spent += folders
+	return *spent <= maxFoldersInAll
+}
+
 func (w *walker) enters(folder, name string) bool {
 	switch {
 	case w.skips(folder, true):
 		return false
-	case w.indexed[folder] == disk.Folder:
+	case w.isIndexed(folder, disk.Folder):
 		return true
 	case w.Staging:
 		isLeftOut := w.SkipsIgnored && w.Ignored(folder, true) && !w.Tracked(folder)
@@ -164,7 +215,7 @@ func (w *walker) enters(folder, name string) bool {
 
 func (w *walker) takeFile(p string, item disk.Item) {
 	// Git stages a link as a link, and what it tracks has been taken from the index.
-	if w.Staging && (item.Kind == disk.Link || w.indexed[p] == disk.File || w.SkipsIgnored && w.Ignored(p, false)) {
+	if w.Staging && (item.Kind == disk.Link || w.isIndexed(p, disk.File) || w.SkipsIgnored && w.Ignored(p, false)) {
 		return
 	}
 	if w.isSecret(p, w.Staging || isLocalSettings(item.Name)) && w.isTaken(p) {
@@ -193,31 +244,44 @@ func (w *walker) askForUsualNamesIn(folder string) {
 // has is a sample, or else is out already, but an environment file is one that people
 // fill in. Staging also takes each file that has changed, at the cost of one stat.
 func (w *walker) takeTracked() {
-	w.scope(w.top).EachTracked(func(name string, stamp git.Stamp) {
-		isSettings := !IsSource(name) && IsEnvironmentFile(name)
-		if !w.Staging && !isSettings {
-			return
-		}
-		p := paths.Child(w.top, word.Literal(name))
-		if !w.OnlyTracked {
-			w.noteIndexed(p)
-		}
-		info, err := w.Host.FS.Lstat(p)
-		if err != nil || !info.Mode().IsRegular() {
-			return
-		}
-		hasChanged := !stamp.Describes(info) || w.Disk.HasPlans() && w.Disk.Planned(p)
-		if (isSettings || hasChanged) && !w.skipsOnTheWay(p) && w.isSecret(p, w.Staging) {
-			w.found = append(w.found, p)
+	const filesPerHelper = 1000
+	var stamps []git.Stamp
+	var names []string
+	entries := w.scope(w.top).EachTracked(func(name string, stamp git.Stamp) {
+		if w.Staging || isSettings(name) {
+			names, stamps = append(names, word.Literal(name)), append(stamps, stamp)
 		}
 	})
+	w.spend(entries / entriesPerFolder)
+	isSuspect := make([]bool, len(names))
+	background.Each(len(names), len(names)/filesPerHelper, func(i int) bool {
+		p := paths.Child(w.top, names[i])
+		info, err := w.Host.FS.Lstat(p)
+		isSuspect[i] = err == nil && info.Mode().IsRegular() &&
+			(isSettings(names[i]) || !stamps[i].Describes(info) || w.Disk.Planned(p))
+		return true
+	})
+	for i, name := range names {
+		if !isSuspect[i] {
+			continue
+		}
+		if p := paths.Child(w.top, name); !w.skipsOnTheWay(p) && w.isSecret(p, w.Staging) {
+			w.found = append(w.found, p)
+		}
+	}
+	w.indexed = names
 }
 
-func (w *walker) noteIndexed(file string) {
-	w.indexed[file] = disk.File
-	for p := paths.Dir(file); len(p) > len(w.top) && w.indexed[p] == disk.Missing; p = paths.Dir(p) {
-		w.indexed[p] = disk.Folder
+func isSettings(name string) bool { return !IsSource(name) && IsEnvironmentFile(name) }
+
+// isIndexed reports whether staging has found a file in git's index, or a folder with one.
+func (w *walker) isIndexed(p string, kind disk.Kind) bool {
+	name := relativeTo(w.top, p)
+	if kind == disk.Folder {
+		name += "/"
 	}
+	at, isThere := slices.BinarySearch(w.indexed, name)
+	return isThere || kind == disk.Folder && at < len(w.indexed) && strings.HasPrefix(w.indexed[at], name)
 }
 
 func (w *walker) skips(p string, isFolder bool) bool {

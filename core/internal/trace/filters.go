@@ -315,19 +315,15 @@ func (p Process) reportSources(f *file, kind effect.Kind) {
 // program which walks it in the given way would take.
 func (p Process) SecretsBelow(folder string, walk secret.Walk) []string {
 	found, _ := p.locate(folder, true)
-	if found.Remote || p.t.Secrets == nil || !word.Known(found.Path) || p.t.walks == maxWalks {
+	if found.Remote || p.t.Secrets == nil || !word.Known(found.Path) {
 		return nil
 	}
-	p.t.walks++
 	var names []string
 	for _, path := range p.t.Secrets.Below(found.Path, walk) {
 		names = append(names, strings.TrimSuffix(folder, "/")+"/"+strings.TrimPrefix(path[len(found.Path):], "/"))
 	}
 	return names
 }
-
-// maxWalks bounds how many folders one call has searched for secrets.
-const maxWalks = 64
 
 // IsUntracked reports whether a file is there, and git's index does not have it.
 func (p Process) IsUntracked(name string) bool {

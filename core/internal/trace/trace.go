@@ -98,7 +98,6 @@ type tracer struct {
 	creations []creation
 
 	credentials []credential // by their marks, from 1
-	walks       int          // searches of a folder for secrets
 }
 
 // Run traces what start does with a process in the folder dir.

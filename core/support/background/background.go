@@ -6,6 +6,7 @@
 package background
 
 import (
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,6 +34,28 @@ func (g *Group) Wait() {
 	if cause := g.firstPanic.Load(); cause != nil {
 		panic(*cause)
 	}
+}
+
+// Workers is how many goroutines are worth keeping busy with the file system.
+func Workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// Each calls work with the numbers below count, starting them in order, until a call
+// returns false. Up to so many helpers share the work with the calling goroutine.
+func Each(count, helpers int, work func(i int) (goOn bool)) {
+	var taken atomic.Int64
+	take := func() {
+		for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
+			if !work(i) {
+				taken.Store(int64(count))
+			}
+		}
+	}
+	var group Group
+	for range min(Workers()-1, helpers) {
+		group.Go(take)
+	}
+	take()
+	group.Wait()
 }
 
 // After runs work on a new goroutine after a delay. Nobody waits for it, so a

@@ -25,29 +25,21 @@ func (b *builder) compare(folders []*folder) (hasNewIgnoreRules bool, err error)
 	}
 	defer top.close()
 	var newRules, gaveWay atomic.Bool
-	var taken atomic.Int64
-	work := func() {
-		for i := taken.Add(1); i <= int64(len(folders)) && !gaveWay.Load(); i = taken.Add(1) {
-			if f := folders[i-1]; f.path == "." {
-				f.compare(top, own, &newRules)
-			} else {
-				f.compareBelow(top, &newRules)
-			}
-			if i%foldersPerCheck == 0 && b.GivesWay != nil && b.GivesWay() {
-				gaveWay.Store(true)
-			}
-		}
-	}
 	entries := 0
 	for _, f := range folders {
 		entries += len(f.stamps) / 8
 	}
-	var group background.Group
-	for range min(workers()-1, entries/entriesPerWorker) {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
+	background.Each(len(folders), entries/entriesPerWorker, func(i int) bool {
+		if f := folders[i]; f.path == "." {
+			f.compare(top, own, &newRules)
+		} else {
+			f.compareBelow(top, &newRules)
+		}
+		if (i+1)%foldersPerCheck == 0 && b.GivesWay != nil && b.GivesWay() {
+			gaveWay.Store(true)
+		}
+		return !gaveWay.Load()
+	})
 	if gaveWay.Load() {
 		return false, ErrGaveWay
 	}

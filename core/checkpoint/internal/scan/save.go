@@ -61,21 +61,14 @@ func (b *builder) saveQueue() error {
 		order[i] = &b.queue[i]
 	}
 	slices.SortStableFunc(order, func(x, y *job) int { return cmp.Compare(x.rank, y.rank) })
-	var taken atomic.Int64
 	var failure atomic.Pointer[error]
-	work := func() {
-		for i := taken.Add(1); i <= int64(len(order)) && failure.Load() == nil; i = taken.Add(1) {
-			if err := b.save(order[i-1]); err != nil {
-				failure.CompareAndSwap(nil, &err)
-			}
+	background.Each(len(order), len(order)/jobsPerWorker, func(i int) bool {
+		err := b.save(order[i])
+		if err != nil {
+			failure.CompareAndSwap(nil, &err)
 		}
-	}
-	var group background.Group
-	for range min(workers()-1, len(order)/jobsPerWorker) {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
+		return err == nil
+	})
 	if err := failure.Load(); err != nil {
 		return *err
 	}

@@ -14,7 +14,6 @@
 package scan
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,6 +24,7 @@ import (
 	"safety-net/core/host"
 	"safety-net/core/host/place"
 	"safety-net/core/internal/ignore"
+	"safety-net/core/support/background"
 )
 
 // Config says what to scan.
@@ -136,7 +136,7 @@ func (b *builder) refresh(c *cache) error {
 	if old != nil && !old.stale {
 		return nil
 	}
-	c.rules, b.helpers = rules(), make(chan struct{}, workers()-1)
+	c.rules, b.helpers = rules(), make(chan struct{}, background.Workers()-1)
 	judged := sync.OnceValue(func() regenerable.Folder { return regenerable.Top(b.Host, b.Repository.Top, b.Root) })
 	top, err := b.walk(location{b.Root, judged}, old)
 	if err != nil {
@@ -186,5 +186,3 @@ func (b *builder) rules() uint64 {
 	}
 	return sum
 }
-
-func workers() int { return min(runtime.GOMAXPROCS(0), 8) }

@@ -198,8 +198,11 @@ func (l *lexer) operator(rest string) {
 		l.emit(stringToken, rest[1:n], n)
 		return
 	}
-	n := min(3, len(rest))
-	for n > 1 && (strings.Contains(rest[:n], " ") || !word.In(rest[:n], longOperators)) {
+	n := 1
+	for n < min(3, len(rest)) && rest[n] != ' ' && strings.IndexByte(longOperators, rest[n]) >= 0 {
+		n++
+	}
+	for n > 1 && !word.In(rest[:n], longOperators) {
 		n--
 	}
 	l.emit(operatorToken, rest[:n], n)
