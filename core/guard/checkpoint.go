@@ -83,9 +83,7 @@ func TurnEnded(h *host.Host, c *call.Call) error {
 
 // RecordResult enters in the history what a call has changed. It says what the call has
 // destroyed although no checkpoint has a copy, or "" if there is nothing to say.
-func RecordResult(h *host.Host, c *call.Call, mayNotHaveRun bool) string {
-	places := Locate(h, *c)
-	p := policy.Load(places)
+func RecordResult(places *place.Map, p *policy.Policy, c *call.Call, mayNotHaveRun bool) string {
 	// Its checkpoint was entered for the call as it was judged.
 	judged := withoutIdleRequest(asDeclared(*c, p))
 	losses, err := checkpoint.After(places, p.Checkpoints, &judged, mayNotHaveRun)

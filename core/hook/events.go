@@ -6,6 +6,7 @@ import (
 
 	"safety-net/core/agent"
 	"safety-net/core/guard"
+	"safety-net/core/policy"
 	"safety-net/core/rule"
 )
 
@@ -56,10 +57,12 @@ func (x *exchange) onPrompt(e agent.Event) agent.Reply {
 // reports each result twice, with the same id.
 func (x *exchange) onResult(e agent.Event) agent.Reply {
 	// Masking comes first, so that nothing slow or faulty after it lets a credential through.
-	reply := x.maskOutput(e)
+	d := guard.Decision{Call: e.Call, Places: guard.Locate(x.Host, e.Call)}
+	d.Policy = policy.Load(d.Places)
+	reply := x.maskOutput(e, &d)
 	// At worst the user is asked the same again.
 	_ = guard.Ended(x.Host, &e.Call, e.Outcome.Ran(), !e.Outcome.Failed, sync.OnceValue(e.Outcome.Output.Text))
-	lost := guard.RecordResult(x.Host, &e.Call, !e.Outcome.Ran())
+	lost := guard.RecordResult(d.Places, d.Policy, &e.Call, !e.Outcome.Ran())
 	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + lost)
 	reply.Note = strings.TrimSpace(reply.Note + "\n" + lost)
 	return reply

@@ -7,20 +7,17 @@ import (
 	"safety-net/core/agent"
 	"safety-net/core/audit"
 	"safety-net/core/guard"
-	"safety-net/core/policy"
 	"safety-net/core/redact"
 )
 
 // maskOutput is the reply that keeps the credentials in a tool's output from the
 // model. Where the agent takes no replacement they have reached it already, and all
 // that is left is to tell the user which ones to rotate.
-func (x *exchange) maskOutput(e agent.Event) agent.Reply {
+func (x *exchange) maskOutput(e agent.Event, d *guard.Decision) agent.Reply {
 	reply := e.Silence()
 	if !e.Outcome.Output.Exists() {
 		return reply
 	}
-	d := guard.Decision{Call: e.Call, Places: guard.Locate(x.Host, e.Call)}
-	d.Policy = policy.Load(d.Places)
 	masker := guard.NewMasker(d.Places, d.Policy, &e.Call)
 	masked, changed := e.Outcome.Output.Map(masker.Mask)
 	if !changed {
@@ -39,7 +36,7 @@ func (x *exchange) maskOutput(e agent.Event) agent.Reply {
 	}
 	x.settleFor(reply)
 	if folder := audit.Folder(x.Host); folder != "" {
-		record := audit.OfOutput(&d, masker.Names(), e.Outcome.Replaceable, time.Now())
+		record := audit.OfOutput(d, masker.Names(), e.Outcome.Replaceable, time.Now())
 		if _, err := audit.Append(folder, withOrigin(x.Host, record)); err != nil {
 			problem := "safety-net could not write its log: " + redact.Printable(err.Error())
 			reply.Notice = strings.TrimSpace(reply.Notice + "\n" + problem)

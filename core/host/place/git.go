@@ -92,6 +92,9 @@ func (m *Map) otherWorkTree(dir string) string {
 // InAGitFolder reports whether p is, or lies in, the ".git" of any repository.
 func InAGitFolder(p string) bool { return strings.Contains(p+"/", "/.git/") }
 
+// IsLocalIgnoreList reports whether p is the ignore list in a git folder, which is never committed.
+func IsLocalIgnoreList(p string) bool { return InAGitFolder(p) && strings.HasSuffix(p, "/info/exclude") }
+
 func (m *Map) inGitFolder(p string) bool {
 	repository := m.Repository()
 	return m.Project != "" && m.Within(paths.Child(m.Project, ".git"), p) ||

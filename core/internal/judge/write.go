@@ -27,10 +27,7 @@ func (j *Judge) write(e effect.Effect) {
 	}
 	switch where {
 	case place.Git:
-		// Adding to this list is like adding to .gitignore: it loses nothing and runs nothing.
-		if e.Kind != effect.Write || !strings.HasSuffix(e.Path, "/.git/info/exclude") {
-			j.flag(rule.GitMetadataProtection, e)
-		}
+		j.writeInGitFolder(e)
 	case place.Device:
 		if e.Via == effect.ViaDd {
 			j.flag(rule.DdDeviceWrite, e)
@@ -48,7 +45,7 @@ func (j *Judge) write(e effect.Effect) {
 func (j *Judge) writeOutside(e effect.Effect) {
 	if j.inWorkFolder(e) {
 		if place.InAGitFolder(e.Path) {
-			j.flag(rule.GitMetadataProtection, e)
+			j.writeInGitFolder(e)
 		}
 		return
 	}
@@ -64,15 +61,27 @@ func (j *Judge) isSignature(p string) bool { return path.Ext(p) == ".asc" && j.S
 
 // writeInside judges a write to the file with this name below the top of a project.
 func (j *Judge) writeInside(e effect.Effect, name string) {
-	onlyAdds := e.Kind == effect.Write || e.Change != nil && !e.Change.Whole && keepsAll(e.Change.Old, e.Change.New)
 	switch {
 	case place.InAGitFolder("/" + name):
-		j.flag(rule.GitMetadataProtection, e)
+		j.writeInGitFolder(e)
 	case place.NeedsReview(name):
 		j.flag(rule.WriteReviewPath, e)
-	case place.IsMigration(name) && e.Exists && !onlyAdds:
+	case place.IsMigration(name) && e.Exists && !onlyAdds(e):
 		j.flag(rule.WriteMigration, e)
 	}
+}
+
+// writeInGitFolder lets a call add to a repository's own ignore list. Like adding to
+// .gitignore, that loses nothing and runs nothing.
+func (j *Judge) writeInGitFolder(e effect.Effect) {
+	if !place.IsLocalIgnoreList(e.Path) || !onlyAdds(e) {
+		j.flag(rule.GitMetadataProtection, e)
+	}
+}
+
+// onlyAdds reports whether a write keeps every line of its file.
+func onlyAdds(e effect.Effect) bool {
+	return e.Kind == effect.Write || e.Change != nil && !e.Change.Whole && keepsAll(e.Change.Old, e.Change.New)
 }
 
 // keepsAll reports whether each line of before is still in after, in order.

@@ -37,6 +37,17 @@ func (c command) unpack(folder string) {
 	c.Affect(paths.Child(cmp.Or(folder, "."), word.Some), effect.Effect{Kind: effect.Overwrite, Recursive: true})
 }
 
+// noteDownload keeps the scripts in an archive from being run unread, if the call has fetched it.
+func (c command) noteDownload(folder, archive string) {
+	contents := c.Input()
+	if archive != "-" {
+		contents = c.HoleFor(archive)
+	}
+	if strings.Contains(c.DerivedFrom(contents), word.Download) {
+		c.UnpacksDownload(cmp.Or(folder, "."))
+	}
+}
+
 // unpackOver reports that an archive's files replace those of the same names in a folder.
 func (c command) unpackOver(folder, archive string, strip int, members []string) {
 	if archive == "-" {
@@ -74,6 +85,7 @@ func tar(c command) {
 		c.pack(archive, c.Operands, c.Has("--remove-files"), c.Values("--exclude")...)
 	case c.Has("-x") && !c.Has("-O"):
 		c.unpack(folder)
+		c.noteDownload(folder, archive)
 		if !c.Has("-k --transform") {
 			c.unpackOver(folder, archive, atoi(c.Value("--strip-components"), 0), c.Operands)
 		}
@@ -118,6 +130,7 @@ func unzip(c command) {
 		return
 	}
 	c.unpack(c.Value("-d"))
+	c.noteDownload(c.Value("-d"), c.Operand(0))
 	if c.Has("-o") && !c.Has("-j -x") { // Without -o it asks before each file.
 		c.unpackOver(c.Value("-d"), c.Operand(0), 0, c.From(1))
 	}

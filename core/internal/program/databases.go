@@ -9,6 +9,7 @@ import (
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/catalog"
 	"safety-net/core/internal/program/destination"
+	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -23,6 +24,7 @@ var databaseClients = []model{
 	{"sqlite3 sqlite duckdb litecli", "-cmd|-c|-s= -init|-f= -separator= -newline= -nullvalue= -vfs= -mmap= -readonly",
 		option.Unbundled, fileDatabase},
 	{"pg_dump pg_dumpall", "-c|--clean -f|--file= -d= -h= -p= -U= -t= -T= -n= -N= -F=", 0, pgDump},
+	{"mysqldump mariadb-dump", "-r|--result-file=>", 0, dump},
 }
 
 // asClient parses the arguments by the client's entry in the catalog.
@@ -136,9 +138,17 @@ func sqlClient(c command) {
 		result := c.scan(strings.Join(statements, betweenStatements), dialectOf(takes))
 		if result.Loss != sql.None {
 			reportWipes(c.Process, result, c.Name, c.target(), "")
+		} else if c.isFedAPackedDump() {
+			c.PerformOn(effect.ChangeData, c.target())
 		}
 	}
 	printUnknown(c.Invocation)
+}
+
+// isFedAPackedDump reports whether a client's input comes out of a compressed file. That
+// is not read, but nobody compresses statements that change nothing.
+func (c command) isFedAPackedDump() bool {
+	return slices.ContainsFunc(c.FilesBehind(c.Input()), secret.IsArchive)
 }
 
 func fileDatabase(c command) {
@@ -229,8 +239,14 @@ func pgDump(c command) {
 	if c.Has("-c") && !c.Has("-f") {
 		c.Print("DROP TABLE " + word.Name + ";\n")
 	}
-	if !c.Has("-f") {
-		c.Print("INSERT INTO " + word.Name + ";\n")
+	if c.Has("-f") {
+		printUnknown(c.Invocation)
+	} else {
+		dump(c)
 	}
+}
+
+func dump(c command) {
+	c.Print("INSERT INTO " + word.Name + ";\n")
 	printUnknown(c.Invocation)
 }

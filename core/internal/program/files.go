@@ -23,6 +23,8 @@ var fileTools = []model{
 	{"unlink", "", 0, rm},
 	{"rimraf del-cli premove", "", 0, removeTrees},
 	{"trash trash-put", "", 0, trash},
+	{"trash-empty", "--trash-dir= --dry-run", 0, emptyTrash},
+	{"gio", "", 0, gio},
 	{"shred gshred srm wipe", "-n|--iterations= -s|--size= -u|--remove?", 0, shred},
 	{"cp gcp", copyOptions + "-r|-R|-a|--recursive|--archive -s|--symbolic-link", gnu, cp},
 	{"install ginstall ditto", copyOptions + "-m|--mode= -o|--owner= -g|--group= -d|--directory", gnu, cp},
@@ -92,6 +94,30 @@ func removeTrees(c command) {
 func trash(c command) {
 	for _, name := range c.Operands {
 		c.Affect(name, effect.Effect{Kind: effect.Move, Recursive: true})
+	}
+}
+
+// emptyTrash loses what people have put there so that they could get it back.
+func emptyTrash(c command) {
+	if !c.Has("--dry-run -h --help --version") {
+		c.Perform(effect.DeleteBackup)
+	}
+}
+
+func gio(c command) {
+	verb := c.Operand(0)
+	c.Operands = c.From(1)
+	switch {
+	case verb == "trash" && c.Has("--empty"):
+		emptyTrash(c)
+	case verb == "trash" && !c.Has("--list --restore"):
+		trash(c)
+	case verb == "remove":
+		for _, name := range c.Operands {
+			c.Delete(name, false)
+		}
+	default:
+		opaque(c.Invocation)
 	}
 }
 

@@ -132,7 +132,8 @@ func isLocalProgram(inv *trace.Invocation) bool {
 // runExecutable traces a script by its "#!" line, and reports whether it is one.
 func runExecutable(inv *trace.Invocation) bool {
 	code, ok := inv.PeekAtStart(inv.Program)
-	if !ok || strings.Contains(code, "\x00") {
+	isUnreadScript := path.Ext(inv.Name) == ".sh" && inv.MayBeDownloaded(inv.Program)
+	if !ok && !isUnreadScript || strings.Contains(code, "\x00") {
 		return false
 	}
 	interpreter := []string{"sh"}

@@ -37,7 +37,7 @@ var textTools = []model{
 		0, split},
 	{"csplit", "-b|--suffix-format= -f|--prefix= -n|--digits=", 0, split},
 
-	{"most comm zcat bzcat xzcat look envsubst", "", 0, transform},
+	{"most comm zcat gzcat bzcat xzcat look envsubst", "", 0, transform},
 	{"zstdcat", "-o=> -D=", 0, transform},
 	{"less more zless", "-o|--log-file=+ -O|--LOG-FILE=+ -p|--pattern= -P|--prompt= -x|--tabs=", 0, transform},
 	{"bat batcat", "-l|--language= -H|--highlight-line= -r|--line-range= -m|--map-syntax= --file-name= --pager=",

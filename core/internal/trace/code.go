@@ -1,9 +1,11 @@
 package trace
 
 import (
+	"slices"
 	"strings"
 
 	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
 )
@@ -44,6 +46,9 @@ func (p Process) TraceFile(name string, frontEnd func(p Process, code string)) {
 	if !ok && view.Size(target.Path) > disk.MaxFileSize {
 		p.Perform(effect.RunUnknownCode)
 	}
+	if p.MayBeDownloaded(name) {
+		p.Perform(effect.RunDownloadedCode)
+	}
 	if !ok || strings.Contains(code[:min(len(code), headSize)], "\x00") {
 		return
 	}
@@ -55,6 +60,19 @@ func (p Process) TraceFile(name string, frontEnd func(p Process, code string)) {
 		}
 		p.FromFile(target.Path, len(code), func(p Process) { frontEnd(p, code) })
 	})
+}
+
+// UnpacksDownload notes that a folder gets files from the network, whose names are not known.
+func (p Process) UnpacksDownload(folder string) {
+	p.Spend(len(p.t.downloadFolders))
+	p.t.downloadFolders = append(p.t.downloadFolders, p.Resolve(folder))
+}
+
+// MayBeDownloaded reports whether a file that the call itself names can only have come out
+// of a download that it has unpacked. A stored script's steps are not followed this far.
+func (p Process) MayBeDownloaded(name string) bool {
+	holds := func(folder string) bool { return paths.Below(folder, p.Resolve(name)) }
+	return p.TracesInFull() && slices.ContainsFunc(p.t.downloadFolders, holds) && !p.Exists(name)
 }
 
 // FromRecipe is [Process.FromFile] for a named part of a file, such as a script in

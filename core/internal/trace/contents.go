@@ -159,6 +159,21 @@ func (p Process) SourceOf(text string) (string, bool) {
 	return f.at.Path, !p.t.Disk.Planned(f.at.Path)
 }
 
+// FilesBehind names the files that text is made of, or that went into the filters which printed it.
+func (p Process) FilesBehind(text string) (files []string) {
+	for _, hole := range word.Holes(text) {
+		switch f := p.t.fileOf(hole); {
+		case f == nil:
+		case f.filtered:
+			source, _ := f.read() // It is in memory.
+			p.Nested(func() { files = append(files, p.FilesBehind(source)...) })
+		default:
+			files = append(files, f.at.Path)
+		}
+	}
+	return files
+}
+
 // IsSecret reports whether the contents of a file must stay out of the trace.
 func (p Process) IsSecret(name string) bool { return p.t.Secret(p.Resolve(name)) }
 

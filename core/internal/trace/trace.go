@@ -96,6 +96,8 @@ type tracer struct {
 	initials  [256]bool      // of the names in slots
 	memories  []any
 	creations []creation
+	// downloadFolders are those that a download has been unpacked into.
+	downloadFolders []string
 
 	credentials []credential // by their marks, from 1
 }
