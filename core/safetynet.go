@@ -75,7 +75,8 @@ func CheckCommand(command, dir string) (Result, error) { return check(guard.Comm
 
 // CheckPowerShell is like [CheckCommand], for PowerShell.
 func CheckPowerShell(command, dir string) (Result, error) {
-	return check(call.Call{Tool: "PowerShell", Dir: dir, Scripts: []call.Script{{Dialect: call.PowerShell, Text: command}}})
+	script := call.Script{Dialect: call.PowerShell, Text: command}
+	return check(call.Call{Tool: "PowerShell", Dir: dir, Scripts: []call.Script{script}})
 }
 
 // CheckRead judges showing a file's contents. A relative path starts at dir.

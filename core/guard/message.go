@@ -140,7 +140,8 @@ func (d *Decision) Message(notes ...string) string {
 		paragraphs = append(paragraphs, d.Finding.Shows)
 	}
 	if d.stoppedForEmptyValue() {
-		paragraphs = append(paragraphs, "That is the path when the variables in it are empty, and they are not known to be set.")
+		paragraphs = append(paragraphs,
+			"That is the path when the variables in it are empty, and they are not known to be set.")
 	}
 	return strings.Join(append(append(paragraphs, notes...), d.advice()), "\n\n")
 }
@@ -156,7 +157,8 @@ func (d *Decision) advice() string {
 	case d.Verdict == rule.Ask:
 		return "If this is declined, use the safer way above or go on with other work." + noDetours
 	case d.Finding.Verdict == rule.Ask:
-		return "A person has to approve this, and none can be asked here. Tell the user what you need, so that they can allow it or run it themselves." + noDetours
+		return "A person has to approve this, and none can be asked here. " +
+			"Tell the user what you need, so that they can allow it or run it themselves." + noDetours
 	case d.stoppedForEmptyValue():
 		return "Set the variables in the same command, or write `${NAME:?}` so that an empty one is an error." + noDetours
 	}

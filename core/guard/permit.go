@@ -104,7 +104,8 @@ func (d *Decision) stoppedCommands() []string {
 		if shortened {
 			return nil
 		}
-		commands = append(commands, permit.Fingerprint(d.Places.Project, step.Dir, step.Remote, command, f.Rule.ID, f.Effect.Path))
+		id := permit.Fingerprint(d.Places.Project, step.Dir, step.Remote, command, f.Rule.ID, f.Effect.Path)
+		commands = append(commands, id)
 	}
 	slices.Sort(commands)
 	return slices.Compact(commands)

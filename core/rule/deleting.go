@@ -5,17 +5,19 @@ import "safety-net/core/internal/effect"
 // What the rules for rm, PowerShell and cmd share.
 const (
 	wipesEverything = "This would delete a whole disk or home folder, with every project and key in it."
-	wipesHistory    = "This would delete the repository's git metadata, with every commit, branch and stash that is not pushed."
-	wipesProject    = "This would delete the whole project, uncommitted work included."
-	wipesOutside    = "This would delete a folder outside the project, which no checkpoint can bring back."
-	unknownTarget   = "What this deletes depends on a value that cannot be known beforehand."
-	unknownInput    = "This deletes whole folders whose names come from input that cannot be known beforehand."
-	noProject       = "The session runs in the home folder, so this would delete personal files that no checkpoint covers."
-	paranoidDelete  = "At the paranoid level, no folder of the project is deleted without a person."
+	wipesHistory    = "This would delete the repository's git metadata, " +
+		"with every commit, branch and stash that is not pushed."
+	wipesProject   = "This would delete the whole project, uncommitted work included."
+	wipesOutside   = "This would delete a folder outside the project, which no checkpoint can bring back."
+	unknownTarget  = "What this deletes depends on a value that cannot be known beforehand."
+	unknownInput   = "This deletes whole folders whose names come from input that cannot be known beforehand."
+	noProject      = "The session runs in the home folder, so this would delete personal files that no checkpoint covers."
+	paranoidDelete = "At the paranoid level, no folder of the project is deleted without a person."
 
-	nameTheFolder  = "Name the folders that should go, as in `rm -rf build`."
-	leaveGitAlone  = "Delete only the folders that you mean, and change the repository through git's own commands."
-	deleteInside   = "Keep recursive deletes to the project and temporary folders, and write `${DIR:?}` for a variable that could be empty."
+	nameTheFolder = "Name the folders that should go, as in `rm -rf build`."
+	leaveGitAlone = "Delete only the folders that you mean, and change the repository through git's own commands."
+	deleteInside  = "Keep recursive deletes to the project and temporary folders, " +
+		"and write `${DIR:?}` for a variable that could be empty."
 	spellOutTarget = "Print the path first, then delete it by its full name."
 	startInProject = "Work in a temporary folder, or have the user start the session in the project."
 	deleteFiles    = "Delete single files by name."
@@ -268,7 +270,8 @@ var deletingOnWindows = []Rule{
 	{
 		ID: CmdRecursiveDeleteEscapedQuote, Verb: effect.DeleteMisquotedPath,
 		Verdict: Deny, Intent: UseAlternative, Traits: Irreversible,
-		Reason:   "A backslash does not escape a quote in PowerShell or cmd. It becomes a path of its own: the root of the drive.",
+		Reason: "A backslash does not escape a quote in PowerShell or cmd. " +
+			"It becomes a path of its own: the root of the drive.",
 		Safer:    "Use `Remove-Item -LiteralPath 'the folder' -Recurse`, without cmd.",
 		Harmful:  `pwsh -Command 'cmd /c "rd /s /q \"build\old output\""'`,
 		Harmless: "pwsh -Command 'cmd /c rd /s /q build'",

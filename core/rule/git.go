@@ -9,8 +9,9 @@ const (
 
 	commitFirst    = "See what has changed with `git status`, and commit it or undo your own edits by name."
 	stashPaths     = "Set the changes aside with `git stash push -- FILE`."
-	showOldVersion = "Read the other version with `git show REV:FILE`, or set the changes aside with `git stash push -- FILE`."
-	readReflog     = "Read it with `git reflog show`, and leave it."
+	showOldVersion = "Read the other version with `git show REV:FILE`, " +
+		"or set the changes aside with `git stash push -- FILE`."
+	readReflog = "Read it with `git reflog show`, and leave it."
 )
 
 var git = []Rule{

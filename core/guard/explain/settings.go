@@ -57,7 +57,8 @@ func customRuleOf(d *guard.Decision) *CustomRule {
 		if d.Finding == nil || d.Finding.Rule.ID != "custom."+r.Key() {
 			continue
 		}
-		found := &CustomRule{ID: r.Key(), Rulebook: map[string]string{"name": r.Book.Name, "version": r.Book.Version}, Source: r.Book.Source}
+		book := map[string]string{"name": r.Book.Name, "version": r.Book.Version}
+		found := &CustomRule{ID: r.Key(), Rulebook: book, Source: r.Book.Source}
 		if r.Reworded {
 			found.Override = map[string]string{"type": "reason", "reason": r.Reason}
 		}

@@ -93,7 +93,9 @@ func (m *Map) otherWorkTree(dir string) string {
 func InAGitFolder(p string) bool { return strings.Contains(p+"/", "/.git/") }
 
 // IsLocalIgnoreList reports whether p is the ignore list in a git folder, which is never committed.
-func IsLocalIgnoreList(p string) bool { return InAGitFolder(p) && strings.HasSuffix(p, "/info/exclude") }
+func IsLocalIgnoreList(p string) bool {
+	return InAGitFolder(p) && strings.HasSuffix(p, "/info/exclude")
+}
 
 func (m *Map) inGitFolder(p string) bool {
 	repository := m.Repository()

@@ -49,7 +49,8 @@ func gitPull(g *gitCommand) { g.notes(effect.StartMerge, effect.Target{}) }
 // movesHead reports whether a reset that keeps the files takes commits back, whose
 // changes are then uncommitted.
 func (g *gitCommand) movesHead() bool {
-	return len(g.Operands) == 1 && g.Dashes != 0 && g.Operand(0) != "HEAD" && !g.Has("--keep") && !g.isPathspec(g.Operand(0))
+	return len(g.Operands) == 1 && g.Dashes != 0 && g.Operand(0) != "HEAD" && !g.Has("--keep") &&
+		!g.isPathspec(g.Operand(0))
 }
 
 // isPlainSSH reports whether a command for git's transport is ssh itself, with options

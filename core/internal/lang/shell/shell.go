@@ -51,7 +51,7 @@ type session struct {
 	functions []function                // a state refers to one by its index
 	regexps   map[string]*regexp.Regexp // by their source
 	answers   map[site]answer
-	idle []*expander
+	idle      []*expander
 	pipes     int // how many process substitutions there have been
 }
 
