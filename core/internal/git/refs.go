@@ -6,11 +6,14 @@ import (
 	"safety-net/core/host"
 )
 
+// TopRefFolders are those of [RefFolders] that every repository has.
+func TopRefFolders() []string { return []string{"refs/heads", "refs/tags"} }
+
 // RefFolders lists the folders that hold a repository's branches and tags, by their
 // paths below the common git folder. Git changes a ref by renaming a file, so the time
 // of one of these folders changes with it.
 func RefFolders(h *host.Host, common string) []string {
-	folders := []string{"refs/heads", "refs/tags"}
+	folders := TopRefFolders()
 	for i := 0; i < len(folders); i++ {
 		entries, _ := h.FS.ReadDir(common + "/" + folders[i])
 		for _, entry := range entries {

@@ -78,12 +78,12 @@ func hashSize(h *host.Host, r place.Repository) int {
 // in reftables. While nothing has changed it costs a stat of a few folders.
 func Save(h *host.Host, r place.Repository, objects *object.Store, last *Last) (object.ID, error) {
 	started := time.Now()
-	refFolders := git.RefFolders(h, r.Common)
-	watched := []string{r.Git, r.Git + "/index", r.Git + "/rebase-merge", r.Common, r.Common + "/" + StashLog}
-	for _, folder := range refFolders {
-		watched = append(watched, r.Common+"/"+folder)
+	// Where no ref lies in a subfolder, there is no need to list thousands of tags to learn that.
+	if stamp := stampOf(r, git.TopRefFolders(), started); stamp != 0 && stamp == last.Stamp {
+		return last.State, nil
 	}
-	stamp := scan.Stamp(started, watched...)
+	refFolders := git.RefFolders(h, r.Common)
+	stamp := stampOf(r, refFolders, started)
 	if stamp != 0 && stamp == last.Stamp {
 		return last.State, nil
 	}
@@ -116,6 +116,15 @@ func Save(h *host.Host, r place.Repository, objects *object.Store, last *Last) (
 	}
 	*last = Last{Stamp: stamp, IndexStamp: indexStamp, State: id, Index: index, Kept: kept}
 	return id, nil
+}
+
+// stampOf changes with any part of the state, given all the folders that hold refs.
+func stampOf(r place.Repository, refFolders []string, now time.Time) uint64 {
+	watched := []string{r.Git, r.Git + "/index", r.Git + "/rebase-merge", r.Common, r.Common + "/" + StashLog}
+	for _, folder := range refFolders {
+		watched = append(watched, r.Common+"/"+folder)
+	}
+	return scan.Stamp(now, watched...)
 }
 
 // saver keeps the first error of the store.

@@ -72,6 +72,9 @@ func (l location) in(name string) location {
 	return location{paths.Child(l.path, name), sync.OnceValue(func() regenerable.Folder { return l.judged().In(name) })}
 }
 
+// worthSharing is how many entries a walk of known folders takes before it wakes another processor.
+const worthSharing = 500
+
 // walk drafts a folder, reusing what still holds of old, which may be nil.
 func (b *builder) walk(at location, old *folder) (*draft, error) {
 	open, own, err := anywhere.open(at.path)
@@ -107,6 +110,8 @@ func (b *builder) walk(at location, old *folder) (*draft, error) {
 		case err != nil:
 			s.skip(object.Unreadable, 0)
 		case b.holds(s, now):
+		case now.Kind == object.Folder && s.child != nil && b.walked.Load() < worthSharing:
+			b.updateFolder(at, s, now)
 		case now.Kind == object.Folder:
 			b.share(&group, func() { b.updateFolder(at, s, now) })
 		default:
