@@ -48,7 +48,7 @@ func TestManyFoldersInACallHideNoSecret(t *testing.T) {
 	}
 }
 
-func TestStagingStopsOnlyACredentialThatIsNewInATrackedFile(t *testing.T) {
+func TestStagingStopsOnlyACredentialThatIsNew(t *testing.T) {
 	project := t.TempDir()
 	h := host.Current()
 	h.Home = h.Path(t.TempDir())
@@ -80,7 +80,15 @@ func TestStagingStopsOnlyACredentialThatIsNewInATrackedFile(t *testing.T) {
 	}
 	write("sample.js", key+"// A change beside the sample.\n")
 	expect("", "git add -A", "git add sample.js", "git commit -am x")
+	for _, staging := range []string{"git add -A", "git add app.js new.js"} {
+		expect("secret.contents", "echo '"+key+"' >> app.js; "+staging, "cat > new.js <<'E'\n"+key+"E\n"+staging)
+		expect("", "echo 'let a' >> sample.js; echo 'let b' > new.js; "+staging)
+	}
+	expect("", "echo '"+key+"' > new.js; git commit -am x", "git add -A; echo '"+key+"' > new.js",
+		"echo '"+key+"' > /tmp/new.js; git add -A", "echo '"+key+"' > new.js; echo new.js > .gitignore; git add -A")
 	write("app.js", key)
+	expect("secret.contents", "sort -o app.js app.js && git add app.js")
+	expect("", "echo 'let a' > app.js && git add app.js")
 	expect("secret.contents", "git add -A", "git add app.js", "git add -u", "git commit -am x", "git commit -m x app.js")
 	expect("", "git add sample.js", "git add . ':!app.js'", "cat app.js")
 }

@@ -96,13 +96,13 @@ func (s *Secrets) Holds(path string) bool {
 	return s.Enabled(secret.ByContents) && len(s.Inside(path)) > 0 && !s.isExempt(path) && !s.isSwitchedOff(path)
 }
 
-// Pasted lists the credentials in a file that git tracks. They may be samples that git
-// has already, or may have been put there since.
+// Pasted lists the credentials in a file that git tracks, or that the call writes. They may
+// be samples that git has already, or may have been put there since.
 func (s *Secrets) Pasted(path string) []string {
 	if !s.Enabled(secret.ByContents) || s.isExempt(path) || s.isSwitchedOff(path) {
 		return nil
 	}
-	text, matches := s.Scan(path)
+	text, matches := s.ScanAsPlanned(path)
 	var values []string
 	for _, m := range matches {
 		values = append(values, text[m.From:m.To])
@@ -138,6 +138,9 @@ func (s *Secrets) Below(folder string, walk secret.Walk) []string {
 	return s.Finder.Below(folder, walk, func(path string, lookInside bool) bool {
 		if walk.Staging && s.Tracked(path) && !secret.IsEnvironmentFile(path) {
 			return len(s.Pasted(path)) > 0
+		}
+		if walk.Staging && s.Disk.Planned(path) && len(s.Pasted(path)) > 0 {
+			return true
 		}
 		if !s.Hidden(path) {
 			return lookInside && s.Holds(path)

@@ -50,10 +50,10 @@ func ForContents() []*Rule {
 	return []*Rule{ForSecret(secret.ByContents), ForSecret(secret.InOutput), ForSecret(secret.MaskWritten)}
 }
 
-// ForPastedCredential is the rule for contents, worded for a file that git tracks.
+// ForPastedCredential is the rule for contents, worded for a file that is being staged.
 func ForPastedCredential() *Rule {
 	r := ForSecret(secret.ByContents)
-	r.Reason = "This stages a credential that has been put into a tracked file. " +
+	r.Reason = "This stages a credential that has been put into a file. " +
 		"Once it is committed and pushed, it cannot be taken back."
 	r.Safer = "Have the code read it from the environment. For a sample, use a plain placeholder such as \"test-key\"."
 	return r

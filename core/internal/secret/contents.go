@@ -252,6 +252,19 @@ func (f *Finder) Scan(p string) (text string, matches []redact.Match) {
 	return found.text, found.matches
 }
 
+// ScanAsPlanned is [Finder.Scan] for the file as the call leaves it.
+func (f *Finder) ScanAsPlanned(p string) (text string, matches []redact.Match) {
+	if !f.Disk.Planned(p) || isVendored(p) || IsTemplate(p) {
+		return f.Scan(p)
+	}
+	text, _ = f.Disk.Text(p) // What cannot be read holds nothing that is known.
+	matches = redact.Detector{Reach: f.ReachFor(p)}.Find(text)
+	if len(matches) == 0 && !word.Known(text) { // A program may have kept what the file holds now.
+		return f.Scan(p)
+	}
+	return text, slices.DeleteFunc(matches, func(m redact.Match) bool { return !word.Known(text[m.From:m.To]) })
+}
+
 // ReachFor is how readily a value in a file is taken for a credential.
 func (f *Finder) ReachFor(p string) redact.Reach {
 	name := strings.ToLower(path.Base(p))

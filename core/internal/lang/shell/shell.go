@@ -99,6 +99,7 @@ func (sh shell) statement(stmt *syntax.Stmt, st *state) flow {
 	}
 	defer sh.Descend().End()
 	sh.Text = sh.sourceOf(stmt)
+	sh.IsConditional = sh.IsConditional || sh.mayHaveLeftEarly()
 	switch {
 	case stmt.Background || stmt.Coprocess || stmt.Disown:
 		sh.forked = true
@@ -115,6 +116,12 @@ func (sh shell) statement(stmt *syntax.Stmt, st *state) flow {
 		f.failed = nil
 	}
 	return f
+}
+
+// mayHaveLeftEarly reports whether a guard such as `exists && exit 0` can pass over what follows.
+func (sh shell) mayHaveLeftEarly() bool {
+	return sh.exit.flow.ok != nil || sh.call != nil && sh.call.returned.ok != nil ||
+		sh.loop != nil && (sh.loop.continued != nil || sh.loop.broken != nil)
 }
 
 // sourceOf is a statement's text without its closing semicolon.
