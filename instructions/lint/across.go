@@ -66,9 +66,11 @@ func duplicates(s *loading.Session, files []*loading.File) []Finding {
 			return
 		}
 		original := originals[key][at]
-		finding := Finding{File: this.file, Line: this.block.First, Check: Duplicate, Message: quote(this.text) + " is already in " + original.place(s)}
+		message := quote(this.text) + " is already in " + original.place(s)
+		finding := Finding{File: this.file, Line: this.block.First, Check: Duplicate, Message: message}
 		// A shared file must keep what only this user's files repeat.
-		if (original.file.Scope == this.file.Scope || this.file.Scope == loading.Local) && this.block.Last == this.block.TextEnd {
+		othersKeepIt := original.file.Scope == this.file.Scope || this.file.Scope == loading.Local
+		if othersKeepIt && this.block.Last == this.block.TextEnd {
 			finding.edits = removal(this.block)
 		}
 		findings = append(findings, finding)
@@ -104,8 +106,9 @@ func contradictions(s *loading.Session, files []*loading.File) []Finding {
 		for n := len(d.subject); n >= 2; n-- {
 			candidates := bans[strings.Join(d.subject[:n], " ")]
 			if at := slices.IndexFunc(candidates, d.meets); at >= 0 {
-				findings = append(findings, Finding{File: d.file, Line: d.block.First, Check: Contradiction,
-					Message: fmt.Sprintf("%s contradicts %s in %s", quote(d.text), quote(candidates[at].text), candidates[at].place(s))})
+				ban := candidates[at]
+				message := fmt.Sprintf("%s contradicts %s in %s", quote(d.text), quote(ban.text), ban.place(s))
+				findings = append(findings, Finding{File: d.file, Line: d.block.First, Check: Contradiction, Message: message})
 				break
 			}
 		}

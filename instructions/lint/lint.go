@@ -44,17 +44,23 @@ type Finding struct {
 	steps *steps // of a procedure
 }
 
+// fileCheck looks at one file by itself.
+type fileCheck func(*loading.File) []Finding
+
+// crossCheck compares the files of a session with each other.
+type crossCheck func(*loading.Session, []*loading.File) []Finding
+
 // Faults makes the checks that a user should hear of without asking.
 func Faults(s *loading.Session) []Finding {
-	return run(s, []func(*loading.File) []Finding{length, emphasis}, contradictions)
+	return run(s, []fileCheck{length, emphasis}, contradictions)
 }
 
 // All makes every check. The findings are in the order of the files and their lines.
 func All(s *loading.Session) []Finding {
-	return run(s, []func(*loading.File) []Finding{length, emphasis, procedures, layouts, vagueRules}, contradictions, duplicates)
+	return run(s, []fileCheck{length, emphasis, procedures, layouts, vagueRules}, contradictions, duplicates)
 }
 
-func run(s *loading.Session, each []func(*loading.File) []Finding, across ...func(*loading.Session, []*loading.File) []Finding) []Finding {
+func run(s *loading.Session, each []fileCheck, across ...crossCheck) []Finding {
 	var findings []Finding
 	var prose []*loading.File
 	order := map[*loading.File]int{}
@@ -93,7 +99,8 @@ func length(f *loading.File) []Finding {
 	if len(f.Document.Lines) <= maxLines {
 		return nil
 	}
-	return []Finding{{File: f, Line: maxLines + 1, Check: Length, Message: fmt.Sprintf("over %d lines (%d)", maxLines, len(f.Document.Lines))}}
+	message := fmt.Sprintf("over %d lines (%d)", maxLines, len(f.Document.Lines))
+	return []Finding{{File: f, Line: maxLines + 1, Check: Length, Message: message}}
 }
 
 // section is a heading and the blocks up to the next one. The first may have no heading.

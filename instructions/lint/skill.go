@@ -27,18 +27,24 @@ func SkillFaults(d *markdown.Document) []string {
 }
 
 func isSummary(blocks []markdown.Block) bool {
-	const longest = 500 // bytes; more than that says something, in any language
+	// A text of more bytes than this says something, in any language.
+	const longest = 500
 	size := 0
 	for _, b := range blocks {
 		if b.Kind == markdown.Heading {
 			continue
 		}
 		size += len(b.Text)
-		list := words(b.Text)
-		if b.Kind != markdown.Paragraph || b.HasLink || strings.ContainsAny(b.Text, "`$") || slices.ContainsFunc(list, isPath) ||
-			hasAny(list, directives+" then") || slices.ContainsFunc(split(b.Text, ".!?;,"), startsWithAction) {
+		if b.Kind != markdown.Paragraph || b.HasLink || instructs(b.Text) {
 			return false
 		}
 	}
 	return size <= longest
+}
+
+// instructs reports whether text gives the model something to act on: code, a path, a rule or a step.
+func instructs(text string) bool {
+	list := words(text)
+	return strings.ContainsAny(text, "`$") || slices.ContainsFunc(list, isPath) ||
+		hasAny(list, directives+" then") || slices.ContainsFunc(split(text, ".!?;,"), startsWithAction)
 }

@@ -25,8 +25,9 @@ type steps struct {
 func procedures(f *loading.File) []Finding {
 	var findings []Finding
 	found := func(p steps, count int) {
-		findings = append(findings, Finding{File: f, Line: p.first, Check: Procedure, steps: &p,
-			Message: fmt.Sprintf("a procedure of %d steps (%s); as a skill it would load only when needed", count, quote(p.title))})
+		const advice = "a procedure of %d steps (%s); as a skill it would load only when needed"
+		message := fmt.Sprintf(advice, count, quote(p.title))
+		findings = append(findings, Finding{File: f, Line: p.first, Check: Procedure, Message: message, steps: &p})
 	}
 	for _, s := range sections(f.Document) {
 		for at := 0; at < len(s.blocks); at++ {
@@ -39,7 +40,7 @@ func procedures(f *loading.File) []Finding {
 				p.last = s.blocks[next].Last
 			}
 			intro := ""
-			if at > 0 && s.blocks[at-1].Depth == 0 && s.blocks[at-1].Kind == markdown.Paragraph && strings.HasSuffix(s.blocks[at-1].Text, ":") {
+			if at > 0 && introducesList(s.blocks[at-1]) {
 				p.first, intro = s.blocks[at-1].First, strings.TrimSuffix(s.blocks[at-1].Text, ":")
 				if s.title == "" || at > 1 && len(intro) < 60 {
 					p.title = intro
@@ -53,6 +54,10 @@ func procedures(f *loading.File) []Finding {
 	}
 	stepHeadings(f.Document, found)
 	return findings
+}
+
+func introducesList(b markdown.Block) bool {
+	return b.Depth == 0 && b.Kind == markdown.Paragraph && strings.HasSuffix(b.Text, ":")
 }
 
 // numberedRun is the items 1, 2, 3... that blocks start with, and how many
@@ -73,17 +78,25 @@ func numberedRun(blocks []markdown.Block) (items []markdown.Block, end int) {
 
 // isProcedure tells steps from numbered rules, and from an account of how the program works.
 func isProcedure(title string, items []markdown.Block) bool {
-	const notForOneTask = "rules principles guidelines conventions constraints priorities architecture flow pipeline lifecycle works algorithm every always task"
+	const notForOneTask = "rules principles guidelines conventions constraints priorities " +
+		"architecture flow pipeline lifecycle works algorithm every always task"
 	acts, rules := 0, 0
 	for _, item := range items {
 		_, afterLabel, _ := strings.Cut(item.Text, ": ")
 		if list := words(item.Text); hasAny(list[:min(len(list), 2)], directives) {
 			rules++
-		} else if startsWithAction(item.Text) || startsWithAction(afterLabel) || strings.HasPrefix(item.Text, "`") && strings.Contains(strings.Split(item.Text, "`")[1], " ") {
+		} else if startsWithAction(item.Text) || startsWithAction(afterLabel) || startsWithCommand(item.Text) {
 			acts++
 		}
 	}
 	return len(items) >= minSteps && 2*acts > len(items) && 4*rules <= len(items) && !hasAny(words(title), notForOneTask)
+}
+
+// startsWithCommand reports whether text opens with a code span of several words.
+func startsWithCommand(text string) bool {
+	rest, isCode := strings.CutPrefix(text, "`")
+	code, _, _ := strings.Cut(rest, "`")
+	return isCode && strings.Contains(code, " ")
 }
 
 // stepHeadings finds procedures that are written as "Step 1", "Step 2"... headings.
@@ -145,7 +158,10 @@ func describesPath(text string) bool {
 	isCommand := strings.Count(first, "`") == 1
 	name := strings.Trim(first, "`:")
 	isRoute := strings.HasPrefix(name, "/") && !strings.HasSuffix(name, "/")
-	return isPath(first) && !isCommand && !isRoute && len(list) <= longest && !hasAny(list, directives+" read see when before")
+	if !isPath(first) || isCommand || isRoute {
+		return false
+	}
+	return len(list) <= longest && !hasAny(list, directives+" read see when before")
 }
 
 // treeEntries counts the paths in a block of code that is a directory listing.
@@ -186,7 +202,7 @@ func removeEntries(blocks, entries []markdown.Block) []edit {
 	}
 	for head := 0; head < len(blocks); head++ {
 		end, kept := head+1, false
-		for ; blocks[head].Kind == markdown.Row && end < len(blocks) && blocks[end].Kind == markdown.Row && blocks[end].First <= blocks[end-1].Last+2; end++ {
+		for ; end < len(blocks) && inOneTable(blocks[end-1], blocks[end]); end++ {
 			kept = kept || !listed[blocks[end].First]
 		}
 		if end > head+1 && !kept {
@@ -195,4 +211,9 @@ func removeEntries(blocks, entries []markdown.Block) []edit {
 		head = end - 1
 	}
 	return edits
+}
+
+// inOneTable allows one line between two rows, since a line of dashes follows a table's head.
+func inOneTable(row, next markdown.Block) bool {
+	return row.Kind == markdown.Row && next.Kind == markdown.Row && next.First <= row.Last+2
 }

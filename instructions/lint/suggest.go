@@ -50,14 +50,18 @@ func Suggest(s *loading.Session, findings []Finding) []Suggestion {
 			edits = append(edits, findings[0].edits...)
 			if p := findings[0].steps; p != nil && p.first > moved {
 				name := taken.claim(slug(p.title))
-				suggestions = append(suggestions, Suggestion{"skills/" + name + "/SKILL.md", draft(name, *p, f.Document), f, true})
+				suggestions = append(suggestions, Suggestion{
+					Name: "skills/" + name + "/SKILL.md", Text: draft(name, *p, f.Document), From: f, IsSkill: true,
+				})
 				pointer := "The steps are in the `" + name + "` skill." + lineEnd(f.Document)
-				edits, moved = append(edits, edit{p.first, p.last, pointer}), p.last
+				edits = append(edits, edit{p.first, p.last, pointer})
+				moved = p.last
 			}
 		}
 		if len(edits) > 0 {
 			shown := strings.NewReplacer("~/", "home/", ":", "").Replace(s.Show(f.Path))
-			suggestions = append(suggestions, Suggestion{taken.claim(path.Join("trimmed", shown)), trim(f.Document, edits), f, false})
+			name := taken.claim(path.Join("trimmed", shown))
+			suggestions = append(suggestions, Suggestion{Name: name, Text: trim(f.Document, edits), From: f})
 		}
 	}
 	return suggestions
@@ -87,7 +91,8 @@ func draft(name string, p steps, d *markdown.Document) string {
 	title := cmp.Or(p.title, "Procedure")
 	body := strings.ReplaceAll(strings.Join(d.Lines[p.first-1:p.last], ""), "\r\n", "\n")
 	description := "The project's steps for this task: " + title + ". Use when doing it."
-	return fmt.Sprintf("---\nname: %s\ndescription: %s\n---\n\n# %s\n\n%s\n", name, strconv.Quote(description), title, strings.TrimRight(body, "\n"))
+	front := fmt.Sprintf("---\nname: %s\ndescription: %s\n---\n", name, strconv.Quote(description))
+	return front + "\n# " + title + "\n\n" + strings.TrimRight(body, "\n") + "\n"
 }
 
 func lineEnd(d *markdown.Document) string {
@@ -99,12 +104,15 @@ func lineEnd(d *markdown.Document) string {
 
 // trim applies the edits, of which the widest wins, and tidies up after them.
 func trim(d *markdown.Document, edits []edit) string {
-	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.first-b.first, b.last-a.last, len(a.text)-len(b.text)) })
+	slices.SortStableFunc(edits, func(a, b edit) int {
+		return cmp.Or(a.first-b.first, b.last-a.last, len(a.text)-len(b.text))
+	})
 	lines, done := slices.Clone(d.Lines), 0
 	for _, e := range edits {
 		// An import would be lost with its line.
 		at, _ := slices.BinarySearchFunc(d.Imports, e.first, func(i markdown.Import, line int) int { return i.Line - line })
-		if holdsImport := at < len(d.Imports) && d.Imports[at].Line <= e.last; e.first > done && (e.text != "" || !holdsImport) {
+		losesImport := e.text == "" && at < len(d.Imports) && d.Imports[at].Line <= e.last
+		if e.first > done && !losesImport {
 			clear(lines[e.first-1 : e.last])
 			lines[e.first-1], done = e.text, e.last
 		}

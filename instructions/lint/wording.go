@@ -61,22 +61,30 @@ func textLines(d *markdown.Document) []int {
 // platitude matches a whole sentence, so a rule that goes on to say how is left alone.
 var platitude = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		good  = `(clean|good|great|nice|readable|maintainable|quality|high-quality|high quality|efficient|robust|elegant|proper|appropriate|meaningful|simple|tidy|organi[sz]ed|well-\w+|idiomatic|consistent)`
-		goods = `(` + good + ` (and )?)*` + good
-		thing = `(the |your |all )?(code|codebase|files|things|it|everything|errors|exceptions|edge cases|changes|tests)`
+		good = `(clean|good|great|nice|readable|maintainable|quality|high-quality|high quality|efficient|robust|` +
+			`elegant|proper|appropriate|meaningful|simple|tidy|organi[sz]ed|well-\w+|idiomatic|consistent)`
+		goods   = `(` + good + ` (and )?)*` + good
+		thing   = `(the |your |all )?(code|codebase|files|things|it|everything|errors|exceptions|edge cases|changes|tests)`
+		product = `(code|tests|comments|names|naming|documentation|error handling|formatting|code quality)`
+		well    = `(properly|appropriately|correctly|nicely|well|thoroughly|carefully|right)`
+
+		// These may stand before and after the advice, and add nothing to it.
+		urging = `(important )?(please |always |try to |make sure to |be sure to |remember to |you should |you must )*`
+		hedge  = `( (and|when|where|whenever|as|if) (possible|needed|appropriate|necessary|follow best practices))?`
 	)
-	return regexp.MustCompile(`^(important )?(please |always |try to |make sure to |be sure to |remember to |you should |you must )*(` + strings.Join([]string{
-		`(write|produce|use|add|ensure|maintain) ` + goods + ` (code|tests|comments|names|naming|documentation|error handling|formatting|code quality)`,
+	advice := []string{
+		`(write|produce|use|add|ensure|maintain) ` + goods + ` ` + product,
 		`(follow|use|apply|adhere to|stick to) (the |all )?(\w+ )?(best|good) (\w+ )?practices`,
 		`(keep|make|make sure|ensure) ` + thing + ` (is |are )?` + goods,
-		`(format|handle|test|document|structure|organi[sz]e|name|do) ` + thing + ` (properly|appropriately|correctly|nicely|well|thoroughly|carefully|right)`,
+		`(format|handle|test|document|structure|organi[sz]e|name|do) ` + thing + ` ` + well,
 		`(test|code|think) (thoroughly|carefully|well)`,
 		`be (careful|thorough|smart|sensible|mindful|professional)`,
 		`use (common sense|good judge?ment|your (best )?judge?ment)`,
 		`do (the right thing|a good job|your best)`,
 		`(don't|do not|never|avoid) (make |making |write |writing |introduce |introducing )?(mistakes|bugs|bad code)`,
 		`test your changes`,
-	}, "|") + `)( (and|when|where|whenever|as|if) (possible|needed|appropriate|necessary|follow best practices))?( at all times)?$`)
+	}
+	return regexp.MustCompile(`^` + urging + `(` + strings.Join(advice, "|") + `)` + hedge + `( at all times)?$`)
 })
 
 // vagueRules finds rules that nobody could check.

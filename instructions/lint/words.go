@@ -9,12 +9,13 @@ import (
 )
 
 // actions are the verbs with which a step starts.
-const actions = "add announce apply ask build bump call cd change check checkout choose clean click clone commit compare configure " +
-	"confirm copy create declare define delete deploy download draft edit enable ensure execute export fetch fill find fix " +
-	"format generate go identify implement import initialize inspect install launch lint list load locate log look make merge " +
-	"modify monitor move navigate open pick prepare print publish pull push read rebase rebuild regenerate register release " +
-	"remove rename repeat replace report reproduce restart restore return review run save search select send set show sign " +
-	"start stop submit summarize switch tag test translate update upload validate verify wait wire write"
+const actions = "add announce apply ask build bump call cd change check checkout choose clean click clone commit " +
+	"compare configure confirm copy create declare define delete deploy download draft edit enable ensure execute " +
+	"export fetch fill find fix format generate go identify implement import initialize inspect install launch " +
+	"lint list load locate log look make merge modify monitor move navigate open pick prepare print publish pull " +
+	"push read rebase rebuild regenerate register release remove rename repeat replace report reproduce restart " +
+	"restore return review run save search select send set show sign start stop submit summarize switch tag test " +
+	"translate update upload validate verify wait wire write"
 
 // directives make a sentence a rule, and not a step or a description.
 const directives = "always never must don't avoid prefer should only not"
@@ -23,11 +24,15 @@ const directives = "always never must don't avoid prefer should only not"
 func words(text string) []string {
 	fields := strings.Fields(strings.ToLower(strings.ReplaceAll(text, "’", "'")))
 	for i, field := range fields {
-		fields[i] = strings.TrimFunc(field, func(r rune) bool {
-			return strings.ContainsRune("`\"'()[],.;:!?|—–“”", r) || r > unicode.MaxLatin1 && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		})
+		fields[i] = strings.TrimFunc(field, isPunctuation)
 	}
 	return slices.DeleteFunc(fields, func(w string) bool { return w == "" || w == "-" })
+}
+
+// isPunctuation also counts symbols such as arrows and emoji.
+func isPunctuation(r rune) bool {
+	isSymbol := r > unicode.MaxLatin1 && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	return isSymbol || strings.ContainsRune("`\"'()[],.;:!?|—–“”", r)
 }
 
 func hasAny(list []string, wanted string) bool {

@@ -19,7 +19,8 @@ const (
 func (s *Session) agentsMode() string {
 	mode := ""
 	for _, settings := range s.Settings {
-		if value := settings.values.Get(modeSetting); value.Exists() && (settings.Scope == User || settings.Scope == Managed) {
+		maySetMode := settings.Scope == User || settings.Scope == Managed
+		if value := settings.values.Get(modeSetting); value.Exists() && maySetMode {
 			mode = value.Str
 		}
 	}
@@ -32,7 +33,8 @@ func (f *File) isProjectClaudeFile() bool {
 
 // StandsIn reports whether f is an AGENTS.md that would no longer load if a CLAUDE.md appeared.
 func (s *Session) StandsIn(f *File) bool {
-	return f.Role == Main && f.When == AtLaunch && f.Importer == nil && path.Base(f.Path) == "AGENTS.md" && s.agentsMode() != both
+	loadsByItself := f.Role == Main && f.When == AtLaunch && f.Importer == nil
+	return loadsByItself && path.Base(f.Path) == "AGENTS.md" && s.agentsMode() != both
 }
 
 // rivalOfAgentsFiles is the CLAUDE.md that hides those in dir, or nil: any of
@@ -56,13 +58,15 @@ func (s *scanner) agentsFiles(dir string, like File) {
 		case rival != nil && s.isCopy(name):
 			s.skip(name, like, "not read: it has the same text as a file that loads")
 		case rival != nil && mode != both:
-			s.refuse(name, like, "not read, because there is "+s.Show(rival.Path)+"; import it with @"+path.Base(name)+" in a CLAUDE.md beside it")
+			remedy := "import it with @" + path.Base(name) + " in a CLAUDE.md beside it"
+			s.refuse(name, like, "not read, because there is "+s.Show(rival.Path)+"; "+remedy)
 		default:
 			s.add(name, like)
 		}
 	}
-	for _, name := range []string{"AGENTS.override.md", "AGENTS.local.md"} {
-		if name = paths.Child(dir, name); s.exists(name) && s.seen[s.Host.Key(s.real(name))] == nil {
+	for _, base := range []string{"AGENTS.override.md", "AGENTS.local.md"} {
+		name := paths.Child(dir, base)
+		if s.exists(name) && s.seen[s.Host.Key(s.real(name))] == nil {
 			s.skip(name, like, "not read: Claude Code does not know this name")
 		}
 	}
@@ -72,6 +76,7 @@ func (s *scanner) agentsFiles(dir string, like File) {
 func (s *scanner) isCopy(name string) bool {
 	document, err := s.read(name)
 	return err == nil && slices.ContainsFunc(s.Files, func(f *File) bool {
-		return f.Covers != "" && f.Document != nil && path.Base(f.Path) != "AGENTS.md" && slices.Equal(f.Document.Lines, document.Lines)
+		isClaudeFile := f.Covers != "" && path.Base(f.Path) != "AGENTS.md"
+		return isClaudeFile && f.Document != nil && slices.Equal(f.Document.Lines, document.Lines)
 	})
 }

@@ -124,9 +124,11 @@ func limit(f *File) {
 	globs := front.List("paths")
 	switch {
 	case front.Err != nil:
-		f.Problems = append(f.Problems, Problem{FrontProblem, 1, fmt.Sprintf("invalid front matter (%v), so no paths limit this rule; quote each glob", front.Err)})
+		message := fmt.Sprintf("invalid front matter (%v), so no paths limit this rule; quote each glob", front.Err)
+		f.Problems = append(f.Problems, Problem{FrontProblem, 1, message})
 	case len(globs) == 0 && len(front.List("globs")) > 0:
-		f.Problems = append(f.Problems, Problem{FrontProblem, 1, "Claude Code ignores globs:, so this rule always loads; write paths:"})
+		const message = "Claude Code ignores globs:, so this rule always loads; write paths:"
+		f.Problems = append(f.Problems, Problem{FrontProblem, 1, message})
 	case slices.ContainsFunc(globs, func(glob string) bool { return glob != "**" }):
 		f.Globs, f.When = globs, OnDemand
 	}
@@ -165,7 +167,9 @@ func (s *scanner) read(name string) (*markdown.Document, error) {
 // isSecret reports whether the guard would keep the file from an agent. What
 // is written for the model is none, even in a folder called secrets.
 func (s *scanner) isSecret(resolved string) bool {
-	if word.In(path.Base(resolved), "CLAUDE.md CLAUDE.local.md AGENTS.md SKILL.md") || strings.Contains(resolved, "/.claude/") && path.Ext(resolved) == ".md" {
+	hasKnownName := word.In(path.Base(resolved), "CLAUDE.md CLAUDE.local.md AGENTS.md SKILL.md")
+	isClaudeMarkdown := strings.Contains(resolved, "/.claude/") && path.Ext(resolved) == ".md"
+	if hasKnownName || isClaudeMarkdown {
 		return false
 	}
 	return s.view.Kind(resolved) == disk.File && s.unreadable(resolved)

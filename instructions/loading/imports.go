@@ -12,7 +12,8 @@ import (
 const maxHops = 4
 
 // textExtensions are those of the files that Claude Code imports. It also takes a name with none.
-const textExtensions = "md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts " +
+const textExtensions = "md txt text json yaml yml toml xml csv html htm css scss sass less " +
+	"js ts tsx jsx mjs cjs mts cts " +
 	"py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd " +
 	"env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart " +
 	"ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt " +

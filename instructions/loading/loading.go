@@ -103,8 +103,10 @@ type scanner struct {
 
 func newScanner(h *host.Host, dir string) *scanner {
 	view := disk.New(h)
-	s := &scanner{Session: &Session{Host: h, Dir: view.Real(dir, true)}, view: view, seen: map[string]*File{}, seenFolders: map[string]bool{}}
-	s.repository, s.config = place.FindRepository(view, s.Dir), h.Folder("CLAUDE_CONFIG_DIR", ".claude")
+	session := &Session{Host: h, Dir: view.Real(dir, true)}
+	s := &scanner{Session: session, view: view, seen: map[string]*File{}, seenFolders: map[string]bool{}}
+	s.repository = place.FindRepository(view, s.Dir)
+	s.config = h.Folder("CLAUDE_CONFIG_DIR", ".claude")
 	places := place.New(h, view, "", s.Dir)
 	settings := policy.Load(places)
 	isSecret := settings.Secrets(places).Hidden

@@ -94,11 +94,13 @@ func (s *scanner) readJSON(path string) (gjson.Result, error) {
 		return gjson.Result{}, describe(err)
 	}
 	var syntax *json.SyntaxError
-	switch err := json.Unmarshal([]byte(text), new(map[string]json.RawMessage)); {
+	err = json.Unmarshal([]byte(text), new(map[string]json.RawMessage))
+	switch {
 	case err == nil || strings.TrimSpace(text) == "":
 		return gjson.Parse(text), nil
 	case errors.As(err, &syntax):
-		return gjson.Result{}, fmt.Errorf("invalid JSON in line %d: %w", 1+strings.Count(text[:max(syntax.Offset-1, 0)], "\n"), err)
+		line := 1 + strings.Count(text[:max(syntax.Offset-1, 0)], "\n")
+		return gjson.Result{}, fmt.Errorf("invalid JSON in line %d: %w", line, err)
 	}
 	return gjson.Result{}, errors.New("invalid JSON: it is not an object")
 }

@@ -75,7 +75,8 @@ func (s *scanner) commands(dir string, like Skill) {
 
 func (s *scanner) addSkill(file, name string, skill Skill) {
 	skill.Path, skill.Name = file, skill.Name+name
-	winner := slices.IndexFunc(s.Skills, func(other Skill) bool { return other.Name == skill.Name && other.When == AtLaunch })
+	takesName := func(other Skill) bool { return other.Name == skill.Name && other.When == AtLaunch }
+	winner := slices.IndexFunc(s.Skills, takesName)
 	if winner >= 0 && skill.When == AtLaunch {
 		skill.When, skill.Skipped = Never, "hidden by "+s.Show(s.Skills[winner].Path)
 	} else {

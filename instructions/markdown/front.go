@@ -43,8 +43,9 @@ func decode(lines []string) (map[string]any, error) {
 	if err == nil {
 		return fields, nil
 	}
-	if fields = nil; yaml.Unmarshal([]byte(quoteValues(lines)), &fields) == nil {
-		return fields, nil
+	var retried map[string]any
+	if yaml.Unmarshal([]byte(quoteValues(lines)), &retried) == nil {
+		return retried, nil
 	}
 	return nil, errors.New(strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "yaml: ")), " "))
 }
@@ -87,8 +88,8 @@ func (f Front) List(key string) []string {
 			braces += strings.Count(string(c), "{") - strings.Count(string(c), "}")
 			return c == ',' && braces == 0
 		}) {
-			if value = strings.TrimSpace(value); value != "" {
-				values = append(values, value)
+			if trimmed := strings.TrimSpace(value); trimmed != "" {
+				values = append(values, trimmed)
 			}
 		}
 	}

@@ -37,12 +37,21 @@ func (r *reader) importsBelow(parent ast.Node, seen map[string]bool) {
 			}
 			continue
 		}
-		// The parser splits text at characters that turn out not to be markup.
-		stop := first.Segment.Stop
-		for next, ok := node.NextSibling().(*ast.Text); ok && next.Segment.Start == stop; next, ok = node.NextSibling().(*ast.Text) {
-			node, stop = next, next.Segment.Stop
+		last := endOfText(first)
+		r.importsIn(first.Segment.Start, last.Segment.Stop, seen)
+		node = last
+	}
+}
+
+// endOfText finds the last piece of a run of text, which the parser splits at
+// characters that turn out not to be markup.
+func endOfText(piece *ast.Text) *ast.Text {
+	for {
+		next, isText := piece.NextSibling().(*ast.Text)
+		if !isText || next.Segment.Start != piece.Segment.Stop {
+			return piece
 		}
-		r.importsIn(first.Segment.Start, stop, seen)
+		piece = next
 	}
 }
 

@@ -163,7 +163,8 @@ func (r *reader) list(list *ast.List, depth int) {
 		r.children(item, depth)
 		if index < len(r.document.Blocks) && r.document.Blocks[index].Kind == Paragraph {
 			first := &r.document.Blocks[index]
-			if first.Kind, first.Last = Item, r.last; list.IsOrdered() {
+			first.Kind, first.Last = Item, r.last
+			if list.IsOrdered() {
 				first.Number = number
 			}
 		}
@@ -227,11 +228,15 @@ func (r *reader) code(node ast.Node, depth int) {
 	if node.Kind() == ast.KindFencedCodeBlock {
 		b.First--
 		// A fence may be left open.
-		if all := r.document.Lines; b.Last < len(all) && (strings.Contains(all[b.Last], "```") || strings.Contains(all[b.Last], "~~~")) {
+		if all := r.document.Lines; b.Last < len(all) && hasFence(all[b.Last]) {
 			b.Last++
 		}
 	}
 	r.add(b)
+}
+
+func hasFence(line string) bool {
+	return strings.Contains(line, "```") || strings.Contains(line, "~~~")
 }
 
 // html passes over a block of HTML, except for what follows a comment in it.

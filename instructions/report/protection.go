@@ -39,11 +39,13 @@ func Protection(places *place.Map) []Row {
 	}
 	faulty := map[string]bool{}
 	for _, problem := range p.Problems {
-		faulty[problem.File], problem.File = true, name(problem.File)
+		faulty[problem.File] = true
+		problem.File = name(problem.File)
 		warn("config", problem.String())
 	}
 	if pending := p.Pending(); len(pending) > 0 {
-		warn("project settings", show.Count(len(pending), "loosening")+self.Spell(places.Host, " not in force; review with `safety-net policy trust`"))
+		advice := self.Spell(places.Host, " not in force; review with `safety-net policy trust`")
+		warn("project settings", show.Count(len(pending), "loosening")+advice)
 	}
 	for _, file := range p.Files.Read {
 		if !faulty[file] {
@@ -51,7 +53,8 @@ func Protection(places *place.Map) []Row {
 		}
 	}
 	for _, book := range p.Books() {
-		rows = append(rows, Row{Status: OK, Name: fmt.Sprintf("[%s] rulebook %s", book.Scope, book.Name), Detail: "(" + show.Count(len(book.Rules), "rule") + ")"})
+		title := fmt.Sprintf("[%s] rulebook %s", book.Scope, book.Name)
+		rows = append(rows, Row{Status: OK, Name: title, Detail: "(" + show.Count(len(book.Rules), "rule") + ")"})
 	}
 	return rows
 }

@@ -57,7 +57,8 @@ type Row struct {
 }
 
 func (r *Row) warn(warnings ...string) {
-	if r.Warnings = append(r.Warnings, warnings...); len(r.Warnings) > 0 {
+	r.Warnings = append(r.Warnings, warnings...)
+	if len(r.Warnings) > 0 {
 		r.Status = Warn
 	}
 }
@@ -89,7 +90,8 @@ func fileRows(s *loading.Session) [3][]Row {
 	}
 	rows := [3][]Row{{}, {}, {}}
 	for _, f := range s.Files {
-		row := Row{Status: OK, Name: fmt.Sprintf("[%s] %s", f.Scope, s.Show(f.Path)), Detail: fileDetail(s, f), Path: f.Path, Loads: f.When}
+		name := fmt.Sprintf("[%s] %s", f.Scope, s.Show(f.Path))
+		row := Row{Status: OK, Name: name, Detail: fileDetail(s, f), Path: f.Path, Loads: f.When}
 		if f.When == loading.Never {
 			row.Status = Skipped
 		}
@@ -98,7 +100,8 @@ func fileRows(s *loading.Session) [3][]Row {
 			row.warn("git does not ignore it, so it may be committed; add it to .gitignore")
 		}
 		if s.StandsIn(f) {
-			row.warn("read only until a CLAUDE.md or CLAUDE.local.md appears here or above; a CLAUDE.md with @AGENTS.md keeps it")
+			const remedy = "a CLAUDE.md with @AGENTS.md keeps it"
+			row.warn("read only until a CLAUDE.md or CLAUDE.local.md appears here or above; " + remedy)
 		}
 		rows[f.Role] = append(rows[f.Role], row)
 	}
@@ -139,13 +142,15 @@ func gitWouldAdd(s *loading.Session, file string) bool {
 func skillRows(s *loading.Session) []Row {
 	rows := []Row{}
 	for _, skill := range s.Skills {
-		row := Row{Status: OK, Name: fmt.Sprintf("[%s] /%s", skill.Scope, skill.Name), Detail: "(" + s.Show(skill.Path) + ")", Path: skill.Path, Loads: skill.When}
+		name := fmt.Sprintf("[%s] /%s", skill.Scope, skill.Name)
+		row := Row{Status: OK, Name: name, Detail: "(" + s.Show(skill.Path) + ")", Path: skill.Path, Loads: skill.When}
 		switch {
 		case skill.Skipped != "":
 			row.Status, row.Detail = Skipped, row.Detail+" - "+skill.Skipped
 		case skill.Err != nil:
 			row.warn(skill.Err.Error())
-		case skill.Plugin != "": // its wording is not the user's to mend
+		case skill.Plugin != "":
+			// A plugin's wording is not the user's to mend, so its faults are not shown.
 			row.Name, row.Detail = "[plugin] /"+skill.Name, ""
 		case !skill.IsCommand:
 			row.warn(lint.SkillFaults(skill.Document)...)
@@ -199,7 +204,8 @@ func describeHooks(hooks []loading.Hook) string {
 func pluginRows(s *loading.Session) []Row {
 	rows := []Row{}
 	for _, plugin := range s.Plugins {
-		row := Row{Status: OK, Name: plugin.ID, Detail: fmt.Sprintf("(enabled in %s settings)", plugin.Scope), Path: plugin.Folder}
+		detail := fmt.Sprintf("(enabled in %s settings)", plugin.Scope)
+		row := Row{Status: OK, Name: plugin.ID, Detail: detail, Path: plugin.Folder}
 		switch {
 		case !plugin.Enabled:
 			row.Status, row.Detail = Skipped, fmt.Sprintf("(disabled in %s settings)", plugin.Scope)

@@ -68,7 +68,8 @@ func (r *Report) text(maxRows, width int) string {
 
 // clip makes text safe to show, and at most three bytes longer than limit.
 func clip(text string, limit int) string {
-	if text = redact.Printable(text); len(text) > limit {
+	text = redact.Printable(text)
+	if len(text) > limit {
 		return strings.ToValidUTF8(text[:limit], "") + "..."
 	}
 	return text
@@ -149,7 +150,8 @@ func Notice(own []Row) (forUser, forModel string) {
 }
 
 // conduct tells a model how to take a refusal.
-const conduct = "safety-net: protection is on. If it stops a tool call, tell the user why, and do not look for another way to the same effect."
+const conduct = "safety-net: protection is on. " +
+	"If it stops a tool call, tell the user why, and do not look for another way to the same effect."
 
 // briefWarnings is a line for each of the first four rows that warn, short enough
 // to keep within 300 tokens even when paths are random hex or Chinese.

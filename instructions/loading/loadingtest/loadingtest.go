@@ -63,7 +63,8 @@ func (f Fixture) Write(t testing.TB, home string) {
 }
 
 func check(t testing.TB, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
