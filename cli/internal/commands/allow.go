@@ -98,12 +98,16 @@ func allowAlways(cmd *cobra.Command, id string) error {
 		return err
 	}
 	if r.Exceptions == "" {
-		return errors.New("The log does not name this call's target exactly, so there is no narrow exception to save. Use --for.")
+		const reason = "The log does not name this call's target exactly, so there is no narrow exception to save."
+		return errors.New(reason + " Use --for.")
 	}
 	out, exceptions := printerOf(cmd), strings.Split(r.Exceptions, "\n")
 	out.section("Exceptions to save", exceptions)
-	if err := needsPerson(cmd, id, "--always"); err != nil || !confirmed(cmd, "Save these to your policy?") {
+	if err := needsPerson(cmd, id, "--always"); err != nil {
 		return err
+	}
+	if !confirmed(cmd, "Save these to your policy?") {
+		return nil
 	}
 	if err := proposal.ChangeExceptions(r.Places(host.Current()), exceptions, nil); err != nil {
 		return fmt.Errorf("Nothing was saved: %w", err)

@@ -43,9 +43,12 @@ func checkCommand() *cobra.Command {
 	}
 }
 
-// powerShellMarks is a cmdlet's name, a variable of the environment, a .NET call or an option that only cmdlets take.
-const powerShellMarks = `(?im)(^|[;|&({=])\s*(get|set|new|add|remove|clear|move|copy|rename|out|invoke|start|format|foreach|where)-[a-z]+(\s|$)` +
-	`|\$env:|\]::\w|\s-(recurse|force|literalpath)\b`
+const (
+	cmdletVerb = `(get|set|new|add|remove|clear|move|copy|rename|out|invoke|start|format|foreach|where)`
+	cmdletName = `(^|[;|&({=])\s*` + cmdletVerb + `-[a-z]+(\s|$)`
+	// powerShellMarks is a cmdlet's name, a variable of the environment, a .NET call or an option that only cmdlets take.
+	powerShellMarks = `(?im)` + cmdletName + `|\$env:|\]::\w|\s-(recurse|force|literalpath)\b`
+)
 
 // checkInEitherDialect gives the stricter verdict for what may be PowerShell, so
 // that a guess can only add a stop.

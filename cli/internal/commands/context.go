@@ -42,13 +42,14 @@ func agentCall(name, dir string) (*host.Host, call.Call, error) {
 		return nil, c, err
 	}
 	if name != "" {
-		at := slices.IndexFunc(all.Agents(), func(a agent.Agent) bool { return a.Info().ID == name || slices.Contains(a.Info().Flags, "--"+name) })
+		isNamed := func(a agent.Agent) bool { return a.Info().ID == name || slices.Contains(a.Info().Flags, "--"+name) }
+		at := slices.IndexFunc(all.Agents(), isNamed)
 		if at < 0 {
 			return nil, c, fmt.Errorf("Error: unknown agent: %s\nRun 'safety-net help hook' for their names.", name)
 		}
 		sender = all.Agents()[at]
 	}
-	// What a hook finds in its environment, and a terminal may lack.
+	// A hook finds these in its environment, but a terminal may lack them.
 	h.Env = append(h.Env, "PWD="+c.Dir)
 	if h.Getenv("CLAUDE_PROJECT_DIR") == "" && sender == all.Default() {
 		h.Env = append(h.Env, "CLAUDE_PROJECT_DIR="+guard.Locate(h, c).Project)
@@ -82,7 +83,8 @@ func policyHere() (*place.Map, *policy.Policy, error) {
 }
 
 // errNoProject is for a command that needs a project, run in a home or a root.
-var errNoProject = errors.New("This folder is not a project. Run the command in one, or pass --global for your own settings.")
+var errNoProject = errors.New("This folder is not a project. " +
+	"Run the command in one, or pass --global for your own settings.")
 
 // scopeFlag adds --global to a command, and returns the scope that it selects.
 func scopeFlag(cmd *cobra.Command) func() string {

@@ -86,9 +86,15 @@ func printExamination(out io.Writer, report *doctor.Report, now time.Time) error
 		title string
 		print func()
 	}{
-		{"Hook Integration", p.hooks}, {"Guard Engine Verification", p.engine}, {"Configuration", p.configuration},
-		{"Environment", p.environment}, {"Effective Safety", p.safety}, {"Findings", p.findings}, {"Recent Activity", p.activity},
-		{"System Info", p.system}, {"Update Check", p.update},
+		{"Hook Integration", p.hooks},
+		{"Guard Engine Verification", p.engine},
+		{"Configuration", p.configuration},
+		{"Environment", p.environment},
+		{"Effective Safety", p.safety},
+		{"Findings", p.findings},
+		{"Recent Activity", p.activity},
+		{"System Info", p.system},
+		{"Update Check", p.update},
 	} {
 		fmt.Fprintln(p.out, section.title)
 		section.print()

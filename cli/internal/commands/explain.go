@@ -22,9 +22,10 @@ func explainCommand() *cobra.Command {
 	var asJSON, powerShell bool
 	var dir, agentName string
 	cmd := &cobra.Command{
-		Use:         "explain [--json] [--cwd <path>] <command>",
-		Short:       "Show what a command would do, and the verdict on it",
-		Long:        "Trace a command without running it, and show each step, its effects and the verdict.\nNothing is logged.",
+		Use:   "explain [--json] [--cwd <path>] <command>",
+		Short: "Show what a command would do, and the verdict on it",
+		Long: "Trace a command without running it, and show each step, its effects and the verdict.\n" +
+			"Nothing is logged.",
 		Example:     "  safety-net explain 'git reset --hard'\n  safety-net explain --cwd src -- rm -rf ../dist",
 		GroupID:     groupInspect,
 		Annotations: map[string]string{"hint": "Pass -- before a command that starts with dashes."},
@@ -63,13 +64,18 @@ func explainCommand() *cobra.Command {
 // withTrailingOptions reads the options that follow a command in quotes. After
 // a single word, as in `explain ls --json`, they are that program's.
 func withTrailingOptions(cmd *cobra.Command, args []string) ([]string, error) {
-	if len(args) < 2 || cmd.ArgsLenAtDash() >= 0 || !strings.ContainsAny(args[0], " \t\n") || !strings.HasPrefix(args[1], "--") {
+	if len(args) < 2 || cmd.ArgsLenAtDash() >= 0 {
 		return args, nil
 	}
 	command := args[0]
+	wasQuoted := strings.ContainsAny(command, " \t\n")
+	if !wasQuoted || !strings.HasPrefix(args[1], "--") {
+		return args, nil
+	}
 	if err := cmd.Flags().Parse(args[1:]); err != nil {
 		return nil, flagError(cmd, err)
-	} else if cmd.Flags().Changed("help") {
+	}
+	if cmd.Flags().Changed("help") {
 		return nil, pflag.ErrHelp
 	}
 	return []string{command}, cmp.Or(requireValues(cmd, nil), noArguments(cmd, cmd.Flags().Args()))
@@ -80,7 +86,11 @@ func printExplanation(out printer, d *guard.Decision, asJSON bool) error {
 		if !asJSON {
 			return errors.New(d.Finding.Rule.Reason)
 		}
-		return cmp.Or[error](printJSON(out, map[string]string{"error": d.Finding.Rule.Reason, "verdict": d.Verdict.String()}), exitStatus(1))
+		failure := map[string]string{"error": d.Finding.Rule.Reason, "verdict": d.Verdict.String()}
+		if err := printJSON(out, failure); err != nil {
+			return err
+		}
+		return exitStatus(1)
 	}
 	result := explain.Of(d)
 	if asJSON {

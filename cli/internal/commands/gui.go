@@ -20,9 +20,10 @@ func init() { register(guiCommand) }
 func guiCommand() *cobra.Command {
 	var noOpen bool
 	cmd := &cobra.Command{
-		Use:     "gui [--no-open]",
-		Short:   "Open the dashboard: see what agents did, change the policy, undo",
-		Long:    "Serve the dashboard on 127.0.0.1 until interrupted, and open it in your browser.\nThe link that is printed signs in one browser.",
+		Use:   "gui [--no-open]",
+		Short: "Open the dashboard: see what agents did, change the policy, undo",
+		Long: "Serve the dashboard on 127.0.0.1 until interrupted, and open it in your browser.\n" +
+			"The link that is printed signs in one browser.",
 		GroupID: groupInspect,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -40,7 +41,8 @@ func guiCommand() *cobra.Command {
 			printerOf(cmd).line("safety-net dashboard: %s", server.Link())
 			printerOf(cmd).line("The link signs in one browser. Press Ctrl+C to stop.")
 			if !noOpen {
-				go openInBrowser(warnerOf(cmd), server.Link()) // some openers wait for the browser to close
+				// Some openers wait for the browser to close.
+				go openInBrowser(warnerOf(cmd), server.Link())
 			}
 			return server.Serve(ctx)
 		},

@@ -18,9 +18,10 @@ func init() {
 
 // hookCommand only explains itself: Main starts a well-formed hook directly.
 func hookCommand() *cobra.Command {
+	const purpose = "Read one event, such as a tool call, as JSON on standard input, and answer in the agent's format.\n" +
+		"`install` sets this up; it is not meant to be run by hand."
 	var long strings.Builder
-	long.WriteString("Read one event, such as a tool call, as JSON on standard input, and answer in the agent's format.\n" +
-		"`install` sets this up; it is not meant to be run by hand.\n\nAgents:")
+	long.WriteString(purpose + "\n\nAgents:")
 	for _, agent := range all.Agents() {
 		fmt.Fprintf(&long, "\n  %-34s %s", strings.Join(agent.Info().Flags, ", "), agent.Info().Name)
 	}

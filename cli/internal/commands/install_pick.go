@@ -8,7 +8,8 @@ import (
 
 // pick lets the person choose the agents.
 func (s *setupRun) pick() error {
-	list := picker.List{Title: "Choose the agents to " + s.op.verb + " safety-net " + s.op.preposition + ":", Update: s.op.verb == installing.verb}
+	title := "Choose the agents to " + s.op.verb + " safety-net " + s.op.preposition + ":"
+	list := picker.List{Title: title, Update: s.op.verb == installing.verb}
 	for index, status := range s.in.Statuses() {
 		row := picker.Row{Label: status.Agent.Name, Disabled: !s.op.applies(status)}
 		switch {
@@ -30,7 +31,8 @@ func (s *setupRun) pick() error {
 	outcome, chosen, err := list.Ask()
 	if outcome == picker.Updated {
 		return update(s)
-	} else if err != nil || outcome != picker.Confirmed {
+	}
+	if err != nil || outcome != picker.Confirmed {
 		return s.left(outcome, err, "nothing was "+s.op.verb+"ed")
 	}
 	var targets []agent.Agent
@@ -56,8 +58,10 @@ func (s *setupRun) chooseMethod(a agent.Agent) (useHook bool, err error) {
 	if steps == "" || !s.asks || s.op.verb != installing.verb {
 		return true, nil
 	}
-	list := picker.List{Title: "How should safety-net be installed in " + a.Info().Name + "?", Single: true, Rows: []picker.Row{
-		{Label: "Global hook", Note: "recommended"}, {Label: "Native plugin", Note: "prints the steps, and writes nothing"},
+	title := "How should safety-net be installed in " + a.Info().Name + "?"
+	list := picker.List{Title: title, Single: true, Rows: []picker.Row{
+		{Label: "Global hook", Note: "recommended"},
+		{Label: "Native plugin", Note: "prints the steps, and writes nothing"},
 	}}
 	outcome, chosen, err := list.Ask()
 	if err != nil || outcome != picker.Confirmed {

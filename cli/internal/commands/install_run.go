@@ -26,7 +26,8 @@ var (
 		do:      (*installer.Installer).Install,
 		applies: func(s installer.Status) bool { return s.Found || s.Installed() },
 		none: func(in *installer.Installer) string {
-			return "No coding agent was found, so nothing was installed.\nOnce you have one, run: " + in.Command("install", "--all")
+			return "No coding agent was found, so nothing was installed.\n" +
+				"Once you have one, run: " + in.Command("install", "--all")
 		},
 	}
 	uninstalling = operation{

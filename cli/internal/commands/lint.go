@@ -100,7 +100,9 @@ func describeLint(s *loading.Session, findings []lint.Finding) *lintResult {
 		}
 	}
 	for _, finding := range findings {
-		result.Findings = append(result.Findings, lintFinding{s.Show(finding.File.Path), finding.Line, finding.Check, finding.Message})
+		result.Findings = append(result.Findings, lintFinding{
+			File: s.Show(finding.File.Path), Line: finding.Line, Check: finding.Check, Message: finding.Message,
+		})
 	}
 	return result
 }

@@ -25,9 +25,10 @@ func reportCommand() *cobra.Command {
 	var asJSON bool
 	var dir string
 	cmd := &cobra.Command{
-		Use:     "report [--json] [--cwd <path>]",
-		Short:   "Show what Claude Code loads here, and what is wrong with it",
-		Long:    "List the instruction files, rules, skills, hooks and plugins that Claude Code loads in\nthis folder, and safety-net's own configuration. Claude Code shows the same when it starts.",
+		Use:   "report [--json] [--cwd <path>]",
+		Short: "Show what Claude Code loads here, and what is wrong with it",
+		Long: "List the instruction files, rules, skills, hooks and plugins that Claude Code loads in\n" +
+			"this folder, and safety-net's own configuration. Claude Code shows the same when it starts.",
 		GroupID: groupInspect,
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -39,8 +40,8 @@ func reportCommand() *cobra.Command {
 			places := guard.Locate(h, c)
 			own := report.Protection(places)
 			if !protects(h, places.Project, claudeCode) {
-				own = append(own, report.Row{Status: report.Warn, Name: "hook", Warnings: []string{
-					self.Spell(h, "not active in Claude Code here; `safety-net doctor` says why")}})
+				warning := self.Spell(h, "not active in Claude Code here; `safety-net doctor` says why")
+				own = append(own, report.Row{Status: report.Warn, Name: "hook", Warnings: []string{warning}})
 			}
 			r := report.Of(loading.Scan(h, c.Dir), own)
 			if asJSON {

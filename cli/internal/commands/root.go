@@ -108,7 +108,9 @@ func subcommandFirst(root *cobra.Command, args []string) []string {
 		return args
 	}
 	for at := 2; at < len(args); at++ {
-		if found, _, _ := root.Find([]string{args[0], args[at]}); found.HasParent() && found.Parent() != root { // an error finds the root
+		// The error is not needed, since Find then returns the root, which has no parent.
+		found, _, _ := root.Find([]string{args[0], args[at]})
+		if found.HasParent() && found.Parent() != root {
 			return slices.Concat([]string{args[0], args[at]}, args[1:at], args[at+1:])
 		}
 	}

@@ -16,12 +16,17 @@ import (
 func init() { register(ruleCommand) }
 
 func ruleCommand() *cobra.Command {
-	return withSubcommands(&cobra.Command{
-		Use:     "rule <subcommand>",
-		Short:   "Manage custom rules, rulebooks and wrappers",
-		Example: "  safety-net rule init --example\n  safety-net rule add acme/safety-rules --only aws gcloud\n  safety-net rule list",
+	cmd := &cobra.Command{
+		Use:   "rule <subcommand>",
+		Short: "Manage custom rules, rulebooks and wrappers",
+		Example: "  safety-net rule init --example\n" +
+			"  safety-net rule add acme/safety-rules --only aws gcloud\n" +
+			"  safety-net rule list",
 		GroupID: groupPolicy,
-	}, ruleInit(), ruleAdd(), ruleRemove(), ruleUpdate(), ruleList(), ruleWrapper(), ruleVerify(), ruleMigrate(), ruleSync(), ruleDoc())
+	}
+	return withSubcommands(cmd,
+		ruleInit(), ruleAdd(), ruleRemove(), ruleUpdate(), ruleList(),
+		ruleWrapper(), ruleVerify(), ruleMigrate(), ruleSync(), ruleDoc())
 }
 
 func ruleInit() *cobra.Command {
@@ -43,8 +48,10 @@ func ruleAdd() *cobra.Command {
 		Long: "A source is a local rulebook's name, owner/repo, or owner/repo#ref/name.\n" +
 			"With --only or --ref alone, it is " + manage.Catalog + ".\n" +
 			"GITHUB_TOKEN or GH_TOKEN reaches private repositories, and GITHUB_API_URL selects GitHub Enterprise.",
-		Example: "  safety-net rule add project-rules\n  safety-net rule add acme/safety-rules --ref v2 --only aws\n  safety-net rule add --only terraform aws",
-		Args:    arguments(1, ""),
+		Example: "  safety-net rule add project-rules\n" +
+			"  safety-net rule add acme/safety-rules --ref v2 --only aws\n" +
+			"  safety-net rule add --only terraform aws",
+		Args: arguments(1, ""),
 	}
 	ref := cmd.Flags().String("ref", "", "Use this branch, tag or commit")
 	only := cmd.Flags().StringArray("only", nil, "Add only these rulebooks of the repository")
@@ -54,7 +61,8 @@ func ruleAdd() *cobra.Command {
 		}
 		source := append(e.args, manage.Catalog)[0]
 		added, err := e.Add(e.ctx, source, *ref, *only)
-		if e.settled(); err != nil {
+		e.settled()
+		if err != nil {
 			return err
 		}
 		e.line("Scope: %s (%s)", e.Name, e.Rules())
@@ -70,25 +78,29 @@ func ruleAdd() *cobra.Command {
 }
 
 func (e editing) printRepository(source string, added manage.Added) {
-	at, names := added.Commit, func(sources []rulebook.Source) (names []string) {
-		for _, s := range sources {
-			names = append(names, s.Name)
-		}
-		return names
-	}
+	at := added.Commit
 	if at.Repository() != source {
 		e.line("%s has moved to %s, which is the name that is stored.", source, at.Repository())
 	}
 	if len(added.New) > 0 {
 		e.line("Added %s from %s at %s:", show.Count(len(added.New), "rulebook"), at.Repository(), at.Ref)
-		e.each("  - %s", names(added.New))
+		e.each("  - %s", sourceNames(added.New))
 	}
 	if len(added.Existing) > 0 {
-		e.line("Rulebooks already configured from %s at %s: %s", at.Repository(), at.Ref, strings.Join(names(added.Existing), ", "))
+		existing := strings.Join(sourceNames(added.Existing), ", ")
+		e.line("Rulebooks already configured from %s at %s: %s", at.Repository(), at.Ref, existing)
 	}
 	if len(added.New) > 0 {
 		e.line("Vendored at %.7s.", at.SHA)
 	}
+}
+
+func sourceNames(sources []rulebook.Source) []string {
+	var names []string
+	for _, s := range sources {
+		names = append(names, s.Name)
+	}
+	return names
 }
 
 func (e editing) printFetched(results []manage.Fetched) {
@@ -122,7 +134,8 @@ func (e editing) printActive(closing string) {
 
 func ruleRemove() *cobra.Command {
 	cmd := &cobra.Command{Use: "remove <source>", Short: "Stop using a rulebook", Args: arguments(1, "a source")}
-	deleteSource := cmd.Flags().Bool("delete-source", false, "Also delete a local rulebook, if its folder holds nothing else")
+	const deleteHelp = "Also delete a local rulebook, if its folder holds nothing else"
+	deleteSource := cmd.Flags().Bool("delete-source", false, deleteHelp)
 	return editsScope(cmd, func(e editing) error {
 		err := e.Remove(e.args[0], *deleteSource)
 		if err == nil {
@@ -136,7 +149,8 @@ func ruleUpdate() *cobra.Command {
 	cmd := &cobra.Command{Use: "update [source]", Short: "Fetch rulebooks from GitHub again", Args: arguments(1, "")}
 	return editsScope(cmd, func(e editing) error {
 		results, err := e.Update(e.ctx, append(e.args, "")[0])
-		if e.settled(); err != nil {
+		e.settled()
+		if err != nil {
 			return err
 		}
 		e.printFetched(results)

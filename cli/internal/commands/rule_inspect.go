@@ -91,14 +91,21 @@ func printRules(out printer, p *policy.Policy) {
 }
 
 func ruleVerify() *cobra.Command {
-	cmd := &cobra.Command{Use: "verify", Short: "Check the rule files of both scopes, and run the rulebooks' tests", Args: arguments(0, "")}
-	scopeFlag(cmd) // accepted, as by cc-safety-net
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Check the rule files of both scopes, and run the rulebooks' tests",
+		Args:  arguments(0, ""),
+	}
+	// The flag changes nothing here, but cc-safety-net accepts it.
+	scopeFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		out, verdict := printerOf(cmd), "No config files found. Using built-in rules only."
 		found, warned := false, false
 		err := eachScope(func(e manage.Editor) error {
 			v, err := e.Verify()
-			found, warned = printVerification(out, e.Host, v) || found, warned || len(v.Warnings) > 0
+			printed := printVerification(out, e.Host, v)
+			found = found || printed
+			warned = warned || len(v.Warnings) > 0
 			return errors.Join(err, v.Errors.Err())
 		}, policy.Managed, policy.User, policy.Project)
 		switch {

@@ -1,6 +1,8 @@
 package commands
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"safety-net/core/policy"
@@ -30,9 +32,14 @@ func ruleMigrate() *cobra.Command {
 }
 
 func ruleSync() *cobra.Command {
-	cmd := &cobra.Command{Use: "sync", Short: "Migrate the lock and cache that cc-safety-net kept until 2.2", Args: arguments(0, "")}
+	cmd := &cobra.Command{
+		Use:   "sync",
+		Short: "Migrate the lock and cache that cc-safety-net kept until 2.2",
+		Args:  arguments(0, ""),
+	}
 	return editsScope(cmd, func(e editing) error {
-		e.line("`rule sync` is deprecated: rulebooks are read as they are. This only migrates the lock and cache of an earlier cc-safety-net.")
+		e.line("`rule sync` is deprecated: rulebooks are read as they are. " +
+			"This only migrates the lock and cache of an earlier cc-safety-net.")
 		if len(e.Leftovers()) == 0 {
 			e.line("No v2 lock or cache leftovers found in %s; nothing to migrate.", e.Folder)
 			return nil
@@ -41,7 +48,8 @@ func ruleSync() *cobra.Command {
 		for _, r := range results {
 			switch {
 			case !r.Cached:
-				e.line("Could not migrate %s from the v2 cache. Run `%s rule update %[1]s%[3]s` to vendor it.", r.Source, self.Command(e.Host), e.Flag())
+				remedy := fmt.Sprintf("%s rule update %s%s", self.Command(e.Host), r.Source, e.Flag())
+				e.line("Could not migrate %s from the v2 cache. Run `%s` to vendor it.", r.Source, remedy)
 			case r.Replaced:
 				e.line("Restored %s from the v2 cache over an invalid file.", r.Source)
 			default:

@@ -22,8 +22,9 @@ func needsPerson(cmd *cobra.Command, args ...string) error {
 	if onTerminal(os.Stdin) && onTerminal(os.Stdout) {
 		return nil
 	}
-	again := strings.TrimSpace(commandName(cmd) + " " + self.Quote(host.Current(), args...))
-	return fmt.Errorf("%s confirms interactively; run this yourself in a terminal:\n  %s %s", commandName(cmd), self.Command(host.Current()), again)
+	h, name := host.Current(), commandName(cmd)
+	again := self.Command(h) + " " + strings.TrimSpace(name+" "+self.Quote(h, args...))
+	return fmt.Errorf("%s confirms interactively; run this yourself in a terminal:\n  %s", name, again)
 }
 
 // confirmed asks a question, to which anything but yes is no.

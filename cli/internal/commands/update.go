@@ -3,7 +3,6 @@ package commands
 import (
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -47,13 +46,19 @@ func updateCommand() *cobra.Command {
 func update(s *setupRun) error {
 	s.op = updating
 	defer s.mentionNewer()
-	targets := slices.DeleteFunc(slices.Clone(s.in.Agents), func(a agent.Agent) bool { return !s.op.applies(s.in.Status(a)) })
+	var targets []agent.Agent
+	for _, a := range s.in.Agents {
+		if s.op.applies(s.in.Status(a)) {
+			targets = append(targets, a)
+		}
+	}
 	if len(targets) == 0 {
 		s.say(s.op.none(s.in))
 		return nil
 	}
 	if newer := s.in.Newer(); newer != "" {
-		return fmt.Errorf("safety-net %s is installed, and this is %s. Nothing was changed: update does not go back a version.", newer, s.in.Version)
+		const refusal = "Nothing was changed: update does not go back a version."
+		return fmt.Errorf("safety-net %s is installed, and this is %s. %s", newer, s.in.Version, refusal)
 	}
 	return s.each(targets)
 }
@@ -63,7 +68,9 @@ func (s *setupRun) mentionNewer() {
 	if latest.Fleeting(s.in.Source) {
 		return
 	}
-	if found, _ := latest.Version(s.in.Site.Host, s.in.Version); latest.Newer(found, s.in.Version) { // a failed check says nothing
+	// A check that fails finds no version, and is not worth a message.
+	found, _ := latest.Version(s.in.Site.Host, s.in.Version)
+	if latest.Newer(found, s.in.Version) {
 		s.say(updateAvailable(s.in.Version, found))
 	}
 }
@@ -71,8 +78,8 @@ func (s *setupRun) mentionNewer() {
 const updateByNpx = "`npx -y " + version.Package + "@latest update`"
 
 func updateAvailable(current, newer string) string {
-	return fmt.Sprintf("Update available: safety-net %s → %s. Run %s, or download it from %s/releases and run its `update`.",
-		current, newer, updateByNpx, version.Address)
+	advice := fmt.Sprintf("Run %s, or download it from %s/releases and run its `update`.", updateByNpx, version.Address)
+	return fmt.Sprintf("Update available: safety-net %s → %s. %s", current, newer, advice)
 }
 
 // announceNewer tells an agent of a newer version, in one line.

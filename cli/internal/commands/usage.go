@@ -28,10 +28,12 @@ func flagError(cmd *cobra.Command, err error) error {
 		if len(name) == 0 {
 			return fmt.Errorf("Unknown option: %s\nRun 'safety-net --help' for usage.", option)
 		}
-		err = fmt.Errorf("Unknown option for %s: %s", name[0], option)
-		if word.In(option, "-g --global --cleanup --delete-source --example --ref --only") && len(name) > 1 { // another subcommand's
-			err = fmt.Errorf("Unknown option for %s: %s", commandName(cmd), option)
+		subject := name[0]
+		// Another subcommand takes these options, so the message must say which one does not.
+		if len(name) > 1 && word.In(option, "-g --global --cleanup --delete-source --example --ref --only") {
+			subject = commandName(cmd)
 		}
+		err = fmt.Errorf("Unknown option for %s: %s", subject, option)
 	}
 	return usageError(cmd, err)
 }

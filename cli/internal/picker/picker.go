@@ -50,7 +50,8 @@ func (l List) Ask() (Outcome, []int, error) {
 	}
 	enableEscapes()
 	outcome, chosen := l.Run(os.Stdin, os.Stdout)
-	if err = term.Restore(int(os.Stdin.Fd()), state); outcome == Interrupted {
+	err = term.Restore(int(os.Stdin.Fd()), state)
+	if outcome == Interrupted {
 		interrupt()
 	}
 	return outcome, chosen, err
@@ -93,7 +94,8 @@ func (l List) Run(in io.Reader, out io.Writer) (Outcome, []int) {
 // step is the next row that can be chosen, going round at the ends, or -1.
 func (l List) step(from, by int) int {
 	for range l.Rows {
-		if from = (from + by + len(l.Rows)) % len(l.Rows); !l.Rows[from].Disabled {
+		from = (from + by + len(l.Rows)) % len(l.Rows)
+		if !l.Rows[from].Disabled {
 			return from
 		}
 	}

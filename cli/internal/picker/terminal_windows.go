@@ -5,7 +5,8 @@ import "golang.org/x/sys/windows"
 func enableEscapes() {
 	var mode uint32
 	if windows.GetConsoleMode(windows.Stdout, &mode) == nil {
-		_ = windows.SetConsoleMode(windows.Stdout, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) // an old console shows the codes
+		// An old console refuses, and then only shows the codes as text.
+		_ = windows.SetConsoleMode(windows.Stdout, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING)
 	}
 }
 
