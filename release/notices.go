@@ -16,11 +16,14 @@ const NoticesFile = "THIRD_PARTY_NOTICES"
 
 // Notices gathers them for every system. A module that has none is an error.
 func Notices() (Tree, error) {
-	const format = `{{if .Standard}}The Go standard library{{"\t"}}{{.Root}}{{else if not .Module.Main}}{{.Module}}{{"\t"}}{{.Module.Dir}}{{end}}`
+	// Each package that is not ours prints its module's name, a tab and the module's folder.
+	const format = `{{if .Standard}}The Go standard library{{"\t"}}{{.Root}}` +
+		`{{else if not .Module.Main}}{{.Module}}{{"\t"}}{{.Module.Dir}}{{end}}`
 	folders := map[string]string{}
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		list := exec.Command("go", "list", "-deps", "-f", format, "safety-net/cli/cmd/...")
-		list.Env, list.Stderr = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0"), os.Stderr
+		list.Env = append(os.Environ(), "GOOS="+system, "CGO_ENABLED=0")
+		list.Stderr = os.Stderr
 		output, err := list.Output()
 		if err != nil {
 			return nil, fmt.Errorf("go list: %w", err)

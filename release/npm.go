@@ -25,12 +25,14 @@ func (b *Build) Packages() Tree {
 		t.include(folder+"/bin", programs)
 		t.addJSON(folder+"/package.json", b.manifest(name, "The programs of "+version.Package+" for "+folder+".",
 			"os", []string{platform.OS}, "cpu", []string{platform.CPU},
-			"preferUnplugged", true)) // or Yarn leaves them in a zip file
+			"preferUnplugged", true)) // Otherwise Yarn leaves the programs in a zip file.
 	}
-	files, _ := fs.Glob(wrapper, "npm/*") // the pattern is well formed
+	placeholders := strings.NewReplacer("{{package}}", version.Package, "{{repository}}", version.Repository)
+	// The files are embedded, so neither listing nor reading them can fail.
+	files, _ := fs.Glob(wrapper, "npm/*")
 	for _, file := range files {
-		text, _ := wrapper.ReadFile(file) // it has just been found
-		t.add("wrapper/"+strings.TrimPrefix(file, "npm/"), []byte(strings.NewReplacer("{{package}}", version.Package, "{{repository}}", version.Repository).Replace(string(text))))
+		text, _ := wrapper.ReadFile(file)
+		t.add("wrapper/"+strings.TrimPrefix(file, "npm/"), []byte(placeholders.Replace(string(text))))
 	}
 	t.addProgram("wrapper/cli.js", t["wrapper/cli.js"].Data)
 	t["wrapper/LICENSE"] = b.Licences["LICENSE"]

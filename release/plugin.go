@@ -26,7 +26,9 @@ func Marketplace() Tree {
 	source := agent.Object{"source", "url", "url", version.PluginRepository + ".git", "ref", version.PluginBranch}
 	t := Tree{}
 	t.addJSON(MarketplaceFile, agent.Object{
-		"name", agent.Marketplace, "owner", agent.Object{"name", version.Authors}, "metadata", agent.Object{"description", version.Description},
+		"name", agent.Marketplace,
+		"owner", agent.Object{"name", version.Authors},
+		"metadata", agent.Object{"description", version.Description},
 		"plugins", []agent.Object{{"name", agent.PluginName, "description", version.Description, "source", source}},
 	})
 	return t
@@ -77,7 +79,8 @@ func (t Tree) addAgent(a agent.Agent, number, folder string, forWindows bool) {
 	site.Hook, site.Full = program("safety-net-hook"), program("safety-net")
 	settings := a.Setup(site).Settings
 	hooks := slices.Concat(settings.Requires, nest(settings.Entries, 0))
-	manifest := append(agent.Object{"name", agent.PluginName, "version", number, "description", version.Description}, packaging.Members...)
+	manifest := agent.Object{"name", agent.PluginName, "version", number, "description", version.Description}
+	manifest = append(manifest, packaging.Members...)
 	if packaging.Hooks == packaging.Manifest {
 		manifest = append(manifest, hooks...)
 	} else {
@@ -111,10 +114,12 @@ func nest(entries []agent.Entry, depth int) agent.Object {
 // addSkills cannot know where the plugin will lie, so each skill says how to find out.
 func (t Tree) addSkills(root, folder string) {
 	const endOfHeader = "\n---\n"
-	where := "\nThe path in these commands starts at the plugin's folder, which is `../..` from the folder of this file. " +
+	const where = "\nThe path in these commands starts at the plugin's folder, " +
+		"which is `../..` from the folder of this file. " +
 		"Where it starts with a variable, write that folder's absolute path in its place.\n"
 	files := skills.Files(`"` + root + "/" + folder + `safety-net"`)
-	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error { // the files are in memory
+	// The files are in memory, so the walk cannot fail.
+	_ = fs.WalkDir(files, ".", func(name string, _ fs.DirEntry, _ error) error {
 		if text, err := fs.ReadFile(files, name); err == nil {
 			t.add("skills/"+name, []byte(strings.Replace(string(text), endOfHeader, endOfHeader+where, 1)))
 		}

@@ -49,11 +49,14 @@ func (c *Client) explain(err error, what string) error {
 }
 
 func (c *Client) refused(refusal *github.ErrorResponse, what string) error {
-	switch status, header := refusal.Response.StatusCode, refusal.Response.Header; {
-	case status == http.StatusTooManyRequests || status == http.StatusForbidden && (header.Get("Retry-After") != "" || strings.Contains(refusal.Message, "rate limit")):
+	status, header := refusal.Response.StatusCode, refusal.Response.Header
+	saysToWait := header.Get("Retry-After") != "" || strings.Contains(refusal.Message, "rate limit")
+	switch {
+	case status == http.StatusTooManyRequests || status == http.StatusForbidden && saysToWait:
 		return c.rateLimited(header)
 	case status == http.StatusUnauthorized && c.config.Token != "":
-		return errors.New("GitHub rejected the token in GITHUB_TOKEN or GH_TOKEN; renew it, or unset it for a public repository")
+		return errors.New("GitHub rejected the token in GITHUB_TOKEN or GH_TOKEN; " +
+			"renew it, or unset it for a public repository")
 	case (status == http.StatusNotFound || status == http.StatusUnauthorized) && c.config.Token == "":
 		return fmt.Errorf("%s was not found; check the spelling, and for a private repository set GITHUB_TOKEN", what)
 	case status == http.StatusNotFound:
@@ -69,13 +72,14 @@ func (c *Client) refused(refusal *github.ErrorResponse, what string) error {
 // rateLimited follows GitHub's advice on how long to wait. The reset time is that
 // of the hourly limit, and counts only if that is used up.
 func (c *Client) rateLimited(header http.Header) error {
-	var wait time.Duration
 	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
-		wait = time.Duration(seconds) * time.Second
-	} else if reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64); err == nil && header.Get("X-RateLimit-Remaining") == "0" {
-		wait = time.Until(time.Unix(reset, 0))
+		return c.waitFor(time.Duration(seconds) * time.Second)
 	}
-	return c.waitFor(wait)
+	reset, err := strconv.ParseInt(header.Get("X-RateLimit-Reset"), 10, 64)
+	if err == nil && header.Get("X-RateLimit-Remaining") == "0" {
+		return c.waitFor(time.Until(time.Unix(reset, 0)))
+	}
+	return c.waitFor(0)
 }
 
 func (c *Client) waitFor(wait time.Duration) error {
@@ -83,5 +87,6 @@ func (c *Client) waitFor(wait time.Duration) error {
 	if c.config.Token == "" {
 		advice = ", or set GITHUB_TOKEN for a higher limit"
 	}
-	return fmt.Errorf("GitHub's rate limit is reached; try again in %d min%s", max(int(math.Ceil(wait.Minutes())), 1), advice)
+	minutes := max(int(math.Ceil(wait.Minutes())), 1)
+	return fmt.Errorf("GitHub's rate limit is reached; try again in %d min%s", minutes, advice)
 }

@@ -39,7 +39,8 @@ type Config struct {
 
 // FromEnvironment reads GITHUB_API_URL, and GITHUB_TOKEN or GH_TOKEN.
 func FromEnvironment(getenv func(string) string) Config {
-	return Config{API: getenv("GITHUB_API_URL"), Token: strings.TrimSpace(cmp.Or(getenv("GITHUB_TOKEN"), getenv("GH_TOKEN")))}
+	token := cmp.Or(getenv("GITHUB_TOKEN"), getenv("GH_TOKEN"))
+	return Config{API: getenv("GITHUB_API_URL"), Token: strings.TrimSpace(token)}
 }
 
 // Client is a [rulebook.Remote], with the budget of one run.
@@ -87,16 +88,19 @@ func (c *Client) progress(format string, values ...any) {
 
 // Resolve implements [rulebook.Remote].
 func (c *Client) Resolve(ctx context.Context, s rulebook.Source) (rulebook.Commit, error) {
-	if s.Name = ""; c.fault != nil {
+	if c.fault != nil {
 		return rulebook.Commit{}, c.fault
 	}
+	// All the rulebooks of a repository share one commit.
+	s.Name = ""
 	c.resolving.Lock()
 	defer c.resolving.Unlock()
 	found, ok := c.resolved[s]
 	if !ok {
 		c.progress("Looking up %s", s.Repository())
 		found.commit, found.err = c.resolve(ctx, s)
-		if c.resolved[s] = found; found.err == nil {
+		c.resolved[s] = found
+		if found.err == nil {
 			c.resolved[found.commit.Source] = found
 		}
 	}
@@ -110,7 +114,8 @@ func (c *Client) resolve(ctx context.Context, s rulebook.Source) (commit ruleboo
 		}
 	}
 	// GitHub wants a ref's slashes encoded, which the library's own call does not do.
-	body, response, err := get(capped(ctx, 256<<10), c.github, "repos/"+s.Repository()+"/commits/"+url.PathEscape(s.Ref), "application/vnd.github.sha")
+	address := "repos/" + s.Repository() + "/commits/" + url.PathEscape(s.Ref)
+	body, response, err := get(capped(ctx, 256<<10), c.github, address, "application/vnd.github.sha")
 	sha := string(body)
 	if err != nil {
 		return commit, c.explain(err, s.Repository()+" at "+s.Ref)
@@ -130,11 +135,14 @@ func (c *Client) describe(ctx context.Context, s rulebook.Source) (rulebook.Sour
 	if err != nil {
 		return s, c.explain(err, s.Repository())
 	}
-	if now, ok := rulebook.ParseRepository(repository.GetFullName()); ok && !strings.EqualFold(now.Repository(), s.Repository()) {
+	now, ok := rulebook.ParseRepository(repository.GetFullName())
+	if ok && !strings.EqualFold(now.Repository(), s.Repository()) {
 		s.Owner, s.Repo = now.Owner, now.Repo
 	}
-	if s.Ref = cmp.Or(s.Ref, repository.GetDefaultBranch()); !rulebook.IsRef(s.Ref) {
-		return s, fmt.Errorf("the default branch of %s cannot be written in a source; choose a ref with --ref", s.Repository())
+	s.Ref = cmp.Or(s.Ref, repository.GetDefaultBranch())
+	if !rulebook.IsRef(s.Ref) {
+		const remedy = "choose a ref with --ref"
+		return s, fmt.Errorf("the default branch of %s cannot be written in a source; %s", s.Repository(), remedy)
 	}
 	return s, nil
 }
@@ -155,7 +163,8 @@ func (c *Client) List(ctx context.Context, at rulebook.Commit) ([]string, error)
 	var names []string
 	for _, entry := range tree.Entries {
 		rest, inside := strings.CutPrefix(entry.GetPath(), prefix)
-		if name, isBook := strings.CutSuffix(rest, "/rulebook.json"); inside && isBook && entry.GetType() == "blob" && rulebook.IsName(name) {
+		name, isBook := strings.CutSuffix(rest, "/rulebook.json")
+		if inside && isBook && entry.GetType() == "blob" && rulebook.IsName(name) {
 			names = append(names, name)
 		}
 	}
@@ -173,17 +182,20 @@ func (c *Client) tree(ctx context.Context, at rulebook.Commit, sha string, recur
 
 // rulesTree walks down to the rulebooks, in a repository too large to be listed at once.
 func (c *Client) rulesTree(ctx context.Context, at rulebook.Commit) (*github.Tree, error) {
-	tooLarge := fmt.Errorf("GitHub cut short the list of files in %s; name each rulebook as %s#%s/NAME", at.Repository(), at.Repository(), at.Ref)
+	remedy := "name each rulebook as " + at.Repository() + "#" + at.Ref + "/NAME"
+	tooLarge := fmt.Errorf("GitHub cut short the list of files in %s; %s", at.Repository(), remedy)
 	sha := at.SHA
 	for name := range strings.SplitSeq(folder, "/") {
 		tree, err := c.tree(ctx, at, sha, false)
 		if err != nil {
 			return nil, err
 		}
-		found := slices.IndexFunc(tree.Entries, func(e *github.TreeEntry) bool { return e.GetPath() == name && e.GetType() == "tree" })
+		isNextFolder := func(e *github.TreeEntry) bool { return e.GetPath() == name && e.GetType() == "tree" }
+		found := slices.IndexFunc(tree.Entries, isNextFolder)
 		if found < 0 && tree.GetTruncated() {
 			return nil, tooLarge
-		} else if found < 0 {
+		}
+		if found < 0 {
 			return &github.Tree{}, nil
 		}
 		sha = tree.Entries[found].GetSHA()
@@ -208,7 +220,8 @@ func (c *Client) Download(ctx context.Context, at rulebook.Commit, name string) 
 	}
 	// For a symbolic link, only the API sends the file instead of its name.
 	if !anonymous || err == nil && !bytes.ContainsRune(body, '{') {
-		body, _, err = get(ctx, c.github, fmt.Sprintf("repos/%s/contents/%s?ref=%s", at.Repository(), path, at.SHA), "application/vnd.github.raw+json")
+		address := fmt.Sprintf("repos/%s/contents/%s?ref=%s", at.Repository(), path, at.SHA)
+		body, _, err = get(ctx, c.github, address, "application/vnd.github.raw+json")
 	}
 	if err != nil {
 		return nil, c.explain(err, fmt.Sprintf("%s in %s at %s", path, at.Repository(), at.Ref))

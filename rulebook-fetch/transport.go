@@ -44,7 +44,8 @@ func (e tooLargeError) Error() string { return fmt.Sprintf("is larger than %d Ki
 // secure reports whether nobody on the way can read or change what is sent there.
 func secure(u *url.URL) bool {
 	address, err := netip.ParseAddr(u.Hostname())
-	return u.Scheme == "https" && u.Host != "" || u.Scheme == "http" && (u.Hostname() == "localhost" || err == nil && address.IsLoopback())
+	isLocal := u.Hostname() == "localhost" || err == nil && address.IsLoopback()
+	return u.Scheme == "https" && u.Host != "" || u.Scheme == "http" && isLocal
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {

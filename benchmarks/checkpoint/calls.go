@@ -47,7 +47,8 @@ func (p project) digest() (sum uint32) {
 
 // storeBytes is the disk that checkpoints add: all but the links to git's own files.
 func (p project) storeBytes() (total int64) {
-	p.Check(filepath.Walk(filepath.Join(p.Home, ".cc-safety-net", "checkpoints"), func(name string, info fs.FileInfo, err error) error {
+	store := filepath.Join(p.Home, ".cc-safety-net", "checkpoints")
+	p.Check(filepath.Walk(store, func(name string, info fs.FileInfo, err error) error {
 		if errors.Is(err, fs.ErrNotExist) { // A background process has removed it.
 			return nil
 		}

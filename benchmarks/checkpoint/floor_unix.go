@@ -39,7 +39,9 @@ func compareWithStat(p project, rounds int) {
 		loops = append(loops, loop)
 	}
 	added := bench.Median(scans) - bench.Median(readOnly)
-	fmt.Printf("  scan   adds %.1f ms against %.1f ms for a bare stat of each file: %.2f times\n", added, bench.Median(loops), added/bench.Median(loops))
+	floor := bench.Median(loops)
+	fmt.Printf("  scan   adds %.1f ms against %.1f ms for a bare stat of each file: %.2f times\n",
+		added, floor, added/floor)
 }
 
 // names has a line for each folder: its path, and after tabs its files.

@@ -118,9 +118,11 @@ func race(p project, name string, target float64, rounds int, hook func() bench.
 			walls[i], cpus[i] = append(walls[i], c.Wall), append(cpus[i], c.CPU)
 		}
 	}
-	ratio := bench.Median(walls[1]) / bench.Median(walls[0])
+	hookTime, stashTime := bench.Median(walls[0]), bench.Median(walls[1])
+	ratio := stashTime / hookTime
+	cpuRatio := bench.Median(cpus[1]) / bench.Median(cpus[0])
 	fmt.Printf("  %-6s %.1f ms against %.1f ms: %.1f times faster (CPU %.1f), target %g  %s\n",
-		name, bench.Median(walls[0]), bench.Median(walls[1]), ratio, bench.Median(cpus[1])/bench.Median(cpus[0]), target, verdict(ratio >= target))
+		name, hookTime, stashTime, ratio, cpuRatio, target, verdict(ratio >= target))
 	return ratio >= target
 }
 

@@ -25,15 +25,21 @@ type dashboard struct {
 func dashboardPages(p *bench.Project) (pages []feature, stop func()) {
 	server := p.Command(installed(p, "safety-net")[0], "gui", "--no-open")
 	output, err := server.StdoutPipe()
-	if err = errors.Join(p.Err, err); err == nil {
+	err = errors.Join(p.Err, err)
+	if err == nil {
 		err = server.Start()
 	}
-	if p.Check(err); err != nil {
+	if err != nil {
+		p.Check(err)
 		return nil, func() {}
 	}
-	stop = func() { p.Check(server.Process.Kill()); _ = server.Wait() } // it reports the kill
+	stop = func() {
+		p.Check(server.Process.Kill())
+		_ = server.Wait() // Its error only reports the kill.
+	}
 	d, err := signIn(output)
-	if p.Check(err); err != nil {
+	if err != nil {
+		p.Check(err)
 		return nil, stop
 	}
 	for _, view := range []string{

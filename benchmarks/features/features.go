@@ -24,20 +24,25 @@ func (s setup) calls(p *bench.Project) []feature {
 	}
 	changing := shell("shell, one file changed", "go test ./... 2>&1 | tail -5", "")
 	changing.before = p.Change
+	notes := repeat(200*s.scale, "Line %d of the notes, which says little in many words.\n")
+	python := "import json\n" + repeat(10*s.scale, "print(json.dumps({'part': %d}))\n")
+	powerShell := repeat(s.scale, "Get-ChildItem src | Where-Object { $_.Length -gt %d }\n")
+	sql := repeat(10*s.scale, "DELETE FROM jobs WHERE id = %d;\n") + "DROP TABLE jobs"
+	content := strings.Repeat("Some text.\n", s.scale*s.scale*100)
 	return []feature{
 		shell("read-only shell", strings.Repeat("git status --short && grep -rn TODO src | head -5\n", s.scale), ""),
 		shell("denied shell", strings.Repeat("cd src; ls; cd ..\n", s.scale)+"git reset --hard", "git.reset-hard"),
 		changing,
 		shell("many arguments", "git add "+repeat(200*s.scale, "src/file%d.go "), ""),
 		shell("pattern", "wc -l src/*/*/*/*.go", ""),
-		shell("here-document", "cat > /tmp/notes.txt <<EOF\n"+repeat(200*s.scale, "Line %d of the notes, which says little in many words.\n")+"EOF", ""),
-		shell("inline Python", "python3 - <<'EOF'\nimport json\n"+repeat(10*s.scale, "print(json.dumps({'part': %d}))\n")+"EOF", ""),
+		shell("here-document", "cat > /tmp/notes.txt <<EOF\n"+notes+"EOF", ""),
+		shell("inline Python", "python3 - <<'EOF'\n"+python+"EOF", ""),
 		shell("Makefile", "make", ""),
-		tool("PowerShell", "PowerShell", map[string]string{"command": repeat(s.scale, "Get-ChildItem src | Where-Object { $_.Length -gt %d }\n")}, ""),
-		tool("SQL", "mcp__db__query", map[string]string{"sql": repeat(10*s.scale, "DELETE FROM jobs WHERE id = %d;\n") + "DROP TABLE jobs"}, "table-wipe"),
+		tool("PowerShell", "PowerShell", map[string]string{"command": powerShell}, ""),
+		tool("SQL", "mcp__db__query", map[string]string{"sql": sql}, "table-wipe"),
 		tool("Read", "Read", map[string]string{"file_path": p.Changed}, ""),
 		tool("Edit", "Edit", map[string]string{"file_path": p.Changed, "old_string": "change", "new_string": "edit"}, ""),
-		tool("Write", "Write", map[string]string{"file_path": filepath.Join(p.Dir, "new.txt"), "content": strings.Repeat("Some text.\n", s.scale*s.scale*100)}, ""),
+		tool("Write", "Write", map[string]string{"file_path": filepath.Join(p.Dir, "new.txt"), "content": content}, ""),
 	}
 }
 
@@ -66,11 +71,14 @@ func (s setup) agents(p *bench.Project) []feature {
 		return features
 	}
 	p.Run("", filepath.Join(p.Bin, "safety-net"), "install", "--pi", "--amp", "--opencode")
-	for _, shim := range [][2]string{{"pi", ".pi/agent/extensions"}, {"amp", ".config/amp/plugins"}, {"opencode", ".config/opencode/plugins"}} {
-		plugins, _ := filepath.Glob(filepath.Join(p.Home, shim[1], "safety-net.*"))
+	bareNode := []string{node, "--input-type=module", "-e", "import 'node:child_process'"}
+	for _, shim := range []struct{ agent, folder string }{
+		{"pi", ".pi/agent/extensions"}, {"amp", ".config/amp/plugins"}, {"opencode", ".config/opencode/plugins"},
+	} {
+		plugins, _ := filepath.Glob(filepath.Join(p.Home, shim.folder, "safety-net.*"))
+		command := slices.Concat([]string{node, host, shim.agent}, plugins, []string{"git reset --hard", "no"})
 		features = append(features, feature{
-			name: "shim: " + shim[0] + " (floor: Node)", floor: []string{node, "--input-type=module", "-e", "import 'node:child_process'"},
-			ours: slices.Concat([]string{node, host, shim[0]}, plugins, []string{"git reset --hard", "no"}), expect: "git.reset-hard",
+			name: "shim: " + shim.agent + " (floor: Node)", floor: bareNode, ours: command, expect: "git.reset-hard",
 		})
 	}
 	return features

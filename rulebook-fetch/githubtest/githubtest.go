@@ -55,7 +55,9 @@ func reply(w http.ResponseWriter, status int, body any) {
 }
 
 func refuse(w http.ResponseWriter, status int, message string) {
-	reply(w, status, map[string]string{"message": message, "documentation_url": "https://docs.github.com/rest", "status": fmt.Sprint(status)})
+	reply(w, status, map[string]string{
+		"message": message, "documentation_url": "https://docs.github.com/rest", "status": fmt.Sprint(status),
+	})
 }
 
 func (s Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -94,14 +96,16 @@ func (s Server) turnsAway(w http.ResponseWriter, r *http.Request, repository str
 	switch given := r.Header.Get("Authorization"); {
 	case given == "Bearer "+Revoked:
 		refuse(w, http.StatusUnauthorized, "Bad credentials")
-	case err != nil || private && given != "Bearer "+token: // GitHub does not reveal that a private one exists
+	case err != nil || private && given != "Bearer "+token:
+		// GitHub does not reveal that a private repository exists.
 		refuse(w, http.StatusNotFound, "Not Found")
 	case limited && !raw:
 		w.Header().Set("X-RateLimit-Remaining", "0")
 		w.Header().Set("X-RateLimit-Reset", "1700000000")
 		refuse(w, http.StatusForbidden, "API rate limit exceeded")
 	case renamed && !raw:
-		http.Redirect(w, r, strings.Replace(r.RequestURI, "repos/"+repository, "repositories/"+SHA(moved), 1), http.StatusMovedPermanently)
+		address := strings.Replace(r.RequestURI, "repos/"+repository, "repositories/"+SHA(moved), 1)
+		http.Redirect(w, r, address, http.StatusMovedPermanently)
 	default:
 		return false
 	}
@@ -149,7 +153,8 @@ func (s Server) tree(w http.ResponseWriter, repository, folder string, recursive
 			return err
 		}
 		kind, mode := s.kindOf(name, entry)
-		entries = append(entries, map[string]string{"path": strings.TrimPrefix(name, folder+"/"), "type": kind, "mode": mode, "sha": SHA(name)})
+		relative := strings.TrimPrefix(name, folder+"/")
+		entries = append(entries, map[string]string{"path": relative, "type": kind, "mode": mode, "sha": SHA(name)})
 		if entry.IsDir() && (!recursive || kind == "commit") {
 			return fs.SkipDir
 		}

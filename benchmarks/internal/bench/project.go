@@ -51,14 +51,17 @@ func (p *Project) Generate(count int, loose bool) {
 		from, length := random.IntN(len(text)/2), int(min(random.ExpFloat64(), 20)*10_000)
 		p.Check(os.MkdirAll(filepath.Dir(name), 0o755))
 		p.Check(os.WriteFile(name, append(fmt.Appendf(nil, "// %d\n", i), text[from:from+length]...), 0o644))
-		p.Files, p.Bytes = append(p.Files, name), p.Bytes+length
+		p.Files = append(p.Files, name)
+		p.Bytes += length
 	}
-	p.Check(os.WriteFile(filepath.Join(p.Home, ".gitconfig"), []byte("[user]\nname = b\nemail = b@example.com\n[gc]\nauto = 0\n"), 0o600))
+	const gitConfig = "[user]\nname = b\nemail = b@example.com\n[gc]\nauto = 0\n"
+	p.Check(os.WriteFile(filepath.Join(p.Home, ".gitconfig"), []byte(gitConfig), 0o600))
 	p.Git("init", "--quiet")
 	if loose {
 		p.Git("add", ".")
 	} else {
-		p.Git("-c", "core.bigFileThreshold=1", "-c", "pack.compression=1", "add", ".") // straight into a pack
+		// Git writes a file that it takes for big straight into a pack.
+		p.Git("-c", "core.bigFileThreshold=1", "-c", "pack.compression=1", "add", ".")
 	}
 	p.Git("commit", "--quiet", "--message", "Start")
 	for range 5 {
@@ -79,7 +82,10 @@ func (p *Project) Change() {
 func (p *Project) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = p.Dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + p.Home, "USERPROFILE=" + p.Home, "GIT_CONFIG_NOSYSTEM=1", "CC_SAFETY_NET_NO_UPDATE_CHECK=1"}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + p.Home, "USERPROFILE=" + p.Home,
+		"GIT_CONFIG_NOSYSTEM=1", "CC_SAFETY_NET_NO_UPDATE_CHECK=1",
+	}
 	return cmd
 }
 

@@ -48,7 +48,8 @@ func NewHome(t *testing.T, name string) *Home {
 		t.Fatal(err)
 	}
 	dir := filepath.ToSlash(filepath.Join(root, name))
-	h := &Home{T: t, Dir: dir, Project: dir + "/app", Env: []string{"HOME=" + dir, "USERPROFILE=" + dir, "PATH=" + dir + "/bin"}}
+	env := []string{"HOME=" + dir, "USERPROFILE=" + dir, "PATH=" + dir + "/bin"}
+	h := &Home{T: t, Dir: dir, Project: dir + "/app", Env: env}
 	h.Must(os.MkdirAll(h.Project, 0o700))
 	return h
 }

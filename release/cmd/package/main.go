@@ -30,7 +30,9 @@ func main() {
 }
 
 func run(args []string) error {
-	switch args = append(args, "", ""); {
+	// An argument that is missing reads as empty.
+	args = append(args, "", "")
+	switch {
 	case args[0] == "repository":
 		fmt.Println(version.Repository)
 	case args[0] == "plugin":
@@ -62,8 +64,10 @@ func before(number string) error {
 func after() error {
 	var metadata struct{ Version string }
 	var artifacts []struct{ Type, Name, Path, Goos, Goarch string }
-	licences, err := release.Read("LICENSE", archiveFiles+"/"+release.NoticesFile)
-	if err := errors.Join(err, readJSON("dist/archives/metadata.json", &metadata), readJSON("dist/archives/artifacts.json", &artifacts)); err != nil {
+	licences, licencesErr := release.Read("LICENSE", archiveFiles+"/"+release.NoticesFile)
+	metadataErr := readJSON("dist/archives/metadata.json", &metadata)
+	artifactsErr := readJSON("dist/archives/artifacts.json", &artifacts)
+	if err := errors.Join(licencesErr, metadataErr, artifactsErr); err != nil {
 		return err
 	}
 	build := release.Build{Version: metadata.Version, Licences: licences}
