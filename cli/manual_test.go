@@ -33,7 +33,10 @@ func TestSchemas(t *testing.T) {
 		valid   []string
 		invalid string
 	}{
-		"policy":     {[]string{home + "policy.json", app + "policy.json", "../docs/guardrails/policy.json"}, readDoc(t, samples+"salvage/policy.json")},
+		"policy": {
+			[]string{home + "policy.json", app + "policy.json", "../docs/guardrails/policy.json"},
+			readDoc(t, samples+"salvage/policy.json"),
+		},
 		"guardrails": {[]string{"../docs/guardrails/guardrails.json"}, `{"block_commands": "npm publish"}`},
 		"rule":       {[]string{home + "rules/rule.json", app + "rules/rule.json"}, `{"version": 1, "rules": ["a/b"]}`},
 		"rulebook": {
@@ -70,11 +73,13 @@ func TestTheSchemaCoversEveryKindOfRule(t *testing.T) {
 }
 
 func TestEverySettingIsInTheSchemaAndTheManual(t *testing.T) {
-	schemas, manual := readDoc(t, "../schemas/policy.schema.json")+readDoc(t, "../schemas/guardrails.schema.json"), readDoc(t, "../docs/configuration.md")
+	schemas := readDoc(t, "../schemas/policy.schema.json") + readDoc(t, "../schemas/guardrails.schema.json")
+	manual := readDoc(t, "../docs/configuration.md")
 	for _, field := range slices.Concat(policy.Fields, policy.GuardrailsFields) {
 		path := "properties." + strings.ReplaceAll(field.Name, ".", ".properties.")
 		property := gjson.Get(schemas, "..#."+path+"|0")
-		if !property.Exists() || property.Get("default").String() != field.Default || !strings.Contains(manual, "`"+field.Name+"`") {
+		inSchema := property.Exists() && property.Get("default").String() == field.Default
+		if !inSchema || !strings.Contains(manual, "`"+field.Name+"`") {
 			t.Errorf("%s is missing, or has another default", field.Name)
 		}
 	}

@@ -34,9 +34,13 @@ func TestPolicyScripts(t *testing.T) {
 
 // callHook sends Claude Code's hook a shell command: call COMMAND [CALL-ID].
 func callHook(ts *testscript.TestScript, _ bool, args []string) {
+	id := fmt.Sprint(time.Now().UnixNano())
+	if len(args) > 1 {
+		id = args[1]
+	}
 	payload, err := json.Marshal(map[string]any{
 		"hook_event_name": "PreToolUse", "session_id": "session", "cwd": ts.MkAbs("."), "tool_name": "Bash",
-		"tool_input": map[string]string{"command": args[0]}, "tool_use_id": append(args, fmt.Sprint(time.Now().UnixNano()))[1],
+		"tool_input": map[string]string{"command": args[0]}, "tool_use_id": id,
 	})
 	ts.Check(err)
 	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("WORK"), "payload"), payload, 0o600))

@@ -16,7 +16,8 @@ func TestSetupScripts(t *testing.T) {
 		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"fill": fill},
 		Setup: func(env *testscript.Env) error {
 			err := scratchHome(env)
-			env.Setenv("PATH", filepath.SplitList(env.Getenv("PATH"))[0]+string(filepath.ListSeparator)+filepath.Join(env.Getenv("HOME"), "bin"))
+			programs := filepath.SplitList(env.Getenv("PATH"))[0]
+			env.Setenv("PATH", programs+string(filepath.ListSeparator)+filepath.Join(env.Getenv("HOME"), "bin"))
 			return err
 		},
 	})

@@ -40,20 +40,30 @@ func serve(t *testing.T, handler http.Handler) *recorder {
 func github() githubtest.Server {
 	files := fstest.MapFS{}
 	for name, text := range map[string]string{
-		"acme/old/renamed": "acme/rules", "acme/secret/private": "token", "acme/huge/truncated": "", "acme/busy/limited": "", "acme/new/empty": "",
-		"acme/linked/main/books/a.json": "{target}", "acme/linked/main/.cc-safety-net/rules/module/.git": "", "acme/linked/main/.cc-safety-net/rules/module/rulebook.json": "{}",
-		"acme/rules/main/docs/.cc-safety-net/rules/c/rulebook.json": "elsewhere", "acme/rules/feature/x/.cc-safety-net/rules/a/rulebook.json": "branch",
-		"acme/fat/main/.cc-safety-net/rules/a/rulebook.json":  strings.Repeat(" ", 4<<20+1),
-		"acme/full/main/.cc-safety-net/rules/a/rulebook.json": strings.Repeat(" ", 4<<20),
+		"acme/old/renamed":    "acme/rules",
+		"acme/secret/private": "token",
+		"acme/huge/truncated": "",
+		"acme/busy/limited":   "",
+		"acme/new/empty":      "",
+
+		"acme/linked/main/books/a.json":                              "{target}",
+		"acme/linked/main/.cc-safety-net/rules/module/.git":          "",
+		"acme/linked/main/.cc-safety-net/rules/module/rulebook.json": "{}",
+		"acme/rules/main/docs/.cc-safety-net/rules/c/rulebook.json":  "elsewhere",
+		"acme/rules/feature/x/.cc-safety-net/rules/a/rulebook.json":  "branch",
+		"acme/fat/main/.cc-safety-net/rules/a/rulebook.json":         strings.Repeat(" ", 4<<20+1),
+		"acme/full/main/.cc-safety-net/rules/a/rulebook.json":        strings.Repeat(" ", 4<<20),
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
 	for _, repo := range []string{"rules", "secret", "huge"} {
 		for _, name := range []string{"b", "a"} {
-			files["acme/"+repo+"/main/.cc-safety-net/rules/"+name+"/rulebook.json"] = &fstest.MapFile{Data: []byte("{" + name + "}")}
+			book := &fstest.MapFile{Data: []byte("{" + name + "}")}
+			files["acme/"+repo+"/main/.cc-safety-net/rules/"+name+"/rulebook.json"] = book
 		}
 	}
-	files["acme/linked/main/.cc-safety-net/rules/a/rulebook.json"] = &fstest.MapFile{Data: []byte("../../../books/a.json"), Mode: fs.ModeSymlink}
+	link := &fstest.MapFile{Data: []byte("../../../books/a.json"), Mode: fs.ModeSymlink}
+	files["acme/linked/main/.cc-safety-net/rules/a/rulebook.json"] = link
 	return githubtest.Server{Files: files}
 }
 
@@ -108,7 +118,8 @@ func TestOtherRefusals(t *testing.T) {
 			w.Header().Set("Retry-After", "100")
 			w.WriteHeader(http.StatusTooManyRequests)
 		},
-		"try again in 1 min": func(w http.ResponseWriter, _ *http.Request) { // a secondary limit, with the hourly one far from used up
+		// This is a secondary limit, and the hourly one is far from used up.
+		"try again in 1 min": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("X-RateLimit-Remaining", "50")
 			w.Header().Set("X-RateLimit-Reset", "99999999999")
 			w.WriteHeader(http.StatusForbidden)
@@ -127,11 +138,13 @@ func TestOtherRefusals(t *testing.T) {
 		"502 Bad Gateway": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) },
 		"not a commit id": func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>Sign in</html>") },
 	} {
-		if _, err := get(t, fetch.New(fetch.Config{API: serve(t, handler).URL}), "rules", "main"); err == nil || !strings.Contains(err.Error(), want) {
+		c := fetch.New(fetch.Config{API: serve(t, handler).URL})
+		if _, err := get(t, c, "rules", "main"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
-	if _, err := get(t, fetch.New(fetch.Config{API: "github"}), "rules", ""); err == nil || !strings.Contains(err.Error(), "GITHUB_API_URL") {
+	c := fetch.New(fetch.Config{API: "github"})
+	if _, err := get(t, c, "rules", ""); err == nil || !strings.Contains(err.Error(), "GITHUB_API_URL") {
 		t.Errorf("with a bad address: %v", err)
 	}
 }
@@ -155,14 +168,16 @@ func TestOneCommitARunAndRawDownloads(t *testing.T) {
 	c := fetch.New(fetch.Config{API: api.URL, Raw: raw.URL + "/raw"})
 	got, err := get(t, c, "rules", "")
 	_, again := c.Resolve(t.Context(), rulebook.Source{Owner: "acme", Repo: "rules", Ref: "main", Name: "a"})
-	if got != "acme/rules#main {a} {b}" || errors.Join(err, again) != nil || len(api.requests) != 3 || len(raw.requests) != 2 {
+	requestsAsExpected := len(api.requests) == 3 && len(raw.requests) == 2
+	if got != "acme/rules#main {a} {b}" || errors.Join(err, again) != nil || !requestsAsExpected {
 		t.Errorf("got %q, %v; requests %q and %q", got, err, api.requests, raw.requests)
 	}
 }
 
 func TestAnAnonymousDownloadFollowsALink(t *testing.T) {
 	server := serve(t, github())
-	if got, err := get(t, fetch.New(fetch.Config{API: server.URL, Raw: server.URL + "/raw"}), "linked", "main"); got != "acme/linked#main {target}" {
+	c := fetch.New(fetch.Config{API: server.URL, Raw: server.URL + "/raw"})
+	if got, err := get(t, c, "linked", "main"); got != "acme/linked#main {target}" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -175,7 +190,8 @@ func TestRawDownloadsOutlastTheAPIsLimit(t *testing.T) {
 		}
 		github().ServeHTTP(w, r)
 	}))
-	if got, err := get(t, fetch.New(fetch.Config{API: api.URL, Raw: serve(t, github()).URL + "/raw"}), "rules", "main"); got != "acme/rules#main {a} {b}" {
+	c := fetch.New(fetch.Config{API: api.URL, Raw: serve(t, github()).URL + "/raw"})
+	if got, err := get(t, c, "rules", "main"); got != "acme/rules#main {a} {b}" {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -194,14 +210,17 @@ func TestAListingThatIsTooLargeIsWalked(t *testing.T) {
 
 func TestProgressNamesEachStep(t *testing.T) {
 	var steps []string
-	_, err := get(t, fetch.New(fetch.Config{API: serve(t, github()).URL, Progress: func(step string) { steps = append(steps, step) }}), "rules", "")
-	if want := []string{"Looking up acme/rules", "Listing the rulebooks of acme/rules", "Downloading a", "Downloading b"}; err != nil || !slices.Equal(steps, want) {
+	note := func(step string) { steps = append(steps, step) }
+	_, err := get(t, fetch.New(fetch.Config{API: serve(t, github()).URL, Progress: note}), "rules", "")
+	want := []string{"Looking up acme/rules", "Listing the rulebooks of acme/rules", "Downloading a", "Downloading b"}
+	if err != nil || !slices.Equal(steps, want) {
 		t.Errorf("the steps were %q (%v)", steps, err)
 	}
 }
 
 func TestAnInterruptEndsEachStep(t *testing.T) {
-	at := rulebook.Commit{Source: rulebook.Source{Owner: "acme", Repo: "rules", Ref: "main"}, SHA: githubtest.SHA("acme/rules/main")}
+	source := rulebook.Source{Owner: "acme", Repo: "rules", Ref: "main"}
+	at := rulebook.Commit{Source: source, SHA: githubtest.SHA("acme/rules/main")}
 	for name, step := range map[string]func(context.Context, *fetch.Client) error{
 		"resolve":  func(ctx context.Context, c *fetch.Client) error { _, err := c.Resolve(ctx, at.Source); return err },
 		"list":     func(ctx context.Context, c *fetch.Client) error { _, err := c.List(ctx, at); return err },

@@ -77,10 +77,10 @@ func TestChecks(t *testing.T) {
 		{"other headings", one("# Go\nAlways use tabs.\n# YAML\nNever use tabs.\n"), ""},
 		{"other folders", files{"api/CLAUDE.md": "Always use tabs.", "web/CLAUDE.md": "Never use tabs."}, ""},
 	} {
-		for ends, replacer := range map[string]*strings.Replacer{"LF": strings.NewReplacer(), "CRLF": strings.NewReplacer("\n", "\r\n")} {
+		for ends, lineEnd := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
 			saved := files{}
 			for name, text := range c.files {
-				saved[name] = replacer.Replace(text)
+				saved[name] = strings.ReplaceAll(text, "\n", lineEnd)
 			}
 			s := scan(saved)
 			var got []string
@@ -129,7 +129,8 @@ func TestSuggestions(t *testing.T) {
 }
 
 func FuzzLint(f *testing.F) {
-	for _, seed := range []string{release, tree, listing, "---\npaths: [\n---\n> - <!-- a --> @b\n\n|a|\n|-|\n||\n", "#\n-\n```"} {
+	const tangled = "---\npaths: [\n---\n> - <!-- a --> @b\n\n|a|\n|-|\n||\n"
+	for _, seed := range []string{release, tree, listing, tangled, "#\n-\n```"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -46,8 +46,14 @@ func TestWhatLoadsOnDemand(t *testing.T) {
 		"api/v1/.claude/rules/a.md": "Rule.", "node_modules/x/CLAUDE.md": "Theirs.",
 		".claude/rules/saved-on-windows.md": "\ufeff---\r\npaths: src/**\r\n---\r\nRule.\r\n",
 	}
-	want := []string{"work/app/.claude/rules/saved-on-windows.md", "work/app/api/v1/.claude/rules/a.md", "work/app/web/CLAUDE.md", "work/app/web/style.md"}
-	for project, h := range map[string]*host.Host{hosttest.Project: hosttest.Linux(files), hosttest.WindowsProject: hosttest.Windows(files)} {
+	want := []string{
+		"work/app/.claude/rules/saved-on-windows.md", "work/app/api/v1/.claude/rules/a.md",
+		"work/app/web/CLAUDE.md", "work/app/web/style.md",
+	}
+	for project, h := range map[string]*host.Host{
+		hosttest.Project:        hosttest.Linux(files),
+		hosttest.WindowsProject: hosttest.Windows(files),
+	} {
 		got := loaded(loading.Scan(h, project), loading.OnDemand)
 		if !slices.Equal(got, want) {
 			t.Errorf("in %s\ngot  %q\nwant %q", project, got, want)
@@ -56,8 +62,10 @@ func TestWhatLoadsOnDemand(t *testing.T) {
 }
 
 func TestConfigFolderMoves(t *testing.T) {
-	h := hosttest.Linux(hosttest.Files{"~/.claude/CLAUDE.md": "", "~/moved/CLAUDE.md": "Moved."}, "CLAUDE_CONFIG_DIR=~/moved")
-	if got := loaded(loading.Scan(h, hosttest.Project), loading.AtLaunch); !slices.Equal(got, []string{"moved/CLAUDE.md"}) {
+	files := hosttest.Files{"~/.claude/CLAUDE.md": "", "~/moved/CLAUDE.md": "Moved."}
+	h := hosttest.Linux(files, "CLAUDE_CONFIG_DIR=~/moved")
+	got := loaded(loading.Scan(h, hosttest.Project), loading.AtLaunch)
+	if !slices.Equal(got, []string{"moved/CLAUDE.md"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -56,34 +56,112 @@ func TestEachWarningAndItsLookAlike(t *testing.T) {
 		want             string
 		fires, lookAlike files
 	}{
-		{"over 200 lines (201)", files{"CLAUDE.md": strings.Repeat("a\n", 201)}, files{"CLAUDE.md": strings.Repeat("a\n", 200)}},
+		{
+			"over 200 lines (201)",
+			files{"CLAUDE.md": strings.Repeat("a\n", 201)},
+			files{"CLAUDE.md": strings.Repeat("a\n", 200)},
+		},
 		{"over 4 MiB", files{"CLAUDE.md": strings.Repeat("a", 5<<20)}, files{"CLAUDE.md": strings.Repeat("a", 1<<20)}},
-		{"too large to check from line 2", files{"CLAUDE.md": "a\n" + strings.Repeat("a", 4<<20-2)}, files{"CLAUDE.md": "a\na"}},
-		{"not checked", files{"CLAUDE.md": strings.Repeat(">", 500_000)}, files{"CLAUDE.md": "> > > a\n" + strings.Repeat("-", 120)}},
+		{
+			"too large to check from line 2",
+			files{"CLAUDE.md": "a\n" + strings.Repeat("a", 4<<20-2)},
+			files{"CLAUDE.md": "a\na"},
+		},
+		{
+			"not checked",
+			files{"CLAUDE.md": strings.Repeat(">", 500_000)},
+			files{"CLAUDE.md": "> > > a\n" + strings.Repeat("-", 120)},
+		},
 		{"not checked", files{"CLAUDE.md": strings.Repeat("[", 50_000)}, files{"CLAUDE.md": strings.Repeat("[a](b) ", 200)}},
-		{"@docs/setup.md is missing", files{"CLAUDE.md": "@docs/setup.md"}, files{"CLAUDE.md": "@docs/guide.md `@docs/setup.md` @alice"}},
-		{"import cycle", files{"CLAUDE.md": "@a.md", "a.md": "@CLAUDE.md"}, files{"CLAUDE.md": "@a.md @README.md", "a.md": "@README.md"}},
+		{
+			"@docs/setup.md is missing",
+			files{"CLAUDE.md": "@docs/setup.md"},
+			files{"CLAUDE.md": "@docs/guide.md `@docs/setup.md` @alice"},
+		},
+		{
+			"import cycle",
+			files{"CLAUDE.md": "@a.md", "a.md": "@CLAUDE.md"},
+			files{"CLAUDE.md": "@a.md @README.md", "a.md": "@README.md"},
+		},
 		{"more than 4 imports deep", chain(5), chain(4)},
 		{"is a folder", files{"CLAUDE.md": "@./docs"}, files{"CLAUDE.md": "Ask @docs."}},
 		{"not of a type", files{"CLAUDE.md": "@a.prisma", "a.prisma": "a"}, files{"CLAUDE.md": "@a.sql", "a.sql": "a"}},
-		{"outside the working folder", files{"CLAUDE.md": "@~/a.md", "~/a.md": "a"}, files{"~/.claude/CLAUDE.md": "@~/a.md", "~/a.md": "a"}},
-		{"is a secret", files{"CLAUDE.md": "@.env"}, files{"CLAUDE.md": "@docs/credentials.md", "docs/credentials.md": "Ask."}},
-		{"is a secret", files{"CLAUDE.md": "@docs/guide.md", "~/.cc-safety-net/policy.json": `{"version": 1, "secret_protection": {"deny_paths": ["docs"]}}`},
-			files{".claude/rules/secrets.md": "Ask.", "secrets/CLAUDE.md": "Ask."}},
-		{"contradicts", files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use tabs."}, files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use spaces."}},
-		{"4 times", files{"CLAUDE.md": "NEVER a. NEVER b. ALWAYS c. IMPORTANT d."}, files{"CLAUDE.md": "NEVER a. Never b. ALWAYS c. IMPORTANT d."}},
-		{"not read, because there is CLAUDE.md", files{"CLAUDE.md": "a", "AGENTS.md": "b"}, files{"CLAUDE.md": "a", "AGENTS.md": "a"}},
-		{"not read, because there is web/CLAUDE.md", files{"web/CLAUDE.md": "a", "web/AGENTS.md": "b"}, files{"web/CLAUDE.md": "a", "web/ui/AGENTS.md": "b"}},
+		{
+			"outside the working folder",
+			files{"CLAUDE.md": "@~/a.md", "~/a.md": "a"},
+			files{"~/.claude/CLAUDE.md": "@~/a.md", "~/a.md": "a"},
+		},
+		{
+			"is a secret",
+			files{"CLAUDE.md": "@.env"},
+			files{"CLAUDE.md": "@docs/credentials.md", "docs/credentials.md": "Ask."},
+		},
+		{
+			"is a secret",
+			files{
+				"CLAUDE.md":                    "@docs/guide.md",
+				"~/.cc-safety-net/policy.json": `{"version": 1, "secret_protection": {"deny_paths": ["docs"]}}`,
+			},
+			files{".claude/rules/secrets.md": "Ask.", "secrets/CLAUDE.md": "Ask."},
+		},
+		{
+			"contradicts",
+			files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use tabs."},
+			files{"CLAUDE.md": "Always use tabs.", "~/.claude/CLAUDE.md": "Never use spaces."},
+		},
+		{
+			"4 times",
+			files{"CLAUDE.md": "NEVER a. NEVER b. ALWAYS c. IMPORTANT d."},
+			files{"CLAUDE.md": "NEVER a. Never b. ALWAYS c. IMPORTANT d."},
+		},
+		{
+			"not read, because there is CLAUDE.md",
+			files{"CLAUDE.md": "a", "AGENTS.md": "b"},
+			files{"CLAUDE.md": "a", "AGENTS.md": "a"},
+		},
+		{
+			"not read, because there is web/CLAUDE.md",
+			files{"web/CLAUDE.md": "a", "web/AGENTS.md": "b"},
+			files{"web/CLAUDE.md": "a", "web/ui/AGENTS.md": "b"},
+		},
 		{"read only until", files{"AGENTS.md": "b"}, files{"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "b"}},
-		{"no paths limit this rule", files{".claude/rules/a.md": "---\npaths:\n  - **/*.ts\n---\na"}, files{".claude/rules/a.md": "---\npaths: **/*.ts\n---\na"}},
-		{"ignores globs:", files{".claude/rules/a.md": "---\nglobs: a/**\n---\na"}, files{".claude/rules/a.md": "---\nglobs: a/**\npaths: a/**\n---\na"}},
+		{
+			"no paths limit this rule",
+			files{".claude/rules/a.md": "---\npaths:\n  - **/*.ts\n---\na"},
+			files{".claude/rules/a.md": "---\npaths: **/*.ts\n---\na"},
+		},
+		{
+			"ignores globs:",
+			files{".claude/rules/a.md": "---\nglobs: a/**\n---\na"},
+			files{".claude/rules/a.md": "---\nglobs: a/**\npaths: a/**\n---\na"},
+		},
 		{"no name", skill("---\ndescription: Deploy.\n---\nRun it."), files{".claude/commands/deploy.md": "Deploying."}},
-		{"no description", skill("---\nname: deploy\n---\nRun it."), skill("---\nname: deploy\ndescription: Use when: asked\n---\nRun it.")},
-		{"invalid front matter", skill("---\nname: a\n b: c\n\t- d\n---\nRun it."), skill("---\nname: a\ndescription: >\n  Long\n  text.\n---\nRun it.")},
-		{"only a summary", skill(front + "This skill helps with deployments."), skill(front + "The details are in reference.md.")},
+		{
+			"no description",
+			skill("---\nname: deploy\n---\nRun it."),
+			skill("---\nname: deploy\ndescription: Use when: asked\n---\nRun it."),
+		},
+		{
+			"invalid front matter",
+			skill("---\nname: a\n b: c\n\t- d\n---\nRun it."),
+			skill("---\nname: a\ndescription: >\n  Long\n  text.\n---\nRun it."),
+		},
+		{
+			"only a summary",
+			skill(front + "This skill helps with deployments."),
+			skill(front + "The details are in reference.md."),
+		},
 		{"invalid JSON in line 2", files{settings: "{\n\"a\": 1,}"}, files{settings: "\ufeff{\r\n\"a\": 1}"}},
-		{"disableAllHooks", files{settings: `{"disableAllHooks": true}`}, files{settings: `{"disableAllHooks": true}`, ".claude/settings.local.json": `{"disableAllHooks": false}`}},
-		{"not installed", files{settings: enabled}, files{"~/" + settings: enabled, settings: `{"enabledPlugins": {"a.b@mk": false, "agents-md@builtin": true}}`}},
+		{
+			"disableAllHooks",
+			files{settings: `{"disableAllHooks": true}`},
+			files{settings: `{"disableAllHooks": true}`, ".claude/settings.local.json": `{"disableAllHooks": false}`},
+		},
+		{
+			"not installed",
+			files{settings: enabled},
+			files{"~/" + settings: enabled, settings: `{"enabledPlugins": {"a.b@mk": false, "agents-md@builtin": true}}`},
+		},
 		{"hooks.json: invalid JSON", plugin("{"), plugin("{}")},
 	} {
 		if got := warnings(reportOn(hosttest.Linux(c.fires))); len(got) != 1 || !strings.Contains(got[0], c.want) {
@@ -103,7 +181,9 @@ func (closed) ReadFile(path string, _ int64) ([]byte, error) {
 }
 
 func TestUnreadableFilesWarn(t *testing.T) {
-	h := hosttest.Linux(files{"CLAUDE.md": "a", ".claude/rules/a.md": "a", ".claude/skills/a/SKILL.md": "a", ".claude/settings.json": "{}"})
+	h := hosttest.Linux(files{
+		"CLAUDE.md": "a", ".claude/rules/a.md": "a", ".claude/skills/a/SKILL.md": "a", ".claude/settings.json": "{}",
+	})
 	h.FS = closed{h.FS}
 	if text := reportOn(h).Text(); strings.Count(text, "cannot be read: permission denied") != 4 {
 		t.Error(text)
@@ -116,9 +196,12 @@ func TestALargeReportFitsAndKeepsItsWarnings(t *testing.T) {
 		many[fmt.Sprintf("packages/%03d/CLAUDE.md", i)] = "Fine."
 		many[fmt.Sprintf(".claude/skills/%s%d/SKILL.md", strings.Repeat("長", 60), i)] = "Bad."
 	}
-	r := reportOn(hosttest.Linux(many), report.Row{Status: report.Warn, Name: "policy.json", Warnings: []string{"is broken"}})
+	broken := report.Row{Status: report.Warn, Name: "policy.json", Warnings: []string{"is broken"}}
+	r := reportOn(hosttest.Linux(many), broken)
 	text := r.Within(10_000)
-	for _, want := range []string{"@gone.md is missing", "is broken", "Summary: 400 OK, 402 WARN, 3 SKIPPED.", " more: ", " report\n"} {
+	for _, want := range []string{
+		"@gone.md is missing", "is broken", "Summary: 400 OK, 402 WARN, 3 SKIPPED.", " more: ", " report\n",
+	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is not in:\n%s", want, text)
 		}
@@ -126,8 +209,10 @@ func TestALargeReportFitsAndKeepsItsWarnings(t *testing.T) {
 	if len(text) > 10_000 || len(r.Text()) < 100_000 {
 		t.Errorf("the fitted report has %d bytes, and the whole one %d", len(text), len(r.Text()))
 	}
+	brief := r.ForModel()
+	hasWarnings := strings.Count(brief, "\nWARN ") == 4 && strings.Contains(brief, "WARN policy.json: is broken")
 	// The 200 bytes of fixed prose are some 60 tokens.
-	if brief := r.ForModel(); len(brief) > 200+390 || strings.Count(brief, "\nWARN ") != 4 || !strings.Contains(brief, "WARN policy.json: is broken") {
+	if len(brief) > 200+390 || !hasWarnings {
 		t.Errorf("the model gets %d bytes:\n%s", len(brief), brief)
 	}
 }
@@ -146,7 +231,8 @@ func TestNotice(t *testing.T) {
 		return report.Notice(report.Protection(guard.Locate(hosttest.Linux(f), call.Call{Dir: hosttest.Project})))
 	}
 	const file = ".cc-safety-net/policy.json"
-	if user, model := notice(files{file: `{"version": 1, "safety": {"level": "strict"}}`}); user != "safety-net: protection is on (level strict)." || strings.Contains(model, "WARN") {
+	user, model := notice(files{file: `{"version": 1, "safety": {"level": "strict"}}`})
+	if user != "safety-net: protection is on (level strict)." || strings.Contains(model, "WARN") {
 		t.Error(user, model)
 	}
 	for want, f := range map[string]files{
@@ -178,7 +264,8 @@ func BenchmarkReport(b *testing.B) {
 		write(fmt.Sprintf("p%d/d%d/f%d.go", i/1000, i/10, i), "")
 	}
 	for i := range 50 {
-		write(fmt.Sprintf("p%d/CLAUDE.md", i), strings.Repeat("- Always run `make test` in **this** package before a commit.\n", 100))
+		const rule = "- Always run `make test` in **this** package before a commit.\n"
+		write(fmt.Sprintf("p%d/CLAUDE.md", i), strings.Repeat(rule, 100))
 	}
 	h := host.Current()
 	h.Home, h.Env = h.Path(b.TempDir()), nil

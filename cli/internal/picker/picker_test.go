@@ -17,9 +17,14 @@ func TestKeys(t *testing.T) {
 		{"k \x1b[B \r", Confirmed, []int{1, 4}},
 		{" j \x1bOA \r", Confirmed, []int{3}},
 		{"\x1b[1;5C \r", Confirmed, []int{1}},
-		{" q", Cancelled, nil}, {" \x1b", Cancelled, nil}, {" ", Cancelled, nil}, {"U", Updated, nil}, {"\x03", Interrupted, nil},
+		{" q", Cancelled, nil},
+		{" \x1b", Cancelled, nil},
+		{" ", Cancelled, nil},
+		{"U", Updated, nil},
+		{"\x03", Interrupted, nil},
 	} {
-		if outcome, chosen := list.Run(strings.NewReader(test.keys), &strings.Builder{}); outcome != test.outcome || !slices.Equal(chosen, test.chosen) {
+		outcome, chosen := list.Run(strings.NewReader(test.keys), &strings.Builder{})
+		if outcome != test.outcome || !slices.Equal(chosen, test.chosen) {
 			t.Errorf("%q gives %v, %v", test.keys, outcome, chosen)
 		}
 	}
