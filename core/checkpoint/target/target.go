@@ -98,7 +98,9 @@ func (t *Target) isFolder(view *disk.View) bool {
 // place gives a target its roots and its risk.
 func (a Area) place(t Target, roots []string) (placed []Target) {
 	inHistory := slices.ContainsFunc(strings.Split(t.Path, "/"), place.IsHistory) && !place.IsHistory(path.Base(t.Path))
-	if inHistory {
+	// The pattern /tmp/tmp.?, which is what mktemp prints, starts in a folder that is not itself temporary.
+	isTemporary := roots == nil && a.Places.Of(t.Effect.Path) == place.Temporary
+	if inHistory || isTemporary {
 		return nil
 	}
 	highest := Certain

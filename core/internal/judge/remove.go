@@ -29,7 +29,8 @@ func (j *Judge) remove(e effect.Effect) {
 	// Unknown values are given the benefit of the doubt, unless empty ones do harm.
 	if j.mayBeEmpty(e) {
 		_, every := contentsOf(e.IfEmpty)
-		if e.Recursive && e.Kind == effect.Delete || every || strings.HasSuffix(e.IfEmpty, "/*") {
+		reachesDown := e.Recursive || strings.Contains(e.IfEmpty, word.Some)
+		if reachesDown && e.Kind == effect.Delete || every || strings.HasSuffix(e.IfEmpty, "/*") {
 			e.Path, e.Named, e.Exists = e.IfEmpty, e.IfEmpty, false
 			j.removeAt(e)
 		}

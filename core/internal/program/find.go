@@ -239,6 +239,10 @@ func (f *finder) paths(current selection) []string {
 		if current.below != "" && paths.Below(f.Resolve(start), f.Resolve(current.below)) {
 			start = current.below
 		}
+		// A start that is empty is an error, or the working folder. Only "$DIR/" becomes the root.
+		if current.narrowed && start != "" && word.Emptied(start) == "" {
+			start += word.Given
+		}
 		switch {
 		case f.onlyStarts || f.Kind(start) == disk.File:
 			found = append(found, start)

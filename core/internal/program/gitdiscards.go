@@ -149,6 +149,9 @@ func gitPush(g *gitCommand) {
 			g.PerformOn(effect.PushByForce, target)
 		case g.Has("-d --prune") || refspec.Deletes:
 			g.PerformOn(effect.DeleteRemoteBranch, target)
+		case refspec.Source == word.Unset && refspec.Destination != word.Unset:
+			// With the variable not set, "$COMMIT:main" deletes the branch.
+			g.ifUnset().PerformOn(effect.DeleteRemoteBranch, target)
 		case g.Has("--force-with-lease"):
 			g.PerformOn(effect.PushWithLease, target)
 		}

@@ -143,6 +143,10 @@ func killByName(c command) {
 	if c.Has("-u") && len(c.Operands) == 0 || c.Name == "pkill" && word.In(c.Operand(0), ". .*") {
 		c.Perform(effect.KillEverything)
 	}
+	// An empty pattern matches every process.
+	if c.Name == "pkill" && c.Operand(0) == word.Unset {
+		c.ifUnset().PerformOn(effect.EndByName, effect.Target{Name: word.Unset})
+	}
 	for _, name := range c.Operands {
 		if reloads := word.In(signal, "HUP 1") && namesOneOf(daemons, name); !reloads {
 			c.endByName(name)

@@ -178,6 +178,13 @@ func (c command) doAt(verb effect.Verb, name string) {
 	c.Report(effect.Effect{Kind: effect.Operate, Operation: operation, Path: c.Resolve(name), Remote: c.Remote()})
 }
 
+// ifUnset is the process for what the command does only if one of its variables is not set.
+func (c command) ifUnset() trace.Process {
+	p := c.Unlikely().BeginStep(c.Text, c.Step.Args...)
+	p.NoOtherEffects()
+	return p
+}
+
 // revise reports a change that only the guard's own files need protecting from.
 func (c command) revise(names ...string) {
 	for _, name := range names {
