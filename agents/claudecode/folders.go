@@ -17,6 +17,9 @@ func workFolders(h *host.Host, payload gjson.Result) []string {
 	config, project := configFolder(h), h.Path(h.Getenv("CLAUDE_PROJECT_DIR"))
 	folders := []string{config + "/plans", config + "/projects/*/memory", config + "/agent-memory"}
 	add := func(folder, below string) {
+		if folder == "" {
+			return
+		}
 		folder = h.Abs(project, folder)
 		if paths.IsAbs(folder) && folder != project {
 			folders = append(folders, folder+below)

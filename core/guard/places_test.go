@@ -44,6 +44,19 @@ func TestAProjectOrHomeInATemporaryFolderKeepsItsProtection(t *testing.T) {
 	}
 }
 
+func TestAnAddedFolderThatIsTemporaryIsNeverAskedAbout(t *testing.T) {
+	h := hosttest.Linux(hosttest.Files{"/tmp/scratchpad/clone/.git/HEAD": "", "/tmp/tmp.AbCdEf/app/.git/HEAD": ""})
+	for _, added := range []string{"/tmp", "/tmp/scratchpad"} {
+		for _, command := range []string{"rm -rf /tmp/scratchpad/clone", `d=$(mktemp -d); rm -rf "$d"`} {
+			c := guard.Command(command, hosttest.Project)
+			c.WorkFolders = func() []string { return []string{added} }
+			if d := guard.Check(h, c); d.Verdict != rule.Allow {
+				t.Errorf("%s, with %s added: got %s %s", command, added, d.Verdict, ruleOf(&d))
+			}
+		}
+	}
+}
+
 func TestGitBashOnWindows(t *testing.T) {
 	for command, want := range map[string]rule.Verdict{
 		"rm -rf /c/Users/user/Documents": rule.Deny, `rm -rf 'C:\USERS\User'`: rule.Deny, "rm -rf /d": rule.Deny, "rm -rf .GIT": rule.Deny,

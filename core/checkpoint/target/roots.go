@@ -7,6 +7,7 @@ import (
 	"safety-net/core/host/disk"
 	"safety-net/core/host/paths"
 	"safety-net/core/host/place"
+	"safety-net/core/support/word"
 )
 
 // Area is where a session works. It knows the root of each path: the folder whose
@@ -121,7 +122,9 @@ func (a Area) addedFolderOf(folder string) string {
 		added = a.Places.Disk.Real(added, true)
 		// The agent's own plans and memory lie in hidden folders, and are saved file by file.
 		isAgents := a.Places.Within(a.Places.Home, added) && !a.isInHome(added)
-		if a.Places.Within(added, folder) && !isAgents && isWorkTree(a.Places, added) {
+		// People add all of /tmp to be spared prompts, and it is full of other programs' files.
+		isShared := a.Places.Of(added) != place.Temporary && a.Places.Of(paths.Child(added, word.Name)) == place.Temporary
+		if a.Places.Within(added, folder) && !isAgents && !isShared && isWorkTree(a.Places, added) {
 			return added
 		}
 	}

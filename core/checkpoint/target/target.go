@@ -99,11 +99,14 @@ func (t *Target) isFolder(view *disk.View) bool {
 func (a Area) place(t Target, roots []string) (placed []Target) {
 	inHistory := slices.ContainsFunc(strings.Split(t.Path, "/"), place.IsHistory) && !place.IsHistory(path.Base(t.Path))
 	// The pattern /tmp/tmp.?, which is what mktemp prints, starts in a folder that is not itself temporary.
-	isTemporary := roots == nil && a.Places.Of(t.Effect.Path) == place.Temporary
-	if inHistory || isTemporary {
+	isTemporary := a.Places.Of(t.Effect.Path) == place.Temporary
+	if inHistory || isTemporary && roots == nil {
 		return nil
 	}
 	highest := Certain
+	if isTemporary {
+		highest = Likely // It is saved as far as it fits, but is never worth a question.
+	}
 	if roots == nil && t.Effect.Kind != effect.Read {
 		roots = []string{a.catchAll(t.Path)}
 		if !a.isPeoples(t.Path) {
