@@ -185,8 +185,9 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 	large, small := noise(1001), noise(900)
 	w.write("big.sqlite", large, "data/a/1", small, "data/a/2", small, "data/b/3", small, "dist/app.js", large, "web/node_modules/x", large,
 		"vendor/lib/.git/HEAD", "", "module/.git", "gitdir: ../.git/modules/module\n", "clean.sh", "rm big.sqlite\n")
-	w.write(".gitignore", "data\ndist\nnode_modules\n", "package.json", `{"devDependencies": {"vite": "7"}}`,
+	w.write(".gitignore", "data\ndist\nnode_modules\n.terraform\n", "package.json", `{"devDependencies": {"vite": "7"}}`,
 		"seed/big.sqlite", "", "Makefile", "clean:\n\tgit clean -fdX\n", "lib/node_modules/@a/mine/.git/HEAD", "")
+	w.write(".terraform.lock.hcl", "", ".terraform/modules/vpc/.git/HEAD", "")
 	w.write("purge.sh", "git clean -ffdX vendor\n", "tidy.sh", "git clean -fdX vendor\n")
 	w.archive("over.tgz", "v1/big.sqlite")
 	w.archive("over.zip", "big.sqlite")
@@ -216,7 +217,7 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"find . -size +1000c | xargs rm": rule.Ask, "find . -size +2k | xargs rm": rule.Allow,
 		"cat over.tgz | tar xz --strip-components 1": rule.Ask, "find . -path './data/*' -delete": rule.Ask,
 		"python3 -m zipfile -e over.zip .": rule.Ask, "python3 -m zipfile -e over.zip seed": rule.Allow,
-		"sh purge.sh": rule.Ask, "sh tidy.sh": rule.Allow,
+		"rm -rf .terraform": rule.Allow, "sh purge.sh": rule.Ask, "sh tidy.sh": rule.Allow,
 		"sh clean.sh": rule.Ask, `rm -rf "data/$UNKNOWN.tmp"`: rule.Allow,
 	} {
 		if d := w.check(shell(command)); d.Verdict != want || want == rule.Ask && d.Finding.Rule.ID != "rm.unsaved" {

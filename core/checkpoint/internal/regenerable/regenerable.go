@@ -82,7 +82,8 @@ func (f Folder) Repositories() (found []string) {
 			}
 		}
 	}
-	if !strings.HasSuffix(f.Path, "/deps") { // Mix clones its dependencies there.
+	// Mix and Terraform clone their dependencies there.
+	if !strings.HasSuffix(f.Path, "/deps") && !strings.HasSuffix(f.Path, "/.terraform/modules") {
 		search(f.Path, true)
 	}
 	return found
