@@ -34,8 +34,13 @@ func (m *machine) function(parameters, body tokens, expression bool) value {
 
 // hoist defines the functions of a block, which may be called above their definitions.
 func (m *machine) hoist(ts tokens) {
-	for m.family != python && m.family != ruby && m.defining == nil && len(ts) > 0 {
-		if ts.peek().is("function sub") && ts.rest().peek().kind == nameToken {
+	if m.family == python || m.family == ruby || m.defining != nil {
+		return
+	}
+	for len(ts) > 0 {
+		keyword := ts.peek()
+		isKeyword := keyword.kind == nameToken && (keyword.text == "function" || keyword.text == "sub")
+		if isKeyword && ts.rest().peek().kind == nameToken {
 			m.definition(&ts)
 		} else {
 			ts.next()

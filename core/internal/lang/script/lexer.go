@@ -1,19 +1,14 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"safety-net/core/internal/ascii"
-	"safety-net/core/support/word"
 )
 
-const (
-	longOperators = "=== !== ... **= ||= &&= ??= <=> == != <= >= && || ?? ?. => -> :: := " +
-		"+= -= *= /= .= |= ++ -- << >> ** =~ !~ |& .."
-	// After these words a slash starts a regular expression.
-	operandWords = "return typeof case in of if elsif unless while until when and or not split grep map join print puts"
-)
+// After these words a slash starts a regular expression.
+const operandWords = "return typeof case in of if elsif unless while until when and or not " +
+	"split grep map join print puts"
 
 // lexer turns source into tokens. It accepts any text.
 type lexer struct {
@@ -40,7 +35,9 @@ func plainLines(code string) string {
 }
 
 func lex(language *Language, source string, nested func(func())) tokens {
-	l := lexer{Language: language, source: source, nested: nested, out: make(tokens, 0, min(len(source)/3, 1024))}
+	// Little code is denser than this, so the list is seldom copied. Room that stays unused is never touched.
+	const bytesPerToken = 4
+	l := lexer{Language: language, source: source, nested: nested, out: make(tokens, 0, len(source)/bytesPerToken)}
 	l.last.kind = separatorToken
 	l.startLine()
 	l.run(-1)
@@ -88,11 +85,6 @@ func (l *lexer) run(floor int) {
 
 func (l *lexer) emit(kind tokenKind, text string, width int) {
 	l.last = token{kind: kind, text: text, start: int32(l.at), end: int32(l.at + width), spaced: l.spaced}
-	if len(l.out) == cap(l.out) {
-		// Append would copy a long list many times over, so the rest is taken to be as dense as the start.
-		expected := len(l.out) * (len(l.source) - l.at) / (l.at + 1)
-		l.out = slices.Grow(l.out, min(expected, 64*len(l.out))+len(l.out)/8)
-	}
 	l.out = append(l.out, l.last)
 	l.at, l.spaced = l.at+width, false
 }
@@ -198,12 +190,18 @@ func (l *lexer) operator(rest string) {
 		l.emit(stringToken, rest[1:n], n)
 		return
 	}
-	n := 1
-	for n < min(3, len(rest)) && rest[n] != ' ' && strings.IndexByte(longOperators, rest[n]) >= 0 {
-		n++
-	}
-	for n > 1 && !word.In(rest[:n], longOperators) {
-		n--
-	}
+	n := operatorLength(rest)
 	l.emit(operatorToken, rest[:n], n)
+}
+
+// operatorLength is that of the longest operator that text starts with.
+func operatorLength(text string) int {
+	for n := min(3, len(text)); n > 1; n-- {
+		switch text[:n] {
+		case "===", "!==", "...", "**=", "||=", "&&=", "??=", "<=>", "==", "!=", "<=", ">=", "&&", "||", "??", "?.",
+			"=>", "->", "::", ":=", "+=", "-=", "*=", "/=", ".=", "|=", "++", "--", "<<", ">>", "**", "=~", "!~", "|&", "..":
+			return n
+		}
+	}
+	return 1
 }
