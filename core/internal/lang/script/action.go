@@ -68,16 +68,33 @@ func (c *call) option(names string) (value, bool) {
 	return value{}, false
 }
 
+// setting is the text of an option, unless it is left out or is none.
+func (c *call) setting(names string) (string, bool) {
+	v, ok := c.option(names)
+	if !ok || v.kind == noneKind {
+		return "", false
+	}
+	return v.word(), true
+}
+
 // isOn reports whether one of the named options is given, and may be true.
 func (c *call) isOn(names string) bool {
 	v, ok := c.option(names)
 	return ok && v.holds() != no
 }
 
+// afterFirst is the positional arguments without the first, which may be a method's receiver.
+func (c *call) afterFirst() []value { return c.given[min(1, len(c.given)):] }
+
 // flat is the positional arguments with lists opened, and without options and callbacks.
-func (c *call) flat() []value {
+func (c *call) flat() []value { return flatten(c.given) }
+
+// operands is [call.flat] without the receiver of a method.
+func (c *call) operands() []value { return flatten(c.afterFirst()) }
+
+func flatten(args []value) []value {
 	var all []value
-	for _, arg := range c.given {
+	for _, arg := range args {
 		switch {
 		case arg.kind == functionKind || arg.isTable():
 		case arg.kind == listKind:
@@ -99,10 +116,4 @@ func exit(c *call) value {
 	}
 	c.leave(exiting)
 	return value{}
-}
-
-// operands is [call.flat] without the receiver of a method.
-func (c *call) operands() []value {
-	rest := call{given: c.given[min(1, len(c.given)):]}
-	return rest.flat()
 }

@@ -44,10 +44,7 @@ func fullArguments(c *call) value {
 
 // addOption is argparse's add_argument. It works out the option's value at once.
 func addOption(c *call) value {
-	var flags []string
-	for _, v := range c.given[min(1, len(c.given)):] {
-		flags = append(flags, v.word())
-	}
+	flags := wordsOf(c.afterFirst())
 	if len(flags) == 0 {
 		return value{}
 	}

@@ -76,11 +76,7 @@ func awkSystem(c *call) value {
 
 func (m *machine) awkPrint(ts *tokens) {
 	keyword, _ := ts.next()
-	written := ts.before("> >> | |&")
-	if written.peek().kind == parens && len(written.rest()) == 0 {
-		_, written = written.next()
-	}
-	items, _ := m.items(written, parens)
+	items, _ := m.items(ts.before("> >> | |&").withoutParens(), parens)
 	redirection := ts.peek()
 	target := text("")
 	if ts.accept("> >> | |&") {

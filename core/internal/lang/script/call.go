@@ -25,6 +25,11 @@ func (m *machine) performOnce(do action, name string, args *list, site span) val
 	return do(c)
 }
 
+// apply runs an action that is not written as a call, such as a property or a constant.
+func (m *machine) apply(do action, name string, given ...value) value {
+	return do(&call{machine: m, name: name, args: &list{items: given}, given: given})
+}
+
 // call calls a value: one of the program's functions or classes, or a library's.
 func (m *machine) call(callee value, args *list, site span) value {
 	return m.eachWayOf(callee, func(callee value) value { return m.callOne(callee, args, site) })

@@ -89,22 +89,19 @@ func (c *call) newClient(tool string) *client {
 	if address.isTable() {
 		settings = &call{machine: c.machine, args: address.list}
 	}
-	setting := func(names string) string {
-		if v, ok := settings.option(names); ok && v.kind != noneKind {
-			return v.word()
-		}
-		return ""
-	}
 	made := &client{tool: tool, inProcess: address.client != nil && address.client.inProcess}
-	if file := setting("filename storage"); file != "" {
+	if file, _ := settings.setting("filename storage"); file != "" {
 		made.tool, address = "sqlite3", text(file)
 	}
 	// Only an address that is left out altogether asks for a database in memory.
 	if len(c.args.items) > 0 && !address.isTable() && address.kind != numberKind {
 		made.readAddress(address.word())
 	}
-	named := effect.Target{Host: setting("host"), Database: setting("dbname database db")}
-	made.target = named.Or(made.target).WithPort(setting("port"))
+	var named effect.Target
+	named.Host, _ = settings.setting("host")
+	named.Database, _ = settings.setting("dbname database db")
+	port, _ := settings.setting("port")
+	made.target = named.Or(made.target).WithPort(port)
 	database := made.target.Database
 	if database == ":memory:" || made.usesFile() && database == "" && !address.isTable() {
 		made.inProcess = true

@@ -67,7 +67,7 @@ func (m *machine) keysOf(table value) value {
 	if table.kind != environmentKind && !table.isTable() {
 		return value{}
 	}
-	return fields(&call{machine: m, name: "keys", args: &list{}, given: []value{table}})
+	return m.apply(fields, "keys", table)
 }
 
 // fields is the keys, the values or the pairs of a table.

@@ -22,8 +22,8 @@ func (m *machine) shell(p trace.Process, command string) {
 // shell, or the words of a program.
 func (c *call) start(words []value, viaShell bool) string {
 	p := c.step()
-	if folder, ok := c.option("cwd chdir"); ok && folder.kind != noneKind {
-		p = p.In(folder.word())
+	if folder, ok := c.setting("cwd chdir"); ok {
+		p = p.In(folder)
 	}
 	if input, ok := c.option("input stdin_data"); ok {
 		p = p.WithInput(input.word())
@@ -78,7 +78,7 @@ func outputOf(printed string) value {
 func command(c *call) value {
 	printed := c.start(c.commandWords(), c.isOn("shell"))
 	if from, _ := c.option("stdin"); from.kind == symbolKind && strings.HasSuffix(from.text, "PIPE") {
-		return c.pipeTo(c.commandWords())
+		return pipeTo(c.commandWords())
 	}
 	if to, _ := c.option("stdout"); to.kind == fileKind {
 		c.send(to, printed)
@@ -90,15 +90,11 @@ func command(c *call) value {
 }
 
 // pipeTo is a handle on a command's input. The command is traced again with what is written.
-func (c *call) pipeTo(words []value) value {
-	quoted := make([]string, len(words))
-	for i, v := range words {
-		quoted[i] = v.word()
-		if len(words) > 1 {
-			quoted[i] = word.Quote(quoted[i])
-		}
+func pipeTo(words []value) value {
+	if len(words) == 1 {
+		return value{kind: pipeKind, text: words[0].word()}
 	}
-	return value{kind: pipeKind, text: strings.Join(quoted, " ")}
+	return value{kind: pipeKind, text: word.Quote(wordsOf(words)...)}
 }
 
 // communicate writes to a process, and returns what it prints.

@@ -65,8 +65,9 @@ func (c *call) onPath(do action) value {
 	return unknownMethod(c)
 }
 
-// transfers lists each source of a copy or a move, with where it ends up.
-func (c *call) transfers() (all []trace.Transfer) {
+// transfer copies or moves each source to where it ends up.
+func (c *call) transfer(carry func(trace.Process, trace.Transfer)) value {
+	p := c.step()
 	sources := []value{text(c.path(0))}
 	if c.arg(0).kind == listKind {
 		sources = c.arg(0).list.items
@@ -77,26 +78,13 @@ func (c *call) transfers() (all []trace.Transfer) {
 		if c.family != javaScript && c.name != "copytree" {
 			to = c.p.Destination(from, to)
 		}
-		all = append(all, trace.Transfer{From: from, To: to, Recursive: true})
-	}
-	return all
-}
-
-func move(c *call) value {
-	p := c.step()
-	for _, transfer := range c.transfers() {
-		p.Move(transfer)
+		carry(p, trace.Transfer{From: from, To: to, Recursive: true})
 	}
 	return c.yield(value{})
 }
 
-func copyFiles(c *call) value {
-	p := c.step()
-	for _, transfer := range c.transfers() {
-		p.Copy(transfer)
-	}
-	return c.yield(value{})
-}
+func move(c *call) value      { return c.transfer(trace.Process.Move) }
+func copyFiles(c *call) value { return c.transfer(trace.Process.Copy) }
 
 func trash(c *call) value {
 	c.step().Affect(c.path(0), effect.Effect{Kind: effect.Move, Recursive: true})

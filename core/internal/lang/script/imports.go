@@ -26,10 +26,7 @@ func (m *machine) pythonImport(ts tokens) {
 		from = m.pythonModule(dotted(ts.before("import")))
 	}
 	ts.next()
-	if ts.peek().kind == parens {
-		_, ts = ts.next()
-	}
-	for ; len(ts) > 0 && !m.skipping; ts.next() {
+	for ts = ts.withoutParens(); len(ts) > 0 && !m.skipping; ts.next() {
 		var v value
 		name := dotted(ts.before("as ,"))
 		switch {

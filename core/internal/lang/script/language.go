@@ -18,25 +18,17 @@ type Language struct {
 	extensions  string // of its modules' files
 	constructor string // the name of a class's constructor
 	library     []row
-	methods     []row
 }
 
 // The languages.
 var (
-	Python = &Language{
-		family: python, extensions: ".py", constructor: "__init__", library: pythonLibrary, methods: methods,
-	}
+	Python     = &Language{family: python, extensions: ".py", constructor: "__init__", library: pythonLibrary}
 	JavaScript = &Language{
 		family: javaScript, sigils: "$#", extensions: ".js .ts .mjs .cjs", constructor: "constructor",
-		library: javaScriptLibrary, methods: methods,
+		library: javaScriptLibrary,
 	}
-	Ruby = &Language{
-		family: ruby, sigils: "$@", extensions: ".rb", constructor: "initialize",
-		library: rubyLibrary, methods: methods,
-	}
-	PHP = &Language{
-		family: php, sigils: "$", extensions: ".php", constructor: "__construct", library: phpLibrary, methods: methods,
-	}
-	Perl = &Language{family: perl, sigils: "$@%&", extensions: ".pl .pm", library: perlLibrary, methods: methods}
+	Ruby = &Language{family: ruby, sigils: "$@", extensions: ".rb", constructor: "initialize", library: rubyLibrary}
+	PHP  = &Language{family: php, sigils: "$", extensions: ".php", constructor: "__construct", library: phpLibrary}
+	Perl = &Language{family: perl, sigils: "$@%&", extensions: ".pl .pm", library: perlLibrary}
 	Awk  = &Language{family: awk, sigils: "$", library: awkLibrary}
 )

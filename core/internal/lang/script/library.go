@@ -32,7 +32,10 @@ func (l *Language) indexLibrary() map[string]action {
 			}
 		}
 	}
-	for _, r := range l.methods {
+	if l.family == awk { // It has no methods.
+		return actions
+	}
+	for _, r := range methods {
 		add(".", r.names, " ", r.do)
 	}
 	return actions

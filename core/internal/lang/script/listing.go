@@ -83,7 +83,7 @@ func glob(c *call) value {
 		}
 		found = append(found, c.matches(name)...)
 	}
-	c.given = append([]value{texts(found)}, c.given[min(1, len(c.given)):]...)
+	c.given = append([]value{texts(found)}, c.afterFirst()...)
 	if c.family == ruby {
 		return forEach(c)
 	}

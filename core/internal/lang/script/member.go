@@ -40,7 +40,7 @@ func (m *machine) memberOfOne(of value, name string) value {
 		return v
 	}
 	if property := m.lookup(".=" + name); property != nil {
-		return property(&call{machine: m, name: name, args: listOf(of).list, given: []value{of}})
+		return m.apply(property, name, of)
 	}
 	return m.part(of, name)
 }

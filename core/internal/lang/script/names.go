@@ -111,7 +111,7 @@ func (m *machine) named(name string) value {
 		return m.derived(text(name))
 	}
 	if constant := m.lookup("=" + name); constant != nil {
-		return constant(&call{machine: m, name: name, args: &list{}})
+		return m.apply(constant, name)
 	}
 	return symbol(name)
 }

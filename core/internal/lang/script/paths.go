@@ -146,7 +146,7 @@ func separator(*call) value { return text("/") }
 func scriptFile(c *call) value { return text(c.module.file) }
 func mainFile(c *call) value   { return text(c.imports.main.file) }
 
-func scriptFolder(c *call) value { return text(parentOf(scriptFile(c).text)) }
+func scriptFolder(c *call) value { return text(parentOf(c.module.file)) }
 
 func changeFolder(c *call) value {
 	before := c.p
@@ -169,8 +169,8 @@ func temporaryRoot(c *call) value {
 // temporary is a new temporary file or folder, whose name is a hole.
 func temporary(c *call) value {
 	name := joinPaths(true, temporaryRoot(c).text, "tmp"+word.Name)
-	if folder, ok := c.option("dir DIR"); ok && folder.kind != noneKind {
-		name = joinPaths(true, folder.word(), "tmp"+word.Name)
+	if folder, ok := c.setting("dir DIR"); ok {
+		name = joinPaths(true, folder, "tmp"+word.Name)
 	} else if c.name == "mkdtemp" && c.family == javaScript {
 		name = c.word(0) + word.Name
 	}

@@ -38,8 +38,8 @@ func (c *call) configured(base *client) *client {
 		{"region_name region", "--region"},
 		{"project", "--project"},
 	} {
-		if v, ok := c.option(setting.names); ok && v.kind != noneKind {
-			made.options = append(made.options, setting.option+"="+v.word())
+		if given, ok := c.setting(setting.names); ok {
+			made.options = append(made.options, setting.option+"="+given)
 		}
 	}
 	return &made
@@ -219,7 +219,7 @@ func dashed(name string) string {
 // runAs traces a call as a program with the call's own arguments after the given words.
 func (c *call) runAs(args []value, words ...string) value {
 	c.given = slices.Concat(texts(words).list.items, args)
-	return outputOf(c.start(c.flat(), false))
+	return programWithArguments(c)
 }
 
 func djangoCommand(c *call) value { return c.runAs(c.given, "django-admin") }

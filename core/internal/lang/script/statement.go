@@ -185,9 +185,7 @@ func (m *machine) body(ts *tokens) tokens {
 
 // with runs the header of Python's with statement.
 func (m *machine) with(header tokens) {
-	if header.peek().kind == parens && len(header.rest()) == 0 {
-		_, header = header.next()
-	}
+	header = header.withoutParens()
 	for len(header) > 0 {
 		v := m.sequence(header.before("as ,"))
 		if header.accept("as") {

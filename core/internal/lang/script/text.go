@@ -33,7 +33,7 @@ func (m *machine) percent(format string, values []value) value {
 	}
 }
 
-func sprintf(c *call) value { return c.percent(c.word(0), c.given[min(1, len(c.given)):]) }
+func sprintf(c *call) value { return c.percent(c.word(0), c.afterFirst()) }
 
 // format is Python's str.format.
 func format(c *call) value {

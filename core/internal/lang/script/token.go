@@ -117,6 +117,14 @@ func (ts *tokens) within(found func(token) bool) bool {
 	return false
 }
 
+// withoutParens is what is inside the parentheses, if one pair holds all of ts.
+func (ts tokens) withoutParens() tokens {
+	if ts.peek().kind == parens && len(ts.rest()) == 0 {
+		return ts[1:]
+	}
+	return ts
+}
+
 func isBody(t token) bool { return t.kind == braces || t.kind == suite }
 
 // startsAt reports whether two runs of tokens begin at the same place in the same code.

@@ -37,10 +37,7 @@ func unknownMethod(c *call) value {
 	if receiver.kind == unknownKind && receiver.text == "" {
 		return unknownCall(c)
 	}
-	result := c.callBack(c.name, c.args, c.derived(receiver).carrying(c.client))
-	if c.name == "then" {
-		return result
-	}
+	c.callBack(c.name, c.args, c.derived(receiver).carrying(c.client))
 	if receiver.kind == connectionKind {
 		return receiver
 	}

@@ -11,8 +11,7 @@ import (
 // The call's own code was written to be run, perhaps by means that are not followed
 // here. So when its end is reached, what the trace did not get to is looked at too.
 
-// runUncalled traces the functions of inline code that no call was seen to
-// reach. They were written to be run, perhaps by means that are not followed.
+// runUncalled traces the functions of inline code that no call was seen to reach.
 func (m *machine) runUncalled() {
 	for _, fn := range m.functions {
 		if fn.calls == 0 {
