@@ -41,6 +41,8 @@ func (m *machine) callOne(callee value, args *list, site span) value {
 		return value{}
 	case callee.kind == functionKind:
 		return m.callFunction(callee.fn, args, site)
+	case callee.kind == partialKind:
+		return m.callPartial(callee.list, args, site)
 	case callee.kind == classKind:
 		return m.construct(callee.list.class, args)
 	case callee.kind == sdkKind:
@@ -94,6 +96,8 @@ func (m *machine) callMethodOfOne(receiver value, name string, args *list, site 
 	case name == "then":
 	case receiver.kind == symbolKind && receiver.text == "super":
 		return m.callInherited(name, args)
+	case m.defaultClient != nil && receiver.isModel() && word.In(name, "delete_all destroy_all") && len(args.items) == 0:
+		return m.perform(through(m.defaultClient, dropTable), name, listOf(receiver).list, site)
 	case receiver.kind == symbolKind:
 		callee := m.member(receiver, name)
 		if callee.kind == rowsKind { // db.query(…) is a call, and User.query a table
@@ -138,6 +142,10 @@ func (m *machine) callByName(receiver value, name string, args *list, site span)
 		do = sendRequest
 	case receiver.kind == sdkKind && !word.In(name, "then catch finally"):
 		do = callSDK
+	case receiver.kind == processKind:
+		do = callProcess
+	case receiver.client != nil && receiver.client.tool == "redis-cli" && word.In(name, keyMethods):
+		do = onKeys
 	case receiver.kind == rowsKind && word.In(name, emptyingMethods+" "+keepingMethods):
 		do = onRows
 	case receiver.kind == rowsKind && name != "then":

@@ -9,7 +9,7 @@ import (
 // callBack runs the functions that are handed to a call which is not known.
 func (m *machine) callBack(name string, args *list, with value) (result value) {
 	const callingSoon = "then finally setTimeout setImmediate setInterval nextTick Promise Thread Process " +
-		"register submit run at_exit new start tap times each each_line forEach map"
+		"register submit to_thread run_in_executor run at_exit new start tap times each each_line forEach map"
 	// Other events wait for a user or a peer.
 	const usualEvents = "data line end finish close exit beforeExit open connect connected ready listening response"
 	isUsual := func(event value) bool { return event.known() && word.In(event.text, usualEvents) }
@@ -18,23 +18,39 @@ func (m *machine) callBack(name string, args *list, with value) (result value) {
 		holds = unfiltered
 	}
 	for i, arg := range args.items {
-		if arg.kind != functionKind && arg.kind != symbolKind {
+		isListed := arg.kind == symbolKind && m.lookup(arg.text) != nil
+		if !isListed && arg.kind != functionKind && arg.kind != partialKind {
 			continue
 		}
-		given := []value{with, with}
-		if passed, ok := args.get("args"); ok && passed.kind == listKind {
-			given = passed.list.items
-		} else if arg.kind == symbolKind && word.In(name, "submit register") {
-			given = args.items[i+1:]
-		} else if arg.kind == symbolKind {
+		given := listOf(with, with).list
+		switch passed, _ := args.get("args"); {
+		case passed.kind == listKind:
+			given = listOf(slices.Clone(passed.list.items)...).list
+		case word.In(name, "submit to_thread run_in_executor"), isListed && name == "register":
+			given = args.after(i)
+		case isListed:
 			continue
 		}
-		if arg.kind == symbolKind && m.lookup(arg.text) != nil || arg.kind == functionKind {
-			m.under(holds, func() {
-				m.deeper(func() { result = m.call(arg, listOf(slices.Clone(given)...).list, span{}) })
-			})
-		}
+		m.under(holds, func() {
+			m.deeper(func() { result = m.call(arg, given, span{}) })
+		})
 	}
+	return result
+}
+
+// partial is functools.partial.
+func partial(c *call) value {
+	if len(c.given) == 0 {
+		return value{}
+	}
+	return value{kind: partialKind, list: c.args}
+}
+
+// callPartial calls the function that a list starts with, on the rest of the list and more arguments.
+func (m *machine) callPartial(bound, more *list, site span) (result value) {
+	args := bound.after(0)
+	args.extend(more)
+	m.deeper(func() { result = m.call(bound.items[0], args, site) })
 	return result
 }
 

@@ -70,6 +70,32 @@ func connectRedis(c *call) value     { return c.connect("redis-cli") }
 func connectMongo(c *call) value     { return c.connect("mongosh") }
 func connectByAddress(c *call) value { return c.connect("") }
 
+// connectMySQLi takes the host, the user, the password and the database, in that order.
+func connectMySQLi(c *call) value {
+	target := effect.Target{Host: c.arg(0, "hostname").word(), Database: c.arg(3, "database").word()}
+	return value{client: &client{tool: "mysql", target: target}}
+}
+
+// connectDBI respells the address of Perl's DBI as PHP's PDO would have it.
+func connectDBI(c *call) value {
+	_, address, _ := strings.Cut(c.word(0), ":")
+	address = strings.NewReplacer("Pg:", "pgsql:", "SQLite:dbname=", "sqlite:").Replace(address)
+	return c.apply(connectByAddress, c.name, text(address))
+}
+
+// connectModels is how Mongoose and Active Record connect: once, for all of their models.
+func connectModels(c *call) value {
+	made := c.newClient("")
+	if c.defaultClient != nil && c.defaultClient.target.String() != made.target.String() {
+		made = &client{} // Either may be the one in use, so neither proves anything.
+	}
+	c.defaultClient = made
+	return c.yield(defaultConnection(c))
+}
+
+// defaultConnection is Mongoose's connection, or a model that uses it.
+func defaultConnection(c *call) value { return value{client: c.defaultClient} }
+
 // connect makes a client for the tool's kind of database, and hands it to any callback.
 func (c *call) connect(tool string) value {
 	connection := value{client: c.newClient(tool)}

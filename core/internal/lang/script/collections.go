@@ -33,6 +33,41 @@ func push(c *call) value {
 	return c.arg(0)
 }
 
+// insert is Python's insert(position, item), and unshift(items…) elsewhere.
+func insert(c *call) value {
+	into, added, at := c.arg(0), c.afterFirst(), 0
+	if into.kind != listKind || into.list.keys != nil || len(into.list.items) >= maxItems {
+		return unknownMethod(c)
+	}
+	if c.name == "insert" && len(added) > 0 {
+		at, _ = added[0].integer()
+		added = added[1:]
+	}
+	at = clampIndex(at, len(into.list.items))
+	into.list.items = slices.Concat(into.list.items[:at], added, into.list.items[at:])
+	into.list.exact = false
+	return into
+}
+
+// merge is Object.assign.
+func merge(c *call) value {
+	into := c.arg(0)
+	if into.kind != listKind {
+		return into
+	}
+	for _, source := range c.afterFirst() {
+		if source.kind == listKind {
+			into.list.extend(source.list)
+			continue
+		}
+		for i := range into.list.items { // What is not known may replace any of the fields.
+			into.list.items[i].uncertain = true
+		}
+		into.list.add("", source)
+	}
+	return into
+}
+
 // shift takes the first item of a list. Perl's takes a function's arguments, or the program's.
 func shift(c *call) value {
 	from := c.arg(0)
@@ -119,9 +154,30 @@ func enumerate(c *call) value {
 	return all
 }
 
+// zip pairs the items of lists. The last item of a shorter one is repeated, since it may stand for many.
+func zip(c *call) value {
+	var columns [][]value
+	longest := 0
+	for _, arg := range c.given {
+		if items := c.elements(arg); len(items) > 0 {
+			columns, longest = append(columns, items), max(longest, len(items))
+		}
+	}
+	all := listOf()
+	for i := range longest {
+		row := listOf()
+		for _, items := range columns {
+			row.list.add("", items[min(i, len(items)-1)])
+		}
+		all.list.add("", row)
+	}
+	c.p.Spend(longest * len(columns) / 16)
+	return all
+}
+
 // forEach is map, filter and their kind: it calls a function for each item.
 func forEach(c *call) value {
-	isCallback := func(v value) bool { return v.kind == functionKind || v.kind == symbolKind }
+	isCallback := func(v value) bool { return v.kind == functionKind || v.kind == partialKind || v.kind == symbolKind }
 	if c.family == php && c.arg(0).kind == textKind {
 		c.given[0] = symbol(c.word(0))
 	}

@@ -106,12 +106,6 @@ func communicate(c *call) value {
 	return listOf(outputOf(p.Capture(func(p trace.Process) { c.shell(p, c.arg(0).text) })), value{})
 }
 
-// signal is os.kill and process.kill.
-func signal(c *call) value {
-	c.step().Run("kill", "-9", c.word(0))
-	return value{}
-}
-
 // commandOutput runs a program whose output is returned.
 func commandOutput(c *call) value {
 	printed := c.start(c.commandWords(), c.isOn("shell"))

@@ -29,7 +29,7 @@ func (m *machine) equal(a, b value) condition {
 		a, b = b, a
 	}
 	switch {
-	case a.uncertain || b.uncertain:
+	case m.testsProcess(a, b), a.uncertain || b.uncertain:
 		return maybe
 	case a.known() && b.known():
 		return conditionOf(withoutScheme(a.text) == withoutScheme(b.text))
@@ -57,6 +57,9 @@ func (m *machine) suggests(s string) bool {
 
 // contains reports whether a list has a member. Unless it is complete, it may have more than was seen.
 func (m *machine) contains(all, member value, complete bool) condition {
+	if m.testsProcess(all, member) || m.testsProcess(member, all) {
+		return maybe
+	}
 	if all.kind == textKind && all.known() && member.known() && !all.uncertain && !member.uncertain {
 		return conditionOf(strings.Contains(all.text, member.text))
 	}

@@ -152,12 +152,24 @@ func onRows(c *call) value {
 	return value{}
 }
 
-// deleteMany empties a table if it is written without a filter.
+// deleteMany empties a table if it is given no filter, or an empty one.
 func deleteMany(c *call) value {
-	if strings.HasSuffix(c.written, "()") || strings.HasSuffix(c.written, "({})") {
+	filter := c.arg(1, "filter")
+	if where, ok := c.option("where"); ok {
+		filter = where
+	}
+	isEmpty := filter.kind == listKind && len(filter.list.items) == 0 && !filter.uncertain
+	// A variable may have been filled unseen, or be a cache's list of keys, so the filter has to be written out.
+	if isEmpty && strings.Contains(c.written, "{") || len(c.args.items) == 1 {
 		return dropTable(c)
 	}
 	c.change(c.client)
+	return value{}
+}
+
+// saveTable is pandas' to_sql.
+func saveTable(c *call) value {
+	c.change(c.arg(2, "con").client)
 	return value{}
 }
 
@@ -196,6 +208,24 @@ func redisCommand(c *call) value {
 	db := c.database()
 	words := append(redisLine(db), wordsOf(c.operands())...)
 	return outputOf(c.onService(db, func(p trace.Process) { p.Run(words...) }))
+}
+
+// keyMethods are those with which a client of Redis lists keys, and deletes them.
+const keyMethods = "keys scan_iter del delete unlink"
+
+// onKeys runs one of the keyMethods as redis-cli would, so that deleting every key is seen.
+func onKeys(c *call) value {
+	command := []string{"keys", "*"}
+	if word.In(c.name, "del delete unlink") {
+		command = []string{"del"}
+		for _, key := range c.operands() {
+			command = append(command, c.afterFilter(key).word())
+		}
+	} else if pattern := c.arg(1, "pattern", "match"); pattern.kind != noneKind {
+		command[1] = pattern.word()
+	}
+	printed := c.onService(c.client, func(p trace.Process) { p.Run(append(redisLine(c.client), command...)...) })
+	return listOf(outputOf(printed))
 }
 
 // redisLine is the start of a command line that reaches the same server as the client.

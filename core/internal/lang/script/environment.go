@@ -122,6 +122,9 @@ func (m *machine) loadSettings(file string) {
 	}
 }
 
+// oneSetting is dotenv's get_key(file, name).
+func oneSetting(c *call) value { return c.part(loadSettings(c), c.arg(1, "key_to_get").text) }
+
 // loadDotenv is Python's load_dotenv, which returns only whether it found a file.
 func loadDotenv(c *call) value {
 	loadSettings(c)

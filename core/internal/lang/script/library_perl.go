@@ -20,6 +20,8 @@ var perlLibrary = []row{
 	{"=STDIN", standardInput},
 	{"system exec", command},
 	{"readpipe", shellOutput},
+	{"kill", signalEach},
+	{"DBI.connect", connectDBI},
 	{"eval", evaluate},
 	{"require do", require},
 	{"get Tiny.new UserAgent.new", request},

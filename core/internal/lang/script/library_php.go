@@ -27,6 +27,7 @@ var phpLibrary = []row{
 	{"mysqli_query pg_query", query},
 	{"SQLite3", connectSQLite},
 	{"PDO pg_connect", connectByAddress},
+	{"mysqli mysqli_connect", connectMySQLi},
 	{"realpath", absolutePath},
 	{"dirname", parent},
 	{"basename", baseName},

@@ -48,6 +48,15 @@ func (l *list) extend(other *list) {
 	}
 }
 
+// after is a new list of the items that follow a position.
+func (l *list) after(index int) *list {
+	rest := &list{}
+	for i := index + 1; i < len(l.items); i++ {
+		rest.add(l.key(i), l.items[i])
+	}
+	return rest
+}
+
 // positional lists the items that have no key.
 func (l *list) positional() []value {
 	var given []value

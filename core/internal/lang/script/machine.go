@@ -31,6 +31,8 @@ type machine struct {
 	moduleSettings map[string]string  // what is assigned to a library's members, such as stripe.api_key
 	openSecrets    string             // the holes of the environment files that the program reads
 	unseenClients  map[string]*client // by how they are written; see [call.database]
+	defaultClient  *client            // that an ORM connects all of its models with
+	search         *processSearch     // nil until the program lists all processes
 	declared       string             // the variable of Perl's last "my"
 	printed        bool
 }

@@ -22,6 +22,8 @@ func (m *machine) memberOfOne(of value, name string) value {
 		return of // fs.promises.rm is fs.rm, and rimraf.sync is rimraf.
 	case of.kind == rowsKind:
 		return m.memberOfRows(of, name)
+	case of.kind == processKind:
+		return m.detailOfProcess(of, name)
 	case of.kind == sdkKind:
 		of.text = name
 		return of
@@ -81,7 +83,7 @@ func (m *machine) indexOne(of, key value) value {
 	switch {
 	case of.kind == environmentKind && key.known():
 		return m.variable(key.text)
-	case (of.kind == symbolKind || of.kind == moduleKind) && key.known() && !isNumber:
+	case (of.kind == symbolKind || of.kind == moduleKind || of.kind == processKind) && key.known() && !isNumber:
 		return m.member(of, key.text)
 	case of.kind == rowsKind && !isNumber && key.kind == textKind:
 		return m.memberOfRows(of, key.text)
@@ -124,16 +126,11 @@ func (m *machine) sliceOne(of, from, to value) value {
 	case of.kind == listKind && slices.ContainsFunc(of.list.items, func(v value) bool { return listsPaths(v.text) }):
 		return listOf(someOf(of.list.items[0]))
 	case (of.kind == listKind || of.known()) && startKnown && (endKnown || to.kind == noneKind):
-		clamp := func(i int) int {
-			if i < 0 {
-				i += size
-			}
-			return min(max(i, 0), size)
-		}
 		if !endKnown {
 			end = size
 		}
-		start, end = clamp(start), max(clamp(start), clamp(end))
+		start = clampIndex(start, size)
+		end = max(start, clampIndex(end, size))
 		if of.kind != listKind {
 			return text(word.Literal(of.text[start:end]))
 		}
@@ -147,6 +144,14 @@ func (m *machine) sliceOne(of, from, to value) value {
 		}
 	}
 	return m.derived(of)
+}
+
+// clampIndex brings a position, which counts from the end if it is negative, within a size.
+func clampIndex(i, size int) int {
+	if i < 0 {
+		i += size
+	}
+	return min(max(i, 0), size)
 }
 
 func attribute(c *call) value { return c.member(c.arg(0), c.word(1)) }

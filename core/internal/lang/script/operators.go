@@ -1,5 +1,7 @@
 package script
 
+import "strings"
+
 // infix evaluates the operator that ts starts with, and its right side.
 func (m *machine) infix(left value, ts *tokens, level int) value {
 	operator, _ := ts.next()
@@ -93,6 +95,8 @@ func (m *machine) combine(left value, operator string, right value) (v value) {
 	switch {
 	case operator == "/" && (left.isPath || right.kind == textKind), operator == "+" && left.isPath && m.family == ruby:
 		v = pathOf(joinPaths(true, left.word(), right.word()))
+	case operator == "%" && left.kind == textKind && right.isTable() && strings.Contains(left.text, "%("):
+		v = m.percentByName(left.text, right)
 	case operator == "%" && left.kind == textKind:
 		v = m.percent(left.text, right.itemsOrSelf())
 	case operator == "<<" && left.kind == listKind:

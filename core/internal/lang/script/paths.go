@@ -131,6 +131,9 @@ func baseName(c *call) value {
 	return text(path.Base(c.slashed()))
 }
 
+// splitPath is os.path.split.
+func splitPath(c *call) value { return listOf(parent(c), baseName(c)) }
+
 func withName(c *call) value { return pathOf(joinPaths(true, parentOf(c.slashed()), c.word(1))) }
 
 func withSuffix(c *call) value {
@@ -138,6 +141,14 @@ func withSuffix(c *call) value {
 }
 
 func home(c *call) value { return value{kind: textKind, text: c.p.Home(), isPath: c.family == python} }
+
+// userInfo is Node's os.userInfo.
+func userInfo(c *call) value {
+	user := listOf()
+	user.list.add("homedir", home(c))
+	return user
+}
+
 func workingFolder(c *call) value {
 	return value{kind: textKind, text: c.p.Dir(), isPath: c.name == "cwd" && c.family == python}
 }

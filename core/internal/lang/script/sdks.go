@@ -93,6 +93,10 @@ func callSDK(c *call) value {
 			receiver.client = receiver.client.with(c.word(1))
 			return receiver
 		}
+		if action == "list" {
+			receiver.client = receiver.client.with(word.Given)
+			return listOf(receiver)
+		}
 		words = append(words, strings.TrimSuffix(receiver.text, "s"), action)
 	case "kubectl": // delete_namespaced_stateful_set(name) is `kubectl delete statefulset name`.
 		verb, resource, _ := strings.Cut(strings.Replace(action, "namespaced-", "", 1), "-")

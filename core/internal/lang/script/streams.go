@@ -102,6 +102,14 @@ func open(c *call) value {
 	return c.yield(c.open(c.path(0), mode.text))
 }
 
+// openInput is fileinput.input, which can put what the program prints in place of the file.
+func openInput(c *call) value {
+	if c.isOn("inplace") {
+		c.step().Edit(c.path(0))
+	}
+	return open(c)
+}
+
 func openForWriting(c *call) value { return c.open(c.path(0), "w") }
 
 // perlOpen takes a handle, and a mode and a name that may be one string.

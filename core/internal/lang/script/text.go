@@ -33,6 +33,17 @@ func (m *machine) percent(format string, values []value) value {
 	}
 }
 
+// percentByName fills in Python's "%(name)s" from a table.
+func (m *machine) percentByName(format string, table value) value {
+	pieces := strings.Split(format, "%(")
+	var values []value
+	for i := 1; i < len(pieces); i++ {
+		name, rest, _ := strings.Cut(pieces[i], ")")
+		pieces[i], values = rest, append(values, m.index(table, text(name)))
+	}
+	return m.percent(strings.Join(pieces, "%"), values)
+}
+
 func sprintf(c *call) value { return c.percent(c.word(0), c.afterFirst()) }
 
 // format is Python's str.format.
@@ -117,10 +128,16 @@ func split(c *call) value {
 	return c.derived(subject)
 }
 
-// splitCommand keeps a command line whole: run as one word, it is traced as a shell's.
-func splitCommand(c *call) value { return listOf(c.arg(0)) }
+// splitCommand is shlex.split. A line with quotes stays whole: run as one word, it is traced as a shell's.
+func splitCommand(c *call) value {
+	line := c.arg(0)
+	if !line.known() || strings.ContainsAny(line.text, `'"\`) {
+		return listOf(line)
+	}
+	return texts(strings.Fields(line.text))
+}
 
-func quote(c *call) value { return text(word.Quote(c.word(0))) }
+func quote(c *call) value { return text(word.Quote(wordsOf(c.flat())...)) }
 
 func join(c *call) value {
 	items, between := c.arg(0), c.arg(1)
@@ -198,6 +215,9 @@ func hasAffix(c *call) value {
 		has = strings.HasPrefix
 	}
 	subject := c.arg(0)
+	if c.testsProcess(subject, c.arg(1)) {
+		return value{}
+	}
 	for _, affix := range c.arg(1).itemsOrSelf() {
 		if !subject.known() || !affix.known() || subject.uncertain || affix.uncertain {
 			return value{}
@@ -214,6 +234,9 @@ func hasAffix(c *call) value {
 func search(c *call) value {
 	const longestPattern = 256
 	pattern, subject := c.arg(0), c.arg(1)
+	if c.testsProcess(subject, pattern) {
+		return value{}
+	}
 	_, isVariable := c.p.LookupEnv(subject.text)
 	isReadable := len(pattern.text) <= longestPattern && (pattern.kind == patternKind || pattern.known())
 	if !isVariable || subject.uncertain || !isReadable {

@@ -27,6 +27,8 @@ const (
 	sdkKind     // see sdks.go
 	requestKind // a command for an SDK to send, whose list holds its words
 	rowsKind    // all of a database or a table, before any filter
+	processKind // one that stands for all that a loop sees; see processes.go
+	partialKind // a function with some of its arguments, which follow it in the list
 	classKind   // one that the program defines
 	instanceKind
 	moduleKind // a local one, or with text a name in it that has not been needed yet
@@ -80,7 +82,7 @@ func (v value) known() bool {
 }
 
 func (v value) callable() bool {
-	return v.kind == functionKind || v.kind == symbolKind || v.kind == classKind || v.kind == moduleKind
+	return slices.Contains([]kind{functionKind, partialKind, symbolKind, classKind, moduleKind}, v.kind)
 }
 
 // matters reports whether v could be, or lead to, a path or a command.
@@ -158,7 +160,7 @@ func (m *machine) derived(from ...value) value {
 
 // part is one field of an unknown value, which is a secret only if its name says so.
 func (m *machine) part(of value, key string) value {
-	if isSecretName(key) || m.holdsOpenSecret(of) {
+	if isSecretName(key) || m.holdsOpenSecret(of) || m.isCommandLine(of) {
 		return m.derived(of)
 	}
 	if strings.Contains(of.word(), word.Download) {
