@@ -23,7 +23,7 @@ func push(c *call) value {
 	}
 	if to := c.arg(0); to.kind == listKind {
 		for _, v := range c.given[1:] {
-			if v.kind == listKind && word.In(c.name, "extend concat") {
+			if v.kind == listKind && !v.isTable() && word.In(c.name, "extend concat") {
 				to.list.extend(v.list)
 			} else {
 				to.list.add("", c.afterFilter(v))
@@ -49,23 +49,28 @@ func insert(c *call) value {
 	return into
 }
 
-// merge is Object.assign.
-func merge(c *call) value {
-	into := c.arg(0)
-	if into.kind != listKind {
-		return into
+// concat makes a new list in JavaScript, and adds to the list in Ruby.
+func concat(c *call) value {
+	if c.family == javaScript && c.arg(0).kind == listKind {
+		copied := listOf(slices.Clone(c.arg(0).list.items)...)
+		c.given = append([]value{copied}, c.afterFirst()...)
 	}
-	for _, source := range c.afterFirst() {
-		if source.kind == listKind {
-			into.list.extend(source.list)
-			continue
-		}
-		for i := range into.list.items { // What is not known may replace any of the fields.
-			into.list.items[i].uncertain = true
-		}
-		into.list.add("", source)
+	return push(c)
+}
+
+// perlPush reads the arguments of push and unshift, which get their array itself and not its items.
+func (m *machine) perlPush(name string, ts *tokens) {
+	var args tokens
+	if ts.peek().kind == parens {
+		_, args = ts.next()
+	} else {
+		args = ts.before("or and")
 	}
-	return into
+	array := m.expression(&args, wordLevel)
+	added, _ := m.items(args, parens)
+	if array.kind == listKind && !m.skipping {
+		m.apply(m.lookup("."+name), name, append([]value{array}, added.list.items...)...)
+	}
 }
 
 // shift takes the first item of a list. Perl's takes a function's arguments, or the program's.
@@ -97,55 +102,6 @@ func pop(c *call) value {
 	return get(c)
 }
 
-// keysOf is what JavaScript's "for (k in table)" sees.
-func (m *machine) keysOf(table value) value {
-	if table.kind != environmentKind && !table.isTable() {
-		return value{}
-	}
-	return m.apply(fields, "keys", table)
-}
-
-// fields is the keys, the values or the pairs of a table.
-func fields(c *call) value {
-	table := c.arg(0)
-	if table.kind == environmentKind {
-		table = c.variables()
-	}
-	if table.kind != listKind {
-		if c.name == "keys" {
-			return value{}
-		}
-		return c.derived(table)
-	}
-	all := listOf()
-	for i, item := range table.list.items {
-		key := text(table.list.key(i))
-		if key.text == "" {
-			key = value{}
-		}
-		switch c.name {
-		case "keys":
-			item = key
-		case "values":
-		default:
-			item = listOf(key, item)
-		}
-		all.list.add("", item)
-	}
-	return all
-}
-
-// members is what Python's list() makes: of the environment, only its names.
-func members(c *call) value {
-	if c.arg(0).kind == environmentKind {
-		return value{}
-	}
-	if c.arg(0).isTable() {
-		return c.keysOf(c.arg(0))
-	}
-	return c.arg(0)
-}
-
 func enumerate(c *call) value {
 	all := listOf()
 	for _, item := range c.elements(c.arg(0)) {
@@ -153,6 +109,45 @@ func enumerate(c *call) value {
 	}
 	return all
 }
+
+// chain is the items of several lists, one after another.
+func chain(c *call) value {
+	all := listOf()
+	for _, arg := range c.given {
+		all.list.extend(listOf(c.elements(arg)...).list)
+	}
+	return all
+}
+
+// difference is PHP's array_diff. Leaving "." and ".." out of a listing spares no file.
+func difference(c *call) value {
+	isFile := func(v value) bool { return !word.In(v.text, ". ..") }
+	if slices.ContainsFunc(c.operands(), isFile) {
+		return value{}
+	}
+	return c.arg(0)
+}
+
+// oneOf is an item of a list, of which none is sure to be the one.
+func (m *machine) oneOf(all value) value {
+	if all.kind != listKind {
+		return value{}
+	}
+	return m.orElse(value{}, m.anyItem(all))
+}
+
+func next(c *call) value { return c.oneOf(c.arg(0)) }
+
+// find is an item that passes a test.
+func find(c *call) value {
+	if c.arg(0).kind != listKind {
+		return value{}
+	}
+	c.name = "filter"
+	return c.oneOf(forEach(c))
+}
+
+func itemAt(c *call) value { return c.index(c.arg(0), c.arg(1)) }
 
 // zip pairs the items of lists. The last item of a shorter one is repeated, since it may stand for many.
 func zip(c *call) value {

@@ -4,7 +4,12 @@ package script
 var methods = []row{
 	{"unlink", removeFile},
 	{"rmtree remove_tree", removeTree},
-	{"delete remove", func(c *call) value { return c.onPath(removeFile) }},
+	{"delete remove", func(c *call) value {
+		if c.arg(0).kind == connectionKind {
+			return request(c)
+		}
+		return c.onPath(removeFile)
+	}},
 	{"rename move", func(c *call) value { return c.onPath(move) }},
 	{"chmod", func(c *call) value { return c.onPath(changeMode) }},
 	{"mkdir mkpath", func(c *call) value { return c.onPath(makeFolder) }},
@@ -39,6 +44,7 @@ var methods = []row{
 	{"with_name", withName},
 	{"with_suffix", withSuffix},
 	{"iterdir children", func(c *call) value { return c.onPath(listPaths) }},
+	{"walk", func(c *call) value { return c.onPath(walk) }},
 	{"glob rglob", globBelow},
 	{"exists is_file is_dir is_symlink isFile isDirectory exist? file? directory?", exists},
 	{"communicate", communicate},
@@ -60,15 +66,20 @@ var methods = []row{
 	{"some any?", anyOf},
 	{"to_i", toNumber},
 	{"=length =size", length},
-	{"count index indexOf find match? has key? empty? nil? isdigit hexdigest digest stat close", noEffect},
+	{"count index indexOf match? has key? empty? nil? isdigit hexdigest digest stat close", noEffect},
 	{"slice substring", slice},
-	{"append push add extend concat", push},
+	{"append push add extend", push},
+	{"concat", concat},
+	{"update merge!", update},
+	{"find detect", find},
+	{"at", itemAt},
 	{"insert unshift", insert},
 	{"shift", shift},
 	{"pop", pop},
 	{"get fetch", get},
 	{"keys values items entries", fields},
 	{"forEach each each_with_index map flatMap filter select reject", forEach},
+	{"each_key", eachKey},
 	{"then catch finally", onPromise},
 	{"add_argument", addOption},
 	{"add_parser", addParser},

@@ -54,5 +54,7 @@ var phpLibrary = []row{
 	{"implode", join},
 	{"escapeshellarg", quote},
 	{"count", length},
+	{"array_merge array_values", chain},
+	{"array_diff", difference},
 	{"array_map array_filter", forEach},
 }

@@ -98,7 +98,7 @@ var pythonLibrary = []row{
 	{"exit quit sys.exit os._exit", exit},
 	{"str os.fspath", toText},
 	{"list tuple set frozenset sorted", members},
-	{"reversed dict bytes compile os.path.normpath textwrap.dedent sqlalchemy.text " +
+	{"reversed iter tqdm.tqdm bytes compile os.path.normpath textwrap.dedent sqlalchemy.text " +
 		"psycopg2.sql.SQL psycopg.sql.SQL", firstArgument},
 	{"repr json.dumps base64.{b64encode,urlsafe_b64encode} urllib.parse.{quote,urlencode} " +
 		"zlib.decompress", fromArguments},
@@ -112,5 +112,8 @@ var pythonLibrary = []row{
 	{"len", length},
 	{"enumerate", enumerate},
 	{"zip", zip},
+	{"itertools.chain", chain},
+	{"next", next},
+	{"dict types.SimpleNamespace argparse.Namespace", newTable},
 	{"map filter", forEach},
 }

@@ -41,6 +41,9 @@ func (m *machine) identifier(ts *tokens) place {
 		return place{value: m.getline(ts, nil)}
 	case m.family == awk && strings.HasPrefix(t.text, "$"):
 		return place{value: m.field(t.text, ts), name: t.text}
+	case m.family == perl && t.is("push unshift") && startsOperand(next):
+		m.perlPush(t.text, ts)
+		return place{}
 	case m.family == perl && t.text == "$" && next.kind == braces:
 		_, inside := ts.next()
 		return place{value: m.sequence(inside)}

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"safety-net/core/internal/trace"
@@ -14,12 +15,7 @@ func isAddress(name string) bool {
 // request sends its arguments, but for those that only prove who is asking.
 func request(c *call) value {
 	sent := c.sentIn(c.args, 0)
-	method := strings.ToUpper(c.name)
-	if given, ok := c.option("method"); ok && !word.In(method, "POST PUT PATCH DELETE") {
-		method = strings.ToUpper(given.text)
-	}
-	// What the address was put together from is already among what is sent.
-	address := word.Fill(c.arg(0, "url").word(), word.Name)
+	method, address := c.requestMethod(), c.requestAddress()
 	if method == "DELETE" || word.In(method, "POST PUT PATCH") && isAddress(address) {
 		// The model of curl knows at which addresses that does harm.
 		c.onService(&client{}, func(p trace.Process) { p.Run("curl", "-X", method, address) })
@@ -28,6 +24,27 @@ func request(c *call) value {
 	response := value{kind: connectionKind, text: word.Download}
 	c.callBack("then", c.args, response)
 	return response
+}
+
+// requestMethod is the function's own name, or else the method that an argument gives.
+func (c *call) requestMethod() string {
+	option, _ := c.option("method")
+	for _, method := range []string{c.name, option.text, c.arg(0).text, c.arg(1).text} {
+		if method = strings.ToUpper(method); word.In(method, "GET POST PUT PATCH DELETE") {
+			return method
+		}
+	}
+	return ""
+}
+
+// requestAddress is where a request goes, without the values that it was put together
+// from. A session or a method may come before it.
+func (c *call) requestAddress() string {
+	address := c.arg(0, "url")
+	if at := slices.IndexFunc(c.given, func(v value) bool { return isAddress(v.text) }); at >= 0 {
+		address = c.given[at]
+	}
+	return word.Fill(address.word(), word.Name)
 }
 
 // sentIn is the holes of a request's arguments, and of the tables in them.

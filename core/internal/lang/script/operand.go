@@ -78,8 +78,7 @@ func (m *machine) store(at place, v value) {
 	case at.owner.kind == environmentKind:
 		m.p = m.p.WithEnv(at.name, v.word())
 	case at.owner.list != nil:
-		v.uncertain = v.uncertain || m.openBranches > 0
-		m.set(slot{table: at.owner.list, name: at.name}, v)
+		m.setField(at.owner.list, at.name, v)
 	}
 }
 
