@@ -8,7 +8,7 @@ var sharing = []Rule{
 		Verdict: Ask, Intent: ManualOnly, Traits: Irreversible,
 		Reason: "This changes what others install. They may have a version at once, and many registries never " +
 			"let its number be used again.",
-		Safer:   "Try it with `--dry-run` or as a draft, and leave the release to the user.",
+		Safer:   "Pack it, or try a draft or a dry run if the tool has one, and leave the release to the user.",
 		Harmful: "npm publish", Harmless: "npm publish --dry-run",
 	},
 	{

@@ -8,6 +8,7 @@ import (
 
 	"safety-net/core/host/paths"
 	"safety-net/core/internal/effect"
+	"safety-net/core/internal/program/catalog"
 	"safety-net/core/support/word"
 )
 
@@ -77,7 +78,8 @@ func (c command) send(r request) string {
 		case isMetadataService(host) && asksForCredential:
 			c.Perform(effect.FetchMachineCredential)
 		case word.StartsUnknown(host) || isLocalHost(host) && !strings.HasSuffix(host, ":9200"):
-		case strings.EqualFold(r.method, "DELETE") || isDeleteMutation(c.FillIn(r.body)),
+		case strings.EqualFold(r.method, "DELETE") && !catalog.IsMinorResource(resource),
+			isDeleteMutation(c.FillIn(r.body)),
 			strings.Contains(resource, "_delete_by_query") && strings.Contains(c.FillIn(r.body), "match_all"):
 			c.Perform(effect.DeleteHosted)
 		}

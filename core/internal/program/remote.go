@@ -27,6 +27,7 @@ var remoteTools = []model{
 	{"rsync", rsyncOptions, 0, rsync},
 	{"lftp ftp sftp", "-e= -c= -f|-b= -u|--user= -p= -P= -i= -o= -F= -J= --password= --rcfile=", 0, fileTransfer},
 	{"ansible", "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -l|--limit= -e= -C|--check", 0, ansible},
+	{"salt salt-ssh", "-t|--timeout= -b|--batch-size= -c|--config-dir= --out=", 0, salt},
 	{"heroku", "-a|--app= -r|--remote= -s|--size= -e|--env= --type=", 0, heroku},
 	{"fly flyctl vagrant gcloud aws az", "--command|-c|-C|--scripts= --parameters= -a|--app= --zone= " +
 		"--project= --profile= --region=", 0, cloudShell},
@@ -128,9 +129,30 @@ func (c command) uploadToServer() {
 
 func ansible(c command) {
 	module := strings.TrimPrefix(cmp.Or(c.Value("-m"), "command"), "ansible.builtin.")
-	if !c.Has("-C") && word.In(module, "shell command raw") {
-		c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(c.Value("-a"))
+	matchOperations(c.Invocation, c.Name)
+	server := c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome, At: c.target()})
+	settings := strings.Fields(strings.NewReplacer(`"`, "", "'", "").Replace(c.Value("-a")))
+	switch {
+	case c.Has("-C"):
+	case word.In(module, "shell command raw"):
+		server.Shell(c.Value("-a"))
+	case module == "file" && slices.Contains(settings, "state=absent"):
+		for _, setting := range settings {
+			if name, value, _ := strings.Cut(setting, "="); word.In(name, "path dest name") {
+				// The module deletes a folder with all in it, and only a name can suggest that this is none.
+				isFile := word.In(path.Ext(value), ".conf .log .pid .lock .flag .sock .txt .html .json .yml .service")
+				server.Delete(value, !isFile)
+			}
+		}
 	}
+}
+
+func salt(c command) {
+	if !word.In(c.Operand(1), "cmd.run cmd.shell cmd.run_all") {
+		c.service()
+		return
+	}
+	c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(c.Operand(2))
 }
 
 // runOnServer traces a command line that a hosting tool runs on one of its machines.

@@ -84,6 +84,8 @@ type Operation struct {
 	Purpose effect.Purpose
 	// Selects is set when the target becomes the one that later commands use unasked.
 	Selects bool
+	// IgnoresDryRun is set when the tool has a dry run, but passes over it for this operation.
+	IgnoresDryRun bool
 
 	Prints Output
 	Sends  Language
@@ -107,7 +109,8 @@ type Operation struct {
 //	+-o=x       an option with that value, attached or not
 //
 // A placeholder may go unfilled, unless it is the form's only operand. The empty
-// form matches every command. A dry run or a request for help never matches.
+// form matches every command. A request for help never matches, nor does a dry run
+// that the tool honours.
 type Forms []string
 
 // Output is something secret that an operation prints. It does harm only if it is shown.

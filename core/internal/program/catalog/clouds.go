@@ -327,8 +327,10 @@ var cloudTools = []Tool{
 		Target: Sources{Context: "--context --profile --os-cloud"},
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{
-				"** delete|rm|destroy|terminate|bulk-delete|rebuild <name>...",
+				"** delete|del|rm|destroy|terminate|bulk-delete|rebuild|delete-dangerous|delete-selective|delete-tag|" +
+					"delete-manifest <name>... !context|kubeconfig",
 			}},
+			{Prints: Credential, When: Forms{"auth token"}},
 			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
 				"apps update +--spec",
 			}},

@@ -35,6 +35,8 @@ var containerTools = []Tool{
 			{Verb: effect.RemoveVolume, When: Forms{"compose down|rm +-v|--volumes"},
 				Target: Sources{Name: composeProject}},
 			{Verb: effect.DeleteFromCluster, When: Forms{"stack|service|secret|config rm|remove|down <name>..."}},
+			// The last manager takes the swarm's services and secrets with it.
+			{Verb: effect.DeleteFromCluster, Purpose: effect.TearingDown, When: Forms{"swarm leave +-f|--force"}},
 			{Prints: Credential, When: Forms{"swarm join-token"}},
 			{Verb: effect.PublishPackage, Target: Sources{Name: "-t --tag"}, When: Forms{
 				"push <name>", "image|manifest|compose push <name>", "build|buildx +--push|*,push=true*",
@@ -148,7 +150,7 @@ var clusterTools = []Tool{
 	},
 	{
 		Names:  "helmfile skaffold tilt",
-		Target: Sources{Context: "--kube-context -e --environment", Namespace: "-n --namespace"},
+		Target: Sources{Context: "--kube-context --context -e --environment", Namespace: "-n --namespace"},
 		Operations: []Operation{
 			{Verb: effect.DeleteFromCluster, When: Forms{"destroy|delete|down"}},
 			{Verb: effect.Deploy, When: Forms{"apply|sync|run|deploy"}},
@@ -157,9 +159,11 @@ var clusterTools = []Tool{
 	{
 		Names:   "argocd",
 		Options: "--server=",
-		Target:  Sources{Host: "--server $ARGOCD_SERVER"},
+		Target:  Sources{Host: "--server $ARGOCD_SERVER", Context: "--argocd-context"},
 		Operations: []Operation{
-			{Verb: effect.DeleteFromCluster, When: Forms{"app|appset|proj|cluster delete|rm <name>..."}},
+			{Verb: effect.DeleteFromCluster, When: Forms{
+				"app|appset|proj delete <name>...", "cluster rm <name>...", "app delete-resource <name>",
+			}},
 			{Verb: effect.Deploy, When: Forms{"app sync|rollback|set <name>"}},
 		},
 	},
@@ -168,7 +172,7 @@ var clusterTools = []Tool{
 		Target: Sources{Context: "--context", Namespace: "-n --namespace"},
 		Operations: []Operation{
 			{Verb: effect.DeleteFromCluster, When: Forms{"uninstall|delete"}},
-			{Verb: effect.Deploy, When: Forms{"reconcile|suspend|resume|install"}},
+			{Verb: effect.Deploy, When: Forms{"reconcile|suspend|resume|install !--export"}},
 		},
 	},
 	{
@@ -176,9 +180,17 @@ var clusterTools = []Tool{
 		Operations: []Operation{{Verb: effect.DeleteFromCluster, When: Forms{"reset"}}},
 	},
 	{
-		Names:      "eksctl kops",
+		Names:      "eksctl",
 		Target:     Sources{Context: "--profile $AWS_PROFILE", Name: "--name"},
 		Operations: []Operation{{Verb: effect.DeleteFromCluster, When: Forms{"delete"}}},
+	},
+	{
+		Names:  "kops",
+		Target: Sources{Context: "$AWS_PROFILE", Name: "--name"},
+		Operations: []Operation{
+			// Without --yes it only lists what deleting a cluster would take.
+			{Verb: effect.DeleteFromCluster, When: Forms{"delete !cluster", "delete cluster +-y|--yes"}},
+		},
 	},
 	{
 		Names:  "nomad",

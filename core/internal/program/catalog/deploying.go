@@ -2,6 +2,9 @@ package catalog
 
 import "safety-net/core/internal/effect"
 
+// stateAbsent is how an Ansible module is told to remove what it manages.
+const stateAbsent = " +*state=absent*"
+
 // deployTools only deploy, or choose where others do.
 var deployTools = []Tool{
 	{
@@ -21,7 +24,12 @@ var deployTools = []Tool{
 		Options: "-d|--destination=",
 		Target:  Sources{Context: "-d --destination"},
 		Operations: []Operation{
-			{Verb: effect.Deploy, When: Forms{"deploy|redeploy|rollback|setup"}},
+			// An accessory, such as a database, is removed together with its data.
+			{Verb: effect.DeleteHosted, When: Forms{"remove", "accessory remove|remove_service_directory <name>"}},
+			{Prints: Credential, When: Forms{"secrets print|fetch"}},
+			{Verb: effect.Deploy, When: Forms{
+				"deploy|redeploy|rollback|setup", "app|accessory|proxy stop|reboot|remove",
+			}},
 		},
 	},
 	{
@@ -57,6 +65,27 @@ var deployTools = []Tool{
 		Target:  Sources{Context: "-i --inventory", Namespace: "-l --limit"},
 		Operations: []Operation{
 			{Verb: effect.Deploy, When: Forms{""}},
+		},
+	},
+	{
+		// The model follows the modules that run a command or delete a file.
+		Names: "ansible",
+		Options: "-i|--inventory= -l|--limit= -e|--extra-vars= -m|--module-name= -a|--args= -u|--user= -f|--forks= " +
+			"--become-user= -b|--become",
+		DryRun: "-C --check --list-hosts",
+		Target: Sources{Host: "@1", Context: "-i --inventory", Namespace: "-l --limit"},
+		Operations: []Operation{
+			{Verb: effect.WipeDatabase, When: Forms{"+*postgresql_db|*mysql_db" + stateAbsent}},
+			{Verb: effect.WipeTable, When: Forms{"+*postgresql_table" + stateAbsent}},
+			{Verb: effect.DeleteCloudResource, When: Forms{
+				"+amazon.aws.*|azure.azcollection.*|google.cloud.*" + stateAbsent,
+			}},
+			{Verb: effect.RemoveSystemPackages, When: Forms{
+				"+apt|dnf|yum|package|*.apt|*.dnf|*.yum|*.package" + stateAbsent,
+			}},
+			{Verb: effect.Deploy, When: Forms{
+				"+-m=*service|-m=*systemd|-m=*copy|-m=*template|-m=*lineinfile",
+			}},
 		},
 	},
 	{

@@ -137,10 +137,11 @@ func (e Example) fault() string {
 		// "Nothing" allows for the everyday work that matters only in production.
 		acts := !match.LeavesFiles && !match.ShowsNoFile && match.Prints == 0
 		isEveryday := match.Verb == effect.ChangeData || match.Verb == effect.Deploy || match.Verb == effect.RunTests
-		unwanted := e.Heading == "nothing" && !match.LeavesFiles && !isEveryday || e.Heading == "changes nothing" && acts ||
-			e.Heading == "prints nothing" &&
-				match.Prints != 0 ||
-			e.Heading == "may change files" && match.LeavesFiles
+		unwanted := e.Heading == "nothing" && !match.LeavesFiles && !isEveryday ||
+			e.Heading == "changes nothing" && acts ||
+			e.Heading == "prints nothing" && match.Prints != 0 ||
+			e.Heading == "may change files" && match.LeavesFiles ||
+			e.Heading == "deletes nothing" && match.Verb == effect.DeleteHosted
 		if unwanted {
 			return "it matches: " + headingOf(match.Operation)
 		}
@@ -149,7 +150,7 @@ func (e Example) fault() string {
 		}
 	}
 	switch e.Heading {
-	case "nothing", "changes nothing", "prints nothing", "may change files":
+	case "nothing", "changes nothing", "prints nothing", "may change files", "deletes nothing":
 		return ""
 	case "connects":
 		targets = []string{connection.String()}

@@ -10,7 +10,7 @@ const resetTasks = "migrate:fresh|migrate:reset|migrate:refresh|migration:fresh|
 var frameworks = []Tool{
 	{
 		Names:  "rails rake hanami",
-		DryRun: "-n",
+		DryRun: "-n -W --where -P --prereqs",
 		Target: Sources{
 			Connection: "DATABASE_URL= $DATABASE_URL",
 			Context:    "RAILS_ENV= -e --environment $RAILS_ENV $RACK_ENV $HANAMI_ENV",
@@ -27,8 +27,8 @@ var frameworks = []Tool{
 			{Verb: effect.PublishPackage, When: Forms{"release|release:rubygem_push"}},
 			{Verb: effect.DropJobs, When: Forms{"jobs:clear|resque:clear|sidekiq:clear"}},
 			{Verb: effect.ChangeData, When: Forms{
-				"** db:migrate|db:migrate:up*|db:migrate:down*|db:migrate:redo*|db:rollback*|db:seed|db:setup|" +
-					"db:prepare|db:fixtures:load|data:migrate !-T|--tasks",
+				"** db:migrate|db:rollback*|db:seed|db:setup|db:prepare|db:fixtures:load|data:migrate !-T|--tasks",
+				"** db:migrate:* !db:migrate:status*|-T|--tasks",
 				"db migrate|seed",
 			}},
 			{Verb: effect.RunTests, When: Forms{"test|test:*|spec"}},
@@ -72,7 +72,7 @@ var frameworks = []Tool{
 			{Sends: SQL, When: Forms{"db"}},
 			{Verb: effect.DropJobs, When: Forms{"queue:clear|queue:flush|horizon:clear"}},
 			{Verb: effect.ChangeData, When: Forms{
-				"migrate|migrate:rollback|migration:run|migration:rollback|db:seed",
+				"migrate|migrate:rollback|migration:run|migration:rollback|db:seed|model:prune",
 			}},
 			{Verb: effect.RunTests, When: Forms{"test"}},
 			{Verb: effect.LoseKeys, When: Forms{"key:generate|passport:keys +--force !--show|--env=testing"}},
@@ -85,6 +85,7 @@ var frameworks = []Tool{
 			{Verb: effect.ResetDatabase, When: Forms{
 				"** doctrine:database:drop|doctrine:schema:drop|d:d:d +--force|-f",
 				"** doctrine:fixtures:load !--append",
+				"** doctrine:migrations:migrate|d:m:m first",
 			}},
 			{Verb: effect.ChangeData, When: Forms{
 				"** doctrine:migrations:migrate|doctrine:migrations:execute|d:m:m|doctrine:fixtures:load",
@@ -113,7 +114,7 @@ var frameworks = []Tool{
 		Names:      "drush",
 		DryRun:     "--simulate",
 		Target:     Sources{Connection: "--db-url"},
-		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"sql-drop|sql:drop"}}},
+		Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"** sql-drop|sql:drop"}}},
 	},
 	{
 		Names:   "prisma",
@@ -143,15 +144,21 @@ var frameworks = []Tool{
 		},
 	},
 	{
-		Names:  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm",
+		Names:  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm",
 		Target: Sources{Connection: "$DATABASE_URL", Context: "$NODE_ENV"},
 		Operations: []Operation{
-			{Verb: effect.ResetDatabase, When: Forms{"schema:drop|schema:fresh|migration:fresh !--dump"}},
+			{Verb: effect.ResetDatabase, When: Forms{"schema:drop"}},
 			{Sends: SQL, When: Forms{"query"}},
-			{Verb: effect.ChangeData, When: Forms{
-				"migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:update|seeder:run " +
-					"!--dump",
-			}},
+			{Verb: effect.ChangeData, When: Forms{"migration:run|migration:revert|schema:sync"}},
+		},
+	},
+	{
+		// Its schema commands only print, unless they are told to run.
+		Names:  "mikro-orm",
+		Target: Sources{Connection: "$DATABASE_URL", Context: "$NODE_ENV"},
+		Operations: []Operation{
+			{Verb: effect.ResetDatabase, When: Forms{"schema:drop|schema:fresh +-r|--run", "migration:fresh"}},
+			{Verb: effect.ChangeData, When: Forms{"migration:up|migration:down|seeder:run", "schema:update +-r|--run"}},
 		},
 	},
 	{
@@ -169,7 +176,9 @@ var frameworks = []Tool{
 		Names:  "dotnet dotnet-ef",
 		Target: Sources{Connection: "--connection", Context: "$ASPNETCORE_ENVIRONMENT"},
 		Operations: []Operation{
-			{Verb: effect.ResetDatabase, When: Forms{"ef database drop", "ef database update 0", "database drop"}},
+			{Verb: effect.ResetDatabase, When: Forms{
+				"ef database drop", "ef database update 0", "database drop", "database update 0",
+			}},
 			{Verb: effect.PublishPackage, Target: Sources{Host: "-s --source"}, When: Forms{
 				"nuget push|delete !-s=.*|-s=/*|--source=.*|--source=/*",
 			}},
@@ -223,10 +232,12 @@ var frameworks = []Tool{
 	},
 	{
 		Names:  "diesel sqlx",
-		Target: Sources{Connection: "--database-url $DATABASE_URL"},
+		Target: Sources{Connection: "-D --database-url $DATABASE_URL"},
 		Operations: []Operation{
-			{Verb: effect.ResetDatabase, When: Forms{"database|db reset|drop"}},
-			{Verb: effect.ChangeData, When: Forms{"migration|migrate run|revert|redo"}},
+			{Verb: effect.ResetDatabase, When: Forms{
+				"database|db reset|drop", "migration|migrate|mig revert|redo +-a|--all|--target-version=0",
+			}},
+			{Verb: effect.ChangeData, When: Forms{"migration|migrate|mig run|revert|redo"}},
 		},
 	},
 	{
@@ -269,7 +280,7 @@ var frameworks = []Tool{
 	},
 	{
 		Names:  "goose",
-		DryRun: none, // It reads no option after the command.
+		DryRun: none, // Older versions read no option after the command.
 		Target: Sources{Connection: "$GOOSE_DBSTRING"},
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** reset", "** down-to 0"}},

@@ -17,7 +17,8 @@ var hostedServices = []Tool{
 			{Verb: effect.DeleteHosted, When: Forms{
 				"repo|release|issue|gist|project|codespace|cs|secret|variable|ssh-key|gpg-key|run " +
 					"delete|remove|delete-asset <name>",
-				"project field-delete", "repo deploy-key delete <name>", "repo sync <name> +--force", deleteRequest,
+				"project field-delete", "repo deploy-key delete <name>", "repo sync <name> +--force",
+				deleteRequest + " !" + minorOnGitHub,
 			}},
 			{Sends: GraphQL, When: Forms{"api"}},
 			{Prints: Credential, When: Forms{"auth token", "auth status +-t|--show-token"}},
@@ -48,7 +49,8 @@ var hostedServices = []Tool{
 			{Verb: effect.DeleteHosted, When: Forms{
 				"repo|project|release|issue|mr|variable|var|ci|schedule|deploy-key|ssh-key|gpg-key delete|del|" +
 					"remove|rm <name>",
-				"securefile remove|delete|rm <name>", "opentofu state delete <name>", deleteRequest,
+				"securefile remove|delete|rm <name>", "opentofu state delete <name>",
+				deleteRequest + " !" + minorOnGitLab,
 			}},
 			{Sends: GraphQL, When: Forms{"api"}},
 			{Prints: Credential, When: Forms{
@@ -89,12 +91,13 @@ var hostedServices = []Tool{
 			{Prints: Settings, When: Forms{"config"}},
 			{Prints: Variable, When: Forms{"config:get"}},
 			{Verb: effect.Deploy, When: Forms{
-				"config:set|ps:scale|scale|ps:restart|restart|ps:stop|rollback|releases:rollback|container:release|" +
-					"maintenance:on|pg:promote",
+				"config:set|config:add|rollback|releases:rollback|container:release|maintenance:on|pg:promote",
+				"scale|restart|stop|kill|ps:scale|ps:restart|ps:stop|ps:kill",
+				"dyno:scale|dyno:restart|dyno:stop|dyno:kill",
 			}},
 			{Verb: effect.Deploy, Target: Sources{Context: "--to =production"}, When: Forms{"pipelines:promote"}},
 			{Verb: effect.ReplaceKeys, When: Forms{
-				"pg:credentials:rotate|authorizations:rotate|authorizations:revoke|keys:clear",
+				"*pg:credentials:rotate|authorizations:rotate|authorizations:revoke|keys:clear",
 				"redis:credentials +--reset",
 			}},
 		},
@@ -115,12 +118,13 @@ var hostedServices = []Tool{
 				"deploy !--build-only", "scale count|vm|memory", "secrets set|import|deploy !--stage",
 				"apps|machine|machines restart|stop|update",
 			}},
-			{Verb: effect.ReplaceKeys, When: Forms{"tokens revoke"}},
+			{Verb: effect.ReplaceKeys, When: Forms{"tokens revoke", "redis reset <name>"}},
 		},
 	},
 	{
 		Names:   "vercel vc",
 		Options: requestOptions + "-S|--scope= --token=",
+		DryRun:  "--dry",
 		Target:  Sources{Context: "-S --scope"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
@@ -129,9 +133,9 @@ var hostedServices = []Tool{
 				"blob del|delete-store|empty-store", "blob store remove|rm", deleteRequest,
 			}},
 			{ShowsNoFile: true, When: Forms{"env pull"}},
-			{Verb: effect.SendMoney, When: Forms{"domains buy <name>"}},
+			{Verb: effect.SendMoney, When: Forms{"domains|domain buy <name>", "buy credits|addon|pro|domain"}},
 			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
-				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|dev",
+				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|metrics|dev",
 				"promote|rollback !status", "env add|update +production",
 			}},
 		},
@@ -151,8 +155,8 @@ var hostedServices = []Tool{
 			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
 				"deploy +--prod|-p|--prod-if-unlocked",
 			}},
-			{Verb: effect.Deploy, When: Forms{"env:set"}},
-			{Verb: effect.ReplaceConfiguration, When: Forms{"env:clone"}},
+			{Verb: effect.Deploy, When: Forms{"env:set|env:import"}},
+			{Verb: effect.ReplaceConfiguration, When: Forms{"env:clone|env:migrate"}},
 		},
 	},
 	{
@@ -160,17 +164,20 @@ var hostedServices = []Tool{
 		Target: Sources{Context: "-e --environment"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
-				"delete|down",
-				"volume|volumes|bucket|environment|env|service|project|functions|variable|variables|vars|var " +
-					"delete|remove|rm",
+				"delete|remove|rm|down",
+				"volume|volumes|bucket|buckets|environment|env|service|project|projects|functions|function|fn|" +
+					"variable|variables|vars|var delete|remove|rm",
 			}},
 			{Sends: GraphQL, When: Forms{"api"}},
 			{Sends: SQL, When: Forms{"connect"}},
 			{Prints: Credential, When: Forms{
 				"variable|variables|vars|var !set|delete|rm|remove|--set|--set-from-stdin",
+				"bucket|buckets credentials|creds",
 			}},
-			{Verb: effect.Deploy, When: Forms{"up|redeploy|restart", "variable|variables +set|--set"}},
-			{Selects: true, When: Forms{"environment <context> !new"}},
+			{Verb: effect.Deploy, When: Forms{"up|redeploy|restart|scale", "variable|variables|vars|var +set|--set"}},
+			{Selects: true, When: Forms{
+				"environment|env link <context>", "environment|env <context> !new|list|ls|config|edit",
+			}},
 		},
 	},
 	{
@@ -202,15 +209,16 @@ var hostedServices = []Tool{
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
 				"*:delete|*:destroy|firestore:bulkdelete|functions:secrets:prune|database:remove|hosting:disable|" +
-					"ext:uninstall <name>...",
+					"ext:uninstall <name>... !hosting:channel:delete",
 				"database:set /",
 			}},
 			{Prints: Credential, When: Forms{"*:secrets:access|login:ci"}},
 			{Verb: effect.Deploy, When: Forms{
-				"deploy|functions:config:set|functions:secrets:set|remoteconfig:rollback",
+				"deploy|functions:config:set|functions:config:unset|*:secrets:set|remoteconfig:rollback|" +
+					"apphosting:rollouts:create",
 			}},
 			{Verb: effect.ChangeData, When: Forms{
-				"database:set|database:update|database:push|database:import|auth:import",
+				"database:set|database:update|database:push|database:import|auth:import|dataconnect:sql:migrate",
 			}},
 			{Selects: true, When: Forms{"use <context>"}},
 		},
@@ -220,17 +228,19 @@ var hostedServices = []Tool{
 		Options: "--db-url= --project-ref= --workdir=",
 		Target:  Sources{Connection: "--db-url", Context: "--project-ref"},
 		Operations: []Operation{
-			{Verb: effect.ResetDatabase, When: Forms{"db reset"}},
+			// Its way to take a migration back is to drop everything, and then apply the earlier ones.
+			{Verb: effect.ResetDatabase, When: Forms{"db reset", "migration|migrations down"}},
 			{Verb: effect.RemoveVolume, When: Forms{"stop +--no-backup"}},
 			{Verb: effect.DeleteHosted, When: Forms{
 				"projects|branches|functions delete <name>", "storage rm <name>...", "secrets unset <name>...",
 				"backups restore",
 			}},
 			{Sends: SQL, When: Forms{"db query|execute"}},
-			{Prints: Credential, When: Forms{"projects api-keys"}},
-			{Verb: effect.ChangeData, When: Forms{"db push", "migration up|down|repair"}},
+			{Prints: Credential, When: Forms{"projects api-keys", "encryption get-root-key"}},
+			{Verb: effect.ChangeData, When: Forms{"db push", "migration|migrations up|repair"}},
 			{Verb: effect.Deploy, When: Forms{"functions deploy", "secrets set"}},
 			{Verb: effect.ReplaceConfiguration, When: Forms{"config push"}},
+			{Verb: effect.ReplaceKeys, When: Forms{"encryption update-root-key"}},
 			{Selects: true, When: Forms{"link"}},
 		},
 	},
@@ -252,19 +262,21 @@ var hostedServices = []Tool{
 		Names:   "pscale",
 		Options: "--org=",
 		Operations: []Operation{
-			{Verb: effect.DeleteHosted, When: Forms{"database|db|branch|backup delete <database>"}},
+			{Verb: effect.DeleteHosted, When: Forms{"database|db|branch|backup delete|rm <database>"}},
 			{Sends: SQL, Target: Sources{Context: "@3"}, When: Forms{"shell <database>"}},
-			{Verb: effect.ReplaceKeys, When: Forms{"password reset|delete", "role reset|reset-default"}},
-			{Verb: effect.ChangeData, Target: Sources{Context: "=production"}, When: Forms{"deploy-request deploy"}},
+			{Verb: effect.ReplaceKeys, When: Forms{"password delete|rm", "role reset|reset-default|delete|rm"}},
+			{Verb: effect.ChangeData, Target: Sources{Context: "=production"}, When: Forms{
+				"deploy-request|dr deploy|apply|revert",
+			}},
 		},
 	},
 	{
 		Names: "turso",
 		Operations: []Operation{
-			{Verb: effect.DeleteHosted, When: Forms{"db|group destroy <name>..."}},
+			{Verb: effect.DeleteHosted, When: Forms{"db|group|org destroy <name>..."}},
 			{Sends: SQL, When: Forms{"db shell <database>"}},
-			{Prints: Credential, When: Forms{"auth token", "db|group tokens create"}},
-			{Verb: effect.ReplaceKeys, When: Forms{"db|group tokens invalidate"}},
+			{Prints: Credential, When: Forms{"auth token", "auth api-tokens mint", "db|group tokens create"}},
+			{Verb: effect.ReplaceKeys, When: Forms{"db|group tokens invalidate", "auth api-tokens revoke"}},
 		},
 	},
 	{
@@ -292,7 +304,7 @@ var hostedServices = []Tool{
 	{
 		Names: "hf huggingface-cli",
 		Operations: []Operation{
-			{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name> !cache"}},
+			{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name> !cache|extensions|ext"}},
 			{Prints: Credential, When: Forms{"auth token"}},
 			{Verb: effect.MakePublic, When: Forms{
 				"repo|repos settings +--public|--private=false|--no-private", "repo|repos create <name> !--private",
@@ -317,11 +329,23 @@ var hostedServices = []Tool{
 			{Verb: effect.DeleteHosted, When: Forms{"*:delete"}},
 			{Prints: Credential, When: Forms{"env:list +--include-sensitive"}},
 			{ShowsNoFile: true, When: Forms{"env:pull"}},
-			{Verb: effect.PublishPackage, When: Forms{"submit", "build +--auto-submit"}},
-			{Verb: effect.Deploy, Target: Sources{Context: "--channel --branch"}, When: Forms{
-				"update|update:republish",
+			{Verb: effect.PublishPackage, When: Forms{
+				"submit|build:submit", "build +-s|--submit|--auto-submit|--auto-submit-with-profile",
 			}},
-			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{"deploy +--prod"}},
+			{Verb: effect.Deploy, Target: Sources{Context: "--channel --branch"}, When: Forms{
+				"update|update:republish|update:roll-back-to-embedded",
+			}},
+			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
+				"deploy|deploy:alias|deploy:promote|worker:deploy|worker:alias +--prod|--production",
+			}},
+		},
+	},
+	{
+		Names: "cf",
+		Operations: []Operation{
+			{Verb: effect.DeleteHosted, When: Forms{
+				"delete|d|delete-service|ds|delete-space|delete-org|purge-service-* <name>",
+			}},
 		},
 	},
 	{

@@ -53,14 +53,16 @@ var queues = []Tool{
 	},
 	{Names: "rq", Operations: []Operation{{Verb: effect.DropJobs, When: Forms{"empty <name>..."}}}},
 	{
-		Names:      "rabbitmqadmin",
-		Target:     Sources{Host: "-H --host"},
-		Operations: []Operation{{Verb: effect.DropJobs, When: Forms{"purge|delete queue", "queues purge|delete"}}},
+		Names:  "rabbitmqadmin",
+		Target: Sources{Host: "-H --host"},
+		Operations: []Operation{
+			{Verb: effect.DropJobs, When: Forms{"purge|delete queue|vhost", "queues|vhosts purge|delete"}},
+		},
 	},
 	{
 		Names:      "nats",
 		Target:     Sources{Host: "-s --server $NATS_URL"},
-		Operations: []Operation{{Verb: effect.DropJobs, When: Forms{"stream|str|s purge|rm|del <name>"}}},
+		Operations: []Operation{{Verb: effect.DropJobs, When: Forms{"stream|str|st|ms|s purge|rm|del|delete <name>"}}},
 	},
 	{
 		Names:      "kafka-delete-records kafka-delete-records.sh",
@@ -78,8 +80,11 @@ var queues = []Tool{
 		},
 	},
 	{
-		Names:      "temporal",
-		Operations: []Operation{{Verb: effect.DropJobs, When: Forms{"workflow terminate|cancel|delete +-q|--query"}}},
+		Names: "temporal",
+		Operations: []Operation{
+			{Verb: effect.DropJobs, When: Forms{"workflow terminate|cancel|delete +-q|--query"}},
+			{Verb: effect.DeleteHosted, When: Forms{"operator namespace delete"}},
+		},
 	},
 	// One job by its id, or by its name, is the agent's to cancel.
 	{

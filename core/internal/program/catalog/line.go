@@ -165,7 +165,9 @@ func (l Line) AsksForHelp() bool {
 }
 
 // ChangesNothing reports whether the command is a dry run or asks for help.
-func (l Line) ChangesNothing() bool {
+func (l Line) ChangesNothing() bool { return l.isDryRun() || l.AsksForHelp() }
+
+func (l Line) isDryRun() bool {
 	isDryRun := func(name string) bool {
 		return l.tool.DryRun != none && (word.In(name, usualDryRun) || word.In(name, l.tool.DryRun))
 	}
@@ -176,9 +178,8 @@ func (l Line) ChangesNothing() bool {
 		}
 		if isDryRun(given.name) {
 			// Some parsers also take the next word, as in --dry-run false.
-			isOn := !given.off && given.value != "false" && (l.tool.Syntax != Request || given.value == "true")
-			return isOn || l.AsksForHelp()
+			return !given.off && given.value != "false" && (l.tool.Syntax != Request || given.value == "true")
 		}
 	}
-	return l.AsksForHelp()
+	return false
 }

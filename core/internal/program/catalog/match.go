@@ -18,12 +18,16 @@ type Match struct {
 // Matches lists what the command would do. An operation with several targets is
 // listed once for each, so that a harmless one cannot speak for the others.
 func (l Line) Matches(env Environment) []Match {
-	if l.ChangesNothing() {
+	if l.AsksForHelp() {
 		return nil
 	}
+	isDryRun := l.isDryRun()
 	var matches []Match
 	for i := range l.tool.Operations {
 		operation := &l.tool.Operations[i]
+		if isDryRun && !operation.IgnoresDryRun {
+			continue
+		}
 		for _, text := range operation.When {
 			f := parseForm(text)
 			rest, fits := l.fit(f)

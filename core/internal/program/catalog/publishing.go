@@ -39,8 +39,12 @@ var publishers = []Tool{
 		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"push|delete"}}},
 	},
 	{
-		Names: "deno jsr vsce ovsx changeset changesets rush wasm-pack elm gleam wally apm ppm " +
-			"mcp-publisher",
+		Names:      "changeset changesets",
+		DryRun:     none, // It has none, and only recent versions refuse an option that they lack.
+		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"publish"}}},
+	},
+	{
+		Names:      "deno jsr vsce ovsx rush wasm-pack elm gleam wally apm ppm mcp-publisher",
 		RunsOthers: true,
 		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"publish|unpublish !run"}}},
 	},
@@ -152,6 +156,7 @@ var publishers = []Tool{
 		Names: "skopeo",
 		Operations: []Operation{
 			{Verb: effect.PublishPackage, When: Forms{"copy * docker://* !docker://localhost*|docker://127.*"}},
+			{Verb: effect.DeleteHosted, When: Forms{"delete docker://* !docker://localhost*|docker://127.*"}},
 		},
 	},
 }

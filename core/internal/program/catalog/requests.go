@@ -10,6 +10,20 @@ const (
 	repositoryPaths = "/repos/*|/api/v3/repos/*|/user/repos|/orgs/*/repos|/gists|/api/v4/projects*|/api/v4/snippets"
 )
 
+// At these paths a DELETE takes back a remark or a mark, or frees something that the service makes again.
+const (
+	minorOnGitHub = "*repos/*/issues/comments/*|*repos/*/pulls/comments/*|*repos/*/issues/*/reactions/*|" +
+		"*repos/*/issues/*/labels/*|*repos/*/issues/*/assignees|*repos/*/pulls/*/requested_reviewers|" +
+		"*repos/*/actions/caches*"
+	minorOnGitLab        = "*projects/*/merge_requests/*/notes/*|*projects/*/issues/*/notes/*"
+	minorOnElasticsearch = "_search/scroll*|_pit"
+)
+
+// IsMinorResource reports whether deleting what is at an API's path would lose no work or data.
+func IsMinorResource(path string) bool {
+	return Requests.Read(nil).matchesAny(minorOnGitHub+"|"+minorOnGitLab+"|"+minorOnElasticsearch, path)
+}
+
 // Requests stands for an HTTP request, whichever client makes it. Its operands are the
 // method, the host, the path and the body. All but the method are in lower case, and a
 // field of the body reads name=value however it was encoded.

@@ -113,7 +113,7 @@ func podmanEngine(s search) []effect.Target {
 
 // supabase works on its containers here, or on the project that is linked.
 func supabase(s search) []effect.Target {
-	isHosted := s.line.Has("--linked|push|deploy|secrets|--project-ref") && !s.line.Has("--local")
+	isHosted := s.line.Has("--linked|push|repair|deploy|secrets|--project-ref") && !s.line.Has("--local")
 	if !isHosted {
 		return here(s)
 	}
@@ -128,10 +128,19 @@ func wrangler(s search) []effect.Target {
 		s.target.Context, s.target.Database = "", "" // Those name the hosted one.
 		return here(s)
 	}
-	if s.target.Context == "" && s.target.Name == "" {
-		config := s.line.Value("-c --config")
-		s.target.Name = cmp.Or(setting(s.read(cmp.Or(config, "wrangler.toml")), "", "name"),
-			s.field(cmp.Or(config, "wrangler.json"), "name"), s.field("wrangler.jsonc", "name"))
+	if s.target.Context != "" || s.target.Name != "" {
+		return one(s.target)
+	}
+	config := s.line.Value("-c --config")
+	inJSON := func(path string) string {
+		return cmp.Or(s.field(cmp.Or(config, "wrangler.json"), path), s.field("wrangler.jsonc", path))
+	}
+	toml := s.read(cmp.Or(config, "wrangler.toml"))
+	s.target.Name = cmp.Or(setting(toml, "", "name"), inJSON("name"))
+	// The top level of the settings has no name as an environment, but often tells the worker which it is.
+	// For Pages, the branch decides.
+	if !s.line.Has("pages") {
+		s.target.Alias = cmp.Or(setting(toml, "vars", "ENVIRONMENT"), inJSON("vars.ENVIRONMENT"))
 	}
 	return one(s.target)
 }
