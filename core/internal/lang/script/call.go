@@ -96,7 +96,7 @@ func (m *machine) callMethodOfOne(receiver value, name string, args *list, site 
 	case name == "then":
 	case receiver.kind == symbolKind && receiver.text == "super":
 		return m.callInherited(name, args)
-	case m.defaultClient != nil && receiver.isModel() && word.In(name, "delete_all destroy_all") && len(args.items) == 0:
+	case m.emptiesModel(receiver, name, args):
 		return m.perform(through(m.defaultClient, dropTable), name, listOf(receiver).list, site)
 	case receiver.kind == symbolKind:
 		callee := m.member(receiver, name)

@@ -23,7 +23,8 @@ func (m *machine) callBack(name string, args *list, with value) (result value) {
 			continue
 		}
 		given := listOf(with, with).list
-		switch passed, _ := args.get("args"); {
+		passed, _ := args.get("args")
+		switch {
 		case passed.kind == listKind:
 			given = listOf(slices.Clone(passed.list.items)...).list
 		case word.In(name, "submit to_thread run_in_executor"), isListed && name == "register":

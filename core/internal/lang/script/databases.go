@@ -115,6 +115,12 @@ func (v value) isModel() bool {
 	return v.kind == classKind || v.kind == symbolKind && initial >= 'A' && initial <= 'Z'
 }
 
+// emptiesModel reports whether a call is Active Record's User.delete_all, in a program that has connected.
+func (m *machine) emptiesModel(receiver value, method string, args *list) bool {
+	hasFilter := len(args.items) > 0
+	return m.defaultClient != nil && receiver.isModel() && word.In(method, "delete_all destroy_all") && !hasFilter
+}
+
 // rowsIn is the rows of the database or table that is named next in a chain, as in
 // client.shop.orders or knex("orders").
 func rowsIn(rows value, name string, isDatabase bool) value {
