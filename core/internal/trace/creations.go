@@ -12,7 +12,8 @@ import (
 //
 // To tell them apart, a shell notes a creation among its variables on the path where the
 // command has succeeded. Joining that path with another makes the note uncertain, just as
-// it would a variable. Other languages stop at an error, and need no notes.
+// it would a variable. Other languages need no notes. They stop at a library's error, unless
+// the call is in a branch or a try block, and they may overlook a program's.
 
 // creation is a step that creates a database, a table or a volume.
 type creation struct {
@@ -54,7 +55,8 @@ func (p Process) placeAmongCreations(operation *effect.Operation) {
 	}
 	p.Spend(len(p.t.creations))
 	for number, made := range p.t.creations {
-		if !made.isNoted || p.notes.vouchFor(number) {
+		stopsAtError := !made.isNoted && (made.step == p.Step || !made.step.Conditional && len(made.step.Args) == 0)
+		if stopsAtError || p.notes.vouchFor(number) {
 			operation.AfterSuccessOf = append(operation.AfterSuccessOf, made.step)
 		}
 	}

@@ -100,6 +100,7 @@ func (m *machine) stepOf(p trace.Process, source string) trace.Process {
 	if m.unlikely {
 		p = p.Unlikely()
 	}
+	p.IsConditional = p.IsConditional || m.openBranches > 0
 	p = p.BeginStep(source)
 	p.NoOtherEffects() // The interpreter's own step answers for what is not seen.
 	return p
