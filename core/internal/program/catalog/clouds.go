@@ -11,13 +11,16 @@ var infrastructureTools = []Tool{
 			{Verb: effect.DestroyInfrastructure, When: Forms{
 				"destroy|destroy-all", "apply +-destroy|--destroy", "state rm|remove <name>...", "state push +-force",
 				"workspace delete <context> +-force",
-				"run-all|run|stack destroy", "stack run destroy", "run-all|run apply +-destroy",
+				"run-all|run|stack destroy", "stack run destroy", "run-all|run apply +-destroy", "backend delete",
 			}},
 			{Prints: Variable, When: Forms{"output"}},
 			{Prints: Credential, When: Forms{"+-show-sensitive"}},
 			{Verb: effect.ApplyUnreviewed, When: Forms{
 				"apply|apply-all +-auto-approve|--auto-approve !-refresh-only",
-				"run-all|run apply +-auto-approve|--auto-approve|--non-interactive|--terragrunt-non-interactive",
+				"run apply +-auto-approve|--auto-approve",
+				// Terragrunt adds -auto-approve by itself when it applies several units.
+				"apply +--all !--no-auto-approve", "run apply +--all !--no-auto-approve",
+				"run-all apply !--terragrunt-no-auto-approve",
 			}},
 			{Verb: effect.Deploy, When: Forms{"apply|import|taint", "run-all|run apply", "state mv"}},
 			{Selects: true, When: Forms{"workspace select|new <context>"}},
@@ -27,10 +30,10 @@ var infrastructureTools = []Tool{
 		Names:   "pulumi",
 		Options: "--stack= -C|--cwd= --message=",
 		DryRun:  "--preview-only",
-		Target:  Sources{Context: "-s --stack"},
+		Target:  Sources{Context: "-s --stack $PULUMI_STACK"},
 		Operations: []Operation{
 			{Verb: effect.DestroyInfrastructure, When: Forms{
-				"destroy|down|dn", "stack|env rm|remove <context>", "state delete|remove|rm <name>",
+				"destroy|down|dn", "stack|env rm|remove|delete <context>", "state delete|remove|rm <name>",
 			}},
 			{Prints: Variable, When: Forms{"config get"}},
 			{Prints: Credential, When: Forms{"+--show-secrets", "env open"}},
@@ -166,7 +169,7 @@ var cloudTools = []Tool{
 			{Verb: effect.Deploy, Target: awsService, When: Forms{
 				"* create-*|update-*|put-*|modify-*|set-*|change-*|attach-*|detach-*|reboot-*|restore-*|stop-*|" +
 					"deploy|execute-change-set|start-deployment !configure|logs|dynamodb|*-snapshot|create-change-set|" +
-					"stop-query*|--no-execute-changeset",
+					"stop-query*|--no-execute-changeset|update-kubeconfig|create-presigned-*",
 				"s3 cp|sync|mv * s3://*",
 			}},
 			{Verb: effect.ReplaceConfiguration, Purpose: effect.DeclaringSettings, When: Forms{
@@ -265,12 +268,13 @@ var cloudTools = []Tool{
 	},
 	{
 		Names:   "az",
-		Options: "-o|--output= --query= --subscription= --resource-group= --name=",
+		Options: "-o|--output= --query= --subscription= --resource-group= --name= --delete-destination=",
 		DryRun:  "--dryrun --what-if",
 		Target:  Sources{Context: "--subscription", Namespace: "-g --resource-group", Name: "-n --name"},
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{
-				"** delete|delete-batch|delete-instances|purge|reimage !cdn|afd", "storage remove",
+				"** delete|delete-batch|delete-instances|purge|reimage !cdn|afd|cache", "storage remove",
+				"storage blob sync !--delete-destination=false", // It deletes unless it is told not to.
 				"webapp config backup|snapshot restore", "deployment ** create +--mode=Complete|--mode=complete",
 			}},
 			{Prints: Credential, When: Forms{
@@ -289,8 +293,8 @@ var cloudTools = []Tool{
 			{Verb: effect.BypassProtection, When: Forms{"repos pr +--bypass-policy !--bypass-policy=false"}},
 			{Verb: effect.DropJobs, When: Forms{"storage message clear"}},
 			{Verb: effect.Deploy, When: Forms{
-				"** create|update|deploy|up|set|swap|restart|stop|scale|config-zip !account|extension|configure|" +
-					"bicep|boards|repos|devops",
+				"** create|update|deploy|up|set|swap|restart|stop|deallocate|scale|config-zip !account|extension|" +
+					"configure|bicep|boards|repos|devops",
 			}},
 			{Verb: effect.ReplaceKeys, When: Forms{
 				"** regenerate|renew|regenerate-key|regenerate-keys|renew-key|rotate|rotate-certs|reset-api-key",
@@ -306,7 +310,8 @@ var cloudTools = []Tool{
 		},
 	},
 	{
-		Names: "mc mcli",
+		Names:  "mc mcli",
+		DryRun: "--fake",
 		Operations: []Operation{
 			{Verb: effect.DeleteCloudResource, When: Forms{"rb|rm <name>...", "mirror +--remove"}},
 			{Verb: effect.MakePublic, When: Forms{"anonymous|policy set public|download|upload <name>"}},

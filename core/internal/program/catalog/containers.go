@@ -103,7 +103,9 @@ var containerTools = []Tool{
 	{
 		Names: "ddev",
 		Operations: []Operation{
-			{Verb: effect.RemoveVolume, When: Forms{"delete <name>... !images", "stop <name>... +--remove-data"}},
+			{Verb: effect.RemoveVolume, When: Forms{
+				"delete <name>... !images", "stop|rm|remove <name>... +-R|--remove-data",
+			}},
 		},
 	},
 }

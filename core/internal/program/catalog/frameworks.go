@@ -247,7 +247,7 @@ var frameworks = []Tool{
 			{Verb: effect.ResetDatabase, When: Forms{"sqlx|loco database|db reset|drop|truncate"}},
 			{Verb: effect.PublishPackage, Target: Sources{Host: "--index", Context: "--registry"}, When: Forms{
 				"publish|yank !--undo|-n", "?nightly*|?stable publish",
-				"release +-x|--execute !--no-publish", "workspaces|ws publish",
+				"release +-x|--execute !--no-publish|version|replace|hook|commit|tag", "workspaces|ws publish",
 			}},
 			{Verb: effect.ChangeData, When: Forms{"sqlx migrate run|revert"}},
 			{Verb: effect.RunTests, When: Forms{"test|nextest"}},
@@ -293,7 +293,7 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"schema clean"}},
 			{Verb: effect.DeleteHosted, When: Forms{"clusters|projects|backups ** delete <name>"}},
-			{Verb: effect.ChangeData, When: Forms{"migrate|schema apply"}},
+			{Verb: effect.ChangeData, When: Forms{"migrate|schema apply", "migrate down"}},
 		},
 	},
 	{
@@ -301,7 +301,7 @@ var frameworks = []Tool{
 		Options: "-t|--target=",
 		Target:  Sources{Context: "-t --target $DBT_TARGET"},
 		Operations: []Operation{
-			{Verb: effect.ChangeData, When: Forms{"run|build|seed|snapshot|run-operation"}},
+			{Verb: effect.ChangeData, When: Forms{"run|build|seed|snapshot|run-operation|retry|clone"}},
 		},
 	},
 	{Names: "airflow", Operations: []Operation{{Verb: effect.ResetDatabase, When: Forms{"db reset"}}}},

@@ -95,6 +95,7 @@ var hostedServices = []Tool{
 				"scale|restart|stop|kill|ps:scale|ps:restart|ps:stop|ps:kill",
 				"dyno:scale|dyno:restart|dyno:stop|dyno:kill",
 			}},
+			{Verb: effect.ChangeData, When: Forms{"pg:push"}},
 			{Verb: effect.Deploy, Target: Sources{Context: "--to =production"}, When: Forms{"pipelines:promote"}},
 			{Verb: effect.ReplaceKeys, When: Forms{
 				"*pg:credentials:rotate|authorizations:rotate|authorizations:revoke|keys:clear",
@@ -108,7 +109,7 @@ var hostedServices = []Tool{
 		Target:  Sources{Context: "-a --app $FLY_APP"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
-				"destroy <name>...", "secrets unset <name>...",
+				"destroy <name>...", "secrets unset <name>...", "ips|ip release <name>...",
 				"apps|app|volumes|volume|vol|v|postgres|pg|mpg|redis|storage|machine|machines|m|orgs " +
 					"destroy|delete|rm|remove <name>...",
 			}},
@@ -138,6 +139,7 @@ var hostedServices = []Tool{
 				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|metrics|dev",
 				"promote|rollback !status", "env add|update +production",
 			}},
+			{Verb: effect.Deploy, When: Forms{"alias set * <name>"}},
 		},
 	},
 	{
@@ -182,12 +184,15 @@ var hostedServices = []Tool{
 	},
 	{
 		Names:   "wrangler",
-		Options: "-e|--env= -c|--config= --command= --file= --remote --local",
+		Options: "-e|--env= -c|--config= --command= --file= --name= --remote --local",
 		Target:  Sources{Context: "-e --env $CLOUDFLARE_ENV"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{
-				"** delete|delete-vectors <name> !--local", "queues purge <name>", "d1 time-travel restore <database>",
+				"** delete|delete-vectors <name> !--local|kv|r2", "* delete <name>", "kv namespace delete <name>",
+				"r2 bucket ** delete <name>", "queues purge <name>", "d1 time-travel restore <database>",
 			}},
+			// Keys and objects may be in the emulator, which package destination works out.
+			{Verb: effect.DeleteCloudResource, When: Forms{"kv|r2 key|bulk|object delete <name> !--local"}},
 			{Sends: SQL, When: Forms{"d1 execute <database>"}},
 			{Prints: Credential, When: Forms{"auth token"}},
 			{Verb: effect.MakePublic, When: Forms{"r2 bucket dev-url enable <name>"}},
@@ -293,11 +298,13 @@ var hostedServices = []Tool{
 	},
 	{
 		Names:  "render modal databricks confluent",
-		Target: Sources{Context: "--profile --env --environment"},
+		Target: Sources{Context: "--profile -p --env -e --environment $MODAL_ENVIRONMENT"},
 		Operations: []Operation{
 			{Verb: effect.DeleteHosted, When: Forms{"** delete|rm <name>..."}},
+			{Verb: effect.DestroyInfrastructure, Target: Sources{Context: "-t --target"}, When: Forms{"bundle destroy"}},
+			{Verb: effect.DropJobs, When: Forms{"queue clear <name>"}},
 			{Verb: effect.Deploy, Target: Sources{Context: "-t --target"}, When: Forms{
-				"deploy", "bundle deploy", "deploys create <name>",
+				"deploy", "bundle deploy", "deploys create <name>", "app stop|rollback",
 			}},
 		},
 	},

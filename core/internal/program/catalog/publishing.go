@@ -44,9 +44,14 @@ var publishers = []Tool{
 		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"publish"}}},
 	},
 	{
-		Names:      "deno jsr vsce ovsx rush wasm-pack elm gleam wally apm ppm mcp-publisher",
+		Names:      "deno jsr vsce ovsx wasm-pack elm gleam wally apm ppm mcp-publisher",
 		RunsOthers: true,
 		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"publish|unpublish !run"}}},
+	},
+	{
+		Names:      "rush",
+		RunsOthers: true,
+		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"publish +-p|--publish !--pack"}}},
 	},
 	{
 		Names:      "lerna",
@@ -64,12 +69,17 @@ var publishers = []Tool{
 		},
 	},
 	{
-		Names:  "semantic-release release-it",
+		Names:  "release-it",
+		DryRun: "-d",
+		Operations: []Operation{
+			{Verb: effect.PublishPackage, When: Forms{"!-v|--version|--release-version|--changelog|--no-npm*"}},
+		},
+	},
+	{
+		Names:  "semantic-release", // One program for JavaScript and another for Python have this name.
 		DryRun: "-d --noop",
 		Operations: []Operation{
-			{Verb: effect.PublishPackage, When: Forms{
-				"!version|changelog|generate-config|--version|--release-version|--changelog|--no-npm*",
-			}},
+			{Verb: effect.PublishPackage, When: Forms{"!version|changelog|generate-config|--version"}},
 		},
 	},
 	{
@@ -80,12 +90,18 @@ var publishers = []Tool{
 		},
 	},
 	{
-		Names: "goreleaser jreleaser",
+		Names: "goreleaser",
 		Operations: []Operation{
+			// With no subcommand it releases.
 			{Verb: effect.PublishPackage, When: Forms{
-				"release|publish|full-release !--snapshot|--draft|--skip-publish|--skip=*publish*",
+				"!build|b|check|c|healthcheck|hc|init|i|man|jsonschema|schema|completion|changelog|-v|--version " +
+					"!--snapshot|--draft|--skip-publish|--skip=*publish*",
 			}},
 		},
+	},
+	{
+		Names:      "jreleaser",
+		Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"release|publish|full-release !--draft"}}},
 	},
 	{Names: "setup.py", Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"+upload"}}}},
 	{Names: "release-plz", Operations: []Operation{{Verb: effect.PublishPackage, When: Forms{"release"}}}},

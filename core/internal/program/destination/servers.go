@@ -1,12 +1,13 @@
 package destination
 
 import (
-	"go.yaml.in/yaml/v3"
-
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"strconv"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 
 	"safety-net/core/internal/effect"
 	"safety-net/core/support/word"
@@ -128,6 +129,9 @@ func wrangler(s search) []effect.Target {
 		s.target.Context, s.target.Database = "", "" // Those name the hosted one.
 		return here(s)
 	}
+	if s.wranglerUsesLocalStorage() {
+		return one(effect.Target{Host: "localhost", Name: s.target.Name})
+	}
 	if s.target.Context != "" || s.target.Name != "" {
 		return one(s.target)
 	}
@@ -143,4 +147,18 @@ func wrangler(s search) []effect.Target {
 		s.target.Alias = cmp.Or(setting(toml, "vars", "ENVIRONMENT"), inJSON("vars.ENVIRONMENT"))
 	}
 	return one(s.target)
+}
+
+// wranglerUsesLocalStorage reports whether a command on keys or objects goes to the emulator. That
+// has been the default since version 4, and before it the default was the hosted service.
+func (s search) wranglerUsesLocalStorage() bool {
+	startsWith := func(path ...string) bool { return s.line.StartsWith(path, false) }
+	isStorage := startsWith("kv", "key") || startsWith("kv", "bulk") || startsWith("r2", "object")
+	if !isStorage || s.line.Has("--remote*|--local=*|--no-local|false") || strings.Contains(s.Step.Text, "wrangler@") {
+		return false
+	}
+	const manifest = "node_modules/wrangler/package.json"
+	major, _, _ := strings.Cut(s.inFolderWith(manifest).field(manifest, "version"), ".")
+	version, err := strconv.Atoi(major)
+	return err == nil && version >= 4
 }
