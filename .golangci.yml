@@ -1,6 +1,6 @@
 version: "2"
 linters:
-  enable: [errorlint, gocritic, nilerr, nolintlint, revive, unconvert, unparam]
+  enable: [errorlint, gocritic, lll, nilerr, nolintlint, revive, unconvert, unparam]
   settings:
     errcheck:
       # Printing to a terminal has nowhere to report its own failure.
@@ -12,6 +12,9 @@ linters:
       # The command line's errors are whole sentences for people.
       - path: internal/commands/
         text: "ST1005|error-strings"
+      # A case in a table of tests reads best on one line.
+      - path: _test\.go
+        linters: [lll]
 formatters:
   enable: [gofmt]
 issues:

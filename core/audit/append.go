@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// lookBack is how many records as long as its own may lie between two deliveries of a call.
-	lookBack = 20
+	// lookBack is how much of the log, some fifteen records, may lie between two deliveries of a call.
+	lookBack = 8 << 10
 	// redelivery is how long that may take. Some agents use an id again later.
 	redelivery = 30 * time.Second
 	lockWait   = 200 * time.Millisecond
@@ -41,7 +41,7 @@ func Append(folder string, r Record) (Appended, error) {
 	data, tailSize := r.encode(), 1
 	if mayRepeat := r.CallID != "" || r.Entry != ""; mayRepeat {
 		defer lock(folder)()
-		tailSize = lookBack * len(data)
+		tailSize = len(data) + lookBack
 	}
 	tail, err := tailOf(file, tailSize)
 	if err != nil {
