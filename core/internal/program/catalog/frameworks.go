@@ -220,7 +220,8 @@ var frameworks = []Tool{
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** flyway:clean|flywayClean|liquibase:dropAll"}},
 			{Verb: effect.PublishPackage, When: Forms{
-				"+deploy|deploy:deploy*|release:perform|jib:build !-DaltDeploymentRepository=*file:*|-DdryRun*|-Dmaven.deploy.skip*",
+				"+deploy|deploy:deploy*|release:perform|jib:build " +
+					"!-DaltDeploymentRepository=*file:*|-DdryRun*|-Dmaven.deploy.skip*",
 				"+publish|*:publish|publishPlugins|publish*ToSonatype*|publish*ToMavenCentral*|jib !-m",
 			}},
 			{Verb: effect.ChangeData, When: Forms{"** flyway:migrate|flywayMigrate|liquibase:update"}},

@@ -42,7 +42,8 @@ var servers = []Server{
 		Syntax: Request, Target: Sources{Name: "--to --recipient --channel --channel-id --chat-id"},
 		Operations: []Operation{{Verb: effect.SendMessage, When: Forms{
 			"send|reply|forward !--draft=true", "send draft|campaign|broadcast", "post|create tweet",
-			"message +send|post|reply|forward|schedule !draft|--draft=true", "reply to thread", "create message +--to", "conversations add message",
+			"message +send|post|reply|forward|schedule !draft|--draft=true",
+			"reply to thread", "create message +--to", "conversations add message",
 		}}},
 	}},
 	{Program: "kubectl", Tool: Tool{
