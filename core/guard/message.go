@@ -143,6 +143,10 @@ func (d *Decision) Message(notes ...string) string {
 		paragraphs = append(paragraphs,
 			"That is the path when the variables in it are empty, and they are not known to be set.")
 	}
+	if e.Step != nil && e.Step.IfUnset {
+		paragraphs = append(paragraphs,
+			"That is what it does with its variable empty, and that is not known to be set. Write it as `${NAME:?}`.")
+	}
 	return strings.Join(append(append(paragraphs, notes...), d.advice()), "\n\n")
 }
 

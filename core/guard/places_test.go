@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -53,6 +54,28 @@ func TestAnAddedFolderThatIsTemporaryIsNeverAskedAbout(t *testing.T) {
 			if d := guard.Check(h, c); d.Verdict != rule.Allow {
 				t.Errorf("%s, with %s added: got %s %s", command, added, d.Verdict, ruleOf(&d))
 			}
+		}
+	}
+}
+
+func TestAStopForAnEmptyVariableSaysSo(t *testing.T) {
+	for _, command := range []string{`git push origin "$COMMIT:topic"`, `pkill -f "$APP"`} {
+		d := guard.Check(hosttest.Linux(nil), guard.Command(command, hosttest.Project))
+		if !strings.Contains(d.Message(), "${NAME:?}") {
+			t.Errorf("%s: got %q", command, d.Message())
+		}
+	}
+}
+
+func TestAWholeSchemaMayBeDroppedInAThrowaway(t *testing.T) {
+	statements := ""
+	for i := range 200 {
+		statements += fmt.Sprintf("DROP TABLE t%d; CREATE TABLE t%[1]d (a int);\n", i)
+	}
+	h := hosttest.Linux(hosttest.Files{"reset.sql": statements})
+	for database, want := range map[string]rule.Verdict{"app_test": rule.Allow, "app": rule.Ask} {
+		if d := guard.Check(h, guard.Command("psql "+database+" -f reset.sql", hosttest.Project)); d.Verdict != want {
+			t.Errorf("%s: got %s", database, d.Verdict)
 		}
 	}
 }

@@ -36,4 +36,9 @@ esac
 			t.Errorf("%s: got %v, want %v", command, got, want)
 		}
 	}
+	t.Setenv("PATH", t.TempDir())
+	call := guard.Command("docker volume create fresh && docker volume rm fresh", home)
+	if got := guard.Check(host.Current(), call).Verdict; got != rule.Ask {
+		t.Errorf("with no docker to ask: got %v", got)
+	}
 }

@@ -29,6 +29,8 @@ type Step struct {
 	// Unlikely is set when the code is not expected to get here, as in a branch
 	// that needs a variable which is not set.
 	Unlikely bool
+	// IfUnset is set for what a command does only if one of its variables is not set.
+	IfUnset bool
 	// MayFail is set when the code provides for the step's failure, with || or by hiding its errors.
 	MayFail bool
 	// Conditional is set when a test decides whether the step runs, so that the call can succeed without it.

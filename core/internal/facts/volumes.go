@@ -2,7 +2,6 @@ package facts
 
 import (
 	"context"
-	"errors"
 	"os/exec"
 	"strings"
 	"time"
@@ -11,8 +10,8 @@ import (
 )
 
 // LacksVolume reports whether a container engine on this machine has no volume of the
-// target's name. So does one that is not installed or not running, where creating the
-// volume would fail and prove nothing. One that refuses to answer may have any.
+// target's name. So does one that is not running, where creating the volume would fail and
+// prove nothing. One that refuses to answer, or is not on the hook's PATH, may have any.
 func (f *Facts) LacksVolume(engine string, volume effect.Target) bool {
 	const patience = time.Second // for all the questions of one call
 	if f.engineDeadline.IsZero() {
@@ -30,5 +29,5 @@ func (f *Facts) LacksVolume(engine string, volume effect.Target) bool {
 	answer := strings.ToLower(string(output))
 	isMissing := strings.Contains(answer, "no such volume")
 	isDown := strings.Contains(answer, "daemon running?") || strings.Contains(answer, "if the daemon is running")
-	return err != nil && (isMissing || isDown || errors.Is(err, exec.ErrNotFound))
+	return err != nil && (isMissing || isDown)
 }

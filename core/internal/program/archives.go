@@ -85,10 +85,10 @@ func tar(c command) {
 		c.pack(archive, c.Operands, c.Has("--remove-files"), c.Values("--exclude")...)
 	case c.Has("-x") && !c.Has("-O"):
 		c.unpack(folder)
-		c.noteDownload(folder, archive)
 		if !c.Has("-k --transform") {
 			c.unpackOver(folder, archive, atoi(c.Value("--strip-components"), 0), c.Operands)
 		}
+		c.noteDownload(folder, archive)
 	case c.Has("--delete -A"):
 		c.Edit(archive)
 	case c.Has("-O"):

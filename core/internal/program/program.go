@@ -181,6 +181,7 @@ func (c command) doAt(verb effect.Verb, name string) {
 // ifUnset is the process for what the command does only if one of its variables is not set.
 func (c command) ifUnset() trace.Process {
 	p := c.Unlikely().BeginStep(c.Text, c.Step.Args...)
+	p.Step.IfUnset = true
 	p.NoOtherEffects()
 	return p
 }

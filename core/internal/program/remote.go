@@ -13,6 +13,7 @@ import (
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/program/destination"
+	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -140,7 +141,8 @@ func ansible(c command) {
 		for _, setting := range settings {
 			if name, value, _ := strings.Cut(setting, "="); word.In(name, "path dest name") {
 				// The module deletes a folder with all in it, and only a name can suggest that this is none.
-				isFile := word.In(path.Ext(value), ".conf .log .pid .lock .flag .sock .txt .html .json .yml .service")
+				const endings = ".conf .log .pid .lock .flag .sock .txt .html .json .yml .service"
+				isFile := word.In(path.Ext(value), endings) || secret.IsArchive(value)
 				server.Delete(value, !isFile)
 			}
 		}
@@ -152,7 +154,7 @@ func salt(c command) {
 		c.service()
 		return
 	}
-	c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(c.Operand(2))
+	c.On(trace.Machine{Name: c.Operand(0), Dir: trace.RemoteHome}).Shell(strings.TrimPrefix(c.Operand(2), "cmd="))
 }
 
 // runOnServer traces a command line that a hosting tool runs on one of its machines.

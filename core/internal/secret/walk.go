@@ -55,8 +55,8 @@ const (
 	maxFolders   = 20_000
 	maxNames     = 5000
 	// maxFoldersInAll bounds all the walks of one call. Reading git's index counts as a
-	// folder for so many of its entries.
-	maxFoldersInAll, entriesPerFolder = 20 * maxFolders, 100
+	// folder for so many of its entries, and looking at a folder's names for so many of those.
+	maxFoldersInAll, entriesPerFolder, namesPerFolder = 20 * maxFolders, 100, 3
 	// patience bounds a walk on a slow disk, or of a whole one. It does not hold for
 	// staging, where no masking would make up for what is missed.
 	patience = 3 * time.Second
@@ -146,8 +146,8 @@ func (w *walker) openOther(most int) bool {
 }
 
 func (w *walker) open(folder string) {
-	w.spend(1)
 	items, listed := w.list(folder)
+	w.spend(1 + len(items)/namesPerFolder)
 	if !listed {
 		w.askForUsualNamesIn(folder)
 	}

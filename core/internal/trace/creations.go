@@ -20,7 +20,12 @@ type creation struct {
 	step *effect.Step
 	// isNoted is set once a shell has noted it, after which only a note vouches for it.
 	isNoted bool
+	// isPassedOn is set when the shell that noted it has ended, and succeeds only if it has.
+	isPassedOn bool
 }
+
+// maxCreations bounds the notes that are looked through. Later creations prove nothing.
+const maxCreations = 64
 
 // notes are the variables of the shells that a process descends from.
 type notes struct {
@@ -38,19 +43,36 @@ func (p Process) Creations() int { return len(p.t.creations) }
 func (p Process) NoteSuccess(variables Variables, before int) Variables {
 	for number := before; number < len(p.t.creations); number++ {
 		made := &p.t.creations[number]
-		// An inner shell succeeds if its last command does, whatever became of the others.
-		if !made.isNoted || made.step == p.t.Steps[len(p.t.Steps)-1] {
+		if !made.isNoted || made.isPassedOn {
 			variables = variables.Assign(noteOf(number), Scalar(""))
 		}
-		made.isNoted = true
+		made.isNoted, made.isPassedOn = true, false
 	}
 	return variables
+}
+
+// PassOnNotes hands the notes that a shell has when it succeeds to whatever has started it.
+// There were so many creations before the shell.
+func (p Process) PassOnNotes(variables Variables, before int) {
+	for number := before; number < len(p.t.creations); number++ {
+		p.t.creations[number].isPassedOn = (&notes{variables: variables}).vouchFor(number)
+	}
+}
+
+// WithNotesOf takes over the notes of a subshell, which outlast its variables.
+func (vs Variables) WithNotesOf(inner Variables) Variables {
+	for number := range vs.t.creations {
+		vs = vs.With(noteOf(number), inner.Get(noteOf(number)))
+	}
+	return vs
 }
 
 // placeAmongCreations says which creations an operation relies on, and lists it if it is one.
 func (p Process) placeAmongCreations(operation *effect.Operation) {
 	if operation.Verb.Creates() {
-		p.t.creations = append(p.t.creations, creation{step: p.Step})
+		if len(p.t.creations) < maxCreations {
+			p.t.creations = append(p.t.creations, creation{step: p.Step})
+		}
 		return
 	}
 	p.Spend(len(p.t.creations))

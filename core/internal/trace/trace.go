@@ -96,8 +96,7 @@ type tracer struct {
 	initials  [256]bool      // of the names in slots
 	memories  []any
 	creations []creation
-	// downloadFolders are those that a download has been unpacked into.
-	downloadFolders []string
+	unpacked  *unpacking // the last download, or nil
 
 	credentials []credential // by their marks, from 1
 }

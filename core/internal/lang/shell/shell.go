@@ -81,7 +81,11 @@ func (o Options) Trace(p trace.Process, code string, args ...string) {
 		st = st.assign(optionPrefix+"xtrace", trace.Scalar(""))
 	}
 	sh := shell{Process: p, session: trace.Memory[session](p), zsh: o.Zsh}
-	sh.subshell(st, func(sh shell, st *state) flow { return sh.eval(code, st) })
+	creations := p.Creations()
+	end := sh.subshell(st, func(sh shell, st *state) flow { return sh.eval(code, st) })
+	if end.ok != nil {
+		p.PassOnNotes(end.ok.variables, creations)
+	}
 }
 
 func (sh shell) statements(list []*syntax.Stmt, st *state) flow {

@@ -37,7 +37,12 @@ func (sh shell) subshell(st *state, body func(shell, *state) flow) flow {
 		sh.exit = &exits{}
 		sh.runTraps(trapped)
 	}
-	return ends.flow.each(st.withOutputOf)
+	return ends.flow.each(func(inner *state) *state {
+		if inner == nil {
+			return nil
+		}
+		return st.with(st.variables.WithNotesOf(inner.variables), inner.printed)
+	})
 }
 
 // inSubshell is [shell.subshell] for a list of statements.
@@ -47,7 +52,7 @@ func (sh shell) inSubshell(st *state, list ...*syntax.Stmt) flow {
 
 // leave ends the shell in the given states.
 func (sh shell) leave(f flow) {
-	// Only their output and their traps matter from here on.
+	// Only their output, their traps and their notes matter from here on.
 	sh.exit.flow = sh.exit.flow.or(f.each(func(st *state) *state {
 		if st == nil {
 			return nil
@@ -55,7 +60,7 @@ func (sh shell) leave(f flow) {
 		if st.get(exitTrapSlot) != nil || st.get(signalTrapSlot) != nil {
 			sh.exit.addTrapped(st)
 		}
-		return &state{sh.NoVariables(), st.printed}
+		return &state{sh.NoVariables().WithNotesOf(st.variables), st.printed}
 	}))
 }
 

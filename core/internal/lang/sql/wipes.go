@@ -33,7 +33,7 @@ type Wipe struct {
 }
 
 // mostNamed bounds the work on a dump. Further wipes have unknown targets.
-const mostNamed = 64
+const mostNamed = 1000
 
 var unknownTarget = effect.Target{Database: word.Given, Name: word.Given}
 
