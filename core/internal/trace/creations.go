@@ -12,8 +12,9 @@ import (
 //
 // To tell them apart, a shell notes a creation among its variables on the path where the
 // command has succeeded. Joining that path with another makes the note uncertain, just as
-// it would a variable. Other languages need no notes. They stop at a library's error, unless
-// the call is in a branch or a try block, and they may overlook a program's.
+// it would a variable. Other languages need no notes, since an error from a database library
+// ends the program. There a creation counts unless it lies in a branch or a try block, or
+// is left to another program, whose exit status the code may ignore.
 
 // creation is a step that creates a database, a table or a volume.
 type creation struct {
@@ -38,8 +39,8 @@ func noteOf(number int) string { return ".created" + strconv.Itoa(number) }
 // Creations counts the creations so far, for [Process.NoteSuccess].
 func (p Process) Creations() int { return len(p.t.creations) }
 
-// NoteSuccess gives a shell's variables after a command has succeeded. Before that command
-// there were so many creations.
+// NoteSuccess gives a shell's variables after a command has succeeded. The argument
+// before is what [Process.Creations] returned before that command.
 func (p Process) NoteSuccess(variables Variables, before int) Variables {
 	for number := before; number < len(p.t.creations); number++ {
 		made := &p.t.creations[number]
@@ -52,10 +53,10 @@ func (p Process) NoteSuccess(variables Variables, before int) Variables {
 }
 
 // PassOnNotes hands the notes that a shell has when it succeeds to whatever has started it.
-// There were so many creations before the shell.
+// The argument before is what [Process.Creations] returned before the shell began.
 func (p Process) PassOnNotes(variables Variables, before int) {
 	for number := before; number < len(p.t.creations); number++ {
-		p.t.creations[number].isPassedOn = (&notes{variables: variables}).vouchFor(number)
+		p.t.creations[number].isPassedOn = variables.hasNote(number)
 	}
 }
 
@@ -77,16 +78,23 @@ func (p Process) placeAmongCreations(operation *effect.Operation) {
 	}
 	p.Spend(len(p.t.creations))
 	for number, made := range p.t.creations {
-		stopsAtError := !made.isNoted && (made.step == p.Step || !made.step.Conditional && len(made.step.Args) == 0)
+		isLibraryCall := len(made.step.Args) == 0
+		stopsAtError := !made.isNoted && (made.step == p.Step || isLibraryCall && !made.step.Conditional)
 		if stopsAtError || p.notes.vouchFor(number) {
 			operation.AfterSuccessOf = append(operation.AfterSuccessOf, made.step)
 		}
 	}
 }
 
+// hasNote reports whether a creation has succeeded on every path that leads here.
+func (vs Variables) hasNote(number int) bool {
+	note := vs.Get(noteOf(number))
+	return note != nil && len(note.Choices) == 1
+}
+
 func (n *notes) vouchFor(number int) bool {
 	for ; n != nil; n = n.outer {
-		if note := n.variables.Get(noteOf(number)); note != nil && len(note.Choices) == 1 {
+		if n.variables.hasNote(number) {
 			return true
 		}
 	}

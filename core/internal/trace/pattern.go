@@ -50,12 +50,7 @@ func (t *tracer) compile(before, glob, after string, g Greed) *regexp.Regexp {
 }
 
 // Match tells whether text matches a wildcard pattern.
-func (p Process) Match(glob, text string) Answer {
-	if word.Known(glob) && word.Known(text) && !IsPattern(glob) {
-		return AnswerOf(text == unquotePattern(glob))
-	}
-	return p.t.matcher(glob)(text)
-}
+func (p Process) Match(glob, text string) Answer { return p.t.matcher(glob)(text) }
 
 // matcher reads a pattern once, for all the names of a folder.
 func (t *tracer) matcher(glob string) func(text string) Answer {

@@ -144,13 +144,12 @@ func joinBindings(a, b *Binding) *Binding {
 	}
 	choices := joinUpTo(2*maxShellValues, a.Values(), b.Values(), Value.equal, anyValue)
 	exported := a.isExported() || b.isExported()
-	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
-		return a
-	}
-	if len(choices) > maxShellValues || slices.ContainsFunc(choices, anyValue.equal) {
+	addsNothing := func() bool { return exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) }
+	isCrowded := len(choices) > maxShellValues || slices.ContainsFunc(choices, anyValue.equal)
+	if isCrowded && !addsNothing() {
 		choices = joinUpTo(maxShellValues, nil, withoutPartialLists(choices), Value.equal, anyValue)
 	}
-	if exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) {
+	if addsNothing() {
 		return a
 	}
 	return &Binding{choices, exported}

@@ -33,7 +33,7 @@ func (sh shell) captured(st *state, list ...*syntax.Stmt) flow {
 	here := site{list[0], sh.forked, sh.willDropErrors}
 	last, isKept := sh.session.answers[here]
 	if isKept && sh.Replay(last.recording, st.variables) {
-		return last.end.each(start.withOutputOf)
+		return last.end.each(start.afterSubshell)
 	}
 	var end flow
 	recording := sh.Record(st.variables, func() { end = sh.inSubshell(start, list...) })

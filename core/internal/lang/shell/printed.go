@@ -82,13 +82,10 @@ func (st *state) outputs() []string {
 	return texts
 }
 
-// withOutputOf is st after a subshell that ended in inner.
-func (st *state) withOutputOf(inner *state) *state {
-	switch {
-	case inner == nil:
+// afterSubshell is st with the output and the notes of a subshell that ended in inner.
+func (st *state) afterSubshell(inner *state) *state {
+	if inner == nil {
 		return nil
-	case slices.Equal(st.printed, inner.printed):
-		return st
 	}
-	return &state{st.variables, inner.printed}
+	return st.with(st.variables.WithNotesOf(inner.variables), inner.printed)
 }

@@ -37,12 +37,7 @@ func (sh shell) subshell(st *state, body func(shell, *state) flow) flow {
 		sh.exit = &exits{}
 		sh.runTraps(trapped)
 	}
-	return ends.flow.each(func(inner *state) *state {
-		if inner == nil {
-			return nil
-		}
-		return st.with(st.variables.WithNotesOf(inner.variables), inner.printed)
-	})
+	return ends.flow.each(st.afterSubshell)
 }
 
 // inSubshell is [shell.subshell] for a list of statements.
