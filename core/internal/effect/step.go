@@ -33,6 +33,8 @@ type Step struct {
 	IfUnset bool
 	// MayFail is set when the code provides for the step's failure, with || or by hiding its errors.
 	MayFail bool
+	// IgnoresErrors is set for a program that goes on, and succeeds, after a part of its work has failed.
+	IgnoresErrors bool
 	// Conditional is set when a test decides whether the step runs, so that the call can succeed without it.
 	Conditional bool
 	// NoOtherEffects is set when the step changes no file beyond those in its

@@ -134,6 +134,7 @@ const betweenStatements = "\n;\n"
 func sqlClient(c command) {
 	c, takes := c.asClient(0)
 	if !c.Has("--help") {
+		c.Step.IgnoresErrors = c.Name == "psql" && !psqlStopsAtError(c, takes)
 		statements := c.statements(c.Values(takes.Inline), c.Values(takes.Files))
 		result := c.scan(strings.Join(statements, betweenStatements), dialectOf(takes))
 		if result.Loss != sql.None {
@@ -143,6 +144,14 @@ func sqlClient(c command) {
 		}
 	}
 	printUnknown(c.Invocation)
+}
+
+// psqlStopsAtError reports whether a failed statement keeps psql from running the next. It
+// sends one -c as a whole, but goes on with a script unless it is told not to.
+func psqlStopsAtError(c command, takes catalog.Statements) bool {
+	isOneRequest := len(c.Values(takes.Inline)) == 1 && !c.Has(takes.Files)
+	given := strings.ToUpper(strings.Join(c.Args, " ") + " ")
+	return isOneRequest || strings.Contains(given, "ON_ERROR_STOP=1 ") || strings.Contains(given, "ON_ERROR_STOP=ON ")
 }
 
 // isFedAPackedDump reports whether a client's input comes out of a compressed file. That

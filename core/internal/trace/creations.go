@@ -71,7 +71,7 @@ func (vs Variables) WithNotesOf(inner Variables) Variables {
 // placeAmongCreations says which creations an operation relies on, and lists it if it is one.
 func (p Process) placeAmongCreations(operation *effect.Operation) {
 	if operation.Verb.Creates() {
-		if len(p.t.creations) < maxCreations {
+		if len(p.t.creations) < maxCreations && !p.Step.IgnoresErrors {
 			p.t.creations = append(p.t.creations, creation{step: p.Step})
 		}
 		return
