@@ -27,6 +27,9 @@ type Targets func(*effect.Step) []effect.Target
 // MatchCommands finds the steps that the user's rules stop. Source is the call's
 // own text, which block_commands may also match as a whole.
 func (p *Policy) MatchCommands(steps []*effect.Step, source string, targetsOf Targets) []CommandMatch {
+	if len(p.BlockCommands) == 0 && !p.hasCustomRules() {
+		return nil
+	}
 	var matches []CommandMatch
 	add := func(step *effect.Step, r *rule.Rule) {
 		if r != nil {
@@ -51,6 +54,13 @@ func (p *Policy) MatchCommands(steps []*effect.Step, source string, targetsOf Ta
 		add(&effect.Step{Text: whole}, p.blockedCommand(whole))
 	}
 	return matches
+}
+
+func (p *Policy) hasCustomRules() bool {
+	for range p.CustomRules {
+		return true
+	}
+	return false
 }
 
 // customRuleFor is the strictest rule that matches a step. After a declared wrapper,

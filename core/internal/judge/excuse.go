@@ -52,5 +52,5 @@ func (j *Judge) excusedByPolicy(r *rule.Rule, e effect.Effect) string {
 // it needs no checkpoint. A list that protects the same path wins.
 func (j *Judge) mayBeLost(r *rule.Rule, e effect.Effect) bool {
 	isListed := r.ID == rule.GuardrailsProtectedPath || r.ID == rule.GuardrailsAskPath
-	return !isListed && j.expendable(e) && j.Places.Own(e.Path) == place.NotOwn && j.secretOf(e) == nil
+	return !isListed && j.expendable(e) && j.ownAt(e.Path) == place.NotOwn && j.secretOf(e) == nil
 }

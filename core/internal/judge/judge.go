@@ -42,7 +42,10 @@ type Judge struct {
 	// targets are those of the operations by step, once a custom rule has asked for them.
 	targets map[*effect.Step][]effect.Target
 
-	secretRules map[string]*rule.Rule // by path
+	// These are kept by path, since a script may add to one log a thousand times.
+	secretRules map[string]*rule.Rule
+	places      map[string]place.Place
+	ownParts    map[string]place.Own
 }
 
 // Finding is one rule that one effect breaks.
@@ -79,7 +82,7 @@ func (f *Finding) Stakes() (loss, wayOn string) {
 // Findings judges all that a call would do.
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
 	j.effects, j.findings = effects, nil
-	j.secretRules = map[string]*rule.Rule{}
+	j.secretRules, j.places, j.ownParts = map[string]*rule.Rule{}, map[string]place.Place{}, map[string]place.Own{}
 	j.operations, j.passed, j.targets = nil, 0, nil
 	j.created, j.searched = nil, 0
 	for _, e := range effects {
@@ -190,7 +193,19 @@ func (j *Judge) placeOf(e effect.Effect) place.Place {
 	if e.Remote {
 		return place.OfRemote(e.Path)
 	}
-	return j.Places.Of(e.Path)
+	return kept(j.places, e.Path, j.Places.Of)
+}
+
+func (j *Judge) ownAt(path string) place.Own { return kept(j.ownParts, path, j.Places.Own) }
+
+// kept is what find says of a path, which is asked only once.
+func kept[T any](answers map[string]T, path string, find func(string) T) T {
+	answer, isKept := answers[path]
+	if !isKept {
+		answer = find(path)
+		answers[path] = answer
+	}
+	return answer
 }
 
 func (j *Judge) inWorkFolder(e effect.Effect) bool { return !e.Remote && j.Facts.InWorkFolder(e.Path) }

@@ -30,7 +30,7 @@ func (j *Judge) changesGuard(e effect.Effect) bool {
 	}
 	own, names := place.NotOwn, j.ownNames(e)
 	for i := 0; i < len(names) && own == place.NotOwn; i++ {
-		own = j.Places.Own(names[i])
+		own = j.ownAt(names[i])
 	}
 	if j.reachesManagedFiles(e, names) {
 		own = place.Sealed

@@ -31,10 +31,10 @@ func (j *Judge) read(e effect.Effect) {
 // readsCheckpoints reports whether e reads in the store, or all of a folder of the
 // guard's that holds it.
 func (j *Judge) readsCheckpoints(e effect.Effect) bool {
-	if j.Places.Own(e.Path) == place.Checkpoints {
+	if j.ownAt(e.Path) == place.Checkpoints {
 		return true
 	}
 	folder, _ := contentsOf(e.Path)
-	return (e.Recursive || folder != e.Path) && j.Places.Own(folder) == place.Sealed &&
+	return (e.Recursive || folder != e.Path) && j.ownAt(folder) == place.Sealed &&
 		j.Places.Within(folder, place.CheckpointFolder(j.Places.Host))
 }

@@ -25,15 +25,7 @@ func (j *Judge) secretOf(e effect.Effect) *rule.Rule {
 	return find(e.Named)
 }
 
-// secretAt keeps its answers, since a script may add to one log a thousand times.
-func (j *Judge) secretAt(path string) *rule.Rule {
-	r, isKept := j.secretRules[path]
-	if !isKept {
-		r = j.Secrets.Rule(path)
-		j.secretRules[path] = r
-	}
-	return r
-}
+func (j *Judge) secretAt(path string) *rule.Rule { return kept(j.secretRules, path, j.Secrets.Rule) }
 
 // readsSecret judges a file whose contents are used or passed on.
 func (j *Judge) readsSecret(e effect.Effect) {

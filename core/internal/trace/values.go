@@ -10,21 +10,26 @@ const MaxValues = 32
 // keeps the earliest, which are often a default, and the latest. Those between give
 // way to unknown, which stands for any value.
 func JoinValues[V any](left, right []V, same func(a, b V) bool, unknown V) []V {
-	return joinUpTo(MaxValues, left, right, same, unknown)
+	return thinned(appendNew(slices.Clip(left), right, same), MaxValues, unknown)
 }
 
-func joinUpTo[V any](limit int, left, right []V, same func(a, b V) bool, unknown V) []V {
-	joined := slices.Clip(left)
-	for _, candidate := range right {
-		if !slices.ContainsFunc(joined, func(kept V) bool { return same(kept, candidate) }) {
-			joined = append(joined, candidate)
+// appendNew appends the candidates that kept does not hold yet.
+func appendNew[V any](kept, candidates []V, same func(a, b V) bool) []V {
+	for _, candidate := range candidates {
+		if !slices.ContainsFunc(kept, func(v V) bool { return same(v, candidate) }) {
+			kept = append(kept, candidate)
 		}
 	}
-	if len(joined) > limit {
-		half := limit / 2
-		joined = slices.Concat(joined[:half], []V{unknown}, joined[len(joined)-half+1:])
+	return kept
+}
+
+// thinned is at most limit of the values, with unknown in place of the middle ones.
+func thinned[V any](values []V, limit int, unknown V) []V {
+	if len(values) <= limit {
+		return values
 	}
-	return joined
+	half := limit / 2
+	return slices.Concat(values[:half], []V{unknown}, values[len(values)-half+1:])
 }
 
 // Answer is the outcome of a test on values that may be partly unknown.

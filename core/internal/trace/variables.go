@@ -98,31 +98,31 @@ func (b *Binding) equal(other *Binding) bool {
 	return b.Exported == other.Exported && slices.EqualFunc(b.Choices, other.Choices, Value.equal)
 }
 
-// withoutPartialLists thins out the values of a variable that is added to under many
+// dropPartialLists thins out the values of a variable that is added to under many
 // conditions, as in `test … && flags="$flags -x"`. It has a value for each combination of
 // them, and the longest holds every word. The others that hold no word of their own give
 // way to unknown, but for the earliest, which show what happens with few additions.
-func withoutPartialLists(values []Value) []Value {
+func dropPartialLists(values []Value) {
 	const earliest = 3
 	size := func(v Value) int { return len(v.Items) + len(v.Text()) }
 	longest := slices.MaxFunc(values, func(a, b Value) int { return size(a) - size(b) })
 	words := longest.words()
-	kept := slices.Clone(values)
-	for i := earliest; i < len(kept); i++ {
-		if v := kept[i]; v.Presence == Set && size(v) < size(longest) && occurInOrder(v.words(), words) {
-			kept[i] = anyValue
+	for i := earliest; i < len(values); i++ {
+		if v := values[i]; v.Presence == Set && size(v) < size(longest) && occurInOrder(v.words(), words) {
+			values[i] = anyValue
 		}
 	}
-	return kept
 }
 
 func (v Value) words() []string {
-	isOneWord := func(item string) bool { return item != "" && !strings.ContainsAny(item, " \t\r\n") }
+	isOneWord := func(item string) bool { return item != "" && !strings.ContainsFunc(item, isBlank) }
 	if !slices.ContainsFunc(v.Items, func(item string) bool { return !isOneWord(item) }) {
 		return v.Items
 	}
 	return strings.Fields(strings.Join(v.Items, " "))
 }
+
+func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\r' || r == '\n' }
 
 // occurInOrder reports whether some can be made by leaving words out of all. An unknown
 // start stands for any of them.
@@ -142,41 +142,29 @@ func joinBindings(a, b *Binding) *Binding {
 	if a == b {
 		return a
 	}
-	choices := joinUpTo(2*maxShellValues, a.Values(), b.Values(), Value.equal, anyValue)
+	// The choices are gathered on the stack, since most joins end with those that a has.
+	var room [2 * maxShellValues]Value
+	choices := appendNew(append(room[:0], a.Values()...), b.Values(), Value.equal)
 	exported := a.isExported() || b.isExported()
 	addsNothing := func() bool { return exported == a.isExported() && slices.EqualFunc(choices, a.Values(), Value.equal) }
 	isCrowded := len(choices) > maxShellValues || slices.ContainsFunc(choices, anyValue.equal)
 	if isCrowded && !addsNothing() {
-		choices = joinUpTo(maxShellValues, nil, withoutPartialLists(choices), Value.equal, anyValue)
+		dropPartialLists(choices)
+		choices = thinned(appendNew(choices[:0], choices, Value.equal), maxShellValues, anyValue)
 	}
 	if addsNothing() {
 		return a
 	}
-	return &Binding{choices, exported}
+	return &Binding{append([]Value(nil), choices...), exported}
 }
 
 // Variables is a set of variables at one point in the code. It never changes, so
 // a branch or a subshell costs nothing, and two that are == hold the same.
 //
-// Each name is given a number when it is first set, and the bindings lie in a tree
-// that the digits of that number lead through, so it is only as deep as the script has
-// many variables. Setting one copies one path of the tree and shares the rest.
-// Joining two branches skips
-// what they share, so it takes time for the variables that differ and no others.
+// Each name is given a number, its slot, when it is first set.
 type Variables struct {
-	t    *tracer
-	root *node
-}
-
-type node struct {
-	children [8]*node
-	binding  *Binding
-}
-
-// step is the child that a slot lies under, and the slot's number within that child.
-// The number of a node's own binding is 0.
-func (n *node) step(slot int) (child **node, within int) {
-	return &n.children[(slot-1)%len(n.children)], (slot - 1) / len(n.children)
+	t        *tracer
+	bindings *version
 }
 
 // NoVariables is the empty set, from which the sets of this call are made.
@@ -196,15 +184,7 @@ func (vs Variables) Get(name string) *Binding {
 
 func (vs Variables) inSlot(slot int) *Binding {
 	vs.t.lastUsed[slot] = vs.t.recordings
-	at := vs.root
-	for slot > 0 && at != nil {
-		child, within := at.step(slot)
-		at, slot = *child, within
-	}
-	if at == nil {
-		return nil
-	}
-	return at.binding
+	return vs.bindings.get(slot)
 }
 
 // With is the set in which name has the binding b, which may be nil.
@@ -227,7 +207,7 @@ func (vs Variables) Assign(name string, v Value) Variables {
 
 func (vs Variables) withInSlot(slot int, b *Binding) Variables {
 	vs.t.spend(1)
-	vs.root = vs.root.with(slot, b)
+	vs.bindings = vs.bindings.with(slot, b)
 	return vs
 }
 
@@ -257,45 +237,6 @@ func (vs Variables) Join(other Variables) Variables {
 // JoinAgain is [Variables.Join] for a set that has already been joined with earlier. It
 // takes time only for the variables that differ between earlier and other.
 func (vs Variables) JoinAgain(other, earlier Variables) Variables {
-	vs.root = joinNodes(vs.root, other.root, earlier.root)
+	vs.bindings = vs.bindings.join(other.bindings, earlier.bindings)
 	return vs
-}
-
-func (n *node) with(slot int, b *Binding) *node {
-	copied := n.contents()
-	if slot == 0 {
-		copied.binding = b
-	} else {
-		child, within := copied.step(slot)
-		*child = (*child).with(within, b)
-	}
-	return &copied
-}
-
-// contents is what a node holds, which is nothing for a nil one.
-func (n *node) contents() node {
-	if n == nil {
-		return node{}
-	}
-	return *n
-}
-
-// joinNodes joins two trees, of which a has all that is in included.
-func joinNodes(a, b, included *node) *node {
-	if b == a || b == included {
-		return a
-	}
-	left, right, known := a.contents(), b.contents(), included.contents()
-	joined := left
-	if right.binding != known.binding {
-		joined.binding = joinBindings(left.binding, right.binding)
-	}
-	for i := range joined.children {
-		joined.children[i] = joinNodes(left.children[i], right.children[i], known.children[i])
-	}
-	if joined == left {
-		return a
-	}
-	result := joined // Only a node that differs is allocated.
-	return &result
 }

@@ -15,6 +15,7 @@ const maxWays = 48
 type Ways struct {
 	wheels   []wheel
 	position int // the wheel that the next choice of this run uses
+	started  bool
 	tried    int
 	widest   int
 	chosen   []byte // the choices of this run so far
@@ -25,10 +26,16 @@ type wheel struct{ at, size int }
 // EachWay calls run once for each combination of the choices that it makes.
 func EachWay(run func(*Ways)) {
 	var ways Ways
-	run(&ways)
-	for ways.advance() {
+	for ways.Next() {
 		run(&ways)
 	}
+}
+
+// Next begins a run, unless all have been made.
+func (w *Ways) Next() bool {
+	isFirst := !w.started
+	w.started = true
+	return isFirst || w.advance()
 }
 
 // First reports whether this is the first run.

@@ -105,6 +105,7 @@ func Replace(s string, with func(hole rune) string) string {
 		return s
 	}
 	var out strings.Builder
+	out.Grow(len(s))
 	for _, r := range s {
 		if IsHole(r) {
 			out.WriteString(with(r))
@@ -147,20 +148,18 @@ func Quote(words ...string) string {
 // In reports whether s is one of the space-separated entries of list. Tables
 // use such lists because, unlike maps, they cost nothing at start-up.
 func In(s, list string) bool {
-	if s == "" || strings.Contains(s, " ") {
-		return false
-	}
-	for from := 0; ; {
+	for from := 0; s != "" && from+len(s) <= len(list); {
 		at := strings.Index(list[from:], s)
 		if at < 0 {
 			return false
 		}
 		start, end := from+at, from+at+len(s)
 		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
+			return !strings.Contains(s, " ")
 		}
 		from = start + 1
 	}
+	return false
 }
 
 // Unescape removes the backslash before each of the special characters.

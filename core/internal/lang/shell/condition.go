@@ -42,16 +42,21 @@ func isFileTest(op string) bool { return word.In(op, "-e -f -d -r -w -x -s -L -h
 
 // test traces the arguments of [ ] or, with patterns, those of [[ ]].
 func (x *expander) test(args []string, patterns bool) flow {
-	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "!" })
+	const longest = 4 // of the tests that can be answered
+	operands := slices.DeleteFunc(append(make([]string, 0, longest), args...), func(arg string) bool { return arg == "!" })
 	if len(operands) == 2 && x.passes(operands[0], operands[1]) {
 		negations := len(args) - len(operands)
 		return x.outcome(trace.AnswerOf(negations%2 == 0), trace.Maybe)
+	}
+	certain := x.evaluate(args, patterns)
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word.Unset) }) {
+		return x.outcome(certain, certain)
 	}
 	usual := make([]string, len(args))
 	for i, arg := range args {
 		usual[i] = strings.ReplaceAll(arg, word.Unset, "")
 	}
-	return x.outcome(x.evaluate(args, patterns), x.evaluate(usual, patterns))
+	return x.outcome(certain, x.evaluate(usual, patterns))
 }
 
 // passes reports whether a file is there for the test op. That it is not there

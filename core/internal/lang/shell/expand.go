@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,9 @@ type piece struct {
 	text string
 	kind pieceKind
 }
+
+// fewPieces is as many as most words have. A list of that size lies on the stack.
+const fewPieces = 8
 
 type pieceKind uint8
 
@@ -60,22 +64,26 @@ func (x *expander) fieldsWith(where tildes, words []*syntax.Word) []string {
 			fields = append(fields, x.qualifiedFields(pattern, qualifiers, where)...)
 			continue
 		}
-		for _, alternative := range x.braces(w) {
-			if alternative == w {
-				fields = x.split(x.pieces(w, where), fields)
-			} else {
-				fields = x.split(x.pieces(alternative, atStart), fields)
-			}
+		alternatives, hasBraces := x.braces(w)
+		if !hasBraces {
+			fields = x.split(x.pieces(w, where), fields)
+		}
+		for _, alternative := range alternatives {
+			fields = x.split(x.pieces(alternative, atStart), fields)
 		}
 	}
 	return fields
 }
 
-func (x *expander) braces(w *syntax.Word) []*syntax.Word {
+// braces lists the words that one such as a{1,2} stands for.
+func (x *expander) braces(w *syntax.Word) (words []*syntax.Word, found bool) {
 	const longSequence = 1000
+	if !slices.ContainsFunc(w.Parts, opensBrace) {
+		return nil, false
+	}
 	copied := &syntax.Word{Parts: w.Parts}
 	if !syntax.SplitBraces(copied) {
-		return []*syntax.Word{w}
+		return nil, false
 	}
 	// One unknown number says as much as a million known ones.
 	for i, part := range copied.Parts {
@@ -87,7 +95,6 @@ func (x *expander) braces(w *syntax.Word) []*syntax.Word {
 			}
 		}
 	}
-	var words []*syntax.Word
 	for alternative, err := range expand.BracesSeq(nil, copied) {
 		if err != nil {
 			panic(trace.ErrTooLong)
@@ -95,7 +102,12 @@ func (x *expander) braces(w *syntax.Word) []*syntax.Word {
 		x.Spend(len(alternative.Parts))
 		words = append(words, alternative)
 	}
-	return words
+	return words, true
+}
+
+func opensBrace(part syntax.WordPart) bool {
+	literal, ok := part.(*syntax.Lit)
+	return ok && strings.Contains(literal.Value, "{")
 }
 
 // text expands a word where the shell neither splits nor matches it.
@@ -109,25 +121,21 @@ func (x *expander) assignedText(w *syntax.Word) string {
 func (x *expander) pattern(w *syntax.Word) string { return x.joined(x.pieces(w, atStart), true) }
 
 func (x *expander) joined(pieces []piece, asPattern bool) string {
-	if len(pieces) == 1 && pieces[0].kind != boundary && !asPattern {
-		x.Spend(len(pieces[0].text) / trace.BytesPerWork)
-		return pieces[0].text
-	}
-	var text strings.Builder
+	texts := make([]string, 0, fewPieces)
 	for _, p := range pieces {
 		x.Spend(len(p.text) / trace.BytesPerWork)
 		switch {
 		case p.kind == boundary:
-			text.WriteByte(' ')
+			p.text = " "
 		case p.isLiteral() && asPattern:
-			text.WriteString(pattern.QuoteMeta(p.text, pattern.ExtendedOperators))
-		default:
-			text.WriteString(p.text)
+			p.text = pattern.QuoteMeta(p.text, pattern.ExtendedOperators)
 		}
+		texts = append(texts, p.text)
 	}
-	return text.String()
+	return strings.Join(texts, "")
 }
 
+// pieces expands a word. The result is valid until the next word is expanded.
 func (x *expander) pieces(w *syntax.Word, where tildes) []piece {
 	if w == nil {
 		return nil
@@ -138,7 +146,8 @@ func (x *expander) pieces(w *syntax.Word, where tildes) []piece {
 	if x.zsh {
 		parts = withShortModifiers(parts)
 	}
-	var pieces []piece
+	pieces := x.spare[:0]
+	x.spare = nil // A word within this one must not write over it.
 	for i, part := range parts {
 		if literal, ok := part.(*syntax.Lit); ok {
 			pieces = x.literal(pieces, literal.Value, i == 0, i == len(parts)-1, where)
@@ -146,28 +155,26 @@ func (x *expander) pieces(w *syntax.Word, where tildes) []piece {
 			pieces = x.part(pieces, part, false)
 		}
 	}
+	x.spare = pieces
 	return pieces
 }
 
 // mergeLiterals undoes the cuts that brace expansion leaves, for the sake of "~".
 func mergeLiterals(parts []syntax.WordPart) []syntax.WordPart {
-	if len(parts) < 2 {
-		return parts
-	}
-	var text strings.Builder
 	count := 0
-	for _, part := range parts {
-		literal, ok := part.(*syntax.Lit)
-		if !ok {
-			break
-		}
-		text.WriteString(literal.Value)
+	for count < len(parts) && isLiteralPart(parts[count]) {
 		count++
 	}
 	if count < 2 {
 		return parts
 	}
-	return append([]syntax.WordPart{&syntax.Lit{Value: text.String()}}, parts[count:]...)
+	merged := &syntax.Lit{Value: (&syntax.Word{Parts: parts[:count]}).Lit()}
+	return append([]syntax.WordPart{merged}, parts[count:]...)
+}
+
+func isLiteralPart(part syntax.WordPart) bool {
+	_, ok := part.(*syntax.Lit)
+	return ok
 }
 
 // literal adds unquoted source text, with its backslashes and tildes resolved.

@@ -10,11 +10,17 @@ import (
 type expander struct {
 	shell
 	st   *state // changes as words assign and as values are chosen
-	ways *trace.Ways
+	ways trace.Ways
 	// substituted is shared by the runs of one command. See [expander.substitutedOnce].
-	substituted   map[substitutionKey]flow
-	substitutions int // how many this run has met
+	substituted map[substitutionKey]flow
+	spare       []piece // room for the next word's pieces
 
+	run
+}
+
+// run is what an [expander] forgets between two choices of values.
+type run struct {
+	substitutions   int      // how many it has met
 	mayFail         bool     // a substitution can fail
 	aborted         bool     // an expansion certainly ends the shell
 	testing         bool     // the words are those of a test
@@ -25,18 +31,18 @@ type expander struct {
 // eachWay runs f once for each combination of the values that it reads.
 func (sh shell) eachWay(st *state, f func(*expander) flow) (end flow) {
 	x := sh.session.takeExpander()
-	trace.EachWay(func(ways *trace.Ways) {
-		*x = expander{shell: sh, st: st, ways: ways, substituted: x.substituted}
+	for x.ways.Next() {
+		x.shell, x.st, x.run = sh, st, run{}
 		result := f(x)
 		for _, finish := range x.afterwards {
 			finish()
 		}
-		if ways.First() {
+		if x.ways.First() {
 			end = result
 		} else {
 			end = end.or(result)
 		}
-	})
+	}
 	sh.session.idle = append(sh.session.idle, x)
 	return end
 }
@@ -47,7 +53,7 @@ func (s *session) takeExpander() *expander {
 		return new(expander)
 	}
 	x := s.idle[len(s.idle)-1]
-	s.idle, x.substituted = s.idle[:len(s.idle)-1], nil
+	s.idle, x.substituted, x.ways = s.idle[:len(s.idle)-1], nil, trace.Ways{}
 	return x
 }
 

@@ -38,14 +38,14 @@ func (x *expander) regexpTest(text string, expression *syntax.Word) flow {
 // compileRegexp is nil for an expression that is partly unknown, or not POSIX.
 func (x *expander) compileRegexp(expression *syntax.Word) *regexp.Regexp {
 	const longest = 1024
-	var written strings.Builder
+	texts := make([]string, 0, fewPieces)
 	for _, p := range x.pieces(expression, atStart) {
 		if p.kind == quoted && !x.zsh { // In bash, what is quoted stands for itself.
 			p.text = regexp.QuoteMeta(p.text)
 		}
-		written.WriteString(p.text)
+		texts = append(texts, p.text)
 	}
-	source := written.String()
+	source := strings.Join(texts, "")
 	compiled, isKept := x.session.regexps[source]
 	// Systems disagree on escapes such as \d.
 	if isKept || !word.Known(source) || len(source) > longest || hasDoubtfulEscape(source) {

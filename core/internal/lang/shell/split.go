@@ -15,7 +15,7 @@ func (x *expander) separators() string {
 
 // split cuts pieces into fields at $IFS, and matches those that are patterns.
 func (x *expander) split(pieces []piece, fields []string) []string {
-	var field []piece
+	field := make([]piece, 0, fewPieces)
 	afterBlank := false
 	flush := func() {
 		if len(field) > 0 {
