@@ -3,6 +3,7 @@
 package faults
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"safety-net/agents/all"
 )
@@ -128,6 +130,31 @@ func TestADeletedProjectComesBack(t *testing.T) {
 	m.Must(os.Mkdir(m.Project, 0o700))
 	if m.succeed("undo --cwd app"); m.Read("app/src/deep/b.txt") != userFiles["app/src/deep/b.txt"] {
 		t.Error("the files are not back")
+	}
+}
+
+func TestAPromptStartsTheFirstScanInTheBackground(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	for i := range 300 {
+		m.Write(fmt.Sprintf("app/many/%d.txt", i), "x")
+	}
+	git := exec.Command("sh", "-c", "git init -q && git add many")
+	git.Dir, git.Env = m.Project, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + m.Path("")}
+	m.Must(git.Run())
+	prompt := m.hook("")
+	prompt.Stdin = strings.NewReader(fmt.Sprintf(
+		`{"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": %q, "prompt": "go"}`, m.Project))
+	m.run(prompt)
+	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		if caches, _ := filepath.Glob(m.Path(".cc-safety-net/checkpoints/*/*/current/cache")); len(caches) > 0 {
+			break
+		} else if time.Since(start) > patience {
+			t.Fatal("nothing has been scanned")
+		}
+	}
+	if notice := m.expectVerdicts(); strings.Contains(notice, "checkpoint") {
+		t.Errorf("the calls after it got the notice %q", notice)
 	}
 }
 

@@ -95,7 +95,7 @@ func (s *Store) recordResult(begun *Line, failed bool) (losses []Loss, err error
 		losses, err = session.lossesSince(begun.Record, tree)
 	}
 	session.failed = err != nil
-	return losses, unlessHarmless(errors.Join(err, session.closeAndRecheck()), begun)
+	return losses, unlessHarmless(errors.Join(err, session.closeAndCatchUp(Result)), begun)
 }
 
 // unlessHarmless drops an error that hides no loss. The step then counts as one without
@@ -203,7 +203,7 @@ func recordTurn(places *place.Map, limits policy.Checkpoints, event string, who 
 		_, err = session.save(&Line{Record: Record{Event: event, Call: who}}, tree, nil, false)
 	}
 	session.failed = err != nil
-	return errors.Join(err, session.closeAndRecheck())
+	return errors.Join(err, session.closeAndCatchUp(event))
 }
 
 // presentTurn reports whether a call of a session's present turn has had no result, and

@@ -20,7 +20,8 @@ import (
 // call does a little of the work.
 //
 // The same process makes the scans that nobody needs to wait for: the one after a call in
-// a large project (postpone.go), and the one that checks on git's monitor (watching.go).
+// a large project (postpone.go), the one that checks on git's monitor (watching.go), and the
+// one between a prompt and its first call (ahead.go).
 
 // FinishFlag is the argument, followed by a root, on which a program must call [Finish].
 const FinishFlag = "--finish-scan"
@@ -41,6 +42,16 @@ func (s *Store) startFinisher() bool {
 	cmd := exec.Command(program, FinishFlag, s.Root)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = s.places.Host.Home, s.places.Host.Env, detached()
 	return cmd.Start() == nil && cmd.Process.Release() == nil
+}
+
+// closeAndCatchUp is [Session.Close] for a hook after which no call is about to run. What a
+// full scan finds at that time is not put down to a call.
+func (s *Session) closeAndCatchUp(event string) error {
+	err := s.Close()
+	if err == nil && ProgramFinishes && (s.isDueToRecheck() || event == Prompt && s.isDueToScanAhead()) {
+		s.startFinisher()
+	}
+	return err
 }
 
 // claimFinishing takes the lock that the finishing process holds. It is nil if that fails.
@@ -102,6 +113,9 @@ func (s *Store) catchUp() (hasBacklog bool, err error) {
 	isAwaited := s.watchForWaiters()
 	session.settle(isAwaited)
 	session.recheck(isAwaited)
+	if !isAwaited() {
+		session.scanAhead()
+	}
 	return session.state.Kinds.Has(object.Pending), session.Close()
 }
 

@@ -207,7 +207,7 @@ func TestATargetThatCannotBeSavedAsks(t *testing.T) {
 		"mv data a; for i in {1..40}; do mv -T a a/x$i; mv -T a/x$i a; done; rm -rf a": rule.Ask,
 		"tar xzf over.tgz --strip-components=1":                                        rule.Ask, "tar xzf over.tgz": rule.Allow, "unzip -o over.zip": rule.Ask,
 		"unzip -n over.zip": rule.Allow, "cp -r seed/. .": rule.Ask, "cp -r seed/. data": rule.Allow,
-		"mv big.sqlite /tmp/x": rule.Ask, "mv big.sqlite /tmp/x; mv /tmp/x back.sqlite": rule.Allow,
+		"mv big.sqlite /tmp/x": rule.Ask, "mv big.sqlite /tmp/set-aside; mv /tmp/set-aside back.sqlite": rule.Allow,
 		"mv vendor /var/tmp/old": rule.Ask, "mv big.sqlite dist/": rule.Ask, "mv a.txt /tmp/x": rule.Allow,
 		"sqlite3 big.sqlite 'delete from t where id = 1'": rule.Ask, "make clean": rule.Ask,
 		"sqlite3 big.sqlite 'insert into t values (1)'": rule.Allow, "rm -rf lib/node_modules": rule.Ask,

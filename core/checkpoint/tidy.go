@@ -67,12 +67,14 @@ func (s *Session) makeRoom() error {
 	}
 	step := min(s.limits.MaxProject, s.limits.MaxTotal) / 64
 	size := s.state.Mark.Size + s.objects.Growth()
-	if err != nil || time.Since(time.Unix(s.state.Tidied, 0)) < day && size-s.state.TidiedSize <= step {
+	if err != nil || !s.isDueToTidy() && size-s.state.TidiedSize <= step {
 		return err
 	}
 	s.state.Tidied, s.state.TidiedSize = time.Now().Unix(), s.state.Mark.Size
 	return s.tidy(size)
 }
+
+func (s *Session) isDueToTidy() bool { return time.Since(time.Unix(s.state.Tidied, 0)) >= day }
 
 // dropOldVersions empties the shelves of all but the newest versions.
 func (s *Session) dropOldVersions() (freed int64, err error) {

@@ -54,16 +54,6 @@ func (s *Session) isDueToRecheck() bool {
 	return !s.state.Monitor.IsZero() && s.fullScanIsOlder(recheckAfter)
 }
 
-// closeAndRecheck is [Session.Close] for a hook after which no call is about to run. What a
-// full scan finds at that time is not put down to a call.
-func (s *Session) closeAndRecheck() error {
-	err := s.Close()
-	if err == nil && ProgramFinishes && s.isDueToRecheck() {
-		s.startFinisher()
-	}
-	return err
-}
-
 // recheck makes a full scan if one is due.
 func (s *Session) recheck(givesWay func() bool) {
 	if s.isDueToRecheck() {
