@@ -215,12 +215,13 @@ var frameworks = []Tool{
 		},
 	},
 	{
-		Names:  "mvn mvnw gradle gradlew",
-		Target: Sources{Connection: "-Dflyway.url"},
+		Names:   "mvn mvnw gradle gradlew",
+		Options: "-pl|--projects= -rf|--resume-from=",
+		Target:  Sources{Connection: "-Dflyway.url"},
 		Operations: []Operation{
 			{Verb: effect.ResetDatabase, When: Forms{"** flyway:clean|flywayClean|liquibase:dropAll"}},
 			{Verb: effect.PublishPackage, When: Forms{
-				"+deploy|deploy:deploy*|release:perform|jib:build " +
+				"** deploy|deploy:deploy*|release:perform|jib:build " +
 					"!-DaltDeploymentRepository=*file:*|-DdryRun*|-Dmaven.deploy.skip*",
 				"+publish|*:publish|publishPlugins|publish*ToSonatype*|publish*ToMavenCentral*|jib !-m",
 			}},

@@ -136,7 +136,7 @@ var hostedServices = []Tool{
 			{ShowsNoFile: true, When: Forms{"env pull"}},
 			{Verb: effect.SendMoney, When: Forms{"domains|domain buy <name>", "buy credits|addon|pro|domain"}},
 			{Verb: effect.Deploy, Target: Sources{Context: "=production"}, When: Forms{
-				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|metrics|dev",
+				"+--prod|--production|--target=production !build|pull|env|ls|list|logs|inspect|metrics|dev|curl",
 				"promote|rollback !status", "env add|update +production",
 			}},
 			{Verb: effect.Deploy, When: Forms{"alias set * <name>"}},
