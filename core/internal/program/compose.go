@@ -10,6 +10,7 @@ import (
 	"safety-net/core/internal/ascii"
 	"safety-net/core/internal/option"
 	"safety-net/core/internal/secret"
+	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
 
@@ -22,24 +23,58 @@ func composeConfig(c command) {
 	if c.Remote() || !c.TracesInFull() || c.Has("--env-file") || option.Parse(c.From(1), "", 0).Has(printsNoSettings) {
 		return
 	}
-	names := c.Values("-f")
-	if len(names) == 0 {
-		names = []string{"compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"}
-	}
+	documents, folder := c.composeDocuments()
 	uses := composeUses{variables: map[string]bool{}}
-	for _, name := range names {
-		text, _ := c.Peek(name)
-		// Compose merges all the documents of a file, and prints nothing of one that is broken.
-		decoder := yaml.NewDecoder(strings.NewReader(text))
-		for document := new(yaml.Node); decoder.Decode(document) == nil; document = new(yaml.Node) {
-			uses.collect(document)
-		}
+	for _, document := range documents {
+		uses.collect(document)
 	}
-	folder := c.Resolve(path.Dir(names[0]))
 	c.printCredentialsIn(paths.Child(folder, ".env"), func(name string) bool { return uses.variables[name] })
 	for _, file := range uses.envFiles {
 		c.printCredentialsIn(paths.Abs(folder, file), func(string) bool { return true })
 	}
+}
+
+// composeDocuments reads a command's Compose files. The names in them start from the folder.
+func (c command) composeDocuments() (documents []*yaml.Node, folder string) {
+	names := c.Values("-f")
+	if len(names) == 0 {
+		names = []string{"compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"}
+	}
+	for _, name := range names {
+		text, _ := c.Peek(name)
+		// Compose merges all the documents of a file, and uses nothing of one that is broken.
+		decoder := yaml.NewDecoder(strings.NewReader(text))
+		for document := new(yaml.Node); decoder.Decode(document) == nil; document = new(yaml.Node) {
+			documents = append(documents, document)
+		}
+	}
+	return documents, c.Resolve(path.Dir(names[0]))
+}
+
+// credentialsOf names the variables of a Compose service that get a credential from a file.
+func (c command) credentialsOf(service string) (names []string) {
+	if c.Remote() || !c.TracesInFull() {
+		return nil
+	}
+	documents, folder := c.composeDocuments()
+	uses := composeUses{variables: map[string]bool{}}
+	for _, document := range documents {
+		var file struct{ Services map[string]yaml.Node }
+		_ = document.Decode(&file) // A document of another shape has no services.
+		definition := file.Services[service]
+		uses.collect(&definition)
+	}
+	for _, file := range uses.envFiles {
+		text, _ := c.Configuration(paths.Abs(folder, file))
+		for name, value := range trace.Settings(text) {
+			c.Spend(1)
+			// An address is left out, since the service's own settings may point elsewhere.
+			if value == word.Credential {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // printCredentialsIn prints those credentials of an environment file that are shown.

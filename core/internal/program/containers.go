@@ -50,7 +50,7 @@ func docker(c command) {
 		c.parsed = option.Parse(c.From(1), composeOptions, leading)
 		compose(c)
 	case action == "exec" || action == "run":
-		c.inContainer(action == "run")
+		c.inContainer(action == "run", nil)
 	case action == "unshare":
 		c.Run(option.Parse(c.From(1), "", leading).Operands...)
 	case action == "cp":
@@ -65,7 +65,8 @@ func docker(c command) {
 
 func compose(c command) {
 	if word.In(c.Operand(0), "exec run") {
-		c.inContainer(false) // a service has volumes that the command line does not show
+		service := option.Parse(c.From(1), runOptions, leading).Operand(0)
+		c.inContainer(false, c.credentialsOf(service)) // A service has volumes that the command line does not show.
 		return
 	}
 	if word.In(c.Operand(0), "config convert") {
@@ -75,8 +76,9 @@ func compose(c command) {
 }
 
 // inContainer traces the command of exec or run. A fresh container holds
-// nothing of value but what is mounted into it.
-func (c command) inContainer(fresh bool) {
+// nothing of value but what is mounted into it. Credentials names the variables
+// that are known to hold one there.
+func (c command) inContainer(fresh bool, credentials []string) {
 	parsed := option.Parse(c.From(1), runOptions, leading)
 	c.Use(parsed.Values("--env-file")...)
 	machine := trace.Machine{
@@ -86,9 +88,12 @@ func (c command) inContainer(fresh bool) {
 	}
 	machine.At.Name = machine.Name
 	p := c.On(machine)
+	for _, name := range credentials {
+		p = p.WithEnv(name, word.Credential)
+	}
 	for _, file := range parsed.Values("--env-file") {
 		text, _ := c.Configuration(file)
-		for name, value := range trace.Targeting(text) {
+		for name, value := range trace.TellingSettings(text) {
 			p = p.WithEnv(name, value)
 		}
 	}

@@ -165,6 +165,9 @@ func node(c command) {
 	}
 	for _, module := range c.Values("-r") {
 		c.CheckCode(module)
+		if module == "dotenv/config" {
+			c.Process = c.WithSettingsOf(false, ".env")
+		}
 		if strings.HasPrefix(module, ".") {
 			c.runScript(programIn(script.JavaScript, nil), module)
 		}
@@ -215,6 +218,9 @@ func bun(c command) {
 	}
 	if c.Has("--cwd") {
 		c.Process = c.In(c.Value("--cwd"))
+	}
+	if c.Has("-e -p") && !c.Has("--env-file --no-env-file") { // Bun loads these files unasked.
+		c.Process = c.WithSettingsOf(false, ".env", ".env.local")
 	}
 	node(c)
 }

@@ -23,7 +23,7 @@ var runners = []model{
 	{"conda mamba micromamba", "-n|--name= -p|--prefix= --cwd=", leading, runAfter},
 	{"direnv aws-vault doppler op infisical dotenvx railway nix chamber sops nvm",
 		"", leading, runAfterDashes},
-	{"dotenv env-cmd", "-e= -f|--file= -v= -c?", leading, dotenv},
+	{"dotenv env-cmd", "-e= -f|--file= -v= -c? -p=", leading, dotenv},
 	{"nix-shell", "--run|--command= -p=", 0, func(c command) { c.Shell(c.Value("--run")) }},
 	{"rtk corepack", "", leading, proxy},
 	{"sail ddev lando minikube", "", leading, localStack},
@@ -145,6 +145,9 @@ func runAfterDashes(c command) {
 	switch action := c.Operand(0); {
 	case c.Name == "railway" && action == "ssh":
 		c.runOnServer(option.Parse(c.From(1), options, leading).Operands...)
+	case c.Name == "dotenvx" && action == "get":
+		names := option.Parse(c.From(1), "-f|--env-file= --format=", 0).Operands
+		c.withHostedSettings(c.Args).Run(append([]string{"printenv"}, names...)...)
 	case !word.In(action, "run exec x develop shell exec-env"):
 		c.service()
 	case at >= 0 && (c.Operand(at) == "--" || c.Name == "nix"):
@@ -190,6 +193,10 @@ func dotenv(c command) {
 	c.Use(c.Values("-e -f")...)
 	if c.Operand(0) == "list" || c.Operand(0) == "get" && namesCredential(c.Operand(1)) {
 		c.Print(word.Credential + "\n")
+		return
+	}
+	if c.Has("-p") {
+		c.withDotenv().Run("printenv", c.Value("-p"))
 		return
 	}
 	c.withDotenv().Run(withoutFirst(withoutFirst(c.Operands, "run"), "--")...)

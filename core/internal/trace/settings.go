@@ -82,13 +82,13 @@ func Settings(text string) iter.Seq2[string, string] {
 	}
 }
 
-// Targeting is [Settings] without the variables that cannot say where a tool points.
-func Targeting(text string) iter.Seq2[string, string] {
+// TellingSettings is [Settings] without the variables that neither say where a tool
+// points nor hold a credential.
+func TellingSettings(text string) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		for name, value := range Settings(text) {
-			isOnlyHole := value == word.Given || value == word.Credential
 			// An address that cannot be read still hides the one that it outranks.
-			if (!isOnlyHole || strings.HasSuffix(name, "DATABASE_URL")) && !yield(name, value) {
+			if (value != word.Given || strings.HasSuffix(name, "DATABASE_URL")) && !yield(name, value) {
 				return
 			}
 		}
@@ -127,7 +127,7 @@ func (p Process) WithSettingsOf(override bool, files ...string) Process {
 	loaded := p
 	for _, file := range files {
 		text, _ := p.Configuration(file)
-		for name, value := range Targeting(text) {
+		for name, value := range TellingSettings(text) {
 			p.Spend(1)
 			if _, isSet := p.LookupEnv(name); override || !isSet {
 				loaded = loaded.WithEnv(name, value)

@@ -1,7 +1,9 @@
 package script
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"safety-net/core/host/disk"
@@ -14,9 +16,18 @@ func isSecretName(name string) bool { return name != "" && secret.VariableName(n
 
 func environment(c *call) value {
 	if c.environ == "" {
-		c.environ = c.derived(text(strings.Join(c.p.Environ(), "\n"))).text
+		c.environ = c.derived(text(strings.Join(c.environmentEntries(), "\n"))).text
 	}
 	return value{kind: environmentKind, text: c.environ}
+}
+
+// environmentEntries lists the environment as NAME=value words, with what the program has loaded into it.
+func (m *machine) environmentEntries() []string {
+	entries := m.p.Environ()
+	for _, name := range slices.Sorted(maps.Keys(m.loadedSettings)) {
+		entries = append(entries, name+"="+m.loadedSettings[name])
+	}
+	return entries
 }
 
 // variables is the environment as a table, with its credentials first so that
@@ -24,7 +35,7 @@ func environment(c *call) value {
 func (m *machine) variables() value {
 	all := listOf()
 	for _, secrets := range []bool{true, false} {
-		for _, entry := range m.p.Environ() {
+		for _, entry := range m.environmentEntries() {
 			name, content, _ := strings.Cut(entry, "=")
 			if name != "" && strings.Contains(content, word.Credential) == secrets {
 				all.list.add(name, text(content))
@@ -112,6 +123,7 @@ func (m *machine) loadSettings(file string) {
 	if m.loadedSettings == nil {
 		m.loadedSettings = map[string]string{}
 	}
+	m.environ = ""
 	for _, contents := range m.p.SecretsIn(m.p.HoleFor(file)) {
 		m.p.Spend(len(contents) / trace.BytesPerWork)
 		for name, setting := range trace.Settings(contents) {
