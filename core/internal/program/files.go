@@ -34,7 +34,7 @@ var fileTools = []model{
 	{"rmdir", "", 0, rmdir},
 	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
 	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
-	{"vi vim nvim ex", "-c= -u= -U= -i= -S= -T= -t= -q= -l= --cmd= --listen= --server= --startuptime=", 0, editEach},
+	{"vi vim nvim ex", "-c= -u= -U= -i= -S= -T= -t= -q= -l= --cmd= --listen= --server= --startuptime=", 0, vim},
 	{"nano emacs ed dos2unix unix2dos", "-c= -u= -S= -l|--load= -f|--funcall= --eval=", 0, editEach},
 	{"apply_patch applypatch", "", 0, applyPatch},
 	{"patch", "-i|--input= -o|--output= -p|--strip= -d|--directory=", 0, patch},
@@ -199,6 +199,18 @@ func mkdir(c command) {
 	}
 	for _, name := range c.Operands {
 		c.MakeFolder(name)
+	}
+}
+
+// vim also runs the shell commands that it is started with, as in -c '!make'.
+func vim(c command) {
+	editEach(c)
+	for _, line := range slices.Concat(c.Values("-c --cmd"), c.Operands) {
+		line = strings.TrimLeft(line, "+: ")
+		line = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, "silent! "), "silent "))
+		if code, isShell := strings.CutPrefix(line, "!"); isShell {
+			c.Shell(code)
+		}
 	}
 }
 

@@ -41,6 +41,8 @@ func listProcesses(c command) {
 		c.printProcesses(trace.NoLabel)
 	case c.Has("-C"):
 		c.printProcesses(labelFor(strings.Split(c.Value("-C"), ",")))
+	case c.Has("-e -A -a -x -u") && word.In(strings.Join(c.Values("-o"), ","), "pid pid="):
+		c.printProcesses(trace.ProcessesByName) // Nothing is left by which to pick a few.
 	default:
 		c.printProcesses(trace.ProcessList)
 	}
@@ -118,6 +120,10 @@ func (c command) narrowListWithAwk(text, code string) string {
 	}
 	for _, pattern := range patterns {
 		text = c.narrowList(text, []string{pattern})
+	}
+	keepsOnlyIDs := strings.Join(strings.Fields(code[len(condition):]), "") == "{print$2}"
+	if keepsOnlyIDs && c.HasLabel(text, trace.ProcessList) {
+		return c.Labelled(trace.ProcessesByName) + text // Nothing is left by which to pick a few.
 	}
 	return text
 }

@@ -213,7 +213,8 @@ const (
 
 	// ProcessList is a list of all processes.
 	ProcessList
-	// ProcessesByName lists the processes of a runtime or an application, whoever has started them.
+	// ProcessesByName lists the processes of a runtime or an application, whoever has started
+	// them, or the bare ids of all.
 	ProcessesByName
 	// EveryContainer lists all containers.
 	EveryContainer

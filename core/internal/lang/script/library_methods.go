@@ -44,6 +44,7 @@ var methods = []row{
 	{"with_name", withName},
 	{"with_suffix", withSuffix},
 	{"iterdir children", func(c *call) value { return c.onPath(listPaths) }},
+	{"each_child", eachChild},
 	{"walk", func(c *call) value { return c.onPath(walk) }},
 	{"glob rglob", globBelow},
 	{"exists is_file is_dir is_symlink isFile isDirectory exist? file? directory?", exists},

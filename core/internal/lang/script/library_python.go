@@ -81,7 +81,7 @@ var pythonLibrary = []row{
 	{"os.path.{exists,isfile,isdir,islink,lexists}", exists},
 	{"Path.home pathlib.Path.home", home},
 	{"os.getcwd Path.cwd pathlib.Path.cwd", workingFolder},
-	{"os.chdir", changeFolder},
+	{"os.chdir contextlib.chdir", changeFolder},
 	{"=os.sep =os.path.sep", separator},
 	{"=__file__", scriptFile},
 	{"=__name__", moduleName},

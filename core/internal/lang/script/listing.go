@@ -32,6 +32,14 @@ func listPaths(c *call) value {
 	return listOf(pathOf(joinPaths(false, folder, word.Every)))
 }
 
+// eachChild is the method of Ruby's Pathname, which is children.each.
+func eachChild(c *call) value {
+	return c.onPath(func(c *call) value {
+		c.given[0] = listPaths(c)
+		return forEach(c)
+	})
+}
+
 // findBelow is Perl's and Ruby's find, which call a function for each path below a folder.
 func findBelow(c *call) value {
 	for _, folder := range c.flat() {

@@ -1,5 +1,7 @@
 package script
 
+import "slices"
+
 const modifiers = "if unless while until for foreach"
 
 // block runs statements, and returns the value of the last.
@@ -133,8 +135,12 @@ func (m *machine) compound(ts *tokens) (v value, found bool) {
 		m.attempt(nil, ts)
 	case "with":
 		ts.next()
-		m.with(m.header(ts))
+		header, folder := m.header(ts), m.p.Folder
+		m.with(header)
 		m.block(m.body(ts))
+		if slices.ContainsFunc(header, func(t token) bool { return t.is("chdir") }) {
+			m.p.Folder = folder
+		}
 	case "switch":
 		ts.next()
 		subject := m.sequence(m.header(ts))
