@@ -35,6 +35,7 @@ var fileTools = []model{
 	{"touch", "-d|--date= -r|--reference= -t=", 0, func(c command) { c.Use(c.Operands...) }},
 	{"truncate fallocate", "-s|--size= -r|--reference= -l|--length= -o=", 0, editEach},
 	{"vi vim nvim ex", "-c= -u= -U= -i= -S= -T= -t= -q= -l= --cmd= --listen= --server= --startuptime=", 0, vim},
+	{"sd", "-f|--flags= -n|--max-replacements= -p|--preview", 0, sd},
 	{"nano emacs ed dos2unix unix2dos", "-c= -u= -S= -l|--load= -f|--funcall= --eval=", 0, editEach},
 	{"apply_patch applypatch", "", 0, applyPatch},
 	{"patch", "-i|--input= -o|--output= -p|--strip= -d|--directory=", 0, patch},
@@ -211,6 +212,18 @@ func vim(c command) {
 		if code, isShell := strings.CutPrefix(line, "!"); isShell {
 			c.Shell(code)
 		}
+	}
+}
+
+// sd replaces text in the files that follow its pattern and the replacement.
+func sd(c command) {
+	if c.Has("-p") || len(c.From(2)) == 0 {
+		opaque(c.Invocation)
+		return
+	}
+	c.NoOtherEffects()
+	for _, name := range c.From(2) {
+		c.Edit(name)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
 	"safety-net/core/internal/filter"
 	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
@@ -51,6 +52,8 @@ type Search struct {
 	Lines filter.Search
 	// NamesOnly is set when it prints names or counts, and no lines.
 	NamesOnly bool
+	// ListsFiles is set when it prints nothing but the paths of the files that it finds.
+	ListsFiles bool
 	// Recursive is set when it descends into folders, passing over what Walk says.
 	Recursive bool
 	Walk      secret.Walk
@@ -74,7 +77,9 @@ func (s Search) Trace(p trace.Process, files []string) {
 func (s Search) run(p trace.Process, files []string) (text string, printed bool) {
 	if s.NamesOnly {
 		p.Use(files...)
-		if len(files) > 0 || !p.Filter(filter.Nothing, p.Input()) {
+		if s.ListsFiles && len(files) > 0 {
+			s.printFound(p, files)
+		} else if len(files) > 0 || !p.Filter(filter.Nothing, p.Input()) {
 			p.Print(word.Output + "\n")
 		}
 		return "", true
@@ -109,6 +114,27 @@ func (s Search) run(p trace.Process, files []string) (text string, printed bool)
 		inputs = append(inputs, s.readAimedAt(p, name, true))
 	}
 	return strings.Join(inputs, ""), false
+}
+
+// printFound says where the files lie that the search lists, since they are often handed
+// to rm or sed -i. Which of them match is not worked out.
+func (s Search) printFound(p trace.Process, files []string) {
+	printed := map[string]bool{}
+	for _, name := range files {
+		found := paths.Child(path.Dir(name), word.Some)
+		switch {
+		case word.StartsUnknown(name):
+			found = word.Output
+		case listsPaths(name):
+			found = strings.NewReplacer(word.Every, word.Some, word.HiddenToo, "").Replace(name)
+		case s.Recursive && p.Kind(name) != disk.File:
+			found = paths.Child(name, word.Some)
+		}
+		if !printed[found] {
+			printed[found] = true
+			p.Print(found + "\n")
+		}
+	}
 }
 
 // readAimedAt reports that what the globs name below a folder is read, whether or not it is there.
@@ -253,6 +279,7 @@ func grep(c command) {
 	}
 	s := Search{Lines: c.linesSought(patterns)}
 	s.NamesOnly = c.Has("--quiet -l -c --files --files-without-match --count-matches")
+	s.ListsFiles = s.NamesOnly && !c.Has("--quiet -c --count-matches")
 	s.Recursive = word.In(c.Name, treeGreps) && (len(files) > 0 || !c.HasInput()) ||
 		c.Has("--recursive") || c.Value("--directories") == "recurse"
 	if s.Recursive && len(files) == 0 {
@@ -291,6 +318,7 @@ func gitGrep(g *gitCommand) {
 	}
 	s := Search{Lines: g.linesSought(patterns), Recursive: true, ShowsNames: !g.Has("-h")}
 	s.NamesOnly = g.Has("-l -L -q -c --name-only")
+	s.ListsFiles = s.NamesOnly && !g.Has("-q -c")
 	onlyTracked := !g.Has("--untracked --no-index")
 	s.Walk.SkipsIgnored = g.Has("--untracked --exclude-standard") && !g.Has("--no-exclude-standard")
 	var files []string
