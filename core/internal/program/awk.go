@@ -35,6 +35,9 @@ func awk(c command) {
 	} else {
 		input = c.narrowListWithAwk(c.readAll(files), strings.Join(code, "\n"))
 	}
+	if listsPaths(input) && printsSecondField(strings.Join(code, "\n")) {
+		c.printWithoutDetails(input)
+	}
 	f := filter.Awk{Program: strings.Join(code, "\n"), Variables: program.Variables}
 	if !c.Has("-f -l -i -o -p -d") && c.Filter(f.Run, input) {
 		c.NoOtherEffects()
@@ -64,4 +67,10 @@ func awk(c command) {
 	} else {
 		c.Print(word.Output + "\n")
 	}
+}
+
+// printsSecondField reports whether that is the only action of a program, whatever its condition.
+func printsSecondField(code string) bool {
+	_, action, _ := strings.Cut(code, "{")
+	return strings.Join(strings.Fields(action), "") == "print$2}"
 }

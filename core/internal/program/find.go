@@ -209,10 +209,13 @@ func (f *finder) action(token string, current selection) selection {
 	case "-print0":
 		f.print(current, "\x00")
 	case "-printf":
-		f.next()
-		f.Print(word.Output + "\n")
+		if strings.Contains(f.next(), "%p") {
+			f.printDetails(current)
+		} else {
+			f.Print(word.Output + "\n")
+		}
 	case "-ls":
-		f.Print(word.Output + "\n")
+		f.printDetails(current)
 	case "-fprint", "-fprint0", "-fls", "-fprintf":
 		f.Write(f.next(), word.Output)
 		if token == "-fprintf" {
@@ -229,6 +232,19 @@ func (f *finder) print(current selection, terminator string) {
 	for _, name := range f.paths(current) {
 		f.Print(name + terminator)
 	}
+}
+
+// printDetails prints each path after a column such as its age or size. Those are there
+// for a later command to choose by, so the paths stand for only some of the files.
+func (f *finder) printDetails(current selection) {
+	for _, name := range f.paths(current) {
+		f.Print(word.Name + " " + strings.ReplaceAll(name, word.Every, word.Some) + "\n")
+	}
+}
+
+// printWithoutDetails prints the paths in the lines of [finder.printDetails].
+func (c command) printWithoutDetails(lines string) {
+	c.printSome(strings.ReplaceAll(lines, word.Name+" ", ""))
 }
 
 // paths stands for the selected files, as words.

@@ -49,7 +49,8 @@ func sed(c command) {
 	}
 	switch text, printed := c.filtered(f.Run, files); {
 	case printed:
-	case c.Has("-n") && strings.Trim(program, "0123456789,$p; ") == "":
+	case c.Has("-n") && strings.Trim(program, "0123456789,$p; ") == "",
+		listsPaths(text) && strings.Trim(program, "0123456789,$d; ") == "":
 		c.printSome(text)
 	default:
 		c.printSubstituted(program, text)

@@ -243,6 +243,10 @@ func cut(c command) {
 	if c.Has("-z --zero-terminated") {
 		f.List = word.Given
 	}
+	if len(c.Operands) == 0 && listsPaths(c.Input()) && word.In(c.Value("-f"), "2 2-") && isBlank(f.Delimiter) {
+		c.printWithoutDetails(c.Input())
+		return
+	}
 	c.printThrough(f.Run)
 }
 
