@@ -115,7 +115,7 @@ func zip(c command) {
 
 func sevenZip(c command) {
 	if word.In(c.Operand(0), "a u") {
-		c.pack(c.Operand(1), c.From(2), false)
+		c.pack(c.Operand(1), c.From(2), slices.Contains(c.Args, "-sdel"))
 	}
 	printUnknown(c.Invocation)
 }

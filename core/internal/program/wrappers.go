@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"strings"
 
 	"safety-net/core/internal/effect"
@@ -75,6 +76,7 @@ var wrappers = []model{
 		"-w|--whitelist-environment=", 0, su},
 	{"script", "", leading, scriptTool},
 	{"watch", "-n|--interval= -x|--exec -d|--differences? -q|--equexit=", leading, watch},
+	{"nodemon", "-x|--exec= -w|--watch= -e|--ext= -i|--ignore= -d|--delay= --config= -s|--signal=", leading, nodemon},
 	{"entr", "", leading, entr},
 	{"eval", "", leading, func(c command) { c.Shell(strings.Join(c.Args, " ")) }},
 	{"at batch", "-f= -q= -t=", 0, func(c command) { shellFromInput(c.Process) }},
@@ -234,6 +236,11 @@ func scriptTool(c command) {
 }
 
 // entr runs a command whenever a file changes. With -s the command is shell code.
+// nodemon runs a script, or the command of --exec, whenever a file changes.
+func nodemon(c command) {
+	c.Shell(cmp.Or(c.Value("-x"), "node") + " " + word.Quote(c.Operands...))
+}
+
 func entr(c command) {
 	if c.Has("-s") {
 		c.Shell(c.Operand(0))

@@ -68,7 +68,11 @@ func saveAs(c *call) value {
 	if c.arg(1).kind != textKind {
 		return unknownMethod(c)
 	}
-	c.step().Write(c.path(1), c.derived(c.arg(0)).text)
+	name := c.path(1)
+	if rest, isInHome := strings.CutPrefix(name, "~/"); isInHome && c.name != "savefig" { // pandas expands it.
+		name = c.p.Home() + "/" + rest
+	}
+	c.step().Write(name, c.derived(c.arg(0)).text)
 	return value{}
 }
 
