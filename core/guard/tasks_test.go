@@ -61,7 +61,7 @@ func FuzzTaskFiles(f *testing.F) {
 	for _, entry := range entriesOf(f, "testdata/verdicts/tasks.txt") {
 		if rest, isFile := strings.CutPrefix(entry.text, "file "); isFile {
 			_, text := fileEntry(rest)
-			for name := range strings.FieldsSeq("all clean used templated maybe each data passes") {
+			for name := range strings.FieldsSeq("all clean used templated maybe each data passes fresh round invoked") {
 				if strings.Contains(text, name) {
 					f.Add(text, name)
 				}
@@ -70,10 +70,10 @@ func FuzzTaskFiles(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text, name string) {
 		files := hosttest.Files{}
-		for file := range strings.FieldsSeq("mise.toml Taskfile.yml pyproject.toml Makefile.toml tox.ini") {
+		for file := range strings.FieldsSeq("mise.toml Taskfile.yml pyproject.toml Makefile.toml tox.ini Rakefile") {
 			files[file] = text
 		}
-		command := strings.ReplaceAll(everyRunner, "all", `"$TASK"`)
+		command := strings.ReplaceAll(everyRunner+"; rake all", "all", `"$TASK"`)
 		if d := guard.Check(hosttest.Linux(files, "TASK="+name), guard.Command(command, hosttest.Project)); d.Failure != nil {
 			t.Fatal(d.Failure)
 		}

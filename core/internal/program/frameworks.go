@@ -20,11 +20,14 @@ func (c command) runAs(name string, args []string) {
 	tool := *c.Invocation
 	tool.Name, tool.Args = name, args
 	matchOperations(&tool, name)
-	c.frameworkConsole(name, args)
+	c.frameworkCode(name, args)
 }
 
-// frameworkConsole traces the code that a web framework is asked to run.
-func (c command) frameworkConsole(name string, args []string) {
+// frameworkCode traces the code or the tasks that a web framework is asked to run.
+func (c command) frameworkCode(name string, args []string) {
+	if word.In(name, "rails rake") {
+		c.rakeTasks(name, args)
+	}
 	var language *script.Language
 	c.parsed = option.Parse(args, "-c|--command|--execute= -e|--environment=", 0)
 	code := c.Value("-c")

@@ -42,7 +42,7 @@ func proxy(c command) {
 }
 
 func frameworkTool(c command) {
-	c.frameworkConsole(c.Name, c.Args)
+	c.frameworkCode(c.Name, c.Args)
 	c.service()
 }
 

@@ -29,6 +29,7 @@ var taskReaders = []model{
 	{"cargo makers cargo-make", cargoMakeOptions, leading, cargoMake},
 	{"turbo lerna", "-F|--filter|--scope= --ignore= --cwd= --concurrency= --cache-dir= --output-logs= --log-order= --ui=",
 		0, runInPackages},
+	{"rake", "", leading, func(c command) { c.rakeTasks(c.Name, c.Args) }},
 	{"tox", "-e= -c|--conf= -x|--override= -m= -f= --workdir=", 0, tox},
 	{"vercel vc netlify ntl eas firebase pulumi esc sst", "-P|--project= --cwd=", leading, runWithHostedSettings},
 	{"nx", "-t|--target|--targets= -p|--projects= -c|--configuration= --exclude= --base= --head=", 0, nx},

@@ -48,6 +48,7 @@ var methods = []row{
 	{"walk", func(c *call) value { return c.onPath(walk) }},
 	{"glob rglob", globBelow},
 	{"exists is_file is_dir is_symlink isFile isDirectory exist? file? directory?", exists},
+	{"invoke", invokeFound},
 	{"communicate", communicate},
 	{"to_csv to_json to_parquet to_excel to_pickle savefig", saveAs},
 	{"destroy", destroy},

@@ -15,6 +15,7 @@ type machine struct {
 	program Program
 	actions map[string]action // the library, by name
 	imports imports
+	rake    rakeTasks
 
 	// These are counted against the limits in limits.go.
 	steps     int

@@ -54,6 +54,8 @@ type Program struct {
 	Args []string
 	// Variables are set before the code runs.
 	Variables map[string]string
+	// Task is the one to run, if the code is a Rakefile.
+	Task string
 	// Filter is set when the code runs once for each line of input, as awk's does.
 	Filter bool
 	// PrintsResult is set when the value of the last expression is printed.
@@ -84,6 +86,7 @@ func Run(p trace.Process, program Program) {
 		m.print(last.word() + "\n")
 	}
 	m.flow = running
+	m.runTask(program.Task)
 	if m.subcommand != nil {
 		m.invoke(m.subcommand, m.optionsOf(m.subcommand))
 	}
