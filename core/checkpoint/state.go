@@ -113,7 +113,8 @@ func (s *Store) mark() (m mark) {
 // The troubles that the next session recovers from.
 const (
 	wasKilled  = "a checkpoint was interrupted, so the call after it may have none"
-	wasDamaged = "the checkpoint store was damaged, so older checkpoints may be incomplete"
+	wasDamaged = "the checkpoint store was damaged, or copied without its files' times; " +
+		"if it was damaged, older checkpoints may be incomplete"
 )
 
 // trouble is what is wrong with a store that nobody holds.
