@@ -21,7 +21,7 @@ func (d *Decision) Remember() error {
 		return nil
 	}
 	memory := session.Of(d.Places.Host, d.Call.Session)
-	expected := judge.Creations(d.Trace.Effects, d.facts)
+	expected := judge.Creations(d.Trace.Steps, d.Trace.Effects, d.facts)
 	if d.Verdict == rule.Ask {
 		expected = append(expected, approvals(d.Findings)...)
 	}

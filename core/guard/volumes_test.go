@@ -36,6 +36,15 @@ esac
 			t.Errorf("%s: got %v, want %v", command, got, want)
 		}
 	}
+	for first, want := range map[string]rule.Verdict{
+		"colima start": rule.Ask, "sudo systemctl start docker": rule.Ask, "docker desktop start": rule.Ask,
+		"open -a Docker && sleep 20": rule.Ask, "echo go && docker pull alpine": rule.Allow,
+	} {
+		command := first + " && docker volume create down && docker volume rm down"
+		if got := guard.Check(host.Current(), guard.Command(command, home)).Verdict; got != want {
+			t.Errorf("%s: got %v, want %v", command, got, want)
+		}
+	}
 	t.Setenv("PATH", t.TempDir())
 	call := guard.Command("docker volume create fresh && docker volume rm fresh", home)
 	if got := guard.Check(host.Current(), call).Verdict; got != rule.Ask {

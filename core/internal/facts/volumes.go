@@ -9,10 +9,10 @@ import (
 	"safety-net/core/internal/effect"
 )
 
-// LacksVolume reports whether a container engine on this machine has no volume of the
-// target's name. So does one that is not running, where creating the volume would fail and
-// prove nothing. One that refuses to answer, or is not on the hook's PATH, may have any.
-func (f *Facts) LacksVolume(engine string, volume effect.Target) bool {
+// LacksVolume reports whether a container engine on this machine has no volume of the target's
+// name, or else whether it is not running. One that refuses to answer, or is not on the
+// hook's PATH, may have any volume.
+func (f *Facts) LacksVolume(engine string, volume effect.Target) (isMissing, isDown bool) {
 	const patience = time.Second // for all the questions of one call
 	if f.engineDeadline.IsZero() {
 		f.engineDeadline = time.Now().Add(patience)
@@ -27,7 +27,7 @@ func (f *Facts) LacksVolume(engine string, volume effect.Target) bool {
 	cmd.Env, cmd.WaitDelay = f.places.Host.Env, patience
 	output, err := cmd.CombinedOutput()
 	answer := strings.ToLower(string(output))
-	isMissing := strings.Contains(answer, "no such volume")
-	isDown := strings.Contains(answer, "daemon running?") || strings.Contains(answer, "if the daemon is running")
-	return err != nil && (isMissing || isDown)
+	isMissing = strings.Contains(answer, "no such volume")
+	isDown = strings.Contains(answer, "daemon running?") || strings.Contains(answer, "if the daemon is running")
+	return err != nil && isMissing, err != nil && isDown
 }

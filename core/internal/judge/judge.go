@@ -31,6 +31,7 @@ type Judge struct {
 	// Tool and Input are the call as the agent made it, for the policy to match its rules on tools against.
 	Tool, Input string
 
+	steps    []*effect.Step
 	effects  []effect.Effect
 	findings []Finding
 	// operations are all of the call's, and passed counts those before the effect at hand.
@@ -81,7 +82,7 @@ func (f *Finding) Stakes() (loss, wayOn string) {
 
 // Findings judges all that a call would do.
 func (j *Judge) Findings(steps []*effect.Step, effects []effect.Effect) []Finding {
-	j.effects, j.findings = effects, nil
+	j.steps, j.effects, j.findings = steps, effects, nil
 	j.secretRules, j.places, j.ownParts = map[string]*rule.Rule{}, map[string]place.Place{}, map[string]place.Own{}
 	j.operations, j.passed, j.targets = nil, 0, nil
 	j.created, j.searched = nil, 0

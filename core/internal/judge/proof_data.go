@@ -87,7 +87,7 @@ func (j *Judge) wasCreated(e effect.Effect, name string) bool {
 	}
 	for ; j.searched < j.passed; j.searched++ {
 		earlier := j.operations[j.searched]
-		if made, creates := createdBy(earlier, j.Facts); creates {
+		if made, creates := createdBy(earlier, j.steps, j.Facts); creates {
 			j.created[made] = append(j.created[made], earlier.Step)
 		}
 	}
@@ -97,13 +97,13 @@ func (j *Judge) wasCreated(e effect.Effect, name string) bool {
 
 // Creations lists the databases, tables and volumes that a call has created on this
 // machine, if it succeeds.
-func Creations(effects []effect.Effect, known *facts.Facts) []session.Entry {
+func Creations(steps []*effect.Step, effects []effect.Effect, known *facts.Facts) []session.Entry {
 	var entries []session.Entry
 	for _, e := range effects {
 		if e.Operation == nil || e.Step.Conditional {
 			continue
 		}
-		if made, creates := createdBy(e, known); creates {
+		if made, creates := createdBy(e, steps, known); creates {
 			entries = append(entries, made)
 		}
 	}
@@ -112,7 +112,7 @@ func Creations(effects []effect.Effect, known *facts.Facts) []session.Entry {
 
 // createdBy is what an operation makes. What is created only if it is missing may be
 // older, and hold the user's data, so it does not count.
-func createdBy(e effect.Effect, known *facts.Facts) (made session.Entry, creates bool) {
+func createdBy(e effect.Effect, steps []*effect.Step, known *facts.Facts) (made session.Entry, creates bool) {
 	step, target := e.Step, e.Operation.Target
 	if !e.Operation.Verb.Creates() || step.MayFail || step.Unlikely || step.Guess != effect.Certain || !isHere(e) {
 		return made, false
@@ -120,9 +120,32 @@ func createdBy(e effect.Effect, known *facts.Facts) (made session.Entry, creates
 	made = session.Entry{Kind: session.Created, Subject: creation(e, target.Name)}
 	// Docker, unlike Podman and the databases, reports success for a volume that exists.
 	if made.Subject != "" && e.Does(effect.CreateVolume) && e.Operation.Tool != "podman" {
-		return made, step.Remote == "" && known.LacksVolume(e.Operation.Tool, target)
+		if step.Remote != "" {
+			return made, false
+		}
+		// With an engine that stays down, the creation fails and nothing is removed either.
+		isMissing, isDown := known.LacksVolume(e.Operation.Tool, target)
+		return made, isMissing || isDown && !mayStartEngine(steps, step)
 	}
 	return made, made.Subject != ""
+}
+
+// mayStartEngine reports whether a step before one of a container engine's client runs another
+// program, whose effects are not all known. The scripts that lead to the client do not count.
+func mayStartEngine(steps []*effect.Step, client *effect.Step) bool {
+	leadsThere := map[*effect.Step]bool{}
+	for s := client; s != nil; s = s.Parent {
+		leadsThere[s] = true
+	}
+	for _, s := range steps {
+		if s == client {
+			break
+		}
+		if !s.NoOtherEffects && s.Remote == "" && s.Program() != client.Program() && !leadsThere[s] {
+			return true
+		}
+	}
+	return false
 }
 
 // WasThereAlready reports whether a call's output says that one of its [Creations] existed before.

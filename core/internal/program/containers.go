@@ -51,6 +51,8 @@ func docker(c command) {
 		compose(c)
 	case action == "exec" || action == "run":
 		c.inContainer(action == "run", nil)
+	case action == "desktop": // This plugin is a program of its own, which can start the engine.
+		c.Run(append([]string{"docker-desktop"}, c.From(1)...)...)
 	case action == "unshare":
 		c.Run(option.Parse(c.From(1), "", leading).Operands...)
 	case action == "cp":
