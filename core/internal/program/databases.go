@@ -98,6 +98,10 @@ func (c command) statements(inline, files []string) []string {
 
 // scan is sql.Scan, with the client's own commands that run a shell or a file.
 func (c command) scan(text string, dialect sql.Dialect) (result sql.Result) {
+	scan := sql.Scan
+	if c.Step.IgnoresErrors {
+		scan = sql.ScanPastErrors
+	}
 	c.Spend(len(text) / 256)
 	if strings.HasPrefix(text, word.Download) {
 		c.CheckCode(word.Output)
@@ -113,7 +117,7 @@ func (c command) scan(text string, dialect sql.Dialect) (result sql.Result) {
 			c.DiscloseIfSecret(name) // an error quotes the line that it is in
 			included, _ := c.Peek(name)
 			c.Spend(len(included) / 256)
-			result.Add(sql.Scan(included, dialect))
+			result.Add(scan(included, dialect))
 		case verb == `\copy`:
 			plain.WriteString(betweenStatements + "COPY " + argument + betweenStatements)
 		case verb == ".import":
@@ -124,7 +128,7 @@ func (c command) scan(text string, dialect sql.Dialect) (result sql.Result) {
 		}
 	}
 	c.readSecretsIn(plain.String())
-	result.Add(sql.Scan(plain.String(), dialect))
+	result.Add(scan(plain.String(), dialect))
 	return result
 }
 
@@ -151,7 +155,8 @@ func sqlClient(c command) {
 func psqlStopsAtError(c command, takes catalog.Statements) bool {
 	isOneRequest := len(c.Values(takes.Inline)) == 1 && !c.Has(takes.Files)
 	given := strings.ToUpper(strings.Join(c.Args, " ") + " ")
-	return isOneRequest || strings.Contains(given, "ON_ERROR_STOP=1 ") || strings.Contains(given, "ON_ERROR_STOP=ON ")
+	isOneTransaction := c.Has("-1 --single-transaction")
+	return isOneRequest || isOneTransaction || strings.Contains(given, "ON_ERROR_STOP=1 ") || strings.Contains(given, "ON_ERROR_STOP=ON ")
 }
 
 // isFedAPackedDump reports whether a client's input comes out of a compressed file. That

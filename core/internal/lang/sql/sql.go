@@ -32,8 +32,16 @@ const (
 )
 
 // Scan finds what the statements in text destroy.
-func Scan(text string, dialect Dialect) Result {
-	s := script{dialect: dialect, created: map[string]bool{}}
+func Scan(text string, dialect Dialect) Result { return (&script{dialect: dialect}).scan(text) }
+
+// ScanPastErrors is [Scan] for a client that goes on after a statement has failed. There a
+// table that the text creates may be an older one, unless a transaction would end with it.
+func ScanPastErrors(text string, dialect Dialect) Result {
+	return (&script{dialect: dialect, ignoresErrors: true}).scan(text)
+}
+
+func (s *script) scan(text string) Result {
+	s.created = map[string]bool{}
 	s.run(text, 0)
 	s.committed.Add(s.pending)
 	s.committed.Add(s.defined)
@@ -43,6 +51,7 @@ func Scan(text string, dialect Dialect) Result {
 // script is what the statements so far have done.
 type script struct {
 	dialect            Dialect
+	ignoresErrors      bool
 	committed, pending Result
 	inTransaction      bool
 	defined            Result // by the body of a trigger or a procedure, which runs only later
@@ -172,7 +181,8 @@ func (s *script) create(words []string) {
 		s.inDefinition = s.inDefinition || opensBody(words)
 		return
 	}
-	if name, _ := cutName(words[at+1:]); name != "IF" { // with IF NOT EXISTS it may hold rows
+	isNew := !s.ignoresErrors || s.inTransaction || word.In(words[at-1], "TEMP TEMPORARY")
+	if name, _ := cutName(words[at+1:]); isNew && name != "IF" { // with IF NOT EXISTS it may hold rows
 		s.created[name] = true
 	}
 	if words[1] == "OR" && !word.In(words[at-1], "TEMP TEMPORARY") { // OR REPLACE
