@@ -15,7 +15,7 @@ var ErrGaveWay = errors.New("the scan has given way to another process")
 
 // compare marks the folders that differ from the disk. It reports whether an ignore file has changed.
 func (b *builder) compare(folders []*folder) (hasNewIgnoreRules bool, err error) {
-	const entriesPerWorker, foldersPerCheck = 1000, 64
+	const entriesPerWorker, foldersPerCheck = 200, 64
 	if len(folders) == 0 {
 		return false, nil
 	}
