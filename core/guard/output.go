@@ -3,6 +3,7 @@ package guard
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"safety-net/core/agent/call"
 	"safety-net/core/host"
@@ -15,7 +16,7 @@ import (
 // Masker hides the credentials in what one call has printed.
 type Masker struct {
 	call     *call.Call
-	detector *redact.Detector // nil if the policy lets the output through
+	detector func() *redact.Detector // nil if the policy lets the output through
 	names    []string
 }
 
@@ -24,8 +25,11 @@ func NewMasker(places *place.Map, p *policy.Policy, c *call.Call) *Masker {
 	m := &Masker{call: c}
 	secrets, shown := p.Secrets(places), filesShown(places, c)
 	if secrets.Masks(shown...) {
-		detector := secrets.Detector(places.Disk.Real(paths.Clean(places.Host.Path(c.Dir)), true), shown...)
-		m.detector = &detector
+		// It has to search for the project's secrets, which a command that prints nothing is spared.
+		m.detector = sync.OnceValue(func() *redact.Detector {
+			detector := secrets.Detector(places.Disk.Real(paths.Clean(places.Host.Path(c.Dir)), true), shown...)
+			return &detector
+		})
 	}
 	return m
 }
@@ -48,10 +52,10 @@ func absolute(h *host.Host, dir, name string) string {
 
 // Mask is a text of the output with a mask in place of each credential.
 func (m *Masker) Mask(text string) string {
-	if m.detector == nil {
+	if m.detector == nil || text == "" {
 		return text
 	}
-	matches := m.detector.Find(text)
+	matches := m.detector().Find(text)
 	given := map[string]bool{}
 	matches = slices.DeleteFunc(matches, func(match redact.Match) bool {
 		value := text[match.From:match.To]
