@@ -24,7 +24,7 @@ var databaseClients = []model{
 	{"sqlite3 sqlite duckdb litecli", "-cmd|-c|-s= -init|-f= -separator= -newline= -nullvalue= -vfs= -mmap= -readonly",
 		option.Unbundled, fileDatabase},
 	{"pg_dump pg_dumpall", "-c|--clean -f|--file= -d= -h= -p= -U= -t= -T= -n= -N= -F=", 0, pgDump},
-	{"mysqldump mariadb-dump", "-r|--result-file=>", 0, dump},
+	{"mysqldump mariadb-dump", "-r|--result-file=> -t|--no-create-info -u= -h= -p? -P= -S= -w=", 0, mysqlDump},
 }
 
 // asClient parses the arguments by the client's entry in the catalog.
@@ -128,6 +128,9 @@ func (c command) scan(text string, dialect sql.Dialect) (result sql.Result) {
 		}
 	}
 	c.readSecretsIn(plain.String())
+	for _, statement := range sql.Generated(plain.String(), dialect) {
+		c.Print(statement + betweenStatements)
+	}
 	result.Add(scan(plain.String(), dialect))
 	return result
 }
@@ -248,10 +251,21 @@ func (c command) readSecretsIn(statements string) {
 	}
 }
 
+const dropOfEachTable = "DROP TABLE " + word.Name + ";\n"
+
+// mysqlDump is like [pgDump], but its dump replaces tables unless it is told not to.
+func mysqlDump(c command) {
+	keepsTables := c.Has("--skip-add-drop-table --skip-opt --compact") && !c.Has("--add-drop-table")
+	if !keepsTables && !c.Has("-t") {
+		c.Print(dropOfEachTable)
+	}
+	dump(c)
+}
+
 // pgDump prints the start of a dump, which fills or replaces the tables of the database that it is piped to.
 func pgDump(c command) {
 	if c.Has("-c") && !c.Has("-f") {
-		c.Print("DROP TABLE " + word.Name + ";\n")
+		c.Print(dropOfEachTable)
 	}
 	if c.Has("-f") {
 		printUnknown(c.Invocation)

@@ -35,6 +35,26 @@ func (s *script) dynamic(words []string, depth int) {
 	}
 }
 
+// Generated lists the wipes that a query spells out in its strings. They are the rows
+// that it prints, as when a DROP is selected for each table and piped to a second client.
+func Generated(text string, dialect Dialect) (statements []string) {
+	var words []string
+	for token := range tokens(text, dialect) {
+		if len(words) > 0 || token == "SELECT" {
+			words = append(words, token)
+		}
+	}
+	for i, token := range words {
+		if token[0] != stringMark {
+			continue
+		}
+		if code := completed(token[1:], words[i+1:]); Scan(code, dialect).Loss >= Table {
+			statements = append(statements, code)
+		}
+	}
+	return statements
+}
+
 // completed stands in for what is added to a piece such as 'TRUNCATE ', and
 // takes its condition from the tokens that follow.
 func completed(code string, later []string) string {
