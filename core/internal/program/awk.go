@@ -35,7 +35,8 @@ func awk(c command) {
 	} else {
 		input = c.narrowListWithAwk(c.readAll(files), strings.Join(code, "\n"))
 	}
-	if listsPaths(input) && printsSecondField(strings.Join(code, "\n")) {
+	// The path comes second after find -printf and du, ninth after ls -l, and eleventh after find -ls.
+	if listsPaths(input) && word.In(printedField(strings.Join(code, "\n")), "2 9 11 NF") {
 		c.printWithoutDetails(input)
 	}
 	f := filter.Awk{Program: strings.Join(code, "\n"), Variables: program.Variables}
@@ -69,8 +70,12 @@ func awk(c command) {
 	}
 }
 
-// printsSecondField reports whether that is the only action of a program, whatever its condition.
-func printsSecondField(code string) bool {
+// printedField is "2" for a program whose only action is to print $2, whatever its condition.
+func printedField(code string) string {
 	_, action, _ := strings.Cut(code, "{")
-	return strings.Join(strings.Fields(action), "") == "print$2}"
+	field, prints := strings.CutPrefix(strings.Join(strings.Fields(action), ""), "print$")
+	if !prints {
+		return ""
+	}
+	return strings.TrimRight(field, ";}")
 }

@@ -8,6 +8,7 @@ import (
 
 	"safety-net/core/internal/effect"
 	"safety-net/core/internal/git"
+	"safety-net/core/internal/secret"
 	"safety-net/core/internal/trace"
 	"safety-net/core/support/word"
 )
@@ -28,7 +29,7 @@ var gitSubcommands = []struct {
 		"--trailer= --fixup= --squash=", gitCommit},
 	{"annex send-email", "", func(g *gitCommand) { g.runAs("git-"+g.subcommand, g.Args) }},
 	{"rev-parse", "", gitRevParse},
-	{"ls-files", "-z", gitListFiles},
+	{"ls-files", "-z -o|--others -i|--ignored -x|--exclude= -X|--exclude-from=", gitListFiles},
 	{"checkout", "-b= -B= --orphan= -f|--force -t --track? -d|--detach -p|--patch --conflict= " +
 		"--pathspec-from-file= --recurse-submodules?", gitCheckout},
 	{"switch", "-c|--create= -C|--force-create= --orphan= -f|--force --discard-changes -d|--detach -t --track? " +
@@ -135,6 +136,27 @@ func gitRevParse(g *gitCommand) {
 func gitListFiles(g *gitCommand) {
 	if len(g.Args) == 0 || slices.Equal(g.Args, []string{"-z"}) {
 		g.output = "./" + word.Every
+	}
+	if g.Has("-o") && !g.Has("-x -X") { // Patterns of the caller's own are not worked out.
+		g.listUntrackedSecrets()
+	}
+}
+
+// listUntrackedSecrets names the secrets among the files that git does not have, since
+// that list often goes to rm or tar.
+func (g *gitCommand) listUntrackedSecrets() {
+	folders := g.Operands
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	for _, folder := range folders {
+		unignored := g.SecretsBelow(folder, secret.Walk{Quick: true, SkipsIgnored: true})
+		for _, file := range g.SecretsBelow(folder, secret.Walk{Quick: true}) {
+			isIgnored := !slices.Contains(unignored, file)
+			if g.IsUntracked(file) && (!g.Has("--exclude-standard") || isIgnored == g.Has("-i")) {
+				g.output += "\n" + file
+			}
+		}
 	}
 }
 

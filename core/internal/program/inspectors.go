@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"safety-net/core/host/disk"
+	"safety-net/core/host/paths"
 	"safety-net/core/internal/filter"
 	"safety-net/core/support/word"
 )
@@ -16,7 +17,7 @@ var inspectors = []model{
 	{"exa eza lsd", "-I|--ignore-glob= --level= --depth=", 0, ls},
 	{"wc stat df test [ cmp cksum md5 md5sum sha1sum sha256sum sha512sum shasum b2sum lsattr getfacl namei " +
 		"ldd otool nm", "", 0, inspect},
-	{"du", "-I= --exclude= -X|--exclude-from= -d|--max-depth=", 0, inspect},
+	{"du", "-I= --exclude= -X|--exclude-from= -d|--max-depth= -s|--summarize", 0, du},
 	{"tokei", "-e|--exclude= -o|--output=", 0, inspect}, // Its -o names a format.
 	{"tree", "-o=> -I= -P= -L= -H= -T=", 0, func(c command) { c.inspectUnless("-R") }},
 	{"file", "-e|--exclude= -m|--magic-file= -F= -C|--compile", 0, func(c command) { c.inspectUnless("-C") }},
@@ -44,6 +45,35 @@ func (c command) inspectUnless(writingOptions string) {
 	}
 }
 
+// du says where its paths lie, since the largest are often handed to rm.
+func du(c command) {
+	inspect(c)
+	switch {
+	case len(c.Operands) == 0:
+		c.printDetailsIn([]string{"."})
+	case c.Has("-s"):
+		c.printDetailsIn(foldersOf(c.Operands))
+	default:
+		c.printDetailsIn(c.Operands)
+	}
+}
+
+// printDetailsIn prints lines like those of [finder.printDetails] for files in the folders.
+func (c command) printDetailsIn(folders []string) {
+	for _, folder := range folders {
+		if !word.StartsUnknown(folder) {
+			c.Print(word.Name + " " + paths.Child(folder, word.Some) + "\n")
+		}
+	}
+}
+
+func foldersOf(names []string) (folders []string) {
+	for _, name := range names {
+		folders = append(folders, path.Dir(name))
+	}
+	return slices.Compact(folders)
+}
+
 func describeMachine(c command) {
 	c.NoOtherEffects()
 	c.runHelpers("--pager")
@@ -65,6 +95,11 @@ func ls(c command) {
 	switch {
 	case c.Has("-l -R -s -i -I"):
 		c.Print(word.Output + "\n")
+		if listsHere {
+			c.printDetailsIn([]string{"."})
+		} else if c.Kind(c.Operand(0)) == disk.File { // A folder's entries are printed without it.
+			c.printDetailsIn(foldersOf(c.Operands))
+		}
 	case listsHere && c.Has("-a -A --all --almost-all"):
 		c.Print("./" + word.HiddenToo + word.Every + "\n")
 	case listsHere:

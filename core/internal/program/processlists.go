@@ -121,7 +121,7 @@ func (c command) narrowListWithAwk(text, code string) string {
 	for _, pattern := range patterns {
 		text = c.narrowList(text, []string{pattern})
 	}
-	if printsSecondField(code) && c.HasLabel(text, trace.ProcessList) {
+	if printedField(code) == "2" && c.HasLabel(text, trace.ProcessList) {
 		return c.Labelled(trace.ProcessesByName) + text // Nothing is left by which to pick a few.
 	}
 	return text

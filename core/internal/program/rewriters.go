@@ -58,7 +58,7 @@ func (choice operandChoice) of(operands []string) []string {
 }
 
 func rewritersOf(program string) (found []*rewriter) {
-	for _, table := range [][]rewriter{scaffolders, environmentMakers, outputCleaners, inPlaceEditors} {
+	for _, table := range [][]rewriter{scaffolders, environmentMakers, outputCleaners, inPlaceEditors, deduplicators} {
 		for i := range table {
 			if word.In(program, table[i].programs) {
 				found = append(found, &table[i])
@@ -97,6 +97,13 @@ func (r *rewriter) report(p trace.Process, args []string) {
 func empties(p trace.Process, name string) {
 	if p.Kind(name) == disk.Folder && len(p.List(name)) > 0 {
 		p.Delete(paths.Child(name, word.Every), true)
+	}
+}
+
+// thinsOut deletes some of the files below a folder.
+func thinsOut(p trace.Process, name string) {
+	if p.Kind(name) == disk.Folder {
+		p.Delete(paths.Child(name, word.Some), false)
 	}
 }
 

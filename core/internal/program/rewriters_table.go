@@ -127,6 +127,12 @@ var inPlaceEditors = []rewriter{
 	{programs: "mat2 qpdf", when: "--inplace --replace-input", does: overwrites, operands: everyOperand},
 }
 
+// deduplicators choose by themselves which copy of a file stays.
+var deduplicators = []rewriter{
+	{programs: "fdupes jdupes", options: "-o|--order=", when: "-d --delete", does: thinsOut, operands: everyOperand},
+	{programs: "fdupes", options: "-o|--order=", when: "-I --immediate", does: thinsOut, operands: everyOperand},
+}
+
 const (
 	mogrifyOptions = "-path= -format= -profile= -font= -mask= -texture="
 	// imageChanges tell a conversion from magick's other jobs, whose last operand is an input.

@@ -54,6 +54,8 @@ type Search struct {
 	NamesOnly bool
 	// ListsFiles is set when it prints nothing but the paths of the files that it finds.
 	ListsFiles bool
+	// ListsOthers is set when those are the files in which no line matches.
+	ListsOthers bool
 	// Recursive is set when it descends into folders, passing over what Walk says.
 	Recursive bool
 	Walk      secret.Walk
@@ -117,7 +119,7 @@ func (s Search) run(p trace.Process, files []string) (text string, printed bool)
 }
 
 // printFound says where the files lie that the search lists, since they are often handed
-// to rm or sed -i. Which of them match is not worked out.
+// to rm, sed -i or cat. Which of them match is worked out only for secrets.
 func (s Search) printFound(p trace.Process, files []string) {
 	printed := map[string]bool{}
 	for _, name := range files {
@@ -133,6 +135,22 @@ func (s Search) printFound(p trace.Process, files []string) {
 		if !printed[found] {
 			printed[found] = true
 			p.Print(found + "\n")
+		}
+		s.printSecretsFound(p, name)
+	}
+}
+
+// printSecretsFound names the secrets that the search lists for an operand. A list of names
+// discloses nothing by itself, so only the likely folders are worth the time.
+func (s Search) printSecretsFound(p trace.Process, name string) {
+	s.Walk.Quick = true
+	candidates := s.secretsBelow(p, name)
+	if plainlySecret(name) && p.Kind(name) == disk.File {
+		candidates = append(candidates, name)
+	}
+	for _, file := range candidates {
+		if p.FindsIn(s.Lines.Run, file) != s.ListsOthers {
+			p.Print(file + "\n")
 		}
 	}
 }
@@ -280,6 +298,7 @@ func grep(c command) {
 	s := Search{Lines: c.linesSought(patterns)}
 	s.NamesOnly = c.Has("--quiet -l -c --files --files-without-match --count-matches")
 	s.ListsFiles = s.NamesOnly && !c.Has("--quiet -c --count-matches")
+	s.ListsOthers = c.Has("--files-without-match")
 	s.Recursive = word.In(c.Name, treeGreps) && (len(files) > 0 || !c.HasInput()) ||
 		c.Has("--recursive") || c.Value("--directories") == "recurse"
 	if s.Recursive && len(files) == 0 {
@@ -300,6 +319,9 @@ func grep(c command) {
 		text = folder + "/" + word.Every + "\n"
 		c.printMatchingSecrets(folder, s.Lines)
 	}
+	if listsPaths(text) {
+		text = withoutUnmatched(text, s.Lines)
+	}
 	switch {
 	case c.Has("-v") && listsPaths(text):
 		c.Print(text)
@@ -308,6 +330,17 @@ func grep(c command) {
 	default:
 		c.printSome(text)
 	}
+}
+
+// withoutUnmatched drops from a listing the known paths that a search of it leaves out.
+func withoutUnmatched(listing string, s filter.Search) string {
+	var kept strings.Builder
+	for line := range strings.Lines(listing) {
+		if !word.Known(line) || s.MayMatch(line) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 // gitGrep searches the files that git tracks, unless it is told to take in others.
@@ -319,6 +352,7 @@ func gitGrep(g *gitCommand) {
 	s := Search{Lines: g.linesSought(patterns), Recursive: true, ShowsNames: !g.Has("-h")}
 	s.NamesOnly = g.Has("-l -L -q -c --name-only")
 	s.ListsFiles = s.NamesOnly && !g.Has("-q -c")
+	s.ListsOthers = g.Has("-L")
 	onlyTracked := !g.Has("--untracked --no-index")
 	s.Walk.SkipsIgnored = g.Has("--untracked --exclude-standard") && !g.Has("--no-exclude-standard")
 	var files []string

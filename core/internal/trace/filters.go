@@ -58,6 +58,14 @@ func (p Process) Filter(f filter.Filter, inputs ...string) bool {
 	return true
 }
 
+// FindsIn reports whether a filter would print anything of a secret file. It has no effect.
+func (p Process) FindsIn(f filter.Filter, name string) bool {
+	text, exact := p.t.marked(p.HoleFor(name), 0)
+	p.Spend(text.Len() / (4 * BytesPerWork))
+	printed, ok := f.Run([]filter.Text{text})
+	return exact && ok && printed.Len() > 0
+}
+
 // SplitsOffNames is for code that cuts the lines of an environment file at "=" by itself.
 // It reports whether text is such a file's hole, with no credential before that sign. The
 // file is then judged by where its hole goes, and no longer for being read.
