@@ -159,7 +159,8 @@ func psqlStopsAtError(c command, takes catalog.Statements) bool {
 	isOneRequest := len(c.Values(takes.Inline)) == 1 && !c.Has(takes.Files)
 	given := strings.ToUpper(strings.Join(c.Args, " ") + " ")
 	isOneTransaction := c.Has("-1 --single-transaction")
-	return isOneRequest || isOneTransaction || strings.Contains(given, "ON_ERROR_STOP=1 ") || strings.Contains(given, "ON_ERROR_STOP=ON ")
+	isToldToStop := strings.Contains(given, "ON_ERROR_STOP=1 ") || strings.Contains(given, "ON_ERROR_STOP=ON ")
+	return isOneRequest || isOneTransaction || isToldToStop
 }
 
 // isFedAPackedDump reports whether a client's input comes out of a compressed file. That
