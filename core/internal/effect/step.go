@@ -69,6 +69,14 @@ func (s *Step) InCall() *Step {
 	return s
 }
 
+// RunsUnder reports whether outer is the step itself, or one that has started it.
+func (s *Step) RunsUnder(outer *Step) bool {
+	for s != nil && s != outer {
+		s = s.Parent
+	}
+	return s != nil
+}
+
 // FullyKnown reports whether none of the step's words has a hole.
 func (s *Step) FullyKnown() bool {
 	return !slices.ContainsFunc(s.Args, func(arg string) bool { return !word.Known(arg) })

@@ -130,18 +130,15 @@ func createdBy(e effect.Effect, steps []*effect.Step, known *facts.Facts) (made 
 	return made, made.Subject != ""
 }
 
-// mayStartEngine reports whether a step before one of a container engine's client runs another
-// program, whose effects are not all known. The scripts that lead to the client do not count.
+// mayStartEngine reports whether the call may start a container engine before it runs the
+// client, such as docker. Any other program whose effects are not all known may do that,
+// except the scripts and shells that the client runs under.
 func mayStartEngine(steps []*effect.Step, client *effect.Step) bool {
-	leadsThere := map[*effect.Step]bool{}
-	for s := client; s != nil; s = s.Parent {
-		leadsThere[s] = true
-	}
 	for _, s := range steps {
 		if s == client {
 			break
 		}
-		if !s.NoOtherEffects && s.Remote == "" && s.Program() != client.Program() && !leadsThere[s] {
+		if !s.NoOtherEffects && s.Remote == "" && s.Program() != client.Program() && !client.RunsUnder(s) {
 			return true
 		}
 	}

@@ -27,19 +27,19 @@ func awk(c command) {
 			files = append(files, operand)
 		}
 	}
-	input := word.Output
+	source, input := strings.Join(code, "\n"), word.Output
 	if slices.Contains(c.Values("-i"), "inplace") {
 		for _, name := range files {
 			c.Edit(name)
 		}
 	} else {
-		input = c.narrowListWithAwk(c.readAll(files), strings.Join(code, "\n"))
+		input = c.narrowListWithAwk(c.readAll(files), source)
 	}
 	// The path comes second after find -printf and du, ninth after ls -l, and eleventh after find -ls.
-	if listsPaths(input) && word.In(printedField(strings.Join(code, "\n")), "2 9 11 NF") {
+	if listsPaths(input) && word.In(printedField(source), "2 9 11 NF") {
 		c.printWithoutDetails(input)
 	}
-	f := filter.Awk{Program: strings.Join(code, "\n"), Variables: program.Variables}
+	f := filter.Awk{Program: source, Variables: program.Variables}
 	if !c.Has("-f -l -i -o -p -d") && c.Filter(f.Run, input) {
 		c.NoOtherEffects()
 		return
@@ -55,7 +55,7 @@ func awk(c command) {
 		})
 	}
 	if len(code) > 0 {
-		program.Code = strings.Join(code, "\n")
+		program.Code = source
 		// Where its output cannot be worked out, it may well resemble its input.
 		output := p.Capture(func(p trace.Process) { script.Run(p, program) })
 		c.Print(output)

@@ -235,12 +235,12 @@ func scriptTool(c command) {
 	c.Shell(c.Value("-c"))
 }
 
-// entr runs a command whenever a file changes. With -s the command is shell code.
 // nodemon runs a script, or the command of --exec, whenever a file changes.
 func nodemon(c command) {
 	c.Shell(cmp.Or(c.Value("-x"), "node") + " " + word.Quote(c.Operands...))
 }
 
+// entr runs a command whenever a file changes. With -s the command is shell code.
 func entr(c command) {
 	if c.Has("-s") {
 		c.Shell(c.Operand(0))

@@ -36,15 +36,8 @@ func (p Process) MayBeDownloaded(name string) bool {
 		}
 		setsModes[e.Step] = e.Kind == effect.Chmod
 	}
-	mayBuild := func(step *effect.Step) bool { return !step.NoOtherEffects && !setsModes[step] && !p.runsUnder(step) }
-	return !slices.ContainsFunc(steps, mayBuild)
-}
-
-// runsUnder reports whether a step is the process's own, or one that has started it.
-func (p Process) runsUnder(step *effect.Step) bool {
-	own := p.Step
-	for own != nil && own != step {
-		own = own.Parent
+	mayBuild := func(step *effect.Step) bool {
+		return !step.NoOtherEffects && !setsModes[step] && !p.Step.RunsUnder(step)
 	}
-	return own != nil
+	return !slices.ContainsFunc(steps, mayBuild)
 }

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"safety-net/core/policy/configfile"
 	"safety-net/core/policy/rulebook"
+	"safety-net/core/support/background"
 	"safety-net/core/support/jsonfile"
 	"safety-net/core/support/safefile"
 )
@@ -191,7 +191,7 @@ func (e Editor) Update(ctx context.Context, wanted string) ([]Fetched, error) {
 // fetch downloads and checks rulebooks, and writes nothing.
 func (e Editor) fetch(ctx context.Context, sources []rulebook.Source) []Fetched {
 	results, slots := make([]Fetched, len(sources)), make(chan struct{}, downloadsAtOnce)
-	var all sync.WaitGroup
+	var all background.Group
 	for i, s := range sources {
 		all.Go(func() {
 			slots <- struct{}{}
