@@ -41,8 +41,8 @@ type origin struct {
 	Missing bool    `json:"missing,omitempty"`
 	Blank   *string `json:"blank,omitempty"` // all its text, if that was only white space
 	Digest  string  `json:"sha256,omitempty"`
-	// Hollow is the text of each list and object that was there but empty, by path.
-	Hollow map[string]string `json:"empty,omitempty"`
+	// Empty is the text of each list and object that was there but empty, by path.
+	Empty map[string]string `json:"empty,omitempty"`
 }
 
 func digest(text string) string {

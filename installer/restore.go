@@ -22,12 +22,12 @@ func (f *settingsFile) origin(wanted agent.Settings) origin {
 	case isBlank(f.change.After):
 		return origin{Blank: &text}
 	}
-	o := origin{Digest: digest(text), Hollow: map[string]string{}}
+	o := origin{Digest: digest(text), Empty: map[string]string{}}
 	file, ok := f.Document.(settings.JSON)
 	for _, entry := range wanted.Entries {
 		for depth := 0; ok && depth <= len(entry.Path); depth++ {
-			if path := entry.Path[:depth]; file.Hollow(path) {
-				o.Hollow[pathKey(path)] = file.Text(path)
+			if path := entry.Path[:depth]; file.IsEmpty(path) {
+				o.Empty[pathKey(path)] = file.Text(path)
 			}
 		}
 	}
@@ -47,7 +47,7 @@ func (p *plan) restore(f *settingsFile, lists [][]string, own bool) error {
 		if err != nil {
 			return refusal(f.change.Path, err)
 		}
-		vacant = bare.Hollow(nil) && isBlank(bytes.Replace(bare.Bytes(), []byte(bare.Text(nil)), nil, 1))
+		vacant = bare.IsEmpty(nil) && isBlank(bytes.Replace(bare.Bytes(), []byte(bare.Text(nil)), nil, 1))
 		if digest(string(bare.Bytes())) == o.Digest {
 			f.Document = bare
 		}
@@ -68,9 +68,9 @@ func (p *plan) restore(f *settingsFile, lists [][]string, own bool) error {
 // prune removes the empty containers along each path, but for those that were there before.
 func prune(file settings.JSON, lists [][]string, o origin) error {
 	for _, list := range lists {
-		for depth := len(list); depth >= 0 && file.Hollow(list[:depth]); depth-- {
+		for depth := len(list); depth >= 0 && file.IsEmpty(list[:depth]); depth-- {
 			var err error
-			if text, was := o.Hollow[pathKey(list[:depth])]; was {
+			if text, was := o.Empty[pathKey(list[:depth])]; was {
 				err = file.SetText(list[:depth], text)
 			} else if depth > 0 {
 				err = file.Remove(list[:depth])

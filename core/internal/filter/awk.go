@@ -17,7 +17,7 @@ type Awk struct {
 // Every value is a text. A number is its digits, and so has no marks.
 type awkRun struct {
 	source
-	doubts    *Doubts
+	guesses   *Guesses
 	out       Builder
 	variables map[string]Text
 
@@ -34,8 +34,8 @@ type awkRule struct {
 }
 
 // Run is awk as a [Filter].
-func (a Awk) Run(inputs []Text, d *Doubts) Text {
-	r := &awkRun{source: newSource(a.Program, " \t"), doubts: d, variables: map[string]Text{"OFS": plain(" ")}}
+func (a Awk) Run(inputs []Text, guesses *Guesses) Text {
+	r := &awkRun{source: newSource(a.Program, " \t"), guesses: guesses, variables: map[string]Text{"OFS": plain(" ")}}
 	for name, value := range maps.All(a.Variables) {
 		r.variables[name] = plain(value)
 	}
@@ -89,7 +89,7 @@ func (r *awkRun) setLine(line Text) {
 }
 
 func (r *awkRun) pattern(expression string) *pattern {
-	return r.doubts.compiled(translate(expression, Extended), false, true)
+	return r.guesses.compiled(translate(expression, Extended), false, true)
 }
 
 func (r *awkRun) field(index int) Text {

@@ -102,7 +102,7 @@ func (r *awkRun) comparison() awkValue {
 		}
 		b := right.get()
 		if r.unseen && !secret.IsPlainName(b.bytes, true) {
-			return r.doubts.guess(place)
+			return r.guesses.guess(place)
 		}
 		order := strings.Compare(a.bytes, b.bytes)
 		x, xErr := strconv.Atoi(a.bytes)
@@ -117,7 +117,7 @@ func (r *awkRun) comparison() awkValue {
 func (r *awkRun) matches(expression awkValue, subject Text) bool {
 	p := r.patternOf(expression)
 	if r.unseen {
-		return !p.picksPlain && r.doubts.guess(p)
+		return !p.picksPlain && r.guesses.guess(p)
 	}
 	return p.MatchString(subject.bytes)
 }

@@ -6,22 +6,22 @@ import (
 )
 
 // Filter is what a program prints for its inputs, which are its files in order.
-type Filter func(inputs []Text, d *Doubts) Text
+type Filter func(inputs []Text, guesses *Guesses) Text
 
 // Run is all that the filter may print, or false if that cannot be worked out.
 func (f Filter) Run(inputs []Text) (printed Text, ok bool) {
 	var out Builder
 	ok = attempt(func() {
-		for d := new(Doubts); d.answers < 1<<len(d.tests); d.answers++ {
-			out.Add(f(inputs, d))
+		for guesses := new(Guesses); guesses.answers < 1<<len(guesses.tests); guesses.answers++ {
+			out.Add(f(inputs, guesses))
 		}
 	})
 	return out.Text(), ok
 }
 
-// Doubts answers the tests that a filter makes of lines that cannot be seen. The
+// Guesses answers the tests that a filter makes of lines that cannot be seen. The
 // filter is run once for each combination of answers.
-type Doubts struct {
+type Guesses struct {
 	tests   []any
 	answers uint
 	// patterns keeps each expression the same test from one run to the next.
@@ -29,29 +29,29 @@ type Doubts struct {
 }
 
 // compiled is [compile], once for each source.
-func (d *Doubts) compiled(source string, ignoreCase, longest bool) *pattern {
+func (g *Guesses) compiled(source string, ignoreCase, longest bool) *pattern {
 	key := strconv.FormatBool(ignoreCase) + source
-	if d.patterns == nil {
-		d.patterns = map[string]*pattern{}
+	if g.patterns == nil {
+		g.patterns = map[string]*pattern{}
 	}
-	if d.patterns[key] == nil {
-		d.patterns[key] = compile(source, ignoreCase, longest)
+	if g.patterns[key] == nil {
+		g.patterns[key] = compile(source, ignoreCase, longest)
 	}
-	return d.patterns[key]
+	return g.patterns[key]
 }
 
 // guess is this run's answer to a test, which any comparable value identifies.
-func (d *Doubts) guess(test any) bool {
+func (g *Guesses) guess(test any) bool {
 	const maxTests = 6
-	at := slices.Index(d.tests, test)
+	at := slices.Index(g.tests, test)
 	if at < 0 {
-		at = len(d.tests)
-		d.tests = append(d.tests, test)
+		at = len(g.tests)
+		g.tests = append(g.tests, test)
 	}
 	if at == maxTests {
 		giveUp()
 	}
-	return d.answers&(1<<at) != 0
+	return g.answers&(1<<at) != 0
 }
 
 // notUnderstood is what a parser or a filter panics with when it meets a form that
@@ -72,4 +72,4 @@ func attempt(f func()) (finished bool) {
 }
 
 // Nothing is a program that prints no part of its input, such as wc.
-func Nothing([]Text, *Doubts) Text { return Text{} }
+func Nothing([]Text, *Guesses) Text { return Text{} }

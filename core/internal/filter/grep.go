@@ -25,7 +25,7 @@ type Search struct {
 
 // Run is the search as a [Filter]. The patterns are read only now, since most
 // searches never meet a credential.
-func (s Search) Run(inputs []Text, d *Doubts) Text {
+func (s Search) Run(inputs []Text, guesses *Guesses) Text {
 	var sources []string
 	for source := range strings.SplitSeq(strings.Join(s.Patterns, "\n"), "\n") {
 		sources = append(sources, translate(source, s.Syntax))
@@ -40,7 +40,7 @@ func (s Search) Run(inputs []Text, d *Doubts) Text {
 	case s.WholeWords:
 		source = `\b(?:` + source + `)\b`
 	}
-	p := d.compiled(source, s.IgnoreCase, s.Syntax != Perl)
+	p := guesses.compiled(source, s.IgnoreCase, s.Syntax != Perl)
 	var out Builder
 	for i, input := range inputs {
 		name := ""
@@ -48,8 +48,8 @@ func (s Search) Run(inputs []Text, d *Doubts) Text {
 			name = s.Names[i] + ":"
 		}
 		if !s.WholeInput {
-			s.search(&out, p, name, lines(input), d)
-		} else if p.selects(input, d) != s.Invert {
+			s.search(&out, p, name, lines(input), guesses)
+		} else if p.selects(input, guesses) != s.Invert {
 			out.Add(input)
 		}
 	}
@@ -62,7 +62,7 @@ func (s Search) MayMatch(line string) bool {
 	return !ok || printed.Len() > 0
 }
 
-func (s Search) search(out *Builder, p *pattern, name string, all []Text, d *Doubts) {
+func (s Search) search(out *Builder, p *pattern, name string, all []Text, guesses *Guesses) {
 	show := func(at int, text Text) {
 		prefix := name
 		if s.Replacement != nil {
@@ -77,7 +77,7 @@ func (s Search) search(out *Builder, p *pattern, name string, all []Text, d *Dou
 	for at, line := range all {
 		// Any unseen line may lie next to a match.
 		isContext := line.isUnseen() && s.Before+s.After > 0
-		if p.selects(line, d) == s.Invert && !isContext {
+		if p.selects(line, guesses) == s.Invert && !isContext {
 			continue
 		}
 		if s.OnlyMatching {

@@ -20,7 +20,7 @@ type step func(*node) []*node
 type queryParser struct{ source }
 
 // Run is the query as a [Filter].
-func (q Query) Run(inputs []Text, _ *Doubts) Text {
+func (q Query) Run(inputs []Text, _ *Guesses) Text {
 	parser := queryParser{newSource(string(q), " \t\r\n")}
 	query := parser.pipeline()
 	if parser.peek() != 0 {

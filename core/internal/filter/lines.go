@@ -15,7 +15,7 @@ type Cut struct {
 }
 
 // Run is the cut as a [Filter].
-func (c Cut) Run(inputs []Text, _ *Doubts) Text {
+func (c Cut) Run(inputs []Text, _ *Guesses) Text {
 	var ranges [][2]int
 	for item := range strings.SplitSeq(c.List, ",") {
 		from, to, isRange := strings.Cut(item, "-")
@@ -68,7 +68,7 @@ type End struct {
 }
 
 // Run is head or tail as a [Filter].
-func (e End) Run(inputs []Text, _ *Doubts) Text {
+func (e End) Run(inputs []Text, _ *Guesses) Text {
 	var out Builder
 	for _, input := range inputs {
 		if input.isUnseen() {
@@ -105,7 +105,7 @@ func (e End) kept(length int) (from, to int) {
 type Order struct{ Sort, Reverse, Unique bool }
 
 // Run is the reordering as a [Filter].
-func (o Order) Run(inputs []Text, _ *Doubts) Text {
+func (o Order) Run(inputs []Text, _ *Guesses) Text {
 	all := lines(inputs...)
 	if o.Sort {
 		slices.SortStableFunc(all, func(a, b Text) int { return strings.Compare(a.bytes, b.bytes) })
@@ -131,7 +131,7 @@ type Annotate struct {
 }
 
 // Run is cat or nl as a [Filter].
-func (a Annotate) Run(inputs []Text, _ *Doubts) Text {
+func (a Annotate) Run(inputs []Text, _ *Guesses) Text {
 	var out Builder
 	count := 0
 	for _, line := range lines(inputs...) {
@@ -152,7 +152,7 @@ func (a Annotate) Run(inputs []Text, _ *Doubts) Text {
 type Translate struct{ From, To string }
 
 // Run is tr as a [Filter]. A byte that is changed keeps its mark, since the change may be undone.
-func (t Translate) Run(inputs []Text, _ *Doubts) Text {
+func (t Translate) Run(inputs []Text, _ *Guesses) Text {
 	input := join(inputs, "")
 	var bytes []byte
 	var marks []Mark

@@ -145,17 +145,17 @@ func picksPlainNames(source string) bool {
 }
 
 // selects reports whether the pattern matches a line.
-func (p *pattern) selects(line Text, d *Doubts) bool {
+func (p *pattern) selects(line Text, guesses *Guesses) bool {
 	if line.isUnseen() {
-		return !p.picksPlain && d.guess(p)
+		return !p.picksPlain && guesses.guess(p)
 	}
 	return p.MatchString(line.bytes)
 }
 
 // mayMatchUnseen reports whether a pattern that found nothing in a line of a sample
 // is taken, in this run, to match the real one.
-func (p *pattern) mayMatchUnseen(line Text, d *Doubts) bool {
-	return line.isUnseen() && !p.picksPlain && d.guess(p)
+func (p *pattern) mayMatchUnseen(line Text, guesses *Guesses) bool {
+	return line.isUnseen() && !p.picksPlain && guesses.guess(p)
 }
 
 // replace is text with some matches replaced: the nth, and with all those after it

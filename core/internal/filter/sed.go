@@ -43,8 +43,8 @@ type address struct {
 
 type sedParser struct {
 	source
-	syntax Syntax
-	doubts *Doubts
+	syntax  Syntax
+	guesses *Guesses
 }
 
 func (p *sedParser) commands() []*sedCommand {
@@ -105,13 +105,13 @@ func (p *sedParser) pattern(expression string, ignoreCase bool) *pattern {
 	if p.syntax == Perl && strings.Contains(expression, "(?") {
 		giveUp()
 	}
-	return p.doubts.compiled(translate(expression, p.syntax), ignoreCase, p.syntax != Perl)
+	return p.guesses.compiled(translate(expression, p.syntax), ignoreCase, p.syntax != Perl)
 }
 
 // sedRun is the state of sed at one line.
 type sedRun struct {
 	out            Builder
-	doubts         *Doubts
+	guesses        *Guesses
 	line           Text
 	number, last   int
 	unseen         bool
@@ -119,10 +119,10 @@ type sedRun struct {
 }
 
 // Run is sed as a [Filter].
-func (s Sed) Run(inputs []Text, d *Doubts) Text {
-	parser := sedParser{newSource(s.Script, " \t"), s.Syntax, d}
+func (s Sed) Run(inputs []Text, guesses *Guesses) Text {
+	parser := sedParser{newSource(s.Script, " \t"), s.Syntax, guesses}
 	script, all := parser.commands(), lines(inputs...)
-	r := sedRun{doubts: d, last: len(all)}
+	r := sedRun{guesses: guesses, last: len(all)}
 	for i := 0; i < len(all) && !r.quits; i++ {
 		r.line, r.number, r.unseen, r.deleted = all[i], i+1, all[i].isUnseen(), false
 		r.run(script)
@@ -160,7 +160,7 @@ func (r *sedRun) substitute(c *sedCommand) {
 	nth := number(strings.Trim(c.flags, "gpiI"), 1)
 	result, changed := c.pattern.replace(r.line, c.template, nth, strings.Contains(c.flags, "g"))
 	r.line = result
-	if strings.Contains(c.flags, "p") && (changed || c.pattern.mayMatchUnseen(r.line, r.doubts)) {
+	if strings.Contains(c.flags, "p") && (changed || c.pattern.mayMatchUnseen(r.line, r.guesses)) {
 		r.out.line(r.line)
 	}
 }
@@ -172,7 +172,7 @@ func (r *sedRun) applies(c *sedCommand) bool {
 	case c.last == nil:
 		return r.isAt(c.first)
 	case r.unseen:
-		return r.doubts.guess(*c.last)
+		return r.guesses.guess(*c.last)
 	case c.inRange:
 		c.inRange = !r.isAt(c.last)
 		return true
@@ -186,9 +186,9 @@ func (r *sedRun) applies(c *sedCommand) bool {
 func (r *sedRun) isAt(a *address) bool {
 	switch {
 	case a.pattern != nil:
-		return a.pattern.selects(r.line, r.doubts)
+		return a.pattern.selects(r.line, r.guesses)
 	case r.unseen:
-		return r.doubts.guess(*a)
+		return r.guesses.guess(*a)
 	}
 	return r.number == a.line || a.line < 0 && r.number == r.last
 }

@@ -9,7 +9,7 @@
 //
 // The lines of a file that is missing or remote cannot be seen. The filter then runs
 // on a [Sample], which shows whether it drops values. Which lines it would select
-// stays unknown, so each such test is tried both ways (see [Doubts]).
+// stays unknown, so each such test is tried both ways (see [Guesses]).
 package filter
 
 import (

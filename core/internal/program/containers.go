@@ -95,7 +95,7 @@ func (c command) inContainer(fresh bool, credentials []string) {
 	}
 	for _, file := range parsed.Values("--env-file") {
 		text, _ := c.Configuration(file)
-		for name, value := range trace.TellingSettings(text) {
+		for name, value := range trace.TargetsAndCredentials(text) {
 			p = p.WithEnv(name, value)
 		}
 	}

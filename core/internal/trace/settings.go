@@ -82,9 +82,9 @@ func Settings(text string) iter.Seq2[string, string] {
 	}
 }
 
-// TellingSettings is [Settings] without the variables that neither say where a tool
-// points nor hold a credential.
-func TellingSettings(text string) iter.Seq2[string, string] {
+// TargetsAndCredentials is the part of [Settings] that matters to a program's effects: the
+// variables that say where a tool points, and those that hold a credential.
+func TargetsAndCredentials(text string) iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {
 		for name, value := range Settings(text) {
 			// An address that cannot be read still hides the one that it outranks.
@@ -127,7 +127,7 @@ func (p Process) WithSettingsOf(override bool, files ...string) Process {
 	loaded := p
 	for _, file := range files {
 		text, _ := p.Configuration(file)
-		for name, value := range TellingSettings(text) {
+		for name, value := range TargetsAndCredentials(text) {
 			p.Spend(1)
 			if _, isSet := p.LookupEnv(name); override || !isSet {
 				loaded = loaded.WithEnv(name, value)

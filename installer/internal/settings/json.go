@@ -42,9 +42,9 @@ func (j JSON) Append(list []string, value agent.Object) error { return j.Documen
 // Replace implements [Document].
 func (j JSON) Replace(path []string, value agent.Object) error { return j.Set(path, value) }
 
-// Hollow reports whether the value at path is a list or an object that holds
+// IsEmpty reports whether the value at path is a list or an object that holds
 // nothing, not even a comment.
-func (j JSON) Hollow(path []string) bool {
+func (j JSON) IsEmpty(path []string) bool {
 	text := j.Text(path)
 	return len(text) >= 2 && strings.ContainsAny(text[:1], "[{") && strings.TrimSpace(text[1:len(text)-1]) == ""
 }
