@@ -141,9 +141,9 @@ const betweenStatements = "\n;\n"
 func sqlClient(c command) {
 	c, takes := c.asClient(0)
 	if !c.Has("--help") {
-		c.Step.IgnoresErrors = c.Name == "psql" && !psqlStopsAtError(c, takes)
-		statements := c.statements(c.Values(takes.Inline), c.Values(takes.Files))
-		result := c.scan(strings.Join(statements, betweenStatements), dialectOf(takes))
+		text := strings.Join(c.statements(c.Values(takes.Inline), c.Values(takes.Files)), betweenStatements)
+		c.Step.IgnoresErrors = c.Name == "psql" && !psqlStopsAtError(c, takes, text)
+		result := c.scan(text, dialectOf(takes))
 		if result.Loss != sql.None {
 			reportWipes(c.Process, result, c.Name, c.target(), "")
 		} else if c.isFedAPackedDump() {
@@ -155,12 +155,32 @@ func sqlClient(c command) {
 
 // psqlStopsAtError reports whether a failed statement keeps psql from running the next. It
 // sends one -c as a whole, but goes on with a script unless it is told not to.
-func psqlStopsAtError(c command, takes catalog.Statements) bool {
+func psqlStopsAtError(c command, takes catalog.Statements, script string) bool {
 	isOneRequest := len(c.Values(takes.Inline)) == 1 && !c.Has(takes.Files)
-	given := strings.ToUpper(strings.Join(c.Args, " ") + " ")
 	isOneTransaction := c.Has("-1 --single-transaction")
-	isToldToStop := strings.Contains(given, "ON_ERROR_STOP=1 ") || strings.Contains(given, "ON_ERROR_STOP=ON ")
-	return isOneRequest || isOneTransaction || isToldToStop
+	return isOneRequest || isOneTransaction || isToldToStop(c.Values("-v"), script)
+}
+
+// isToldToStop reports whether psql's options switch ON_ERROR_STOP on, and its script leaves it so.
+func isToldToStop(settings []string, script string) bool {
+	const variable = "ON_ERROR_STOP"
+	meansOn := func(value string) bool { return word.In(strings.ToLower(value), "1 on true yes") }
+	isOn := false
+	for _, setting := range settings {
+		if name, value, _ := strings.Cut(setting, "="); name == variable {
+			isOn = meansOn(value)
+		}
+	}
+	if !isOn {
+		return false
+	}
+	for line := range strings.Lines(script) {
+		_, value, isNamed := strings.Cut(line, "set "+variable) // after \set or \unset
+		if isNamed && !meansOn(strings.TrimSpace(value)) {
+			return false
+		}
+	}
+	return true
 }
 
 // isFedAPackedDump reports whether a client's input comes out of a compressed file. That
